@@ -1,0 +1,79 @@
+import { z } from "zod";
+
+export const ErrorCode = z.enum([
+  "invalid_input",
+  "too_large",
+  "forbidden",
+  "not_found",
+  "wrong_state",
+  "already_decided",
+  "not_a_repository",
+  "no_commits",
+  "detached_head",
+  "no_identity",
+  "bad_config",
+  "unknown_agent",
+  "agent_missing",
+  "agent_failed",
+  "git_failed",
+  "owner_unresponsive",
+  "damaged",
+  "storage",
+  "internal",
+]);
+export type ErrorCode = z.infer<typeof ErrorCode>;
+
+/** An error as it crosses a process boundary: over IPC, in `--json`, and in the inbox. */
+export const ErrorBody = z.object({ code: ErrorCode, message: z.string() });
+export type ErrorBody = z.infer<typeof ErrorBody>;
+
+const STORAGE_ADVICE: Record<string, string> = {
+  ENOSPC: "Free some disk space, then try again.",
+  EDQUOT: "Free some disk space, then try again.",
+  EROFS: "Make the folder writable, then try again.",
+  EACCES: "Check the folder's permissions, then try again.",
+  EPERM: "Check the folder's permissions, then try again.",
+};
+
+/** A failure that a person can act on. The message says what happened and what to do next. */
+export class VibeError extends Error {
+  override readonly name = "VibeError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+
+  /** Gives anything thrown a code. */
+  static from(cause: unknown): VibeError {
+    if (cause instanceof VibeError) return cause;
+    const advice = STORAGE_ADVICE[systemCode(cause) ?? ""];
+    if (advice) return new VibeError("storage", `${messageOf(cause)}. ${advice}`, { cause });
+    return new VibeError("internal", messageOf(cause), { cause });
+  }
+
+  toJSON(): ErrorBody {
+    return { code: this.code, message: this.message };
+  }
+}
+
+export function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}
+
+/** The operating system's code for a failure, such as `ENOENT`. */
+export function systemCode(cause: unknown): string | undefined {
+  return cause instanceof Error && "code" in cause && typeof cause.code === "string" ? cause.code : undefined;
+}
+
+/** Parses what a caller sent, or throws an error that names the first bad field. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const message = issue?.message ?? "Invalid input.";
+  // Vibe's own messages are whole sentences. zod's are fragments, and need the field's name.
+  const field = message.endsWith(".") || !issue?.path.length ? "" : `${issue.path.join(".")}: `;
+  throw new VibeError(issue?.code === "too_big" ? "too_large" : "invalid_input", field + message);
+}

@@ -1,0 +1,251 @@
+import { z } from "zod";
+import { ErrorBody } from "./errors.ts";
+import { Settings } from "./settings.ts";
+import {
+  ApprovalKind,
+  CallId,
+  Changes,
+  Commit,
+  Memory,
+  MessageKind,
+  Outcome,
+  PauseCode,
+  Phase,
+  RunId,
+  SCHEMA,
+  StoredImage,
+  TodoEntry,
+  Usage,
+} from "./values.ts";
+
+const common = {
+  run: RunId,
+  /** The id of the inbox command that caused the event. */
+  request: z.string().optional(),
+};
+
+// The return type is the schema itself, which only inference can spell.
+// oxlint-disable-next-line typescript/explicit-function-return-type
+function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, meaning: string, shape: Shape) {
+  return z.object({ type: z.literal(type), ...common, ...shape }).describe(meaning);
+}
+
+/** Names the whole of a value that was cut to fit an event. Relative to the project. */
+const whole = z.string().optional();
+
+const task = {
+  title: z.string(),
+  prompt: z.string(),
+  prompt_file: whole,
+  images: z.array(StoredImage),
+  settings: Settings,
+};
+
+const toolDetails = {
+  title: z.string(),
+  title_file: whole,
+  /** ACP's kind of tool: read, edit, delete, move, search, execute, think, fetch or other. */
+  tool_kind: z.string(),
+  input: z.unknown(),
+  input_file: whole,
+  command: z.string().optional(),
+  command_file: whole,
+  /** Relative to the worktree when inside it. */
+  paths: z.array(z.string()),
+  paths_file: whole,
+  /** The tool's edits, as a unified diff. */
+  patch: z.string().optional(),
+  patch_file: whole,
+  changes: Changes.optional(),
+};
+
+export const ToolDetails = z.object(toolDetails);
+export type ToolDetails = z.infer<typeof ToolDetails>;
+
+/** A merge gate has `commit` and `changes`. A permission has `call` and the tool's details. */
+export const ApprovalDetails = ToolDetails.partial().extend({
+  kind: ApprovalKind,
+  title: z.string(),
+  commit: Commit.optional(),
+  call: CallId.optional(),
+});
+
+const commandResult = {
+  call: CallId,
+  command: z.string(),
+  passed: z.boolean(),
+  exit_code: z.int().nullable(),
+  duration_ms: z.number(),
+  /** The end of the output. */
+  preview: z.string(),
+  output_file: z.string(),
+};
+
+const headMoved = {
+  commit: Commit,
+  /** The commit of the base that the run's changes are measured from. */
+  base_commit: Commit,
+  /** The whole run's changes, not this commit's. */
+  changes: Changes,
+};
+
+export const RunEvent = z.discriminatedUnion("type", [
+  event("run_created", "The first event: the task, and how it is to be done.", {
+    uuid: z.uuid(),
+    task: z.int(),
+    draft: z.boolean(),
+    ...task,
+  }),
+  event("draft_edited", "A draft's prompt and settings were replaced.", task),
+  event("run_queued", "The run was started or resumed, and waits for a free slot in its host.", {
+    agent: z.string().optional(),
+  }),
+  event("run_started", "A host began to drive the run. It comes at each start and resume.", {
+    base_commit: Commit,
+    branch: z.string(),
+    worktree: z.string(),
+  }),
+  event("setup_started", "A `setup` command began.", { call: CallId, command: z.string() }),
+  event("setup_finished", "A `setup` command ended.", commandResult),
+  event("worktree_ready", "The worktree exists, with the files of `copy` in it and `setup` done.", {
+    copied: z.array(z.string()),
+    copied_file: whole,
+  }),
+  event("worktree_lost", "The worktree is gone, and will be rebuilt from the branch.", {}),
+  event("phase_started", "A phase began. A phase can come more than once.", { phase: Phase }),
+  event("phase_finished", "A phase ended.", { phase: Phase, success: z.boolean() }),
+  event("message_queued", "Something is to be told to the agent in its next turn.", {
+    message: z.string(),
+    kind: MessageKind,
+    by: z.string(),
+    text: z.string(),
+    text_file: whole,
+    images: z.array(StoredImage).optional(),
+  }),
+  event("session_lost", "The agent could not reopen its conversation, so its id is forgotten.", { reason: z.string() }),
+  event("agent_started", "An agent process is ready. `memory` says what it knows of the run.", {
+    agent: z.string(),
+    session: z.string(),
+    memory: Memory,
+    model: z.string().optional(),
+  }),
+  event("turn_started", "The queued messages with these ids were sent to the agent.", {
+    turn: z.int(),
+    messages: z.array(z.string()),
+  }),
+  event("agent_text", "Part of the agent's reply. Joined in order, these are exactly what it said.", {
+    text: z.string(),
+  }),
+  event("agent_thought", "Part of the agent's thinking.", { text: z.string() }),
+  event("agent_plan", "The agent's whole to-do list, replacing the last one.", {
+    entries: z.array(TodoEntry),
+    entries_file: whole,
+  }),
+  event("tool_called", "The agent used a tool.", { call: CallId, tool: z.string(), ...toolDetails }),
+  event("tool_updated", "The agent corrected or completed what it had said about a call.", {
+    call: CallId,
+    ...toolDetails,
+  }),
+  event("tool_returned", "A tool call ended. `abandoned` means that the agent never reported its end.", {
+    call: CallId,
+    is_error: z.boolean(),
+    abandoned: z.boolean().optional(),
+    preview: z.string(),
+    output_chars: z.int(),
+    output_file: z.string(),
+  }),
+  event("usage_reported", "Tokens that a turn used, or what the agent's conversation has cost so far.", {
+    input_tokens: z.number().optional(),
+    output_tokens: z.number().optional(),
+    total_tokens: z.number().optional(),
+    session_cost: z.number().optional(),
+    currency: z.string().optional(),
+  }),
+  event("turn_finished", "A turn ended. Unless it is `complete`, its messages are sent again on resume.", {
+    turn: z.int(),
+    stop_reason: z.string(),
+    complete: z.boolean(),
+  }),
+  event("approval_requested", "A question for a person. If `automatic`, a policy's answer follows at once.", {
+    approval: z.string(),
+    automatic: z.boolean().optional(),
+    ...ApprovalDetails.shape,
+  }),
+  event("approval_resolved", "The answer. If `withdrawn`, nobody answered, and `comment` says why it lapsed.", {
+    approval: z.string(),
+    kind: ApprovalKind,
+    approved: z.boolean(),
+    by: z.string(),
+    comment: z.string().nullable(),
+    comment_file: whole,
+    withdrawn: z.boolean().optional(),
+  }),
+  event("committed", "A checkpoint on the run's branch. `cause` says what made the changes.", {
+    ...headMoved,
+    files: z.array(z.string()),
+    files_file: whole,
+    cause: z.enum(["agent", "outside", "checks", "hook"]),
+  }),
+  event("files_left_out", "These files in the worktree are in no checkpoint, and won't land.", {
+    files: z.array(z.string()),
+    files_file: whole,
+    reason: z.string(),
+  }),
+  event("validation_started", "A check began.", { call: CallId, command: z.string(), commit: Commit }),
+  event("validation_finished", "A check ended. A commit hook that refuses the landing counts as one.", {
+    ...commandResult,
+    commit: Commit,
+  }),
+  event("checks_passed", "Every check passed on this commit.", { commit: Commit }),
+  event("base_merged", "The base had moved, and merged cleanly into the run. An approval carries over.", headMoved),
+  event("conflicts_found", "Merging the base left conflicts in these files.", {
+    files: z.array(z.string()),
+    files_file: whole,
+  }),
+  event("landing_started", "The squashed commit exists, and the base is about to move to it.", {
+    commit: Commit,
+    base_commit: Commit,
+  }),
+  event("landing_abandoned", "The base did not move to the squashed commit.", {}),
+  event("merged", "The base was seen to hold the change.", { commit: Commit, branch: z.string(), base: z.string() }),
+  event("work_kept", "The run's commits and uncommitted edits are under `ref`, and its worktree can go.", {
+    ref: z.string(),
+    commit: Commit,
+  }),
+  event("notice", "Something that a person should know, which doesn't stop the run.", {
+    message: z.string(),
+    message_file: whole,
+  }),
+  event("paused", "The run needs a person before it can go on.", {
+    code: PauseCode,
+    reason: z.string(),
+    reason_file: whole,
+  }),
+  event("interrupted", "The run's host died or was closed.", { reason: z.string() }),
+  event("run_finished", "The run failed, was cancelled or is done. The totals cover all resumes.", {
+    status: z.enum(["failed", "cancelled", "done"]),
+    outcome: Outcome.optional(),
+    by: z.string().optional(),
+    error: ErrorBody.optional(),
+    usage: Usage,
+    active_ms: z.number(),
+  }),
+  event("unreadable", "Never stored. A reader gives it in place of a damaged line, so that `seq` has no gap.", {
+    file: z.string(),
+  }),
+]);
+export type RunEvent = z.infer<typeof RunEvent>;
+export type EventType = RunEvent["type"];
+export type EventOf<Type extends EventType> = Extract<RunEvent, { type: Type }>;
+
+/** An event before the log adds the run's id. */
+export type NewEvent = { [Type in EventType]: Omit<EventOf<Type>, "run"> }[EventType];
+
+/** A newer Vibe may have written event types that aren't in `RunEvent`: skip what you don't know. */
+export const Envelope = z.object({
+  schema: z.literal(SCHEMA),
+  seq: z.int().min(1),
+  at: z.string(),
+  event: RunEvent,
+});
+export type Envelope = z.infer<typeof Envelope>;

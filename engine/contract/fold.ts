@@ -1,0 +1,237 @@
+import { VibeError } from "./errors.ts";
+import type { Envelope, EventOf, EventType, RunEvent } from "./events.ts";
+import { isActive, type CheckResult, type Message, type Progress, type Run } from "./run.ts";
+import { SCHEMA } from "./values.ts";
+
+/** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
+export const FOLD_VERSION = 1;
+
+const REMEMBERED_REQUESTS = 32;
+
+type Change = Partial<Omit<Run, "progress">> & { progress?: Partial<Progress> };
+type Reducers = { [Type in EventType]?: (run: Run, event: EventOf<Type>, at: string) => Change };
+
+/** The run after one more event. Pure. Pass no run with the first event. */
+export function applyEvent(run: Run | undefined, { seq, at, event }: Envelope): Run {
+  const before = run ?? create(event, at);
+  const { progress, ...change } = reduce(before, event.type, event, at);
+  const requests = event.request ? [...before.progress.requests, event.request].slice(-REMEMBERED_REQUESTS) : undefined;
+  return {
+    ...before,
+    ...change,
+    seq,
+    updated_at: at,
+    active_ms: before.active_ms + activeTime(before, event, at),
+    progress: { ...before.progress, ...progress, ...(requests && { requests }) },
+  };
+}
+
+/** The run after these events, or undefined if there were none and no run to start from. */
+export function fold(envelopes: readonly Envelope[], start?: Run): Run | undefined {
+  return envelopes.reduce<Run | undefined>(applyEvent, start);
+}
+
+function reduce<Type extends EventType>(run: Run, type: Type, event: EventOf<Type>, at: string): Change {
+  const reducer: Reducers[Type] = Object.hasOwn(reducers, type) ? reducers[type] : undefined;
+  return reducer?.(run, event, at) ?? {};
+}
+
+/** Recovery can come days after a host died, so the time before its events is not counted. */
+function activeTime(run: Run, event: RunEvent, at: string): number {
+  const recovering = event.type === "interrupted" || (event.type === "tool_returned" && event.abandoned === true);
+  if (run.status !== "running" || recovering) return 0;
+  return Math.max(0, Date.parse(at) - Date.parse(run.updated_at)) || 0;
+}
+
+function create(event: RunEvent, at: string): Run {
+  if (event.type !== "run_created") throw new VibeError("damaged", "The log does not begin with run_created.");
+  return {
+    schema: SCHEMA,
+    id: event.run,
+    uuid: event.uuid,
+    task: event.task,
+    ...taskOf(event),
+    status: event.draft ? "draft" : "queued",
+    outcome: null,
+    phase: null,
+    reason: null,
+    reason_code: null,
+    branch: null,
+    worktree: null,
+    seq: 0,
+    approvals: [],
+    usage: { input_tokens: null, output_tokens: null, total_tokens: null, cost: null, currency: null },
+    active_ms: 0,
+    created_at: at,
+    updated_at: at,
+    session: null,
+    todo: [],
+    checks: [],
+    changes: { files: 0, additions: 0, deletions: 0 },
+    base_commit: null,
+    head: null,
+    reviewed_commit: null,
+    merged_commit: null,
+    kept_ref: null,
+    warning: null,
+    progress: {
+      ready: false,
+      copied: [],
+      left_out: [],
+      phase_open: false,
+      turns: 0,
+      turned: false,
+      open_calls: [],
+      checked: null,
+      approved: null,
+      fixes: 0,
+      rewrites: 0,
+      conflicts: [],
+      landing: null,
+      last_decision: null,
+      requests: [],
+    },
+    fold_version: FOLD_VERSION,
+  };
+}
+
+type Task = Pick<Run, "title" | "prompt" | "prompt_file" | "images" | "settings" | "agent" | "base" | "queue">;
+
+function taskOf({ title, prompt, prompt_file, images, settings }: EventOf<"run_created" | "draft_edited">): Task {
+  const message: Message = { id: "task", kind: "task", text: prompt, text_file: prompt_file, images, sent: false };
+  return { title, prompt, prompt_file, images, settings, agent: settings.agent, base: settings.base, queue: [message] };
+}
+
+function informed({ session }: Run): Change {
+  return session && !session.informed ? { session: { ...session, informed: true } } : {};
+}
+
+function withCheck(run: Run, result: CheckResult): Change {
+  const others = run.checks.filter((check) => check.commit === result.commit && check.command !== result.command);
+  return { checks: [...others, result] };
+}
+
+/** A stopped run has nothing under way. */
+function stopped(run: Run): Change {
+  return { approvals: [], checks: run.checks.filter((check) => check.passed !== null) };
+}
+
+function sum(total: number | null, more: number | undefined): number | null {
+  return more === undefined ? total : (total ?? 0) + more;
+}
+
+const reducers: Reducers = {
+  draft_edited: (_run, event) => taskOf(event),
+  run_queued: (run, { agent = run.agent }) => ({
+    status: "queued",
+    reason: null,
+    reason_code: null,
+    ...(agent !== run.agent && { agent, session: null, settings: { ...run.settings, agent, model: undefined } }),
+    // Resuming gives the agent fresh attempts. Waiting for a slot on the way does not.
+    progress: isActive(run) ? {} : { turned: false, fixes: 0, rewrites: 0 },
+  }),
+  run_started: (run, { base_commit, branch, worktree }) => ({
+    status: "running",
+    base_commit,
+    head: run.head ?? base_commit,
+    branch,
+    worktree,
+  }),
+  worktree_ready: (_run, { copied }) => ({ progress: { ready: true, copied } }),
+  worktree_lost: () => ({ progress: { ready: false } }),
+  phase_started: (_run, { phase }) => ({ phase, progress: { phase_open: true } }),
+  phase_finished: () => ({ progress: { phase_open: false } }),
+
+  message_queued: (run, { message: id, kind, text, text_file, images }) => ({
+    queue: [...run.queue, { id, kind, text, text_file, images, sent: false }],
+    progress: { fixes: kind === "check_failure" || kind === "conflict" ? run.progress.fixes + 1 : 0 },
+  }),
+  session_lost: () => ({ session: null }),
+  agent_started: (run, { session: id, memory, model = null }) => ({
+    session: { id, memory, model, informed: memory === "resumed", cost: run.session?.id === id ? run.session.cost : 0 },
+  }),
+  turn_started: (run, { turn, messages }) => ({
+    queue: run.queue.map((message) => (messages.includes(message.id) ? { ...message, sent: true } : message)),
+    progress: { turns: turn, rewrites: 0 },
+  }),
+  agent_text: informed,
+  agent_thought: informed,
+  agent_plan: (_run, { entries }) => ({ todo: entries }),
+  tool_called: (run, { call }) => ({ ...informed(run), progress: { open_calls: [...run.progress.open_calls, call] } }),
+  tool_returned: (run, { call }) => ({
+    progress: { open_calls: run.progress.open_calls.filter((open) => open !== call) },
+  }),
+  usage_reported: ({ usage, session }, { session_cost: cost, ...event }) => {
+    // A figure below the last one means that the agent began counting again.
+    const before = session && cost !== undefined && cost >= session.cost ? session.cost : 0;
+    return {
+      session: session && { ...session, cost: cost ?? session.cost },
+      usage: {
+        input_tokens: sum(usage.input_tokens, event.input_tokens),
+        output_tokens: sum(usage.output_tokens, event.output_tokens),
+        total_tokens: sum(usage.total_tokens, event.total_tokens),
+        cost: sum(usage.cost, cost === undefined ? undefined : cost - before),
+        currency: event.currency ?? usage.currency,
+      },
+    };
+  },
+  turn_finished: (run, { complete }) =>
+    complete ? { ...informed(run), queue: run.queue.filter(({ sent }) => !sent), progress: { turned: true } } : {},
+
+  approval_requested: (run, { type: _type, run: _run, request: _request, approval: id, automatic, ...details }, at) =>
+    automatic ? {} : { status: "waiting", approvals: [...run.approvals, { id, ...details, requested_at: at }] },
+  approval_resolved: (run, { approval: id, approved, by, withdrawn }) => {
+    const approval = run.approvals.find((pending) => pending.id === id);
+    if (!approval) return {};
+    const approvals = run.approvals.filter((pending) => pending !== approval);
+    const reviewed = withdrawn ? undefined : approval.commit;
+    const summary = withdrawn ? "withdrawn" : `${approved ? "approved" : "rejected"} from the ${by}`;
+    return {
+      approvals,
+      status: approvals.length > 0 ? "waiting" : "running",
+      reviewed_commit: reviewed ?? run.reviewed_commit,
+      progress: { last_decision: { approval: id, summary }, ...(approved && reviewed && { approved: reviewed }) },
+    };
+  },
+
+  committed: (run, { commit, base_commit, changes, cause }) => ({
+    head: commit,
+    base_commit,
+    changes,
+    progress: { rewrites: cause === "checks" || cause === "hook" ? run.progress.rewrites + 1 : 0 },
+  }),
+  files_left_out: (run, { files }) => ({ progress: { left_out: [...run.progress.left_out, ...files] } }),
+  validation_started: (run, { command, call, commit }) =>
+    withCheck(run, { command, call, commit, passed: null, exit_code: null, duration_ms: null }),
+  validation_finished: (run, { command, call, commit, passed, exit_code, duration_ms }) =>
+    withCheck(run, { command, call, commit, passed, exit_code, duration_ms }),
+  checks_passed: (_run, { commit }) => ({ progress: { checked: commit, conflicts: [] } }),
+  base_merged: (run, { commit, base_commit, changes }) => ({
+    head: commit,
+    base_commit,
+    changes,
+    progress: { approved: run.progress.approved === run.head ? commit : null },
+  }),
+  conflicts_found: (_run, { files }) => ({ progress: { conflicts: files, approved: null, checked: null } }),
+  landing_started: (_run, { commit }) => ({ progress: { landing: commit } }),
+  landing_abandoned: () => ({ progress: { landing: null } }),
+  merged: (_run, { commit }) => ({ merged_commit: commit, progress: { landing: null } }),
+  work_kept: (_run, { ref }) => ({ kept_ref: ref }),
+
+  paused: (run, { code, reason }) => ({ ...stopped(run), status: "paused", reason, reason_code: code }),
+  interrupted: (run, { reason }) => ({
+    ...stopped(run),
+    status: "interrupted",
+    reason,
+    progress: { phase_open: false },
+  }),
+  run_finished: (run, { status, outcome = null, error }) => ({
+    ...stopped(run),
+    status,
+    outcome,
+    reason: error?.message ?? null,
+    reason_code: error?.code ?? null,
+    worktree: status === "done" ? null : run.worktree,
+  }),
+  unreadable: (_run, { file }) => ({ warning: `${file} has a damaged line. The event on it is skipped.` }),
+};

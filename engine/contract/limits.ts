@@ -1,0 +1,22 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every limit that a user can meet. `docs/config.md` lists them. */
+export const LIMITS = {
+  eventBytes: 64 * KIB,
+  promptChars: 1_000_000,
+  images: 10,
+  imageBytes: 5 * MIB,
+  queuedMessages: 100,
+  listEntries: 50,
+  entryChars: 4000,
+  settingsBytes: 24 * KIB,
+  configBytes: MIB,
+  configDepth: 16,
+  checkpointFileBytes: 50 * MIB,
+  fileDiffBytes: MIB,
+  outputPageBytes: MIB,
+  toolOutputBytes: 256 * MIB,
+  fixAttempts: 3,
+  commandMs: 60 * 60_000,
+} as const;

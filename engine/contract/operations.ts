@@ -1,0 +1,212 @@
+import { z } from "zod";
+import { Envelope } from "./events.ts";
+import { LIMITS } from "./limits.ts";
+import { Run } from "./run.ts";
+import { ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
+import { CallId, Commit, ImageType, Model, RunRef } from "./values.ts";
+
+const Text = z.string().max(LIMITS.promptChars, "The text is over 1,000,000 characters. Put the rest in a file.");
+const Prompt = Text.refine((text) => text.trim() !== "", "The prompt is empty. Say what the agent should do.");
+
+export const NewImage = z.object({
+  mime: ImageType,
+  base64: z
+    .string()
+    .max(Math.ceil(LIMITS.imageBytes / 3) * 4, "An image is over 5 MiB. Crop it or scale it down.")
+    .pipe(z.base64()),
+});
+export type NewImage = z.infer<typeof NewImage>;
+
+const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
+
+/** What a task sets for itself. Config and defaults supply the rest. */
+export const Overrides = Settings.omit({ setup: true, copy: true }).partial();
+export type Overrides = z.infer<typeof Overrides>;
+
+const NewTask = Overrides.extend({ prompt: Prompt, images: Images.optional() });
+
+export const LineComment = z.object({
+  path: z.string().max(LIMITS.entryChars),
+  line: z.int().min(1),
+  /** `old` for a line that the change removes. */
+  side: z.enum(["old", "new"]),
+  code: z.string().max(LIMITS.entryChars),
+  text: Prompt,
+});
+export type LineComment = z.infer<typeof LineComment>;
+
+export const ChangedFile = z.object({
+  path: z.string(),
+  old_path: z.string().optional(),
+  status: z.enum(["added", "modified", "deleted", "renamed"]),
+  additions: z.int(),
+  deletions: z.int(),
+  binary: z.boolean(),
+  /** The id of the file's new content: it changes when, and only when, the content does. */
+  blob: z.string(),
+});
+export type ChangedFile = z.infer<typeof ChangedFile>;
+
+/** `from` and `to` are git's ids for the two sides. Both are null for a run that hasn't started. */
+export const Diff = z.object({ from: Commit.nullable(), to: Commit.nullable(), files: z.array(ChangedFile) });
+export type Diff = z.infer<typeof Diff>;
+
+export const TraceEntry = z.object({
+  call: CallId,
+  at: z.string(),
+  source: z.enum(["tool", "check", "setup"]),
+  title: z.string(),
+  /** Null until the call ends. */
+  is_error: z.boolean().nullable(),
+  duration_ms: z.number().nullable(),
+  output_file: z.string().nullable(),
+});
+export type TraceEntry = z.infer<typeof TraceEntry>;
+
+export const AgentInfo = z.object({
+  id: z.string(),
+  name: z.string(),
+  installed: z.boolean(),
+  /** It follows a script, and is no model. */
+  scripted: z.boolean(),
+  /** What the agent offered when it last ran. */
+  models: z.array(Model),
+});
+export type AgentInfo = z.infer<typeof AgentInfo>;
+
+export const ProjectInfo = z.object({
+  root: z.string(),
+  name: z.string(),
+  /** The branch checked out in the project, or null if HEAD is detached. */
+  branch: z.string().nullable(),
+  branches: z.array(z.string()),
+  agents: z.array(AgentInfo),
+  /** What a new task gets unless it says otherwise. `agent` and `base` are missing if there is no default. */
+  defaults: Settings.partial({ agent: true, base: true }),
+  /** What is wrong with the config or the repository, each with its remedy. */
+  problems: z.array(z.string()),
+});
+export type ProjectInfo = z.infer<typeof ProjectInfo>;
+
+export const Configuration = z.object({
+  /** `values` is empty and `problem` is set for a file that doesn't parse. */
+  project: z.object({ file: z.string(), values: ProjectConfig, problem: z.string().nullable() }),
+  user: z.object({ file: z.string(), values: UserConfig, problem: z.string().nullable() }),
+  /** Commands that the user always allows in this project. */
+  allowed_commands: z.array(z.string()),
+});
+export type Configuration = z.infer<typeof Configuration>;
+
+export const Proposal = Settings.pick({ checks: true, setup: true, copy: true });
+export type Proposal = z.infer<typeof Proposal>;
+
+const nothing = z.strictObject({});
+const target = z.strictObject({ run: RunRef });
+const decision = target.extend({ approval: z.string().min(1).max(64) });
+const range = target.extend({ since: z.enum(["base", "review"]).default("base") });
+
+interface Operation {
+  summary: string;
+  input: z.ZodType;
+  output: z.ZodType;
+}
+
+/**
+ * Everything that an interface can ask of a project. Each transport is derived from this table, so a new operation is
+ * a row here and a handler in `engine/runs/handlers.ts`.
+ */
+export const operations = {
+  list: { summary: "Every run, oldest first", input: nothing, output: z.array(Run) },
+  show: { summary: "One run", input: target, output: Run },
+  create: {
+    summary: "Create a run and start it, or keep it as a draft",
+    input: NewTask.extend({ draft: z.boolean().default(false) }).strict(),
+    output: Run,
+  },
+  edit: { summary: "Replace a draft's prompt and settings", input: target.extend(NewTask.shape), output: Run },
+  start: { summary: "Start a draft", input: target, output: Run },
+  resume: {
+    summary: "Carry on a stopped run, with another agent if one is named",
+    input: target.extend({ agent: Settings.shape.agent.optional() }),
+    output: Run,
+  },
+  cancel: {
+    summary: "Stop a run and keep its work. `force` kills an owner that doesn't answer",
+    input: target.extend({ force: z.boolean().default(false) }),
+    output: Run,
+  },
+  approve: {
+    summary: "Say yes. `always` also allows this exact command in this project from now on",
+    input: decision.extend({ comment: Text.optional(), always: z.boolean().default(false) }),
+    output: Run,
+  },
+  reject: {
+    summary: "Say no. The reason and the line comments go to the agent",
+    input: decision.extend({ reason: Text.optional(), comments: z.array(LineComment).max(500).default([]) }),
+    output: Run,
+  },
+  send: {
+    summary: "Queue a follow-up for the agent, and resume the run if it is stopped",
+    input: target.extend({ text: Prompt, images: Images.optional() }),
+    output: Run,
+  },
+  discard: { summary: "End a run without merging. Its work is kept under a git ref", input: target, output: Run },
+
+  events: {
+    summary: "Stored events after a seq, oldest first",
+    input: target.extend({ after: z.int().min(0).default(0), limit: z.int().min(1).max(10_000).default(1000) }),
+    output: z.array(Envelope),
+  },
+  diff: { summary: "The files that a run changes, in all or since the last review", input: range, output: Diff },
+  patch: {
+    summary: "The whole diff, as the bytes of a patch that `git apply` takes",
+    input: range,
+    output: z.object({ base64: z.string() }),
+  },
+  fileDiff: {
+    summary: "One file of a diff, as unified hunks. `patch` is null past the size limit",
+    input: z.strictObject({ from: Commit, to: Commit, path: z.string().min(1), old_path: z.string().optional() }),
+    output: z.object({ patch: z.string().nullable() }),
+  },
+  trace: { summary: "A run's tool calls, checks and setup commands", input: target, output: z.array(TraceEntry) },
+  output: {
+    summary: "A page of a call's complete output. `next` is the following page's offset, or null at the end",
+    input: target.extend({ call: CallId, offset: z.int().min(0).default(0) }),
+    output: z.object({ text: z.string(), next: z.int().nullable(), total_bytes: z.int() }),
+  },
+  attachment: {
+    summary: "An image, or the whole of a value that an event's `<field>_file` names",
+    input: target.extend({ file: z.string().max(LIMITS.entryChars) }),
+    output: z.object({ base64: z.string() }),
+  },
+
+  project: { summary: "The project, and what a new task can choose from", input: nothing, output: ProjectInfo },
+  files: {
+    summary: "Up to 50 of the project's paths that match, best first",
+    input: z.strictObject({ query: z.string().max(255) }),
+    output: z.array(z.string()),
+  },
+  configuration: { summary: "The project's and the user's config", input: nothing, output: Configuration },
+  configure: {
+    summary: "Set keys in a config file, keeping its comments. Null removes a key",
+    input: z.strictObject({ scope: ConfigScope, values: z.record(z.string(), z.unknown()) }),
+    output: Configuration,
+  },
+  disallow: {
+    summary: "Stop always allowing a command",
+    input: z.strictObject({ command: z.string() }),
+    output: Configuration,
+  },
+  propose: { summary: "Checks, setup and files to copy that suit the project", input: nothing, output: Proposal },
+} as const satisfies Record<string, Operation>;
+
+export type OperationName = keyof typeof operations;
+/** What a caller passes. */
+export type Input<Name extends OperationName> = z.input<(typeof operations)[Name]["input"]>;
+/** What a handler gets: the input, checked and with its defaults. */
+export type Parsed<Name extends OperationName> = z.output<(typeof operations)[Name]["input"]>;
+export type Output<Name extends OperationName> = z.output<(typeof operations)[Name]["output"]>;
+
+export function isOperationName(name: unknown): name is OperationName {
+  return typeof name === "string" && Object.hasOwn(operations, name);
+}

@@ -1,0 +1,150 @@
+import { z } from "zod";
+import { ErrorCode } from "./errors.ts";
+import { ApprovalDetails } from "./events.ts";
+import { Settings } from "./settings.ts";
+import {
+  CallId,
+  Changes,
+  Commit,
+  Memory,
+  MessageKind,
+  Outcome,
+  PauseCode,
+  Phase,
+  RunId,
+  SCHEMA,
+  Status,
+  StoredImage,
+  TodoEntry,
+  Usage,
+} from "./values.ts";
+
+export const Approval = ApprovalDetails.extend({ id: z.string(), requested_at: z.string() });
+export type Approval = z.infer<typeof Approval>;
+
+/** Something that the agent hasn't finished a turn on yet. */
+export const Message = z.object({
+  id: z.string(),
+  kind: MessageKind,
+  text: z.string(),
+  text_file: z.string().optional(),
+  images: z.array(StoredImage).optional(),
+  sent: z.boolean(),
+});
+export type Message = z.infer<typeof Message>;
+
+/** The latest result of one check. `passed` is null while it runs. */
+export const CheckResult = z.object({
+  command: z.string(),
+  call: CallId,
+  commit: Commit,
+  passed: z.boolean().nullable(),
+  exit_code: z.int().nullable(),
+  duration_ms: z.number().nullable(),
+});
+export type CheckResult = z.infer<typeof CheckResult>;
+
+/** What the pipeline needs to pick its next step. Not for interfaces: it may change in any version. */
+export const Progress = z.object({
+  ready: z.boolean(),
+  copied: z.array(z.string()),
+  left_out: z.array(z.string()),
+  phase_open: z.boolean(),
+  turns: z.int(),
+  /** Whether a turn was completed since the run was last started or resumed. */
+  turned: z.boolean(),
+  open_calls: z.array(CallId),
+  checked: Commit.nullable(),
+  approved: Commit.nullable(),
+  /** Failures and conflicts handed to the agent since a person last steered. */
+  fixes: z.int(),
+  /** Checkpoints in a row that a check or a hook caused. */
+  rewrites: z.int(),
+  conflicts: z.array(z.string()),
+  landing: Commit.nullable(),
+  last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
+  /** The latest inbox commands applied, so that none is applied twice. */
+  requests: z.array(z.string()),
+});
+export type Progress = z.infer<typeof Progress>;
+
+/** The run object: the fold of a run's events. */
+export const Run = z.object({
+  schema: z.literal(SCHEMA),
+  id: RunId,
+  uuid: z.uuid(),
+  task: z.int(),
+  title: z.string(),
+  status: Status,
+  outcome: Outcome.nullable(),
+  phase: Phase.nullable(),
+  /** Why the run is paused, interrupted or failed, in plain words. */
+  reason: z.string().nullable(),
+  reason_code: z.union([PauseCode, ErrorCode]).nullable(),
+  agent: z.string(),
+  base: z.string(),
+  branch: z.string().nullable(),
+  worktree: z.string().nullable(),
+  seq: z.int(),
+  approvals: z.array(Approval),
+  usage: Usage,
+  /** Time spent running, up to `updated_at`. */
+  active_ms: z.number(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  prompt: z.string(),
+  prompt_file: z.string().optional(),
+  images: z.array(StoredImage),
+  settings: Settings,
+  session: z
+    .object({
+      id: z.string(),
+      memory: Memory,
+      model: z.string().nullable(),
+      /** Whether the agent has answered in this conversation, and so knows the task. */
+      informed: z.boolean(),
+      cost: z.number(),
+    })
+    .nullable(),
+  queue: z.array(Message),
+  todo: z.array(TodoEntry),
+  checks: z.array(CheckResult),
+  changes: Changes,
+  base_commit: Commit.nullable(),
+  head: Commit.nullable(),
+  /** The commit that a person last approved or rejected at the merge gate. */
+  reviewed_commit: Commit.nullable(),
+  merged_commit: Commit.nullable(),
+  kept_ref: z.string().nullable(),
+  /** Set when part of the log is damaged. */
+  warning: z.string().nullable(),
+  progress: Progress,
+  fold_version: z.int(),
+  /** The length of the log that this is the fold of. The store sets it. */
+  log_bytes: z.int().optional(),
+});
+export type Run = z.infer<typeof Run>;
+
+/** Whether a host should be holding the run. */
+export function isActive(run: Run): boolean {
+  return run.status === "queued" || run.status === "running" || run.status === "waiting";
+}
+
+export function canResume(run: Run): boolean {
+  return ["paused", "interrupted", "failed", "cancelled"].includes(run.status);
+}
+
+/** A run at a gate has no process, so it can keep waiting with no host. */
+export function isAtGate(run: Run): boolean {
+  return run.status === "waiting" && run.approvals.every((approval) => approval.kind !== "permission");
+}
+
+/** Whether the run would be interrupted if its host went away. */
+export function isWorking(run: Run): boolean {
+  return isActive(run) && !isAtGate(run);
+}
+
+/** Oldest first. */
+export function compareRuns(first: Run, second: Run): number {
+  return first.task - second.task || first.id.localeCompare(second.id);
+}

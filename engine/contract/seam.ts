@@ -1,0 +1,26 @@
+import type { Envelope } from "./events.ts";
+import type { Input, OperationName, Output } from "./operations.ts";
+import type { Run } from "./run.ts";
+
+export interface FeedUpdate {
+  /** Every run in the first update; after that, those that changed. */
+  runs: Run[];
+  /** Ids of runs whose files are gone. */
+  removed: string[];
+  /** All the runs that can't be opened now, one sentence each. */
+  warnings: string[];
+}
+
+/**
+ * One project, as every interface sees it. Failures are `VibeError`s.
+ *
+ * The streams are pulled: a reader that falls behind costs no memory and slows nobody. They end without an error when
+ * `signal` aborts or the host closes.
+ */
+export interface Seam {
+  call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
+  /** Every event after `after`, then live ones, in batches, with no gap and no repeat. */
+  subscribe(run: string, after: number, signal: AbortSignal): AsyncIterable<Envelope[]>;
+  /** The project's runs, then each one again when it changes. Streamed text alone is not a change. */
+  feed(signal: AbortSignal): AsyncIterable<FeedUpdate>;
+}

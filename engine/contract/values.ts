@@ -1,0 +1,86 @@
+import { z } from "zod";
+
+/** The version of what Vibe stores. New event types and optional fields keep it. */
+export const SCHEMA = 1;
+
+export const RunId = z.string().regex(/^[1-9]\d{0,8}[a-z]$/);
+
+/** A run id, or the number of a task that has one run. */
+export const RunRef = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^\d{1,9}[a-z]?$/, "Name a run by its id, such as 3a, or by its task number.");
+
+/** Vibe's own id for a tool call or a command. It names a file in the trace store. */
+export const CallId = z.string().regex(/^c\d{1,12}$/, "Name a call by its id, such as c17.");
+
+export const Commit = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+
+export const Status = z.enum([
+  "draft",
+  "queued",
+  "running",
+  "waiting",
+  "paused",
+  "interrupted",
+  "failed",
+  "cancelled",
+  "done",
+]);
+export type Status = z.infer<typeof Status>;
+
+export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted"]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Phase = z.enum(["build", "checks", "merge"]);
+export type Phase = z.infer<typeof Phase>;
+
+export const PauseCode = z.enum([
+  "setup_failed",
+  "sign_in",
+  "rate_limit",
+  "turn_incomplete",
+  "no_changes",
+  "checks_failed",
+  "files_keep_changing",
+  "rejected",
+  "hooks_missing",
+  "landing_blocked",
+]);
+export type PauseCode = z.infer<typeof PauseCode>;
+
+export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission"]);
+export type ApprovalKind = z.infer<typeof ApprovalKind>;
+
+/** Why the agent is being told something. The first four come from a person, the rest from Vibe. */
+export const MessageKind = z.enum(["task", "follow_up", "rejection", "denial", "check_failure", "conflict"]);
+export type MessageKind = z.infer<typeof MessageKind>;
+
+export const Memory = z.enum(["fresh", "resumed", "briefed"]);
+export type Memory = z.infer<typeof Memory>;
+
+/** What an agent hasn't reported is null, never zero. */
+export const Usage = z.object({
+  input_tokens: z.number().nullable(),
+  output_tokens: z.number().nullable(),
+  total_tokens: z.number().nullable(),
+  cost: z.number().nullable(),
+  currency: z.string().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Changes = z.object({ files: z.int(), additions: z.int(), deletions: z.int() });
+export type Changes = z.infer<typeof Changes>;
+
+export const TodoEntry = z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) });
+export type TodoEntry = z.infer<typeof TodoEntry>;
+
+export const ImageType = z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]);
+
+/** An image in a run's attachments. `file` is relative to the project. */
+export const StoredImage = z.object({ file: z.string(), mime: ImageType });
+export type StoredImage = z.infer<typeof StoredImage>;
+
+export const Model = z.object({ id: z.string(), name: z.string() });
+export type Model = z.infer<typeof Model>;

@@ -1,0 +1,92 @@
+import type { Run } from "./run.ts";
+import type { Outcome, PauseCode, Phase, Usage } from "./values.ts";
+
+export const PHASE_NAMES: Record<Phase, string> = { build: "Build", checks: "Checks", merge: "Merge" };
+
+const OUTCOME_NAMES: Record<Outcome, string> = {
+  merged: "Merged",
+  pull_request: "Pull request opened",
+  discarded: "Discarded",
+  reverted: "Reverted",
+};
+
+const PAUSE_NAMES: Record<string, string> = {
+  setup_failed: "Setup failed",
+  sign_in: "Needs sign-in",
+  rate_limit: "Rate limited",
+  turn_incomplete: "The agent stopped early",
+  no_changes: "No changes made",
+  checks_failed: "Checks still fail",
+  files_keep_changing: "Files keep changing",
+  rejected: "Waiting for your changes",
+  hooks_missing: "Git hooks are missing",
+  landing_blocked: "Can't merge yet",
+} satisfies Record<PauseCode, string>;
+
+/** A run's state in a few words, the same in every interface. It can hold an agent's text. */
+export function describeStatus(run: Run): string {
+  const [approval] = run.approvals;
+  switch (run.status) {
+    case "draft":
+      return "Draft";
+    case "queued":
+      return "Queued";
+    case "running":
+      return run.phase ? PHASE_NAMES[run.phase] : "Preparing";
+    case "waiting":
+      if (approval?.kind !== "permission") return "Ready to merge";
+      return approval.command ? `Wants to run ${firstLine(approval.command)}` : `Asks: ${firstLine(approval.title)}`;
+    case "paused":
+      return PAUSE_NAMES[run.reason_code ?? ""] ?? "Paused";
+    case "interrupted":
+      return "Interrupted, can resume";
+    case "failed":
+      return "Failed, can resume";
+    case "cancelled":
+      return "Cancelled";
+    case "done":
+      return run.outcome ? OUTCOME_NAMES[run.outcome] : "Done";
+  }
+}
+
+/** The first line that has text, cut to `maxChars` with an ellipsis. */
+export function firstLine(text: string, maxChars = 80): string {
+  const [line = ""] = text.trim().split(/[\r\n]/, 1);
+  return line.length > maxChars ? `${startOf(line, maxChars - 1).trimEnd()}…` : line.trimEnd();
+}
+
+/** At most `maxChars` of the text, never ending in half a character. */
+export function startOf(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listNames(names: readonly string[], most = 10): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : "";
+  return names.slice(0, most).join(", ") + more;
+}
+
+/** `0.4s`, `14s`, `4m 12s` or `1h 5m`. */
+export function formatDuration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+  return `${Math.floor(seconds / 3600)}h ${Math.floor(seconds / 60) % 60}m`;
+}
+
+/** `["61k tokens", "$0.38"]`, without whatever the agent didn't report. */
+export function formatUsage({ total_tokens: tokens, cost, currency }: Usage): string[] {
+  const parts: string[] = [];
+  if (tokens !== null) parts.push(`${tokens.toLocaleString("en", { notation: "compact" }).replace("K", "k")} tokens`);
+  if (cost !== null) parts.push(currency === "USD" ? `$${cost.toFixed(2)}` : `${cost.toFixed(2)} ${currency ?? ""}`);
+  return parts;
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}

@@ -1,0 +1,52 @@
+import react from "@vitejs/plugin-react";
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { defineConfig, type EnvironmentOptions } from "vite";
+
+const fromRoot = (path: string): string => resolve(import.meta.dirname, path);
+
+/** Libraries are bundled in, so a program starts fast and an installed copy needs no `node_modules`. */
+function nodeBundle(entries: Record<string, string>, format: "es" | "cjs"): EnvironmentOptions {
+  const extension = format === "es" ? "js" : "cjs";
+  return {
+    consumer: "server",
+    resolve: { noExternal: true, external: ["electron"], mainFields: ["module", "main"] },
+    build: {
+      target: "node20",
+      outDir: fromRoot("dist"),
+      emptyOutDir: false,
+      copyPublicDir: false,
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).map(([name, path]) => [name, fromRoot(path)])),
+        // Chunks sit beside the entries, so that every module finds the programs in its own folder.
+        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunk-[name]-[hash].${extension}` },
+      },
+    },
+  };
+}
+
+export default defineConfig({
+  root: fromRoot("renderer"),
+  base: "./",
+  plugins: [react()],
+  environments: {
+    client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
+    programs: nodeBundle(
+      {
+        vibe: "cli/main.ts",
+        start: "cli/start.ts",
+        desktop: "electron/main.ts",
+        "demo-agent": "resources/demo/agent.ts",
+      },
+      "es",
+    ),
+    // A sandboxed preload script must be one CommonJS file.
+    preload: nodeBundle({ preload: "electron/preload.ts" }, "cjs"),
+  },
+  builder: {
+    async buildApp(builder) {
+      rmSync(fromRoot("dist"), { recursive: true, force: true });
+      for (const environment of Object.values(builder.environments)) await builder.build(environment);
+    },
+  },
+});
