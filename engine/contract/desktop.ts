@@ -78,3 +78,6 @@ export interface Bridge {
   /** Returns the function that stops listening. */
   onSignal(listener: (signal: Signal) => void): () => void;
 }
+
+/** The app prints this line once its first window is up, so that whatever started it can tell that from a crash. */
+export const APP_READY_LINE = "Vibe is open.";

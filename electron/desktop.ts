@@ -1,0 +1,100 @@
+import { app, dialog, type MessageBoxOptions, type MessageBoxReturnValue, type OpenDialogOptions } from "electron";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { WindowState } from "../engine/contract/desktop.ts";
+import { messageOf } from "../engine/contract/errors.ts";
+import type { Host } from "../engine/runs/host.ts";
+import { createSampleProject } from "../engine/runs/sample.ts";
+import { Memory } from "./memory.ts";
+import { Projects } from "./projects.ts";
+import { LoginPath } from "./system/login-path.ts";
+import type { AppWindow } from "./windows/app-window.ts";
+import { Windows } from "./windows/windows.ts";
+
+/** The app's parts, and what a user can ask of it from a window, a menu, the tray or a notification. */
+export class Desktop {
+  readonly host: Host;
+  readonly memory = new Memory(join(app.getPath("userData"), "projects.json"));
+  readonly windows = new Windows(this.memory);
+  readonly projects: Projects;
+  readonly loginPath: LoginPath;
+
+  constructor(host: Host) {
+    this.host = host;
+    this.projects = new Projects(host);
+    this.loginPath = new LoginPath(host.env);
+    this.loginPath.on("changed", () => {
+      for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
+    });
+  }
+
+  /** Opens the folder that the app was started with, or else the windows that it last had. */
+  async start(folder: string | null): Promise<void> {
+    const lastOpen = this.memory.takeOpenRoots();
+    // A project that is gone is marked as missing in the welcome window. It needs no dialog at every start.
+    const skip = (error: unknown): void => console.error(messageOf(error));
+    if (!folder) for (const root of lastOpen) await this.openProject(root).catch(skip);
+    await this.launch(folder);
+    for (const root of this.memory.recentRoots) this.projects.open(root).catch(skip);
+  }
+
+  /** Answers a launch of the app, the first or a later one. It always ends with a window in front. */
+  async launch(folder: string | null): Promise<void> {
+    if (folder) await this.openProject(folder).catch((error: unknown) => this.showError(error));
+    else this.reveal();
+  }
+
+  /** Brings up the window that was last in front, or the welcome window if none is open. */
+  reveal(): AppWindow {
+    const window = this.windows.front ?? this.windows.show(null);
+    window.reveal();
+    return window;
+  }
+
+  async openProject(folder: string, run?: string): Promise<void> {
+    const manager = await this.projects.open(folder);
+    this.memory.opened(manager.root);
+    const window = this.windows.show(manager);
+    if (run) window.send({ type: "show_run", run });
+  }
+
+  async chooseProject(parent: AppWindow | undefined): Promise<void> {
+    const options: OpenDialogOptions = { title: "Open a git repository", properties: ["openDirectory"] };
+    const choice = await (parent ? dialog.showOpenDialog(parent.native, options) : dialog.showOpenDialog(options));
+    const [folder] = choice.filePaths;
+    if (folder) await this.openProject(folder);
+  }
+
+  async openSample(): Promise<void> {
+    await this.loginPath.firstAttempt;
+    const { root, prompt } = await createSampleProject(this.host);
+    const manager = await this.projects.open(root);
+    const run = await manager.seam("window").call("create", { prompt });
+    await this.openProject(root, run.id);
+  }
+
+  /** Takes a project off the recent list, and out of the tray unless the app still has a use for it. */
+  forget(root: string): void {
+    this.memory.forget(root);
+    const isInUse = this.windows.of(root) ?? this.projects.working().some((working) => working.root === root);
+    if (!isInUse) this.projects.unwatch(root);
+  }
+
+  stateOf({ root }: AppWindow): WindowState {
+    return { root, platform: process.platform, home: homedir(), path_problem: this.loginPath.problem };
+  }
+
+  /** Runs an action that has no page to show its failure in. */
+  attempt(action: Promise<unknown>): void {
+    action.catch((error: unknown) => this.showError(error));
+  }
+
+  /** Always over a window: on macOS, a dialog with no parent stops the main process, and every run with it. */
+  ask(options: MessageBoxOptions): Promise<MessageBoxReturnValue> {
+    return dialog.showMessageBox(this.reveal().native, { title: "Vibe", noLink: true, ...options });
+  }
+
+  private showError(error: unknown): void {
+    void this.ask({ type: "error", message: messageOf(error) });
+  }
+}

@@ -1,0 +1,46 @@
+import { shell } from "electron";
+import { shellOperations, type ShellInput, type ShellName, type ShellOutput } from "../../engine/contract/desktop.ts";
+import { parseInput, VibeError } from "../../engine/contract/errors.ts";
+import type { Desktop } from "../desktop.ts";
+import { openInEditor } from "../system/editor.ts";
+import type { AppWindow } from "../windows/app-window.ts";
+
+type Handlers = {
+  [Name in ShellName]: (
+    desktop: Desktop,
+    window: AppWindow,
+    input: ShellInput<Name>,
+  ) => ShellOutput<Name> | Promise<ShellOutput<Name>>;
+};
+
+const handlers: Handlers = {
+  state: (desktop, window) => desktop.stateOf(window),
+  recentProjects: (desktop) => desktop.memory.recentProjects(),
+  openRecent(desktop, _window, { root }) {
+    if (desktop.memory.recentRoots.includes(root)) return desktop.openProject(root);
+    throw new VibeError("forbidden", "That folder is not a recent project. Use Open folder to choose it.");
+  },
+  forgetRecent: (desktop, _window, { root }) => desktop.forget(root),
+  openFolder: (desktop, window) => desktop.chooseProject(window),
+  openSample: (desktop) => desktop.openSample(),
+  async openInEditor(desktop, window, { run }) {
+    await desktop.loginPath.firstAttempt;
+    await openInEditor(desktop.host, window.seam(), run);
+  },
+  openLink: (_desktop, _window, { url }) => shell.openExternal(new URL(url).href),
+  viewing: (_desktop, window, { run }) => window.view(run),
+  async retryPath(desktop, window) {
+    await desktop.loginPath.retry();
+    return desktop.stateOf(window);
+  },
+};
+
+export function callShell(desktop: Desktop, window: AppWindow, name: unknown, input: unknown): unknown {
+  if (!isShellName(name)) throw new VibeError("not_found", "The app has no operation of that name.");
+  // TypeScript can't see that the schema and the handler come from the same row.
+  return handlers[name](desktop, window, parseInput(shellOperations[name].input, input) as never);
+}
+
+function isShellName(name: unknown): name is ShellName {
+  return typeof name === "string" && Object.hasOwn(shellOperations, name);
+}

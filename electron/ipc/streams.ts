@@ -1,0 +1,53 @@
+import type { StreamRequest } from "../../engine/contract/desktop.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
+
+/** Far above what a page needs. It stops one that leaks streams from using up the app's file watchers. */
+const MAX_STREAMS = 64;
+
+interface Stream {
+  items: AsyncIterator<unknown>;
+  controller: AbortController;
+}
+
+/** One window's open streams. Ids mean nothing in any other window. */
+export class Streams {
+  private readonly streams = new Map<number, Stream>();
+  private lastId = 0;
+
+  open(seam: Seam, request: StreamRequest): number {
+    if (this.streams.size >= MAX_STREAMS) {
+      throw new VibeError("too_large", `This window has ${MAX_STREAMS} streams open. Reload it to close them.`);
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    const source = request.stream === "feed" ? seam.feed(signal) : seam.subscribe(request.run, request.after, signal);
+    this.streams.set(++this.lastId, { items: source[Symbol.asyncIterator](), controller });
+    return this.lastId;
+  }
+
+  /** The next item, or null if the stream has ended or was never this window's. */
+  async pull(id: number): Promise<unknown> {
+    try {
+      const next = await this.streams.get(id)?.items.next();
+      if (next && !next.done) return next.value;
+      this.close(id);
+      return null;
+    } catch (error) {
+      this.close(id);
+      throw error;
+    }
+  }
+
+  close(id: number): void {
+    const stream = this.streams.get(id);
+    this.streams.delete(id);
+    stream?.controller.abort();
+    // A stream that nobody is pulling is paused at a `yield`, where only this runs its clean-up.
+    stream?.items.return?.().catch(console.error);
+  }
+
+  closeAll(): void {
+    for (const id of this.streams.keys()) this.close(id);
+  }
+}

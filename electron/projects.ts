@@ -1,0 +1,78 @@
+import { EventEmitter } from "node:events";
+import { basename } from "node:path";
+import { messageOf } from "../engine/contract/errors.ts";
+import type { Run } from "../engine/contract/run.ts";
+import type { Host } from "../engine/runs/host.ts";
+import type { RunManager } from "../engine/runs/manager.ts";
+
+export interface ProjectRun {
+  root: string;
+  /** The project's name. */
+  project: string;
+  run: Run;
+}
+
+interface Watch {
+  runs: Map<string, Run>;
+  controller: AbortController;
+}
+
+/** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
+export class Projects extends EventEmitter<{ changed: [news: ProjectRun[]] }> {
+  private readonly host: Host;
+  private readonly managers = new Set<RunManager>();
+  private readonly watches = new Map<string, Watch>();
+
+  constructor(host: Host) {
+    super();
+    this.host = host;
+  }
+
+  /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
+  async open(folder: string): Promise<RunManager> {
+    const manager = await this.host.open(folder);
+    this.managers.add(manager);
+    if (!this.watches.has(manager.root)) void this.watch(manager);
+    return manager;
+  }
+
+  unwatch(root: string): void {
+    this.watches.get(root)?.controller.abort();
+    this.watches.delete(root);
+    this.emit("changed", []);
+  }
+
+  /** Every run of every watched project. */
+  runs(): ProjectRun[] {
+    return [...this.watches].flatMap(([root, { runs }]) => inProject(root, [...runs.values()]));
+  }
+
+  /** The runs that quitting would interrupt. */
+  working(): ProjectRun[] {
+    return [...this.managers].flatMap((manager) => inProject(manager.root, manager.working()));
+  }
+
+  private async watch(manager: RunManager): Promise<void> {
+    const { root } = manager;
+    const runs = new Map<string, Run>();
+    const controller = new AbortController();
+    this.watches.set(root, { runs, controller });
+    let isFirst = true;
+    try {
+      for await (const update of manager.seam("tray").feed(controller.signal)) {
+        const news = isFirst ? [] : update.runs;
+        isFirst = false;
+        for (const run of update.runs) runs.set(run.id, run);
+        for (const id of update.removed) runs.delete(id);
+        this.emit("changed", inProject(root, news));
+      }
+    } catch (error) {
+      console.error(`Stopped watching ${root}: ${messageOf(error)}`);
+      this.unwatch(root);
+    }
+  }
+}
+
+function inProject(root: string, runs: Run[]): ProjectRun[] {
+  return runs.map((run) => ({ root, project: basename(root), run }));
+}

@@ -1,0 +1,50 @@
+import { shell } from "electron";
+import { execa } from "execa";
+import { realpath, stat } from "node:fs/promises";
+import { join, sep } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { parseArgsStringToArgv } from "string-argv";
+import which from "which";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
+import type { Host } from "../../engine/runs/host.ts";
+
+const KNOWN_EDITORS = ["code", "cursor", "zed", "codium", "subl", "idea"];
+/** An editor that is still running after this long has started. */
+const START_MS = 1500;
+const ADVICE = "Set your editor's command in Settings.";
+
+/** Opens a run's worktree in the user's editor, or a known one, or else the file manager. No shell is involved. */
+export async function openInEditor(host: Host, seam: Seam, run: string): Promise<void> {
+  const folder = await worktreeOf(await seam.call("show", { run }), host.dataDir);
+  const { user } = await seam.call("configuration", {});
+  if (user.problem) throw new VibeError("bad_config", user.problem);
+
+  const [chosen, ...options] = parseArgsStringToArgv(user.values.editor ?? "");
+  const program = await findFirst(chosen ? [chosen] : KNOWN_EDITORS, host.env);
+  if (program) return startEditor(program, [...options, folder], host.env);
+  if (chosen) throw new VibeError("bad_config", `The editor "${chosen}" was not found. ${ADVICE}`);
+
+  const failure = await shell.openPath(folder);
+  if (failure) throw new VibeError("not_found", `No editor was found. ${ADVICE}`);
+}
+
+/** A run's log can come with a clone, so the path in it is only trusted inside Vibe's own folder of worktrees. */
+async function worktreeOf({ id, worktree }: Run, dataDir: string): Promise<string> {
+  const folder = worktree && (await realpath(worktree).catch(() => null));
+  const worktrees = join(await realpath(dataDir), "worktrees", sep);
+  if (folder?.startsWith(worktrees) && (await stat(folder)).isDirectory()) return folder;
+  throw new VibeError("wrong_state", `Run ${id} has no worktree now. Starting or resuming a run makes one.`);
+}
+
+async function findFirst(programs: string[], env: Record<string, string>): Promise<string | undefined> {
+  const found = await Promise.all(programs.map((program) => which(program, { path: env.PATH, nothrow: true })));
+  return found.find((path) => path !== null);
+}
+
+async function startEditor(program: string, args: string[], env: Record<string, string>): Promise<void> {
+  const editor = execa(program, args, { env, extendEnv: false, detached: true, stdio: "ignore", reject: false });
+  const ended = await Promise.race([editor, delay(START_MS)]);
+  if (ended?.failed) throw new VibeError("bad_config", `The editor did not start. ${ended.shortMessage}. ${ADVICE}`);
+}
