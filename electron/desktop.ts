@@ -40,7 +40,7 @@ export class Desktop {
 
   /** Answers a launch of the app, the first or a later one. It always ends with a window in front. */
   async launch(folder: string | null): Promise<void> {
-    if (folder) await this.openProject(folder).catch((error: unknown) => this.showError(error));
+    if (folder) await this.openProject(folder).catch((error: unknown) => this.#showError(error));
     else this.reveal();
   }
 
@@ -86,7 +86,7 @@ export class Desktop {
 
   /** Runs an action that has no page to show its failure in. */
   attempt(action: Promise<unknown>): void {
-    action.catch((error: unknown) => this.showError(error));
+    action.catch((error: unknown) => this.#showError(error));
   }
 
   /** Always over a window: on macOS, a dialog with no parent stops the main process, and every run with it. */
@@ -94,7 +94,7 @@ export class Desktop {
     return dialog.showMessageBox(this.reveal().native, { title: "Vibe", noLink: true, ...options });
   }
 
-  private showError(error: unknown): void {
+  #showError(error: unknown): void {
     void this.ask({ type: "error", message: messageOf(error) });
   }
 }

@@ -18,18 +18,18 @@ const Stored = z.object({ projects: z.array(Entry) });
 
 /** What the app remembers between launches: recent projects, newest first, and their windows. */
 export class Memory extends EventEmitter<{ recents: [] }> {
-  private readonly file: string;
-  private entries: Entry[];
-  private saveTimer: NodeJS.Timeout | undefined;
+  readonly #file: string;
+  #entries: Entry[];
+  #saveTimer: NodeJS.Timeout | undefined;
 
   constructor(file: string) {
     super();
-    this.file = file;
-    this.entries = read(file);
+    this.#file = file;
+    this.#entries = read(file);
   }
 
   get recentRoots(): string[] {
-    return this.entries.map(({ root }) => root);
+    return this.#entries.map(({ root }) => root);
   }
 
   recentProjects(): RecentProject[] {
@@ -38,54 +38,54 @@ export class Memory extends EventEmitter<{ recents: [] }> {
 
   /** The projects that had a window when the app last ended, oldest first. Each counts as closed until `opened`. */
   takeOpenRoots(): string[] {
-    const open = this.entries.filter((entry) => entry.open);
+    const open = this.#entries.filter((entry) => entry.open);
     for (const entry of open) entry.open = false;
     return open.map(({ root }) => root).reverse();
   }
 
   placementOf(root: string): Placement | undefined {
-    return this.find(root)?.placement;
+    return this.#find(root)?.placement;
   }
 
   opened(root: string): void {
-    const others = this.entries.filter((entry) => entry.root !== root);
-    const entries = [{ ...this.find(root), root, open: true }, ...others];
-    this.setEntries(entries.filter((entry, index) => entry.open || index < MAX_RECENT));
+    const others = this.#entries.filter((entry) => entry.root !== root);
+    const entries = [{ ...this.#find(root), root, open: true }, ...others];
+    this.#setEntries(entries.filter((entry, index) => entry.open || index < MAX_RECENT));
   }
 
   forget(root: string): void {
-    this.setEntries(this.entries.filter((entry) => entry.root !== root));
+    this.#setEntries(this.#entries.filter((entry) => entry.root !== root));
   }
 
   closed(root: string): void {
-    const entry = this.find(root);
+    const entry = this.#find(root);
     if (entry) entry.open = false;
     this.save();
   }
 
   place(root: string, placement: Placement): void {
-    const entry = this.find(root);
+    const entry = this.#find(root);
     if (entry) entry.placement = placement;
-    this.saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    this.#saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
   }
 
   /** A failure is logged and no more: nobody's work is in this file. */
   save(): void {
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = undefined;
     try {
-      writeFileAtomic.sync(this.file, `${JSON.stringify({ projects: this.entries }, null, 2)}\n`);
+      writeFileAtomic.sync(this.#file, `${JSON.stringify({ projects: this.#entries }, null, 2)}\n`);
     } catch (error) {
       console.error(`Could not save the recent projects: ${messageOf(error)}`);
     }
   }
 
-  private find(root: string): Entry | undefined {
-    return this.entries.find((entry) => entry.root === root);
+  #find(root: string): Entry | undefined {
+    return this.#entries.find((entry) => entry.root === root);
   }
 
-  private setEntries(entries: Entry[]): void {
-    this.entries = entries;
+  #setEntries(entries: Entry[]): void {
+    this.#entries = entries;
     this.save();
     this.emit("recents");
   }

@@ -19,44 +19,44 @@ interface Watch {
 
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
 export class Projects extends EventEmitter<{ changed: [news: ProjectRun[]] }> {
-  private readonly host: Host;
-  private readonly managers = new Set<RunManager>();
-  private readonly watches = new Map<string, Watch>();
+  readonly #host: Host;
+  readonly #managers = new Set<RunManager>();
+  readonly #watches = new Map<string, Watch>();
 
   constructor(host: Host) {
     super();
-    this.host = host;
+    this.#host = host;
   }
 
   /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
   async open(folder: string): Promise<RunManager> {
-    const manager = await this.host.open(folder);
-    this.managers.add(manager);
-    if (!this.watches.has(manager.root)) void this.watch(manager);
+    const manager = await this.#host.open(folder);
+    this.#managers.add(manager);
+    if (!this.#watches.has(manager.root)) void this.#watch(manager);
     return manager;
   }
 
   unwatch(root: string): void {
-    this.watches.get(root)?.controller.abort();
-    this.watches.delete(root);
+    this.#watches.get(root)?.controller.abort();
+    this.#watches.delete(root);
     this.emit("changed", []);
   }
 
   /** Every run of every watched project. */
   runs(): ProjectRun[] {
-    return [...this.watches].flatMap(([root, { runs }]) => inProject(root, [...runs.values()]));
+    return [...this.#watches].flatMap(([root, { runs }]) => inProject(root, [...runs.values()]));
   }
 
   /** The runs that quitting would interrupt. */
   working(): ProjectRun[] {
-    return [...this.managers].flatMap((manager) => inProject(manager.root, manager.working()));
+    return [...this.#managers].flatMap((manager) => inProject(manager.root, manager.working()));
   }
 
-  private async watch(manager: RunManager): Promise<void> {
+  async #watch(manager: RunManager): Promise<void> {
     const { root } = manager;
     const runs = new Map<string, Run>();
     const controller = new AbortController();
-    this.watches.set(root, { runs, controller });
+    this.#watches.set(root, { runs, controller });
     let isFirst = true;
     try {
       for await (const update of manager.seam("tray").feed(controller.signal)) {

@@ -15,48 +15,48 @@ interface Seen {
 
 /** Raises one native notification for each alert that the user isn't looking at, and takes it back when it lapses. */
 export class Notifications {
-  private readonly desktop: Desktop;
-  private seen = new Map<string, Seen>();
-  private readonly onChanged = (news: ProjectRun[]): void => this.update(news);
+  readonly #desktop: Desktop;
+  #seen = new Map<string, Seen>();
+  readonly #onChanged = (news: ProjectRun[]): void => this.#update(news);
 
   constructor(desktop: Desktop) {
-    this.desktop = desktop;
-    desktop.projects.on("changed", this.onChanged);
+    this.#desktop = desktop;
+    desktop.projects.on("changed", this.#onChanged);
     desktop.windows.on("looked", (root, run) => {
-      for (const seen of this.seen.values()) if (seen.root === root && seen.run === run) withdraw(seen);
+      for (const seen of this.#seen.values()) if (seen.root === root && seen.run === run) withdraw(seen);
     });
   }
 
   /** A notification that outlived the app would open nothing. */
   close(): void {
-    this.desktop.projects.off("changed", this.onChanged);
-    for (const seen of this.seen.values()) withdraw(seen);
+    this.#desktop.projects.off("changed", this.#onChanged);
+    for (const seen of this.#seen.values()) withdraw(seen);
   }
 
-  private update(news: ProjectRun[]): void {
+  #update(news: ProjectRun[]): void {
     const changedRuns = new Set(news.map(({ run }) => run));
     const current = new Map<string, Seen>();
-    for (const item of this.desktop.projects.runs()) {
+    for (const item of this.#desktop.projects.runs()) {
       const { root, run } = item;
       for (const alert of alertsOf(run)) {
         const key = JSON.stringify([root, run.id, alert.key]);
-        const isNews = !this.seen.has(key) && changedRuns.has(run);
-        const notification = isNews ? this.raise(item, alert) : undefined;
-        current.set(key, this.seen.get(key) ?? { root, run: run.id, notification });
+        const isNews = !this.#seen.has(key) && changedRuns.has(run);
+        const notification = isNews ? this.#raise(item, alert) : undefined;
+        current.set(key, this.#seen.get(key) ?? { root, run: run.id, notification });
       }
     }
-    for (const [key, seen] of this.seen) if (!current.has(key)) withdraw(seen);
-    this.seen = current;
+    for (const [key, seen] of this.#seen) if (!current.has(key)) withdraw(seen);
+    this.#seen = current;
   }
 
-  private raise({ root, project, run }: ProjectRun, alert: Alert): Notification | undefined {
-    if (this.desktop.windows.of(root)?.watchedRun === run.id) return undefined;
+  #raise({ root, project, run }: ProjectRun, alert: Alert): Notification | undefined {
+    if (this.#desktop.windows.of(root)?.watchedRun === run.id) return undefined;
     const notification = new Notification({
       title: visibleLine(firstLine(run.title)),
       body: notificationBody(`${project} ${run.id}: ${alert.text}`),
       icon: nativeImage.createFromDataURL(icon),
     });
-    notification.on("click", () => this.desktop.attempt(this.desktop.openProject(root, run.id)));
+    notification.on("click", () => this.#desktop.attempt(this.#desktop.openProject(root, run.id)));
     notification.show();
     return notification;
   }

@@ -12,24 +12,24 @@ interface Stream {
 
 /** One window's open streams. Ids mean nothing in any other window. */
 export class Streams {
-  private readonly streams = new Map<number, Stream>();
-  private lastId = 0;
+  readonly #streams = new Map<number, Stream>();
+  #lastId = 0;
 
   open(seam: Seam, request: StreamRequest): number {
-    if (this.streams.size >= MAX_STREAMS) {
+    if (this.#streams.size >= MAX_STREAMS) {
       throw new VibeError("too_large", `This window has ${MAX_STREAMS} streams open. Reload it to close them.`);
     }
     const controller = new AbortController();
     const { signal } = controller;
     const source = request.stream === "feed" ? seam.feed(signal) : seam.subscribe(request.run, request.after, signal);
-    this.streams.set(++this.lastId, { items: source[Symbol.asyncIterator](), controller });
-    return this.lastId;
+    this.#streams.set(++this.#lastId, { items: source[Symbol.asyncIterator](), controller });
+    return this.#lastId;
   }
 
   /** The next item, or null if the stream has ended or was never this window's. */
   async pull(id: number): Promise<unknown> {
     try {
-      const next = await this.streams.get(id)?.items.next();
+      const next = await this.#streams.get(id)?.items.next();
       if (next && !next.done) return next.value;
       this.close(id);
       return null;
@@ -40,14 +40,14 @@ export class Streams {
   }
 
   close(id: number): void {
-    const stream = this.streams.get(id);
-    this.streams.delete(id);
+    const stream = this.#streams.get(id);
+    this.#streams.delete(id);
     stream?.controller.abort();
     // A stream that nobody is pulling is paused at a `yield`, where only this runs its clean-up.
     stream?.items.return?.().catch(console.error);
   }
 
   closeAll(): void {
-    for (const id of this.streams.keys()) this.close(id);
+    for (const id of this.#streams.keys()) this.close(id);
   }
 }

@@ -19,37 +19,37 @@ export class LoginPath extends EventEmitter<{ changed: [] }> {
   /** Never rejects. */
   readonly firstAttempt: Promise<void>;
   problem: string | null = null;
-  private readonly env: Record<string, string>;
-  private readonly launchEnv: Record<string, string>;
-  private current = new AbortController();
+  readonly #env: Record<string, string>;
+  readonly #launchEnv: Record<string, string>;
+  #current = new AbortController();
 
   constructor(env: Record<string, string>) {
     super();
-    this.env = env;
-    this.launchEnv = { ...env };
-    this.firstAttempt = process.platform === "win32" ? Promise.resolve() : this.begin();
+    this.#env = env;
+    this.#launchEnv = { ...env };
+    this.firstAttempt = process.platform === "win32" ? Promise.resolve() : this.#begin();
   }
 
   /** Asks again, in place of any attempt that is still waiting. */
   retry(): Promise<void> {
-    return this.attempt(RETRY_TIMEOUT_MS);
+    return this.#attempt(RETRY_TIMEOUT_MS);
   }
 
   stop(): void {
-    this.current.abort();
+    this.#current.abort();
   }
 
-  private async begin(): Promise<void> {
-    await this.attempt(FIRST_TIMEOUT_MS);
+  async #begin(): Promise<void> {
+    await this.#attempt(FIRST_TIMEOUT_MS);
     if (this.problem) void this.retry();
   }
 
-  private async attempt(timeoutMs: number): Promise<void> {
+  async #attempt(timeoutMs: number): Promise<void> {
     this.stop();
-    this.current = new AbortController();
-    const { signal } = this.current;
+    this.#current = new AbortController();
+    const { signal } = this.#current;
     try {
-      this.env.PATH = mergePaths(this.launchEnv.PATH ?? "", await askShell(this.launchEnv, timeoutMs, signal));
+      this.#env.PATH = mergePaths(this.#launchEnv.PATH ?? "", await askShell(this.#launchEnv, timeoutMs, signal));
       this.problem = null;
     } catch (error) {
       if (signal.aborted) return;

@@ -23,35 +23,35 @@ export class AppWindow extends EventEmitter<{ looked: [run: string] }> {
   readonly streams = new Streams();
   /** Settles when the page has first loaded, or the window has closed before it could. */
   readonly loaded: Promise<void>;
-  private readonly project: Seam | undefined;
-  private viewedRun: string | null = null;
+  readonly #project: Seam | undefined;
+  #viewedRun: string | null = null;
 
   constructor(manager: RunManager | null, placement?: Placement) {
     super();
     this.root = manager?.root ?? null;
-    this.project = manager?.seam("window");
+    this.#project = manager?.seam("window");
     this.native = createNativeWindow(this.root, placement);
 
     const { webContents } = this.native;
-    webContents.on("did-navigate", () => this.forgetPage());
-    webContents.on("render-process-gone", (_event, { reason }) => void this.offerReload(reason));
-    this.native.on("closed", () => this.forgetPage());
-    this.native.on("focus", () => this.view(this.viewedRun));
+    webContents.on("did-navigate", () => this.#forgetPage());
+    webContents.on("render-process-gone", (_event, { reason }) => void this.#offerReload(reason));
+    this.native.on("closed", () => this.#forgetPage());
+    this.native.on("focus", () => this.view(this.#viewedRun));
     this.loaded = this.native.loadURL(PAGE_URL).catch(console.error);
   }
 
   seam(): Seam {
-    if (this.project) return this.project;
+    if (this.#project) return this.#project;
     throw new VibeError("forbidden", "This window has no project. Open one first.");
   }
 
   /** The run that the user is looking at here, if any. */
   get watchedRun(): string | null {
-    return this.native.isFocused() ? this.viewedRun : null;
+    return this.native.isFocused() ? this.#viewedRun : null;
   }
 
   view(run: string | null): void {
-    this.viewedRun = run;
+    this.#viewedRun = run;
     if (this.watchedRun) this.emit("looked", this.watchedRun);
   }
 
@@ -68,13 +68,13 @@ export class AppWindow extends EventEmitter<{ looked: [run: string] }> {
     this.native.focus();
   }
 
-  private forgetPage(): void {
+  #forgetPage(): void {
     this.streams.closeAll();
-    this.viewedRun = null;
+    this.#viewedRun = null;
   }
 
-  private async offerReload(reason: string): Promise<void> {
-    this.forgetPage();
+  async #offerReload(reason: string): Promise<void> {
+    this.#forgetPage();
     const { response } = await dialog.showMessageBox(this.native, {
       type: "error",
       message: `This window stopped working (${reason}).`,

@@ -6,26 +6,26 @@ import { AppWindow } from "./app-window.ts";
 
 /** The open windows: one for each project, and at most one welcome window, whose root is null. */
 export class Windows extends EventEmitter<{ looked: [root: string, run: string]; focus: [] }> {
-  private readonly byRoot = new Map<string | null, AppWindow>();
-  private readonly memory: Memory;
-  private lastFocused: AppWindow | undefined;
+  readonly #byRoot = new Map<string | null, AppWindow>();
+  readonly #memory: Memory;
+  #lastFocused: AppWindow | undefined;
 
   constructor(memory: Memory) {
     super();
-    this.memory = memory;
+    this.#memory = memory;
   }
 
   get all(): AppWindow[] {
-    return [...this.byRoot.values()];
+    return [...this.#byRoot.values()];
   }
 
   /** The window that the user had in front last. */
   get front(): AppWindow | undefined {
-    return this.lastFocused ?? this.all.at(-1);
+    return this.#lastFocused ?? this.all.at(-1);
   }
 
   of(root: string | null): AppWindow | undefined {
-    return this.byRoot.get(root);
+    return this.#byRoot.get(root);
   }
 
   showing(contents: WebContents): AppWindow | undefined {
@@ -34,38 +34,38 @@ export class Windows extends EventEmitter<{ looked: [root: string, run: string];
 
   /** Brings a project's window to the front, or the welcome window for null. Opens it if need be. */
   show(manager: RunManager | null): AppWindow {
-    const window = this.of(manager?.root ?? null) ?? this.create(manager);
+    const window = this.of(manager?.root ?? null) ?? this.#create(manager);
     window.reveal();
     if (manager) this.of(null)?.native.close();
     return window;
   }
 
-  private create(manager: RunManager | null): AppWindow {
-    const window = new AppWindow(manager, manager ? this.memory.placementOf(manager.root) : undefined);
-    this.byRoot.set(window.root, window);
-    window.native.on("focus", () => this.setFront(window));
+  #create(manager: RunManager | null): AppWindow {
+    const window = new AppWindow(manager, manager ? this.#memory.placementOf(manager.root) : undefined);
+    this.#byRoot.set(window.root, window);
+    window.native.on("focus", () => this.#setFront(window));
     window.native.on("closed", () => {
-      this.byRoot.delete(window.root);
-      this.setFront(this.lastFocused === window ? undefined : this.lastFocused);
+      this.#byRoot.delete(window.root);
+      this.#setFront(this.#lastFocused === window ? undefined : this.#lastFocused);
     });
-    if (manager) this.follow(window, manager.root);
-    this.setFront(window);
+    if (manager) this.#follow(window, manager.root);
+    this.#setFront(window);
     return window;
   }
 
-  private setFront(window: AppWindow | undefined): void {
-    this.lastFocused = window;
+  #setFront(window: AppWindow | undefined): void {
+    this.#lastFocused = window;
     this.emit("focus");
   }
 
-  private follow(window: AppWindow, root: string): void {
+  #follow(window: AppWindow, root: string): void {
     const { native } = window;
     const remember = (): void => {
-      this.memory.place(root, { bounds: native.getNormalBounds(), maximized: native.isMaximized() });
+      this.#memory.place(root, { bounds: native.getNormalBounds(), maximized: native.isMaximized() });
     };
     native.on("move", remember).on("resize", remember).on("maximize", remember).on("unmaximize", remember);
     // Quitting destroys windows, which skips this event, so they are still marked as open at the next start.
-    native.on("close", () => this.memory.closed(root));
+    native.on("close", () => this.#memory.closed(root));
     window.on("looked", (run) => this.emit("looked", root, run));
   }
 }
