@@ -179,6 +179,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     comment: z.string().nullable(),
     comment_file: whole,
     withdrawn: z.boolean().optional(),
+    /** Replaces the message of the commit that lands. */
+    commit_message: z.string().optional(),
   }),
   event("committed", "A checkpoint on the run's branch. `cause` says what made the changes.", {
     ...headMoved,

@@ -87,6 +87,7 @@ function create(event: RunEvent, at: string): Run {
       fixes: 0,
       rewrites: 0,
       conflicts: [],
+      commit_message: null,
       landing: null,
       last_decision: null,
       requests: [],
@@ -180,7 +181,7 @@ const reducers: Reducers = {
 
   approval_requested: (run, { type: _type, run: _run, request: _request, approval: id, automatic, ...details }, at) =>
     automatic ? {} : { status: "waiting", approvals: [...run.approvals, { id, ...details, requested_at: at }] },
-  approval_resolved: (run, { approval: id, approved, by, withdrawn }) => {
+  approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message }) => {
     const approval = run.approvals.find((pending) => pending.id === id);
     if (!approval) return {};
     const approvals = run.approvals.filter((pending) => pending !== approval);
@@ -190,7 +191,11 @@ const reducers: Reducers = {
       approvals,
       status: approvals.length > 0 ? "waiting" : "running",
       reviewed_commit: reviewed ?? run.reviewed_commit,
-      progress: { last_decision: { approval: id, summary }, ...(approved && reviewed && { approved: reviewed }) },
+      progress: {
+        last_decision: { approval: id, summary },
+        approved: approved && reviewed ? reviewed : run.progress.approved,
+        commit_message: commit_message ?? run.progress.commit_message,
+      },
     };
   },
 
@@ -203,8 +208,10 @@ const reducers: Reducers = {
   files_left_out: (run, { files }) => ({ progress: { left_out: [...run.progress.left_out, ...files] } }),
   validation_started: (run, { command, call, commit }) =>
     withCheck(run, { command, call, commit, passed: null, exit_code: null, duration_ms: null }),
-  validation_finished: (run, { command, call, commit, passed, exit_code, duration_ms }) =>
-    withCheck(run, { command, call, commit, passed, exit_code, duration_ms }),
+  validation_finished: (run, { command, call, commit, passed, exit_code, duration_ms }) => ({
+    ...withCheck(run, { command, call, commit, passed, exit_code, duration_ms }),
+    progress: passed ? {} : { approved: null },
+  }),
   checks_passed: (_run, { commit }) => ({ progress: { checked: commit, conflicts: [] } }),
   base_merged: (run, { commit, base_commit, changes }) => ({
     head: commit,
@@ -215,7 +222,12 @@ const reducers: Reducers = {
   conflicts_found: (_run, { files }) => ({ progress: { conflicts: files, approved: null, checked: null } }),
   landing_started: (_run, { commit }) => ({ progress: { landing: commit } }),
   landing_abandoned: () => ({ progress: { landing: null } }),
-  merged: (_run, { commit }) => ({ merged_commit: commit, progress: { landing: null } }),
+  merged: (run, { commit }) => ({
+    merged_commit: commit,
+    // A commit hook that once refused this commit has now accepted it.
+    checks: run.checks.filter((check) => check.passed),
+    progress: { landing: null },
+  }),
   work_kept: (_run, { ref }) => ({ kept_ref: ref }),
 
   paused: (run, { code, reason }) => ({ ...stopped(run), status: "paused", reason, reason_code: code }),

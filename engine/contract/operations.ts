@@ -137,7 +137,11 @@ export const operations = {
   },
   approve: {
     summary: "Say yes. `always` also allows this exact command in this project from now on",
-    input: decision.extend({ comment: Text.optional(), always: z.boolean().default(false) }),
+    input: decision.extend({
+      comment: Text.optional(),
+      always: z.boolean().default(false),
+      commit_message: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+    }),
     output: Run,
   },
   reject: {

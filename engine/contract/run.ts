@@ -61,6 +61,7 @@ export const Progress = z.object({
   /** Checkpoints in a row that a check or a hook caused. */
   rewrites: z.int(),
   conflicts: z.array(z.string()),
+  commit_message: z.string().nullable(),
   landing: Commit.nullable(),
   last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
   /** The latest inbox commands applied, so that none is applied twice. */

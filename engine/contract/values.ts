@@ -45,7 +45,6 @@ export const PauseCode = z.enum([
   "checks_failed",
   "files_keep_changing",
   "rejected",
-  "hooks_missing",
   "landing_blocked",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;

@@ -19,7 +19,6 @@ const PAUSE_NAMES: Record<string, string> = {
   checks_failed: "Checks still fail",
   files_keep_changing: "Files keep changing",
   rejected: "Waiting for your changes",
-  hooks_missing: "Git hooks are missing",
   landing_blocked: "Can't merge yet",
 } satisfies Record<PauseCode, string>;
 

@@ -1,0 +1,45 @@
+import { LIMITS } from "../contract/limits.ts";
+import type { ChangedFile } from "../contract/operations.ts";
+import type { Changes } from "../contract/values.ts";
+import type { Git } from "./git.ts";
+
+/** Plumbing, so that no diff setting of the user's changes the format. */
+const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--find-renames"];
+const STATUS_BY_LETTER: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+  // git gives every file's raw record first, then every file's counts in the same order.
+  const fields = (await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to])).toReversed();
+  const next = (): string => fields.pop() ?? "";
+  const records: Omit<ChangedFile, "additions" | "deletions" | "binary">[] = [];
+  while (fields.at(-1)?.startsWith(":")) {
+    const [, , , blob = "", letters = ""] = next().split(" ");
+    const status = STATUS_BY_LETTER[letters.charAt(0)] ?? "modified";
+    const renamedFrom = status === "renamed" ? { old_path: next() } : {};
+    records.push({ path: next(), ...renamedFrom, status, blob });
+  }
+  return records.map((record) => {
+    const [added, deleted] = next().split("\t");
+    if (record.status === "renamed") fields.splice(-2);
+    return { ...record, additions: Number(added) || 0, deletions: Number(deleted) || 0, binary: added === "-" };
+  });
+}
+
+export function totalsOf(files: ChangedFile[]): Changes {
+  return {
+    files: files.length,
+    additions: files.reduce((total, file) => total + file.additions, 0),
+    deletions: files.reduce((total, file) => total + file.deletions, 0),
+  };
+}
+
+/** Bytes, since the files in it can be in any encoding. */
+export async function patchOf(git: Git, from: string, to: string): Promise<Buffer> {
+  return (await git.run([...DIFF, "--patch", "--binary", from, to])).stdout;
+}
+
+/** Null if it is too large to show. */
+export async function filePatchOf(git: Git, from: string, to: string, paths: string[]): Promise<string | null> {
+  const { stdout } = await git.run([...DIFF, "--patch", from, to, "--", ...paths]);
+  return stdout.length > LIMITS.fileDiffBytes ? null : stdout.toString();
+}

@@ -1,0 +1,52 @@
+import { VibeError } from "../contract/errors.ts";
+import { commitTree } from "./commit.ts";
+import { NO_HOOKS, NO_MAINTENANCE, type Git } from "./git.ts";
+import { isAncestor, tipOf } from "./repository.ts";
+import { statusOf } from "./status.ts";
+import type { Worktree } from "./worktree.ts";
+
+/**
+ * Merges the base's tip into a clean worktree, and leaves the merge uncommitted. Gives the files that conflict.
+ *
+ * @param known The commit of the base that the run is built on.
+ */
+export async function mergeBase(worktree: Worktree, known: string, tip: string): Promise<string[]> {
+  const { git } = worktree;
+  // If the base was amended or reset, a plain merge would count the dropped commits as the run's own work and bring
+  // them back. A stand-in for the tip that descends from `known` makes git measure both sides from there.
+  const other = (await isAncestor(git, known, tip))
+    ? tip
+    : await commitTree(git, `${tip}^{tree}`, [known, tip], "The base, as rewritten");
+  const config = [...NO_HOOKS, ...NO_MAINTENANCE, "-c", "rerere.enabled=false", "-c", "merge.conflictStyle=diff3"];
+  const options = ["--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-squash"];
+  const { code, stderr } = await git.run([...config, "merge", ...options, other], { expect: [0, 1] });
+  if (code === 0) return [];
+  const { unmerged } = await statusOf(git, []);
+  if (unmerged.length === 0) throw new VibeError("git_failed", `git merge failed: ${stderr}`);
+  return unmerged;
+}
+
+/** The commit of the base to measure a run from, given that the run may have merged a later one than `known`. */
+export async function baseCommitOf(git: Git, base: string, head: string, known: string): Promise<string> {
+  const tip = await tipOf(git, base);
+  const shared = tip && (await git.text(["merge-base", tip, head], { expect: [0, 1] }));
+  return shared && !(await isAncestor(git, shared, known)) ? shared : known;
+}
+
+/** Which of these files still have conflict markers in a commit. */
+export async function filesWithMarkers(git: Git, commit: string, files: string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const search = [
+    "--literal-pathspecs",
+    "grep",
+    "-z",
+    "-l",
+    "--no-color",
+    "-E",
+    "^(<{7}|>{7}) ",
+    commit,
+    "--",
+    ...files,
+  ];
+  return (await git.fields(search, { expect: [0, 1] })).map((match) => match.slice(commit.length + 1));
+}

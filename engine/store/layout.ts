@@ -1,0 +1,150 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { VibeError } from "../contract/errors.ts";
+import { RunId } from "../contract/values.ts";
+import { ifExists } from "../system/files.ts";
+
+const TASK_FOLDER = /^(\d{3,9})-([a-z0-9-]+)$/;
+const IGNORE_RULES = "# Vibe's runs stay on this machine. Only its config is meant to be committed.\n*\n!config.json\n";
+
+/** Where one run's files are. Every path is derived from a validated id, never from stored text. */
+export class RunFolder {
+  readonly store: Store;
+  readonly id: string;
+  readonly slug: string;
+  readonly path: string;
+  readonly log: string;
+  readonly snapshot: string;
+  readonly claims: string;
+  readonly inbox: string;
+  readonly attachments: string;
+  readonly traces: string;
+
+  constructor(store: Store, taskFolder: string, id: string) {
+    this.store = store;
+    this.id = id;
+    this.slug = taskFolder.slice(taskFolder.indexOf("-") + 1);
+    this.path = join(store.tasks, taskFolder, id);
+    this.log = join(this.path, "events.jsonl");
+    this.snapshot = join(this.path, "run.json");
+    this.claims = join(this.path, "claims");
+    this.inbox = join(this.path, "inbox");
+    this.attachments = join(this.path, "attachments");
+    this.traces = join(store.traces, taskFolder, id);
+  }
+
+  /** Call before writing: a folder that came with a clone could lead the writes elsewhere. */
+  refuseLinks(): void {
+    refuseLinks([
+      this.log,
+      this.snapshot,
+      this.claims,
+      this.inbox,
+      this.attachments,
+      join(this.traces, ".."),
+      this.traces,
+    ]);
+  }
+}
+
+/** A project's `.vibe/`. Nothing is created until `ensure` is called. */
+export class Store {
+  readonly root: string;
+  readonly path: string;
+  readonly config: string;
+  readonly tasks: string;
+  readonly traces: string;
+  /** Holds a file for each run, touched when it changes, so that one watcher serves any number of runs. */
+  readonly changes: string;
+  /** Holds the claims on base branches. */
+  readonly landings: string;
+
+  constructor(root: string) {
+    this.root = root;
+    this.path = join(root, ".vibe");
+    this.config = join(this.path, "config.json");
+    this.tasks = join(this.path, "tasks");
+    this.traces = join(this.path, "tool-output");
+    this.changes = join(this.path, "changes");
+    this.landings = join(this.path, "landings");
+  }
+
+  ensure(): void {
+    const folders = [this.tasks, this.traces, this.changes, this.landings];
+    const ignoreFile = join(this.path, ".gitignore");
+    refuseLinks([this.path, ignoreFile, ...folders]);
+    mkdirSync(this.path, { recursive: true });
+    if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, IGNORE_RULES);
+    // Another tool also uses `.vibe/`. If the rules there are its own, each of our folders ignores itself.
+    const ignored = /^\*\r?$/m.test(readFileSync(ignoreFile, "utf8"));
+    for (const folder of folders) {
+      const created = mkdirSync(folder, { recursive: true });
+      if (created && !ignored) writeFileSync(join(folder, ".gitignore"), "*\n");
+    }
+  }
+
+  /** A path as events name it: from the project, with forward slashes. */
+  relative(path: string): string {
+    return relative(this.root, path).replaceAll(sep, "/");
+  }
+
+  lastTask(): number {
+    return this.#taskFolders().reduce((last, name) => Math.max(last, Number.parseInt(name)), 0);
+  }
+
+  /** The folders of every run, or of one task's. */
+  runs(task?: number): RunFolder[] {
+    return this.#taskFolders()
+      .filter((name) => task === undefined || Number.parseInt(name) === task)
+      .flatMap((name) =>
+        subfolders(join(this.tasks, name))
+          .filter((id) => RunId.safeParse(id).success && Number.parseInt(id) === Number.parseInt(name))
+          .map((id) => new RunFolder(this, name, id)),
+      );
+  }
+
+  /** @param ref A run's id, or the number of a task that has one run. */
+  locate(ref: string): RunFolder {
+    const letter = /[a-z]$/.exec(ref)?.[0] ?? "";
+    const matches = this.runs(Number.parseInt(ref)).filter(({ id }) => id.endsWith(letter));
+    const [only] = matches;
+    if (!only) throw new VibeError("not_found", `There is no run ${ref} in this project. "vibe list" shows the runs.`);
+    if (matches.length === 1) return only;
+    throw new VibeError(
+      "invalid_input",
+      `Task ${ref} has several runs. Name one: ${matches.map(({ id }) => id).join(", ")}.`,
+    );
+  }
+
+  /** Makes the folder of a new task's first run. Hold the project lock. */
+  addTask(task: number, title: string): RunFolder {
+    const folder = new RunFolder(this, `${String(task).padStart(3, "0")}-${slugOf(title)}`, `${task}a`);
+    mkdirSync(folder.path, { recursive: true });
+    return folder;
+  }
+
+  #taskFolders(): string[] {
+    return subfolders(this.tasks).filter((name) => TASK_FOLDER.test(name));
+  }
+}
+
+function subfolders(path: string): string[] {
+  const entries = ifExists(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+}
+
+function refuseLinks(paths: string[]): void {
+  const link = paths.find((path) => ifExists(() => lstatSync(path))?.isSymbolicLink());
+  if (link) throw new VibeError("damaged", `${link} is a link, and Vibe won't write through one. Remove it.`);
+}
+
+/** Whole words only, up to about 40 characters. */
+export function slugOf(title: string): string {
+  const words = title
+    .normalize("NFKD")
+    .replace(/[\p{M}']/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ["task"];
+  const slug = words.join("-");
+  return slug.length <= 40 ? slug : slug.slice(0, 41).replace(/-[^-]*$/, "");
+}

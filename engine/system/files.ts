@@ -1,0 +1,40 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { z } from "zod";
+import { systemCode } from "../contract/errors.ts";
+
+/** The result of a file operation, or undefined if the file isn't there. */
+export function ifExists<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Reads a file that Vibe wrote and can do without: one that is missing or damaged gives undefined. */
+export function readRecord<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> | undefined {
+  const text = ifExists(() => readFileSync(file, "utf8"));
+  return text === undefined ? undefined : schema.safeParse(parseJson(text)).data;
+}
+
+/** Undefined for text that isn't JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Compares the paths as written. Pass real paths where links matter. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** The real path of a file that may not exist yet. */
+export function realPathOf(path: string): string {
+  return ifExists(() => realpathSync.native(path)) ?? join(realPathOf(dirname(path)), basename(path));
+}

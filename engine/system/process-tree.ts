@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ownIdentity, signalProcess } from "./identity.ts";
+import { listProcesses, processesWith, startTimeOf, type ProcessEntry } from "./process-table.ts";
+
+/**
+ * Every process that Vibe starts for a run carries this variable, as `<run's uuid>/<host pid>/<host start>/<n>`, and
+ * passes it on. It proves whose a process is after it has left its group, or outlived its host.
+ */
+export const MARK_VARIABLE = "VIBE_PROCESS";
+
+const POLL_MS = 10;
+const KILL_WAIT_MS = 5000;
+
+let marks = 0;
+
+export function newMark(uuid: string): string {
+  const { pid, started } = ownIdentity();
+  marks += 1;
+  return `${uuid}/${pid}/${started}/${marks}`;
+}
+
+/** Marked processes, their descendants, and the members of the groups they lead. */
+export class ProcessTree {
+  readonly #isOurs: (mark: string) => boolean;
+  /** Remembered between looks, as a child that cleared its environment has no other proof once its parent dies. */
+  readonly #known = new Set<string>();
+  readonly #groups = new Set<number>();
+
+  constructor(isOurs: (mark: string) => boolean, group?: number) {
+    this.#isOurs = isOurs;
+    if (group) this.#groups.add(group);
+  }
+
+  /** What a host that is now dead left running for a run. */
+  static orphansOf(uuid: string): ProcessTree {
+    return new ProcessTree((mark) => {
+      const [run, pid, started] = mark.split("/");
+      return run === uuid && startTimeOf(Number(pid)) !== started;
+    });
+  }
+
+  members(): ProcessEntry[] {
+    const table = listProcesses().filter(({ pid }) => pid !== process.pid);
+    const marked = processesWith(MARK_VARIABLE, table).filter(({ value }) => this.#isOurs(value));
+    const found = new Set([
+      ...marked.map(({ entry }) => entry),
+      ...table.filter((entry) => this.#known.has(keyOf(entry)) || this.#groups.has(entry.group)),
+    ]);
+    // A set's iterator also visits what is added along the way.
+    for (const member of found) {
+      for (const entry of table) if (entry.parent === member.pid || entry.group === member.pid) found.add(entry);
+    }
+    // A group's number is only safe from reuse while the group has members.
+    this.#groups.clear();
+    for (const member of found) {
+      this.#known.add(keyOf(member));
+      if (member.group === member.pid) this.#groups.add(member.group);
+    }
+    return [...found];
+  }
+
+  /** SIGTERM, then SIGKILL for whatever is left after the grace period. Resolves once all are gone. */
+  async stop(graceMs: number): Promise<void> {
+    const killAt = Date.now() + graceMs;
+    const terminated = new Set<string>();
+    for (let left = this.members(); left.length > 0 && Date.now() < killAt + KILL_WAIT_MS; left = this.members()) {
+      for (const entry of left) {
+        if (Date.now() >= killAt) signalProcess(entry.pid, "SIGKILL");
+        else if (!terminated.has(keyOf(entry))) signalProcess(entry.pid, "SIGTERM");
+        terminated.add(keyOf(entry));
+      }
+      await sleep(POLL_MS);
+    }
+  }
+}
+
+function keyOf({ pid, started }: ProcessEntry): string {
+  return `${pid}/${started}`;
+}

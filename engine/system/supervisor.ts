@@ -1,0 +1,122 @@
+import { execa, type Options, type Result, type ResultPromise } from "execa";
+import { once } from "node:events";
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import type { Environment } from "./environment.ts";
+import { MARK_VARIABLE, newMark, ProcessTree } from "./process-tree.ts";
+import { TIMED_OUT, within } from "./wakeup.ts";
+
+/** All that is needed to start a program. */
+export interface LaunchPlan {
+  command: string;
+  args: string[];
+  env: Environment;
+  cwd: string;
+}
+
+export interface Exit {
+  /** Null if a signal ended the process, or it never started. */
+  code: number | null;
+  /** Completes "The process …": `exited with code 3`. */
+  description: string;
+}
+
+const TERMINATE_GRACE_MS = 2000;
+
+/** A child process and all that it starts. It is never restarted. */
+export class Supervised {
+  /** Resolves when the process itself ends, even if a descendant still holds its pipes. */
+  readonly exited: Promise<Exit>;
+  readonly #child: ResultPromise;
+  readonly #tree: ProcessTree;
+
+  /** @param uuid The run that the process belongs to, so that recovery can find it. */
+  constructor(plan: LaunchPlan, uuid: string, options: Pick<Options, "stdio" | "shell">) {
+    const mark = newMark(uuid);
+    this.#child = execa(plan.command, plan.args, {
+      ...options,
+      cwd: plan.cwd,
+      env: { ...plan.env, [MARK_VARIABLE]: mark },
+      extendEnv: false,
+      // In its own group, it doesn't get the terminal's Ctrl-C: Vibe decides how it stops.
+      detached: process.platform !== "win32",
+      buffer: false,
+      reject: false,
+    });
+    this.#tree = new ProcessTree((candidate) => candidate === mark, this.#child.pid);
+    this.exited = exitOf(this.#child);
+  }
+
+  /** Only for a process started with pipes. Read both outputs at once, or what it writes is dropped. */
+  get pipes(): { stdin: Writable; stdout: Readable; stderr: Readable } {
+    const { stdin, stdout, stderr } = this.#child;
+    if (!stdin || !stdout || !stderr) throw new Error("The process has no pipes.");
+    return { stdin, stdout, stderr };
+  }
+
+  /** Notes which processes are in the tree now, before something is done that may orphan them. */
+  survey(): void {
+    this.#tree.members();
+  }
+
+  async stop(): Promise<void> {
+    if (process.platform === "win32" && this.#child.exitCode === null) {
+      await execa("taskkill", ["/pid", String(this.#child.pid), "/t", "/f"], { reject: false });
+    }
+    await this.#tree.stop(TERMINATE_GRACE_MS);
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+}
+
+async function exitOf(child: ResultPromise): Promise<Exit> {
+  if (child.pid === undefined) {
+    const { code }: Result & { code?: string } = await child;
+    return { code: null, description: `could not be started (${code ?? "unknown error"})` };
+  }
+  await once(child, "exit");
+  const { exitCode: code, signalCode } = child;
+  return { code, description: code === null ? `was killed by ${signalCode}` : `exited with code ${code}` };
+}
+
+export interface LoggedCommand {
+  plan: LaunchPlan;
+  /** Whether `plan.command` is a line for the shell. */
+  shell: boolean;
+  uuid: string;
+  /** Gets both outputs, interleaved as they were written. */
+  outputFile: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** Runs a command to its end, then stops whatever it left running. Rejects only if the signal aborts. */
+export async function runLogged({ plan, shell, uuid, outputFile, timeoutMs, signal }: LoggedCommand): Promise<Exit> {
+  const child = withOutputFile(outputFile, (stdio) => new Supervised(plan, uuid, { stdio, shell }));
+  try {
+    const exit = await within(timeoutMs, child.exited, signal);
+    return exit === TIMED_OUT ? { code: null, description: `was stopped after ${timeoutMs / 60_000} minutes` } : exit;
+  } finally {
+    await child.stop();
+  }
+}
+
+/**
+ * Runs a command that must not be cut short. It has no mark and no pipe to this process, so neither the host's death
+ * nor the recovery that follows can stop it.
+ */
+export function runToCompletion({ command, args, env, cwd }: LaunchPlan, outputFile: string): Promise<Exit> {
+  const options = { cwd, env, extendEnv: false, detached: true, reject: false };
+  return exitOf(withOutputFile(outputFile, (stdio) => ({ child: execa(command, args, { ...options, stdio }) })).child);
+}
+
+function withOutputFile<Spawned>(file: string, spawn: (stdio: Options["stdio"]) => Spawned): Spawned {
+  mkdirSync(dirname(file), { recursive: true });
+  const descriptor = openSync(file, "w");
+  try {
+    // execa passes any descriptor straight to the child, though its types allow only the first few.
+    return spawn(["ignore", descriptor as 3, descriptor as 3]);
+  } finally {
+    closeSync(descriptor);
+  }
+}
