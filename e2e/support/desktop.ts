@@ -2,11 +2,11 @@ import { _electron, expect, type ElectronApplication, type Page } from "@playwri
 import { execaSync } from "execa";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { startDisplay, whyNoDisplay, type Display } from "./display.ts";
+import { PACKAGE_ROOT } from "./paths.ts";
 
-export const PACKAGE_ROOT = resolve(import.meta.dirname, "../..");
+export { PACKAGE_ROOT };
 export const IS_ROOT = process.getuid?.() === 0;
 /** Chromium refuses to run as root with its sandbox on. */
 export const SANDBOX_FLAGS = IS_ROOT ? ["--no-sandbox"] : [];
