@@ -1,0 +1,70 @@
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import which from "which";
+import { CONFIG_FILE, SAMPLE_FILES, SAMPLE_TASK } from "../../resources/demo/sample.ts";
+import { systemCode } from "../contract/errors.ts";
+import type { ProjectConfig } from "../contract/settings.ts";
+import { Git, NO_MAINTENANCE } from "../git/git.ts";
+import type { Environment } from "../system/environment.ts";
+import type { Host } from "./host.ts";
+
+/** The repository's own, so that it works whatever the user's git config has or lacks. */
+const GIT_CONFIG = `[user]
+	name = Vibe Demo
+	email = demo@vibe.invalid
+[commit]
+	gpgSign = false
+[core]
+	autocrlf = false
+	hooksPath = /dev/null
+`;
+
+/** Makes a new small repository with a failing test, and gives the task that the demo agent can do in it. */
+export async function createSampleProject({ dataDir, env }: Host): Promise<{ root: string; prompt: string }> {
+  const root = newFolder(join(dataDir, "samples"));
+  const config: ProjectConfig = {
+    agent: "demo",
+    base: "main",
+    gates: ["merge"],
+    checks: [testCommand(env)],
+    setup: [],
+    copy: [],
+  };
+  const files = { ...SAMPLE_FILES, [CONFIG_FILE]: `${JSON.stringify(config, null, 2)}\n` };
+  try {
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, name)), { recursive: true });
+      writeFileSync(join(root, name), text);
+    }
+    const git = new Git(root, env);
+    await git.run(["init", "--initial-branch=main"]);
+    writeFileSync(join(root, ".git", "config"), GIT_CONFIG, { flag: "a" });
+    await git.run(["add", "--force", "."]);
+    await git.run([...NO_MAINTENANCE, "commit", "--message", "Add slugify"]);
+  } catch (error) {
+    rmSync(root, { recursive: true, force: true });
+    throw error;
+  }
+  return { root, prompt: SAMPLE_TASK };
+}
+
+/** An earlier sample may hold the user's own experiments, so it is never reused. */
+function newFolder(parent: string): string {
+  mkdirSync(parent, { recursive: true });
+  for (let number = 1; ; number += 1) {
+    const folder = join(parent, number === 1 ? "sample" : `sample-${number}`);
+    try {
+      mkdirSync(folder);
+      return realpathSync.native(folder);
+    } catch (error) {
+      if (systemCode(error) !== "EEXIST") throw error;
+    }
+  }
+}
+
+/** Someone who installed only the desktop app has no `node`, but the app's binary can act as one. */
+function testCommand(env: Environment): string {
+  if (env.PATH && which.sync("node", { path: env.PATH, nothrow: true })) return "node --test";
+  if (process.platform === "win32") return `set ELECTRON_RUN_AS_NODE=1&& "${process.execPath}" --test`;
+  return `ELECTRON_RUN_AS_NODE=1 '${process.execPath.replaceAll("'", "'\\''")}' --test`;
+}
