@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Reply } from "../../engine/contract/desktop.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { Input } from "../../engine/contract/operations.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import type { Context } from "../context.ts";
+import { drive, type DrivingName } from "../follow/drive.ts";
+import { printableLine } from "../terminal/printable.ts";
+import { standing, suggestions } from "../views/status.ts";
+
+export const DETACH_HELP = "print the run and leave it going in the background";
+
+interface Request<Name extends DrivingName = DrivingName> {
+  name: Name;
+  input: Input<Name>;
+}
+
+/** Has a new process apply the command itself, so that the run never changes hands and never lacks an owner. */
+export async function detach<Name extends DrivingName>(
+  context: Context,
+  name: Name,
+  input: Input<Name>,
+): Promise<void> {
+  const args = ["background", "--json", "-C", context.folder ?? "."];
+  const child = fork(join(import.meta.dirname, "vibe.js"), args, { detached: true, stdio: "ignore" });
+  const reply = await new Promise<Reply<Run>>((resolve, reject) => {
+    child.on("message", resolve).on("error", reject);
+    child.on("disconnect", () => {
+      reject(new VibeError("internal", "The background process ended early. Try without --detach to see why."));
+    });
+    child.send({ name, input } satisfies Request<Name>);
+  });
+  if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
+  const run = reply.value;
+  context.output(run, () =>
+    run.status === "waiting"
+      ? standing(run, context)
+      : [
+          printableLine(`${run.id} is going in the background: ${run.title}`),
+          ...suggestions({ [`show ${run.id}`]: "see where it stands", [`cancel ${run.id}`]: "stop it" }, context),
+        ],
+  );
+}
+
+/** The other side of `detach`. It ends when the run stops or reaches a gate, so nothing lingers. */
+export function addBackground(program: Command, context: Context): void {
+  program.command("background", { hidden: true }).action(async () => {
+    if (!process.send) throw context.usageError("This command is only for Vibe's own use, by --detach");
+    // The parent may be gone by now, which is no reason to stop the run.
+    const reply = (message: Reply<Run>): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
+    const [{ name, input }] = (await once(process, "message")) as [Request];
+    try {
+      await drive(context, name, input, { onApplied: (value) => void reply({ value }) });
+    } catch (error) {
+      await reply({ error: VibeError.from(error).toJSON() });
+    }
+  });
+}

@@ -1,0 +1,85 @@
+import type { Command } from "commander";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
+import type { Context } from "../context.ts";
+import { drive } from "../follow/drive.ts";
+import { examples, REF_HELP } from "../help.ts";
+import { subjectOf } from "../views/approval.ts";
+
+const APPROVAL_HELP = 'which approval, when several are pending; "vibe show" lists them';
+const CARRY_ON_HELP = "If no other process drives the run, this one carries it on to its next gate.";
+
+interface ApproveFlags {
+  approval?: string;
+  always?: boolean;
+  comment?: string;
+  commitMessage?: string;
+}
+
+export function addApprove(program: Command, context: Context): void {
+  program
+    .command("approve")
+    .argument("<ref>", REF_HELP)
+    .option("--approval <id>", APPROVAL_HELP)
+    .option("--always", "also allow this exact command in this project from now on")
+    .option("--comment <text>", "a note to keep with the decision")
+    .option("--commit-message <text>", "the message of the commit that lands")
+    .summary("say yes to a merge or a permission request")
+    .description(`Says yes to what a run is waiting for, and prints what that was. ${CARRY_ON_HELP}`)
+    .addHelpText(
+      "after",
+      examples({
+        "vibe approve 3a": "say yes once",
+        "vibe approve 3a --always": "and don't ask for this command again",
+      }),
+    )
+    .action(async (ref: string, { approval, always, comment, commitMessage }: ApproveFlags) => {
+      const { target, subject } = await chooseApproval(context, ref, approval);
+      const input = { ...target, always, comment, commit_message: commitMessage };
+      await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
+    });
+}
+
+export function addReject(program: Command, context: Context): void {
+  program
+    .command("reject")
+    .argument("<ref>", REF_HELP)
+    .option("--reason <text>", "what to tell the agent; at a gate, the run pauses without one")
+    .option("--approval <id>", APPROVAL_HELP)
+    .summary("say no, and tell the agent why")
+    .description(`Says no to what a run is waiting for, and prints what that was. ${CARRY_ON_HELP}`)
+    .addHelpText("after", examples({ 'vibe reject 3a --reason "Add a test"': "the agent works on, and asks again" }))
+    .action(async (ref: string, { approval, reason }: { approval?: string; reason?: string }) => {
+      const { target, subject } = await chooseApproval(context, ref, approval);
+      await drive(context, "reject", { ...target, reason }, { confirmation: `Rejected: ${subject}` });
+    });
+}
+
+async function chooseApproval(
+  context: Context,
+  ref: string,
+  named: string | undefined,
+): Promise<{ target: { run: string; approval: string }; subject: string }> {
+  if (context.insideRun) {
+    throw new VibeError("forbidden", "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide.");
+  }
+  const run = await (await context.seam()).call("show", { run: ref });
+  const approval = named ?? onlyApproval(run);
+  const pending = run.approvals.find(({ id }) => id === approval);
+  return { target: { run: run.id, approval }, subject: pending ? subjectOf(run, pending) : approval };
+}
+
+function onlyApproval(run: Run): string {
+  if (run.approvals.length > 1) {
+    const choices = run.approvals.map((approval) => `\n  ${approval.id}  ${firstLine(subjectOf(run, approval))}`);
+    throw new VibeError(
+      "invalid_input",
+      `${run.id} has ${choices.length} approvals pending. Name one with --approval:${choices.join("")}`,
+    );
+  }
+  // With none pending, the engine says who decided the last one.
+  const id = run.approvals[0]?.id ?? run.progress.last_decision?.approval;
+  if (id === undefined) throw new VibeError("wrong_state", `${run.id} has no pending approval. It is ${run.status}.`);
+  return id;
+}

@@ -1,0 +1,108 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Input } from "../../engine/contract/operations.ts";
+import { Gate, Permissions, Workflow } from "../../engine/contract/settings.ts";
+import type { Context } from "../context.ts";
+import { drive } from "../follow/drive.ts";
+import { examples, REF_HELP } from "../help.ts";
+import { FILE_HELP, readText } from "../text-input.ts";
+import { standing } from "../views/status.ts";
+import { detach, DETACH_HELP } from "./background.ts";
+
+interface TaskFlags {
+  file?: string;
+  agent?: string;
+  model?: string;
+  workflow?: Workflow;
+  base?: string;
+  check?: string[];
+  gates?: Gate[];
+  permissions?: Permissions;
+}
+
+interface FollowFlags {
+  wait: boolean;
+  detach?: boolean;
+}
+
+export function addRun(program: Command, context: Context): void {
+  withFollowFlags(withTaskFlags(program.command("run")))
+    .summary("give a task to an agent, and follow it")
+    .description(
+      "Gives a task to an agent in a new worktree, and follows it through the checks to the merge. Approvals can be " +
+        "answered here or in any other interface. Ctrl-C cancels a working run, and leaves one at a gate waiting.",
+    )
+    .addHelpText(
+      "after",
+      examples({
+        'vibe run "Add a --verbose flag"': "use the project's settings",
+        'vibe run "Fix #12" --check "npm test"': "name the checks",
+        "vibe run --file task.md --detach": "leave it in the background",
+        'vibe run "Fix typos" --gates none': "merge without asking",
+      }),
+    )
+    .action(async (words: string[], flags: TaskFlags & FollowFlags) => {
+      const task = await taskOf(words, flags);
+      await (flags.detach ? detach(context, "create", task) : drive(context, "create", task, flags));
+    });
+}
+
+export function addAdd(program: Command, context: Context): void {
+  withTaskFlags(program.command("add"))
+    .summary("save a task as a draft")
+    .description('Saves a task and its settings as a draft. Nothing runs until "vibe start".')
+    .addHelpText("after", examples({ 'vibe add "Add a --verbose flag"': "prints the draft's id" }))
+    .action(async (words: string[], flags: TaskFlags) => {
+      const task = await taskOf(words, flags);
+      const run = await (await context.seam()).call("create", { ...task, draft: true });
+      context.output(run, () => standing(run, context));
+    });
+}
+
+export function addStart(program: Command, context: Context): void {
+  withFollowFlags(program.command("start"))
+    .argument("<ref>", REF_HELP)
+    .summary("start a draft, and follow it")
+    .description('Starts a draft, and follows it as "vibe run" does.')
+    .addHelpText("after", examples({ "vibe start 3a": "follow it here", "vibe start 3 --detach": "in the background" }))
+    .action((run: string, flags: FollowFlags) =>
+      flags.detach ? detach(context, "start", { run }) : drive(context, "start", { run }, flags),
+    );
+}
+
+function withTaskFlags(command: Command): Command {
+  return command
+    .argument("[text...]", "what the agent should do")
+    .option("--file <file>", FILE_HELP)
+    .option("--agent <id>", "the agent to use", parseAgent)
+    .option("--model <id>", "one of the agent's models")
+    .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
+    .option("--base <branch>", "the branch to start from and merge into")
+    .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", append)
+    .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
+    .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));
+}
+
+function withFollowFlags(command: Command): Command {
+  return command.option("--no-wait", "leave at a gate, with exit code 3").option("--detach", DETACH_HELP);
+}
+
+async function taskOf(words: string[], flags: TaskFlags): Promise<Input<"create">> {
+  const { agent, model, workflow, base, check: checks, gates, permissions } = flags;
+  return { prompt: await readText(words, flags.file), agent, model, workflow, base, checks, gates, permissions };
+}
+
+function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function parseAgent(id: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("A run has one agent.");
+  return id;
+}
+
+function parseGates(list: string): Gate[] {
+  if (list === "none") return [];
+  const gates = Gate.array().safeParse(list.split(",").map((name) => name.trim()));
+  if (gates.success) return gates.data;
+  throw new InvalidArgumentError(`Give none, or any of ${Gate.options.join(", ")} with commas between.`);
+}

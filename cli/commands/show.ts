@@ -1,0 +1,66 @@
+import type { Command } from "commander";
+import type { Run } from "../../engine/contract/run.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
+import type { Context } from "../context.ts";
+import { examples, REF_HELP } from "../help.ts";
+import { print, printJson, warn } from "../terminal/print.ts";
+import { printableLine, printableLines } from "../terminal/printable.ts";
+import { bold, dim, indent, mark } from "../terminal/style.ts";
+import { table } from "../terminal/table.ts";
+import { approvalLines } from "../views/approval.ts";
+import { changeSummary } from "../views/changes.ts";
+import { inStatusColour, spending, standing } from "../views/status.ts";
+
+const PROMPT_LINES = 12;
+const TODO_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" };
+
+export function addShow(program: Command, context: Context): void {
+  program
+    .command("show")
+    .argument("<ref>", REF_HELP)
+    .summary("show where a run stands")
+    .description("Shows a run's state, what it is waiting for, and what you can do next.")
+    .addHelpText("after", examples({ "vibe show 3a": "for reading", "vibe show 3a --json": "the run object" }))
+    .action(async (ref: string) => {
+      const seam = await context.seam();
+      const run = await seam.call("show", { run: ref });
+      if (run.warning) warn(run.warning);
+      if (context.json) return printJson(run);
+      const heading = [bold(printableLine(run.title)), ...promptLines(run)];
+      print([...heading, "", ...facts(run), "", ...(await pendingLines(seam, run)), ...standing(run, context)]);
+    });
+}
+
+function promptLines({ prompt, title }: Run): string[] {
+  if (prompt.trim() === title) return [];
+  const lines = printableLines(prompt.trim());
+  return indent(lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines);
+}
+
+function facts(run: Run): string[] {
+  const model = run.session?.model ?? run.settings.model;
+  const optional = (text: string | null): string[] => (text ? [printableLine(text)] : []);
+  const values: Record<string, string[]> = {
+    Status: [inStatusColour(run, run.status)],
+    Agent: optional(model ? `${run.agent} (${model})` : run.agent),
+    Base: optional(run.base),
+    Branch: optional(run.status === "done" ? null : run.branch),
+    Worktree: optional(run.worktree),
+    Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
+    Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
+    "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status]} ${printableLine(content)}`),
+    Spent: run.active_ms > 0 ? [spending(run)] : [],
+  };
+  return table(
+    Object.entries(values).flatMap(([label, lines]) => lines.map((line, index) => [dim(index ? "" : label), line])),
+  );
+}
+
+async function pendingLines(seam: Seam, run: Run): Promise<string[]> {
+  const cards = run.approvals.map(async (approval) => [
+    ...(await approvalLines(seam, run, approval)),
+    ...(run.approvals.length > 1 ? [dim(`  --approval ${printableLine(approval.id)}`)] : []),
+    "",
+  ]);
+  return (await Promise.all(cards)).flat();
+}

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import type { Context } from "../context.ts";
+import { drive } from "../follow/drive.ts";
+import { examples, REF_HELP } from "../help.ts";
+import { FILE_HELP, readText } from "../text-input.ts";
+import { standing } from "../views/status.ts";
+import { detach, DETACH_HELP } from "./background.ts";
+
+export function addSend(program: Command, context: Context): void {
+  program
+    .command("send")
+    .argument("<ref>", REF_HELP)
+    .argument("[text...]", "what to tell the agent")
+    .option("--file <file>", FILE_HELP)
+    .summary("send the agent a follow-up")
+    .description(
+      "Queues a follow-up for the agent's next turn. If no other process drives the run, this one carries it on to " +
+        "its next gate.",
+    )
+    .addHelpText("after", examples({ 'vibe send 3a "Update the README too"': "also resumes a stopped run" }))
+    .action(async (run: string, words: string[], { file }: { file?: string }) => {
+      const text = await readText(words, file);
+      await drive(context, "send", { run, text }, { confirmation: "The follow-up is queued for the agent." });
+    });
+}
+
+export function addCancel(program: Command, context: Context): void {
+  program
+    .command("cancel")
+    .argument("<ref>", REF_HELP)
+    .option("--force", "kill the process that drives the run if it doesn't answer")
+    .summary("stop a run, and keep its work")
+    .description("Stops a run's agent and commands. Its worktree stays, and it can be resumed.")
+    .addHelpText("after", examples({ "vibe cancel 3a": "works on a run that any interface started" }))
+    .action(async (ref: string, { force }: { force?: boolean }) => {
+      const run = await (await context.seam()).call("cancel", { run: ref, force });
+      context.output(run, () => standing(run, context));
+    });
+}
+
+export function addResume(program: Command, context: Context): void {
+  program
+    .command("resume")
+    .argument("<ref>", REF_HELP)
+    .option("--agent <id>", "hand the run to another agent, which is briefed from the log")
+    .option("--detach", DETACH_HELP)
+    .summary("carry on a stopped run")
+    .description("Carries a paused, interrupted, failed or cancelled run on to its next gate.")
+    .addHelpText(
+      "after",
+      examples({ "vibe resume 3a": "go on from where it stopped", "vibe resume 3a --agent claude": "change agents" }),
+    )
+    .action((run: string, flags: { agent?: string; detach?: boolean }) =>
+      (flags.detach ? detach : drive)(context, "resume", { run, agent: flags.agent }),
+    );
+}
+
+export function addDiscard(program: Command, context: Context): void {
+  program
+    .command("discard")
+    .argument("<ref>", REF_HELP)
+    .summary("end a run without merging it")
+    .description("Ends a run and removes its worktree. Its commits and uncommitted edits are kept under refs/vibe/.")
+    .addHelpText("after", examples({ "vibe discard 3a": "prints the ref that keeps the work" }))
+    .action(async (ref: string) => {
+      const manager = await context.manager();
+      const run = await manager.seam("cli").call("discard", { run: ref });
+      await manager.released(run.id);
+      context.output(run, () => standing(run, context));
+    });
+}

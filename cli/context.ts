@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import { VibeError } from "../engine/contract/errors.ts";
+import type { Seam } from "../engine/contract/seam.ts";
+import type { Host } from "../engine/runs/host.ts";
+import type { RunManager } from "../engine/runs/manager.ts";
+import { Signals } from "./signals.ts";
+import { print, printJson } from "./terminal/print.ts";
+
+/** What every command shares: the global flags, the signals, and the engine, which is loaded on first use. */
+export class Context {
+  readonly signals = new Signals();
+  json: boolean;
+  /** What `-C` gave. */
+  folder: string | undefined;
+  /** The name of the command, once it is known. */
+  command: string | undefined;
+  #host: Promise<Host> | undefined;
+
+  constructor(args: string[]) {
+    // Known before the arguments are parsed, so that a mistake in them is reported as JSON too.
+    const end = args.indexOf("--");
+    this.json = args.slice(0, end === -1 ? undefined : end).includes("--json");
+  }
+
+  /** Vibe sets VIBE_RUN for agents and their commands, which must not answer approvals. */
+  get insideRun(): boolean {
+    return Boolean(process.env.VIBE_RUN);
+  }
+
+  /** Whether a person can be asked a question. */
+  get interactive(): boolean {
+    return process.stdin.isTTY && process.stdout.isTTY && !this.json && !this.insideRun;
+  }
+
+  host(): Promise<Host> {
+    this.#host ??= import("../engine/runs/host.ts").then(({ Host }) => new Host(process.env));
+    return this.#host;
+  }
+
+  async manager(): Promise<RunManager> {
+    return (await this.host()).open(resolve(this.folder ?? "."));
+  }
+
+  async seam(): Promise<Seam> {
+    return (await this.manager()).seam("cli");
+  }
+
+  /** Prints the value with `--json`, and otherwise the lines. */
+  output(value: unknown, lines: () => string[]): void {
+    if (this.json) printJson(value);
+    else print(lines());
+  }
+
+  /** A command for the user to type next, which works from the folder that this one was typed in. */
+  suggest(words: string): string {
+    if (this.folder === undefined) return `vibe ${words}`;
+    const isPlain = /^[\w@%+=:,./-]+$/.test(this.folder);
+    return `vibe -C ${isPlain ? this.folder : `'${this.folder.replaceAll("'", "'\\''")}'`} ${words}`;
+  }
+
+  usageError(problem: string): VibeError {
+    const sentence = problem.replace(/^error: /, "").replace(/\n\((.*)\)$/, ". $1");
+    const help = ["vibe", this.command, "--help"].filter(Boolean).join(" ");
+    const message = `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}${/[.?]$/.test(sentence) ? "" : "."}`;
+    return new VibeError("invalid_input", `${message} See "${help}".`);
+  }
+
+  async close(): Promise<void> {
+    await (await this.#host)?.close();
+  }
+}

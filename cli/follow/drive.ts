@@ -1,0 +1,46 @@
+import type { Input } from "../../engine/contract/operations.ts";
+import { isActive, isAtGate, type Run } from "../../engine/contract/run.ts";
+import type { Context } from "../context.ts";
+import { EXIT_BY_STATUS } from "../exit-codes.ts";
+import { print, printJson } from "../terminal/print.ts";
+import { printable } from "../terminal/printable.ts";
+import { standing } from "../views/status.ts";
+
+/** The operations after which this process may be the one that drives the run. */
+export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "send";
+
+interface DriveOptions {
+  /** Whether to stay for a decision at a gate. */
+  wait?: boolean;
+  /** Said once the command is applied. */
+  confirmation?: string;
+  onApplied?: (run: Run) => void;
+}
+
+/** Applies a command. If no other process drives the run, this one carries it on in the foreground. */
+export async function drive<Name extends DrivingName>(
+  context: Context,
+  name: Name,
+  input: Input<Name>,
+  { wait = false, confirmation, onApplied }: DriveOptions = {},
+): Promise<void> {
+  const [manager, { follow }] = await Promise.all([context.manager(), import("./follow.ts")]);
+  const seam = manager.seam("cli");
+  const target: Input<DrivingName> = input;
+  const before = "run" in target ? await seam.call("show", { run: target.run }) : undefined;
+  const after: Run = await seam.call(name, input);
+  onApplied?.(after);
+  if (confirmation && !context.json) print([printable(confirmation)]);
+
+  if (!before || manager.owns(after.id)) {
+    await follow(context, { manager, before, after, wait });
+    return;
+  }
+  if (context.json && after.seq > before.seq) {
+    const limit = Math.min(after.seq - before.seq, 10_000);
+    for (const envelope of await seam.call("events", { run: after.id, after: before.seq, limit })) printJson(envelope);
+  }
+  if (isActive(after) && !(name === "resume" && isAtGate(after))) return;
+  if (!context.json) print(standing(after, context));
+  process.exitCode = EXIT_BY_STATUS[after.status];
+}

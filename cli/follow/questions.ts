@@ -1,0 +1,65 @@
+import type { Approval, Run } from "../../engine/contract/run.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
+import { count } from "../../engine/contract/wording.ts";
+import { printableLine } from "../terminal/printable.ts";
+import { CTRL_C, END_OF_INPUT, type Screen } from "../terminal/screen.ts";
+import { bold, dim, indent } from "../terminal/style.ts";
+import { approvalLines } from "../views/approval.ts";
+import { patchLines } from "../views/changes.ts";
+
+const INLINE_DIFF_LINES = 60;
+
+/** How a question ended: with a decision, or with the user's wish to leave or to interrupt. */
+export type Ending = "decided" | typeof CTRL_C | typeof END_OF_INPUT;
+
+interface Question {
+  screen: Screen;
+  seam: Seam;
+  run: Run;
+  approval: Approval;
+  /** Aborts when the approval is no longer pending. */
+  signal: AbortSignal;
+}
+
+/** Asks about one approval until it has an answer, and gives that to the engine. */
+export async function askApproval({ screen, seam, run, approval, signal }: Question): Promise<Ending> {
+  const target = { run: run.id, approval: approval.id };
+  const isGate = approval.kind !== "permission";
+  const choices = isGate ? ["yes", "no", "diff", "later"] : ["yes", "no", ...(approval.command ? ["always"] : [])];
+  const heading = isGate ? `Merge into ${printableLine(run.base)}?` : "Allow?";
+  const question = `${bold(heading)} ${choices.map((choice) => choice.replace(/^./, "[$&]")).join(", ")}: `;
+  const diff = isGate ? await diffOf(seam, run) : [];
+  let lines = ["", ...(await approvalLines(seam, run, approval)), ...preview(diff)];
+
+  for (;;) {
+    const answer = await screen.ask(lines, question, signal);
+    if (typeof answer !== "string") return answer;
+    const typed = answer.trim().toLowerCase();
+    const choice = choices.find((word) => typed === word || typed === word.charAt(0));
+    if (choice === "later") return END_OF_INPUT;
+    if (choice === "yes" || choice === "always") {
+      await seam.call("approve", { ...target, always: choice === "always" });
+      return "decided";
+    }
+    if (choice === "no") {
+      const why = isGate ? "What should change? (Enter pauses the run) " : "Tell the agent why (Enter skips): ";
+      const reason = await screen.ask([], why, signal);
+      if (typeof reason !== "string") return reason;
+      await seam.call("reject", { ...target, reason: reason.trim() || undefined });
+      return "decided";
+    }
+    lines = choice === "diff" ? diff : [dim("Type one of the letters in brackets, then Enter.")];
+  }
+}
+
+async function diffOf(seam: Seam, run: Run): Promise<string[]> {
+  const { base64 } = await seam.call("patch", { run: run.id });
+  return indent(patchLines(Buffer.from(base64, "base64").toString()));
+}
+
+function preview(diff: string[]): string[] {
+  if (diff.length === 0) return [];
+  const hidden = diff.length - INLINE_DIFF_LINES;
+  const more = hidden > 0 ? [dim(`  … and ${count(hidden, "more line")}. d shows the whole diff.`)] : [];
+  return ["", ...diff.slice(0, INLINE_DIFF_LINES), ...more, ""];
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { VibeError } from "../engine/contract/errors.ts";
+import { Context } from "./context.ts";
+import { EXIT } from "./exit-codes.ts";
+import { createProgram } from "./program.ts";
+import { printJson, warn } from "./terminal/print.ts";
+
+const args = process.argv.slice(2);
+const context = new Context(args);
+
+function report(cause: unknown): void {
+  const error = VibeError.from(cause);
+  if (context.json) printJson({ error });
+  else warn(error.message);
+  process.exitCode = error.code === "invalid_input" ? EXIT.usage : EXIT.failed;
+}
+
+/** Commander has printed the help in these cases. For any other, its message is left to `report`. */
+const SHOWED_HELP = ["commander.help", "commander.helpDisplayed", "commander.version"];
+
+async function runCommand(): Promise<void> {
+  try {
+    await createProgram(context).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    if (!SHOWED_HELP.includes(error.code)) throw context.usageError(error.message);
+  }
+}
+
+const crashed = new Promise<never>((_resolve, reject) => process.on("uncaughtException", reject));
+await Promise.race([runCommand(), context.signals.abandoned, crashed]).catch(report);
+await context.close().catch(report);
+// An abandoned command may still be waiting for something, so the process can't be left to end by itself.
+process.stdout.write("", () => process.exit());

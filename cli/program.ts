@@ -1,0 +1,52 @@
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addBackground } from "./commands/background.ts";
+import { addApprove, addReject } from "./commands/decide.ts";
+import { addDemo } from "./commands/demo.ts";
+import { addDiff } from "./commands/diff.ts";
+import { addEvents } from "./commands/events.ts";
+import { addInit } from "./commands/init.ts";
+import { addList } from "./commands/list.ts";
+import { addOpen } from "./commands/open.ts";
+import { addAdd, addRun, addStart } from "./commands/run.ts";
+import { addShow } from "./commands/show.ts";
+import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
+import { addTrace } from "./commands/trace.ts";
+import type { Context } from "./context.ts";
+import { examples } from "./help.ts";
+
+/** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
+const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
+  "Start work:": [addRun, addAdd, addStart],
+  "Look:": [addList, addShow, addDiff, addTrace, addEvents],
+  "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addDiscard],
+  "More:": [addDemo, addInit, addOpen, addBackground],
+};
+
+export function createProgram(context: Context): Command {
+  const program = new Command("vibe")
+    .description("Gives a coding task to an agent in a git worktree, checks its work, and lands the change.")
+    .option("-C <dir>", "work on the project that holds this folder")
+    .option("--json", "print JSON, errors included")
+    .version(manifest.version)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .hook("preSubcommand", (_program, command) => {
+      context.command = command.name();
+      context.folder = program.opts<{ C?: string }>().C;
+    })
+    .addHelpText(
+      "after",
+      examples({
+        "vibe demo": "try it, with no account or key",
+        'vibe run "Add a --verbose flag"': "give a task to your agent",
+        "vibe run --help": "more about one command",
+      }),
+    );
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program, context);
+  }
+  return program.helpCommand("help [command]", "show the help for a command");
+}

@@ -1,0 +1,41 @@
+import type { Approval, Run } from "../../engine/contract/run.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
+import { printableLine, printableLines } from "../terminal/printable.ts";
+import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
+import { changeSummary, fileLines, patchLines } from "./changes.ts";
+
+/** All that a person needs to decide. A permission's command, edit or input is never cut short. */
+export async function approvalLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
+  if (approval.kind === "permission") {
+    const heading = approval.command ? "The agent wants to run:" : `The agent asks: ${printableLine(approval.title)}`;
+    return [yellow(bold(heading)), ...indent(await requestLines(seam, run, approval))];
+  }
+  const { files } = await seam.call("diff", { run: run.id });
+  const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
+  return [
+    `${yellow(bold(`Ready to merge into ${printableLine(run.base)}:`))} ${changeSummary(run.changes)}`,
+    ...indent([
+      ...fileLines(files),
+      ...(checks.length > 0 ? checks : [dim("No checks ran. `vibe init` proposes some.")]),
+    ]),
+  ];
+}
+
+async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
+  const whole = async (preview: string, file: string | undefined): Promise<string> =>
+    file ? Buffer.from((await seam.call("attachment", { run: run.id, file })).base64, "base64").toString() : preview;
+  const { command, patch, input, paths = [] } = approval;
+  const lines = [
+    ...(command ? printableLines(await whole(command, approval.command_file)) : []),
+    ...(patch ? patchLines(await whole(patch, approval.patch_file)) : []),
+  ];
+  if (lines.length > 0) return lines;
+  const inputText = await whole(JSON.stringify(input ?? {}, null, 2), approval.input_file);
+  return [...paths.map(printableLine), ...(inputText === "{}" ? [] : printableLines(inputText))];
+}
+
+/** What an approval was about, in one phrase. It isn't printable yet. */
+export function subjectOf(run: Run, approval: Approval): string {
+  if (approval.kind === "merge") return `merge ${run.id} into ${run.base}`;
+  return approval.command ?? approval.title;
+}

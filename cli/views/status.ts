@@ -1,0 +1,75 @@
+import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import type { Status } from "../../engine/contract/values.ts";
+import { describeStatus, formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
+import type { Context } from "../context.ts";
+import { printableLine, printableLines } from "../terminal/printable.ts";
+import { cyan, dim, green, indent, plain, red, yellow, type Style } from "../terminal/style.ts";
+import { table } from "../terminal/table.ts";
+
+const STATUS_STYLES: Record<Status, Style> = {
+  draft: plain,
+  queued: dim,
+  running: cyan,
+  waiting: yellow,
+  paused: yellow,
+  interrupted: red,
+  failed: red,
+  cancelled: plain,
+  done: green,
+};
+
+export function inStatusColour(run: Run, text: string): string {
+  return (run.outcome === "discarded" ? plain : STATUS_STYLES[run.status])(printableLine(text));
+}
+
+export function spending(run: Run): string {
+  return printableLine([formatDuration(run.active_ms), ...formatUsage(run.usage)].join(", "));
+}
+
+/** Where a run stands, why, and what to type next. */
+export function standing(run: Run, context: Context): string[] {
+  const merged = run.merged_commit ? ` into ${run.base} as ${shortCommit(run.merged_commit)}` : "";
+  const details = run.reason ? printableLines(run.reason) : [];
+  if (run.outcome === "discarded" && run.kept_ref) details.push(`Its work is kept at ${printableLine(run.kept_ref)}.`);
+  return [
+    inStatusColour(run, `${run.id}: ${describeStatus(run)}${merged}`) + (merged && dim(` (${spending(run)})`)),
+    ...indent(details),
+    ...suggestions(nextSteps(run), context),
+  ];
+}
+
+/** Commands without their `vibe`, and what each does. */
+export function suggestions(meanings: Record<string, string>, context: Context): string[] {
+  const rows = Object.entries(meanings).map(([words, meaning]) => [
+    printableLine(context.suggest(words)),
+    dim(meaning),
+  ]);
+  return indent(table(rows));
+}
+
+export function nextSteps(run: Run): Record<string, string> {
+  const { id } = run;
+  switch (run.status) {
+    case "draft":
+      return { [`start ${id}`]: "start it" };
+    case "waiting":
+      if (!isAtGate(run)) return { [`approve ${id}`]: "allow it", [`reject ${id}`]: "deny it" };
+      return {
+        [`diff ${id}`]: "see the change",
+        [`approve ${id}`]: "merge it",
+        [`reject ${id} --reason TEXT`]: "ask for changes",
+      };
+    case "paused":
+      return {
+        [`send ${id} TEXT`]: "tell the agent what to do",
+        [`resume ${id}`]: "try again",
+        [`discard ${id}`]: "drop it",
+      };
+    case "interrupted":
+    case "failed":
+    case "cancelled":
+      return { [`resume ${id}`]: "carry on", [`discard ${id}`]: "drop it" };
+    default:
+      return {};
+  }
+}
