@@ -1,0 +1,65 @@
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { Server } from "node:net";
+import { json } from "node:stream/consumers";
+import { anthropic } from "./anthropic.ts";
+import type { ModelRequest, Provider, Reply } from "./provider.ts";
+
+const PROVIDERS: Provider[] = [anthropic];
+
+/** A reply, or an HTTP error that answers this request and all that follow. */
+export type Answer = Reply | { status: number };
+
+/** Stands in for a model. Each request of an agent's main loop takes the next answer of a script. */
+export class ModelServer {
+  /** The requests of the main loop. */
+  readonly requests: ModelRequest[] = [];
+  #answers: Answer[] = [];
+  readonly #http = createServer((request, response) => {
+    this.#handle(request, response).catch((error) => sendJson(response, 400, { error: String(error) }));
+  });
+
+  /** @param socket Already listening, in whichever network the agent is. */
+  constructor(socket: Server) {
+    this.#http.listen(socket);
+  }
+
+  follow(answers: Answer[]): void {
+    this.#answers = [...answers];
+  }
+
+  close(): void {
+    this.#http.closeAllConnections();
+    this.#http.close();
+  }
+
+  async #handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path = ""] = incoming.url!.split("?");
+    const provider = PROVIDERS.find((candidate) => candidate.path.test(path));
+    if (!provider) return sendJson(response, 404, { error: `The test model doesn't serve ${path}.` });
+
+    const request = provider.parse(await json(incoming), path);
+    const answer = this.#answerTo(request);
+    if ("status" in answer) return sendJson(response, answer.status, provider.error(answer.status, "Scripted error"));
+    if (!request.stream) return sendJson(response, 200, provider.whole(answer, request));
+
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const { name, data } of provider.stream(answer, request)) {
+      if (name) response.write(`event: ${name}\n`);
+      response.write(`data: ${JSON.stringify(data)}\n\n`);
+    }
+    response.end();
+  }
+
+  #answerTo(request: ModelRequest): Answer {
+    // Agents also ask for titles and summaries, at times that a script can't foresee. Those requests offer no tools.
+    if (request.tools.length === 0) return { text: "A title" };
+    this.requests.push(request);
+    const [answer = { text: "The script has ended." }] = this.#answers;
+    if (!("status" in answer)) this.#answers.shift();
+    return answer;
+  }
+}
+
+function sendJson(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
