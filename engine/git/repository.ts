@@ -62,6 +62,11 @@ export function listFiles(git: Git): Promise<string[]> {
   return git.fields(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
 }
 
+/** Files that git doesn't track, ignored or not, which match a glob or lie in a folder that it names. */
+export function listUntracked(git: Git, glob: string): Promise<string[]> {
+  return git.fields(["ls-files", "-z", "--others", "--", `:(glob)${glob}`]);
+}
+
 /** Ignored paths that match the globs. A folder that is ignored whole is one entry, ending in a slash. */
 export function listIgnored(git: Git, globs: string[]): Promise<string[]> {
   const pathspecs = globs.map((glob) => `:(glob)${glob}`);

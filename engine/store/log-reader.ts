@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { z } from "zod";
 import { systemCode, VibeError } from "../contract/errors.ts";
 import { RunEvent, type Envelope } from "../contract/events.ts";
+import { LIMITS } from "../contract/limits.ts";
 import { SCHEMA } from "../contract/values.ts";
 import { parseJson } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
@@ -31,6 +32,27 @@ export class LogReader {
     this.#folder = folder;
     this.#bytes = start.bytes;
     this.#seq = start.seq;
+  }
+
+  /** A reader that starts at or shortly before the event after a seq, found by bisection. */
+  static async near(folder: RunFolder, after: number): Promise<LogReader> {
+    const start = { bytes: 0, seq: 0 };
+    if (after === 0) return new LogReader(folder);
+    const file = await open(folder.log);
+    try {
+      const buffer = Buffer.allocUnsafe(LIMITS.eventBytes * 2);
+      for (let end = (await file.stat()).size; end - start.bytes > buffer.length;) {
+        const middle = Math.floor((start.bytes + end) / 2);
+        const { bytesRead } = await file.read(buffer, 0, buffer.length, middle);
+        const line = /\n\{"schema":\d+,"seq":(\d+),/.exec(buffer.toString("latin1", 0, bytesRead));
+        const seq = Number(line?.[1]) - 1;
+        if (line && seq >= start.seq && seq <= after) Object.assign(start, { bytes: middle + line.index + 1, seq });
+        else end = middle;
+      }
+    } finally {
+      await file.close();
+    }
+    return new LogReader(folder, start);
   }
 
   get bytes(): number {

@@ -1,0 +1,64 @@
+import * as acp from "@agentclientprotocol/sdk/unstable";
+import { Readable, Writable } from "node:stream";
+import { messageOf, VibeError } from "../contract/errors.ts";
+import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
+import { TIMED_OUT, within } from "../system/wakeup.ts";
+import { Refusal } from "./refusal.ts";
+
+const STDERR_TAIL_CHARS = 2000;
+/** How far apart a process's exit and the end of its output can be. */
+const LAST_WORDS_MS = 1000;
+
+export interface ClientHandlers {
+  onUpdate(notification: acp.SessionNotification): void;
+  onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
+}
+
+/** ACP over the stdio of one supervised process. */
+export class Connection {
+  readonly process: Supervised;
+  readonly #name: string;
+  readonly #acp: acp.ClientConnection;
+  #stderr = "";
+
+  constructor(name: string, plan: LaunchPlan, uuid: string, handlers: ClientHandlers) {
+    this.#name = name;
+    this.process = new Supervised(plan, uuid, { stdio: "pipe" });
+    const { stdin, stdout, stderr } = this.process.pipes;
+    stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
+    });
+    this.#acp = acp
+      .client({ name: "vibe" })
+      .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate(params))
+      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
+        handlers.onPermission(params, signal),
+      )
+      .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
+    // A command that the agent started can hold the pipe open after the agent has died.
+    void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
+  }
+
+  /** Rejects with a `Refusal` if the agent answers with an error, and with `agent_failed` if it dies instead. */
+  async request<Result>(send: (agent: acp.ClientContext) => Promise<Result>): Promise<Result> {
+    try {
+      return await send(this.#acp.agent);
+    } catch (error) {
+      if (error instanceof acp.RequestError) throw new Refusal(this.#name, error);
+      const exit = await within(LAST_WORDS_MS, this.process.exited);
+      throw this.failure(exit === TIMED_OUT ? `broke its connection (${messageOf(error)})` : exit.description);
+    }
+  }
+
+  /** @param what Completes "The agent …". */
+  failure(what: string, advice = "Resume the run to try again."): VibeError {
+    const stderr = this.#stderr.trim();
+    const output = stderr ? ` Its last output:\n${stderr}` : "";
+    return new VibeError("agent_failed", `${this.#name} ${what}. ${advice}${output}`);
+  }
+
+  async close(): Promise<void> {
+    await this.process.stop();
+    this.#acp.close();
+  }
+}

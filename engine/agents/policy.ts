@@ -1,0 +1,43 @@
+import { lstatSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import type { Permissions } from "../contract/settings.ts";
+import { ifExists, isInside, realPathOf } from "../system/files.ts";
+
+const FILE_KINDS = new Set(["read", "search", "edit", "delete", "move"]);
+
+export interface Request {
+  kind: string;
+  command: string | undefined;
+  /** As the agent wrote them. */
+  paths: string[];
+}
+
+export interface Policy {
+  permissions: Permissions;
+  worktree: string;
+  /** Exact commands that the user always allows. */
+  commands: string[];
+}
+
+/** Why a request is allowed without asking, or undefined if a person must answer it. */
+export function reasonToAllow({ kind, command, paths }: Request, policy: Policy): string | undefined {
+  if (policy.permissions === "all") return "This run allows everything.";
+  if (command !== undefined && policy.commands.includes(command)) return "You always allow this command here.";
+  const isFileWork = policy.permissions === "edits" && FILE_KINDS.has(kind) && paths.length > 0;
+  return isFileWork && paths.every((path) => staysInside(policy.worktree, path))
+    ? "This run allows reads and edits in its worktree."
+    : undefined;
+}
+
+function staysInside(worktree: string, path: string): boolean {
+  // Where these lead depends on who expands them, and on the links along the way.
+  if (path.startsWith("~") || path.split(/[\\/]/).includes("..")) return false;
+  try {
+    const real = realPathOf(resolve(worktree, path));
+    // A link that is left after resolving points at nothing yet, and a write would create its target.
+    if (!isInside(worktree, real) || ifExists(() => lstatSync(real))?.isSymbolicLink()) return false;
+    return !relative(worktree, real).toLowerCase().split(sep).includes(".git");
+  } catch {
+    return false;
+  }
+}

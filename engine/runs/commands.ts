@@ -1,0 +1,105 @@
+import { findAgent } from "../agents/registry.ts";
+import { parseInput, VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
+import { LIMITS } from "../contract/limits.ts";
+import { operations, type Parsed } from "../contract/operations.ts";
+import { canResume, isActive, isAtGate, type Run } from "../contract/run.ts";
+import { saveImages } from "../store/attachments.ts";
+import type { Letter } from "../store/inbox.ts";
+import type { CommandContext } from "./command-context.ts";
+import { approve, reject } from "./decisions.ts";
+import { checkpoint } from "./steps/checkpoint.ts";
+import { cleanUp } from "./steps/clean-up.ts";
+import { requireRunnable, settingsFor, titleOf } from "./task.ts";
+import { finish, withdraw } from "./transitions.ts";
+
+/** The operations that change a run. Only its owner performs them. */
+export type CommandName = "edit" | "start" | "resume" | "cancel" | "approve" | "reject" | "send" | "discard";
+
+const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed<Name>) => Promise<void> } = {
+  approve,
+  reject,
+
+  async edit({ project, journal, log }, { run: _run, prompt, images, ...overrides }) {
+    if (journal.run.status !== "draft")
+      throw wrongState(journal.run, "Only a draft can be edited. Send a follow-up instead.");
+    const { settings } = await settingsFor(project, overrides);
+    await log({
+      type: "draft_edited",
+      title: titleOf(prompt),
+      prompt,
+      images: saveImages(journal.folder, images),
+      settings,
+    });
+  },
+
+  async start({ project, journal: { run }, log }) {
+    if (run.status !== "draft")
+      throw wrongState(run, canResume(run) ? "Resume it instead." : "Only a draft can be started.");
+    await requireRunnable(project, run.agent);
+    await log({ type: "run_queued" });
+  },
+
+  async resume({ project, journal: { run }, log }, { agent }) {
+    if (isAtGate(run) && !agent) return;
+    if (!canResume(run))
+      throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
+    if (agent) await requireRunnable(project, agent);
+    await log({ type: "run_queued", agent: agent && findAgent(project.dataDir, agent).id });
+  },
+
+  async send({ journal, by, log }, { text, images }) {
+    const { run } = journal;
+    if (run.status === "draft") throw wrongState(run, "Edit it or start it first.");
+    if (run.status === "done") throw wrongState(run, "Create a new task instead.");
+    if (run.progress.landing || run.merged_commit)
+      throw wrongState(run, "Its change is landing. Create a new task instead.");
+    if (run.queue.length >= LIMITS.queuedMessages) {
+      throw new VibeError(
+        "too_large",
+        `Run ${run.id} has ${LIMITS.queuedMessages} messages queued. Let the agent catch up.`,
+      );
+    }
+    const message = { message: journal.nextId("m"), kind: "follow_up", by, text } as const;
+    const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
+    if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
+    if (canResume(run)) events.push({ type: "run_queued" });
+    await log(...events);
+  },
+
+  async cancel({ journal, by, log, stopDriver }) {
+    await stopDriver();
+    const { run } = journal;
+    if (run.status === "cancelled") return;
+    if (!isActive(run) && !canResume(run)) throw wrongState(run, "There is nothing to cancel.");
+    await log(...finish(run, { status: "cancelled", by }));
+  },
+
+  async discard(context) {
+    const { journal, by, log, stopDriver } = context;
+    await stopDriver();
+    if (journal.run.status === "done") throw wrongState(journal.run, "There is nothing to discard.");
+    if (journal.run.progress.landing)
+      throw wrongState(journal.run, "Its change may have landed. Resume it to find out.");
+    await checkpoint(context, "outside");
+    await cleanUp(context);
+    await log(...finish(journal.run, { status: "done", outcome: "discarded", by }));
+  },
+};
+
+/** A letter can come from another process, so it is checked like any input. */
+export function applyCommand(context: CommandContext, { name, input }: Letter): Promise<void> {
+  if (!isCommandName(name))
+    throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
+  // TypeScript can't see that the schema and the command come from the same row.
+  return commands[name](context, parseInput(operations[name].input, input) as never);
+}
+
+function isCommandName(name: string): name is CommandName {
+  return Object.hasOwn(commands, name);
+}
+
+function wrongState({ id, status, outcome }: Run, advice: string): VibeError {
+  const state = status === "draft" ? "a draft" : (outcome ?? status);
+  return new VibeError("wrong_state", `Run ${id} is ${state}. ${advice}`);
+}

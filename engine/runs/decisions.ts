@@ -1,0 +1,62 @@
+import { VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
+import type { LineComment, Parsed } from "../contract/operations.ts";
+import type { Approval, Run } from "../contract/run.ts";
+import { firstLine } from "../contract/wording.ts";
+import { setCommandAllowed } from "../store/allowed-commands.ts";
+import { wholeText } from "../store/attachments.ts";
+import type { CommandContext } from "./command-context.ts";
+import { pause } from "./transitions.ts";
+
+export async function approve(context: CommandContext, input: Parsed<"approve">): Promise<void> {
+  const { project, journal, by } = context;
+  const { command, command_file } = pendingApproval(journal.run, input.approval);
+  if (input.always) {
+    if (command === undefined)
+      throw new VibeError("invalid_input", "Only a command can always be allowed. Approve this once.");
+    await setCommandAllowed(project.dataDir, project.root, wholeText(journal.folder, command, command_file), true);
+  }
+  // The agent may have died, and the question lapsed, while that was written.
+  const { id: approval, kind } = pendingApproval(journal.run, input.approval);
+  const { comment = null, commit_message } = input;
+  await context.log({ type: "approval_resolved", approval, kind, approved: true, by, comment, commit_message });
+}
+
+export async function reject({ journal, by, log }: CommandContext, input: Parsed<"reject">): Promise<void> {
+  const { run } = journal;
+  const { id: approval, kind, title, command } = pendingApproval(run, input.approval);
+  const comment = [input.reason?.trim(), ...input.comments.map(describeComment)].filter(Boolean).join("\n\n");
+  const resolved: NewEvent = {
+    type: "approval_resolved",
+    approval,
+    kind,
+    approved: false,
+    by,
+    comment: comment || null,
+  };
+  const message = { type: "message_queued", message: journal.nextId("m"), by } as const;
+  if (kind === "permission") {
+    const text = `Denied: ${firstLine(command ?? title, 200)}\nReason: ${comment}`;
+    return comment ? log(resolved, { ...message, kind: "denial", text }) : log(resolved);
+  }
+  if (comment) return log(resolved, { ...message, kind: "rejection", text: comment });
+  const reason =
+    "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run.";
+  return log(resolved, ...pause(run, "rejected", reason));
+}
+
+function pendingApproval({ id: run, approvals, progress, seq }: Run, id: string): Approval {
+  const approval = approvals.find((pending) => pending.id === id);
+  if (approval) return approval;
+  const last = progress.last_decision;
+  // An approval is named for the seq at which it was asked.
+  if (last && Number(/^a(\d+)$/.exec(id)?.[1]) <= seq) {
+    const how = last.approval === id ? `: it was ${last.summary}` : "";
+    throw new VibeError("already_decided", `Approval ${id} of run ${run} is already decided${how}.`);
+  }
+  throw new VibeError("not_found", `Run ${run} has no approval ${id}. "vibe show ${run}" lists what it waits for.`);
+}
+
+function describeComment({ path, line, side, code, text }: LineComment): string {
+  return `${path}:${line}${side === "old" ? " (a line that you removed)" : ""}\n> ${code}\n${text.trim()}`;
+}

@@ -1,0 +1,130 @@
+import getPort from "get-port";
+import { VibeError } from "../contract/errors.ts";
+import { BaseClaim } from "./base-claim.ts";
+import { Conversation } from "./conversation/conversation.ts";
+import type { HeldRun } from "./held-run.ts";
+import { nextStep, type Step } from "./next-step.ts";
+import type { Release } from "./slots.ts";
+import { check } from "./steps/check.ts";
+import { checkpoint } from "./steps/checkpoint.ts";
+import { finishMerged } from "./steps/clean-up.ts";
+import { Pause, type StepContext } from "./steps/context.ts";
+import { gate } from "./steps/gate.ts";
+import { land, settle } from "./steps/land.ts";
+import { begin, prepare } from "./steps/prepare.ts";
+import { pauseUnchanged, turn } from "./steps/turn.ts";
+import { finish, pause } from "./transitions.ts";
+
+interface StepPlan {
+  perform: (context: StepContext) => Promise<void>;
+  /** It reads the worktree, which must exist and have no edit that the log lacks. */
+  usesWorktree?: true;
+  /** The agent stays up through it, as it may be needed next. */
+  keepsAgent?: true;
+  /** The claim on the base may be held through it. That is never so for a turn or a gate. */
+  keepsBase?: true;
+  /** It counts against the limit on runs at once. */
+  needsSlot?: true;
+}
+
+const STEPS: Record<Step, StepPlan> = {
+  begin: { perform: begin, needsSlot: true },
+  prepare: { perform: prepare, needsSlot: true },
+  turn: { perform: turn, usesWorktree: true, keepsAgent: true, needsSlot: true },
+  check: { perform: check, usesWorktree: true, keepsAgent: true, keepsBase: true },
+  pause_unchanged: { perform: pauseUnchanged, usesWorktree: true },
+  pause_unsettled: { perform: pauseUnsettled },
+  gate: { perform: gate, usesWorktree: true },
+  land: { perform: land, usesWorktree: true, keepsBase: true },
+  settle: { perform: awaitAndSettle, keepsBase: true },
+  finish: { perform: finishMerged },
+};
+
+/**
+ * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
+ * left. After an abort, the caller logs why the run stopped.
+ */
+export async function drive(held: HeldRun, signal: AbortSignal): Promise<void> {
+  const { project, journal } = held;
+  const { id, base } = journal.run;
+  const env = { ...project.env, VIBE_RUN: id, VIBE_PROJECT: project.root, VIBE_PORT: "" };
+  const conversation = new Conversation(held, env, signal);
+  const driver = new Driver({ ...held, env, signal, conversation, baseClaim: new BaseClaim(project, base) });
+  try {
+    env.VIBE_PORT = String(await getPort({ host: "127.0.0.1" }));
+    await driver.run().finally(() => driver.release());
+  } catch (error) {
+    if (signal.aborted) return;
+    const { run } = journal;
+    if (error instanceof Pause) await journal.write(...pause(run, error.code, error.message));
+    else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
+  }
+}
+
+class Driver {
+  readonly #context: StepContext;
+  #releaseSlot: Release | undefined;
+  /** Whose edits the worktree may hold that no checkpoint has yet. */
+  #uncommitted: "agent" | "outside" | undefined;
+
+  constructor(context: StepContext) {
+    const { queue, progress } = context.journal.run;
+    this.#context = context;
+    if (progress.turns > 0) this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
+  }
+
+  async run(): Promise<void> {
+    const { journal, signal } = this.#context;
+    for (let step = nextStep(journal.run); step; step = nextStep(journal.run)) {
+      // A change that has landed is always finished, so that it is never shown as cancelled.
+      if (step !== "finish") signal.throwIfAborted();
+      const plan = STEPS[step];
+      // Getting ready takes time and can change the run, so the step is chosen again after it.
+      await (this.#getReadyFor(plan) ?? plan.perform(this.#context));
+    }
+  }
+
+  async release(): Promise<void> {
+    this.#context.baseClaim.release();
+    await this.#context.conversation.close().finally(() => this.#releaseSlot?.());
+  }
+
+  /** Starts on the first thing that the step still needs. Undefined if there is none. */
+  #getReadyFor(plan: StepPlan): Promise<unknown> | undefined {
+    const { worktree, conversation, baseClaim } = this.#context;
+    if (!plan.keepsBase) baseClaim.release();
+    if (!plan.keepsAgent && conversation.isOpen) {
+      this.#uncommitted = "agent";
+      return conversation.close();
+    }
+    if (plan.needsSlot && !this.#releaseSlot) return this.#takeSlot();
+    if (!plan.usesWorktree) return undefined;
+    if (!worktree.isWhole) return this.#findWorktree();
+    const cause = this.#uncommitted;
+    this.#uncommitted = undefined;
+    return cause && checkpoint(this.#context, cause);
+  }
+
+  async #takeSlot(): Promise<void> {
+    const { project, journal, signal } = this.#context;
+    if (!project.slots.isFree && journal.run.status !== "queued") journal.append({ type: "run_queued" });
+    this.#releaseSlot = await project.slots.take(signal);
+  }
+
+  async #findWorktree(): Promise<void> {
+    const { journal, worktree } = this.#context;
+    await worktree.repair();
+    this.#uncommitted = "outside";
+    if (!worktree.isWhole) await journal.write({ type: "worktree_lost" });
+  }
+}
+
+async function awaitAndSettle(context: StepContext): Promise<void> {
+  await context.baseClaim.take(context.signal);
+  await settle(context);
+}
+
+function pauseUnsettled(): never {
+  const advice = "Add what they write to .gitignore in the worktree, then resume. The last checkpoints name the files.";
+  throw new Pause("files_keep_changing", `The checks or commit hooks change files every time they run. ${advice}`);
+}

@@ -1,0 +1,119 @@
+import { statSync, type FSWatcher } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../contract/errors.ts";
+import { compareRuns, isWorking, type Run } from "../contract/run.ts";
+import type { FeedUpdate } from "../contract/seam.ts";
+import { holderOf } from "../store/claim.ts";
+import type { RunFolder } from "../store/layout.ts";
+import { ifExists } from "../system/files.ts";
+import { Wakeup, watchPath } from "../system/wakeup.ts";
+import type { Runs } from "./runs.ts";
+import { PROBE_MS } from "./subscription.ts";
+
+/** All that a feed remembers about a run. */
+interface Seen {
+  folder: RunFolder;
+  /** Of the run's file in `changes/`, taken before the run was read. */
+  stamp: string;
+  state?: string;
+  isWorking?: boolean;
+  warning?: string;
+}
+
+/** Every run that can be opened, oldest first, and a sentence about each that can't. */
+export function listRuns(runs: Runs): Promise<FeedUpdate> {
+  return new Survey(runs).look(new Set());
+}
+
+export async function* feed(runs: Runs, signal: AbortSignal): AsyncGenerator<FeedUpdate> {
+  const survey = new Survey(runs);
+  const wakeup = new Wakeup();
+  let announced = new Set<string>();
+  let watcher: FSWatcher | undefined;
+  let warnings: string | undefined;
+  try {
+    while (!signal.aborted) {
+      // The folder appears with the project's first run.
+      watcher ??= watchPath(runs.project.store.changes, (id) => {
+        if (id) announced.add(id);
+        wakeup.ring();
+      });
+      const ids = announced;
+      announced = new Set();
+      const update = await survey.look(ids);
+      if (update.runs.length + update.removed.length > 0 || update.warnings.join() !== warnings) yield update;
+      warnings = update.warnings.join();
+      await wakeup.sleep(PROBE_MS, signal);
+    }
+  } finally {
+    watcher?.close();
+  }
+}
+
+/** Finds the runs that have changed since its last look. */
+class Survey {
+  readonly #runs: Runs;
+  readonly #seen = new Map<string, Seen>();
+  #storeStamp: string | undefined;
+  #sweepAt = 0;
+
+  constructor(runs: Runs) {
+    this.#runs = runs;
+  }
+
+  /** @param announced Runs that a watcher has reported. The rest are swept now and then, in case it missed one. */
+  async look(announced: Set<string>): Promise<FeedUpdate> {
+    const due = new Set([...announced].flatMap((id) => this.#seen.get(id)?.folder ?? []));
+    const removed = due.size < announced.size || Date.now() >= this.#sweepAt ? this.#sweep(due) : [];
+    const changed: Run[] = [];
+    for (const folder of due) {
+      const run = await this.#read(folder);
+      if (run) changed.push(run);
+    }
+    const warnings = [...this.#seen.values()].flatMap(({ warning }) => warning ?? []);
+    return { runs: changed.toSorted(compareRuns), removed, warnings };
+  }
+
+  /** Adds the runs that need reading, and gives the ids of those that are gone. */
+  #sweep(due: Set<RunFolder>): string[] {
+    const { store } = this.#runs.project;
+    this.#sweepAt = Date.now() + PROBE_MS / 2;
+    for (const seen of this.#seen.values()) {
+      if (seen.isWorking && !holderOf(seen.folder.claims)) due.add(seen.folder);
+    }
+    const storeStamp = stampOf(store.tasks) + stampOf(store.changes);
+    if (storeStamp === this.#storeStamp) return [];
+    this.#storeStamp = storeStamp;
+    const gone = new Set(this.#seen.keys());
+    for (const folder of store.runs()) {
+      const seen = this.#seen.get(folder.id);
+      gone.delete(folder.id);
+      if (seen?.folder.path !== folder.path) due.add(folder);
+      else if (seen.stamp !== stampOf(join(store.changes, folder.id))) due.add(seen.folder);
+    }
+    for (const id of gone) this.#seen.delete(id);
+    for (const folder of due) if (gone.has(folder.id)) due.delete(folder);
+    return [...gone];
+  }
+
+  /** Undefined unless the run opens, and differs from the last time. */
+  async #read(folder: RunFolder): Promise<Run | undefined> {
+    const before = this.#seen.get(folder.id)?.state;
+    const seen: Seen = { folder, stamp: stampOf(join(folder.store.changes, folder.id)) };
+    this.#seen.set(folder.id, seen);
+    try {
+      const run = await this.#runs.read(folder);
+      seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
+      seen.isWorking = run && isWorking(run);
+      return seen.state === before ? undefined : run;
+    } catch (error) {
+      seen.warning = `Run ${folder.id} can't be opened. ${messageOf(error)}`;
+      return undefined;
+    }
+  }
+}
+
+function stampOf(path: string): string {
+  const stats = ifExists(() => statSync(path));
+  return stats ? `${stats.ino}/${stats.mtimeMs}` : "";
+}

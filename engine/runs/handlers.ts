@@ -1,0 +1,81 @@
+import type { Envelope } from "../contract/events.ts";
+import type { OperationName, Output, Parsed } from "../contract/operations.ts";
+import type { Run } from "../contract/run.ts";
+import { filePatchOf, patchOf } from "../git/diff.ts";
+import { setCommandAllowed } from "../store/allowed-commands.ts";
+import { readAttachment } from "../store/attachments.ts";
+import { editConfig } from "../store/config.ts";
+import { LogReader } from "../store/log-reader.ts";
+import { readTracePage } from "../store/traces.ts";
+import type { CommandName } from "./commands.ts";
+import { listRuns } from "./feed.ts";
+import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
+import type { Project } from "./project.ts";
+import { propose } from "./propose.ts";
+import { diffOf } from "./run-diff.ts";
+import type { Runs } from "./runs.ts";
+import { traceOf } from "./trace.ts";
+
+interface Caller {
+  runs: Runs;
+  project: Project;
+  /** The interface that calls. */
+  by: string;
+}
+
+type Handlers = {
+  [Name in OperationName]: (caller: Caller, input: Parsed<Name>) => Output<Name> | Promise<Output<Name>>;
+};
+
+function toOwner(name: CommandName): (caller: Caller, input: { run: string; force?: boolean }) => Promise<Run> {
+  return ({ runs, by }, input) => runs.command(input.run, { name, input, by }, input.force);
+}
+
+/** One for each row of the operations table. Inputs arrive checked. */
+export const handlers: Handlers = {
+  list: async ({ runs }) => (await listRuns(runs)).runs,
+  show: async ({ runs }, { run }) => (await runs.find(run)).run,
+  create: ({ runs }, input) => runs.create(input),
+  edit: toOwner("edit"),
+  start: toOwner("start"),
+  resume: toOwner("resume"),
+  cancel: toOwner("cancel"),
+  approve: toOwner("approve"),
+  reject: toOwner("reject"),
+  send: toOwner("send"),
+  discard: toOwner("discard"),
+
+  async events({ runs }, { run, after, limit }) {
+    const reader = await LogReader.near((await runs.find(run)).folder, after);
+    const envelopes: Envelope[] = [];
+    for await (const batch of reader.read(after)) if (envelopes.push(...batch) >= limit) break;
+    return envelopes.slice(0, limit);
+  },
+  diff: ({ runs }, input) => diffOf(runs, input),
+  async patch({ runs, project }, input) {
+    const { from, to } = await diffOf(runs, input);
+    return { base64: from && to ? (await patchOf(project.git, from, to)).toString("base64") : "" };
+  },
+  fileDiff: async ({ project }, { from, to, path, old_path = path }) => ({
+    patch: await filePatchOf(project.git, from, to, [path, old_path]),
+  }),
+  trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
+  output: ({ project }, { run, call, offset }) => readTracePage(project.store.locate(run), call, offset),
+  attachment: ({ project }, { run, file }) => ({
+    base64: readAttachment(project.store.locate(run), file).toString("base64"),
+  }),
+
+  project: ({ project }) => describeProject(project),
+  files: ({ project }, { query }) => matchFiles(project, query),
+  configuration: ({ project }) => configurationOf(project),
+  async configure({ project }, { scope, values }) {
+    await editConfig(project, scope, values);
+    project.slots.admit();
+    return configurationOf(project);
+  },
+  async disallow({ project }, { command }) {
+    await setCommandAllowed(project.dataDir, project.root, command, false);
+    return configurationOf(project);
+  },
+  propose: ({ project }) => propose(project.git),
+};

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { VibeError } from "../contract/errors.ts";
+import type { Git } from "../git/git.ts";
+import { isTracked } from "../git/repository.ts";
+import { Worktree } from "../git/worktree.ts";
+import type { Journal } from "../store/journal.ts";
+import type { RunFolder } from "../store/layout.ts";
+import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
+import type { Project } from "./project.ts";
+
+/** A run whose claim this host holds, with what is needed to change it. */
+export interface HeldRun {
+  project: Project;
+  journal: Journal;
+  /** Runs in the user's checkout, marked as this run's so that recovery can stop it. */
+  git: Git;
+  worktree: Worktree;
+}
+
+export function holdRun(project: Project, journal: Journal): HeldRun {
+  const { uuid } = journal.run;
+  const git = project.git.with({ [MARK_VARIABLE]: newMark(uuid) });
+  return { project, journal, git, worktree: worktreeOf({ ...project, git }, journal.folder, uuid) };
+}
+
+export function worktreesIn(dataDir: string): string {
+  return join(dataDir, "worktrees");
+}
+
+/** The path and the branch come from the run's id, never from its log, which could name any folder. */
+export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, uuid: string): Worktree {
+  return new Worktree(git, join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`), `vibe/${id}-${slug}`);
+}
+
+/** A log that came with the repository holds somebody else's commands and permissions. */
+export async function refuseForeignRun({ git, store }: Project, folder: RunFolder): Promise<void> {
+  if (!(await isTracked(git, store.relative(folder.log)))) return;
+  const advice = `If it is yours, run "git rm -r --cached .vibe/tasks" and try again.`;
+  throw new VibeError("forbidden", `Run ${folder.id} is committed to this repository, so Vibe won't run it. ${advice}`);
+}

@@ -1,0 +1,62 @@
+import { resolve } from "node:path";
+import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
+import { Git } from "../git/git.ts";
+import { findRoot } from "../git/repository.ts";
+import { readUserConfig } from "../store/config.ts";
+import { Store } from "../store/layout.ts";
+import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
+import { realPathOf } from "../system/files.ts";
+import { worktreesIn } from "./held-run.ts";
+import { RunManager } from "./manager.ts";
+import { Slots } from "./slots.ts";
+
+/** The engine in one process: a run manager for each open project, and one limit on how many runs work at once. */
+export class Host {
+  /** What agents, checks and git inherit. A change to it applies to whatever starts next. */
+  readonly env: Environment;
+  readonly dataDir: string;
+  readonly programs: string;
+  readonly #managers = new Map<string, RunManager>();
+  readonly #slots = new Slots(() => this.#concurrency());
+  readonly #closing = new AbortController();
+
+  /** @param programs The folder of Vibe's built programs, which is this module's own once it is bundled. */
+  constructor(env: NodeJS.ProcessEnv, programs = import.meta.dirname) {
+    this.env = userEnvironment(env);
+    this.dataDir = realPathOf(dataDirOf(this.env));
+    this.programs = programs;
+  }
+
+  /** The manager of the project that holds a folder. Opening a project writes nothing and runs nothing of its own. */
+  async open(folder: string): Promise<RunManager> {
+    const { env, dataDir, programs } = this;
+    const root = await findRoot(resolve(folder), env, worktreesIn(dataDir));
+    const project = {
+      root,
+      env,
+      dataDir,
+      programs,
+      store: new Store(root),
+      git: new Git(root, env),
+      slots: this.#slots,
+    };
+    const manager = this.#managers.get(root) ?? new RunManager(project, this.#closing.signal);
+    this.#managers.set(root, manager);
+    return manager;
+  }
+
+  /** Interrupts the working runs that this host owns, stops their processes and ends every stream. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all([...this.#managers.values()].map((manager) => manager.close()));
+  }
+
+  #concurrency(): number {
+    try {
+      return readUserConfig(this.dataDir).concurrency ?? DEFAULT_CONCURRENCY;
+    } catch {
+      // Creating a run reports a broken config. It must not strand the runs that already wait.
+      return DEFAULT_CONCURRENCY;
+    }
+  }
+}

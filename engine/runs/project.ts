@@ -1,0 +1,13 @@
+import type { Installation } from "../agents/launch.ts";
+import type { Git } from "../git/git.ts";
+import type { Store } from "../store/layout.ts";
+import type { Slots } from "./slots.ts";
+
+/** One repository, as a host has it open. */
+export interface Project extends Installation {
+  root: string;
+  store: Store;
+  /** Runs in the user's checkout. */
+  git: Git;
+  slots: Slots;
+}

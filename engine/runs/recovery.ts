@@ -1,0 +1,50 @@
+import { awaitFastForwards } from "../git/land.ts";
+import { writeTrace } from "../store/traces.ts";
+import { ProcessTree } from "../system/process-tree.ts";
+import { BaseClaim } from "./base-claim.ts";
+import { refuseForeignRun, type HeldRun } from "./held-run.ts";
+import { finishMerged } from "./steps/clean-up.ts";
+import { settle } from "./steps/land.ts";
+import { withdraw } from "./transitions.ts";
+
+export const HOST_DIED =
+  "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
+
+const ORPHAN_GRACE_MS = 500;
+/** A slow post-merge hook must not hold up whoever found the run. Resuming waits for as long as it takes. */
+const LANDING_WAIT_MS = 10_000;
+
+/** Makes the log true again for a run whose owner died while it was working. Nothing is restarted. */
+export async function recover(held: HeldRun): Promise<void> {
+  const { journal, worktree } = held;
+  await ProcessTree.orphansOf(journal.run.uuid).stop(ORPHAN_GRACE_MS);
+  worktree.removeStaleLocks();
+  // If git can't tell now, resuming asks it again.
+  if (journal.run.progress.landing || journal.run.merged_commit) await rollForward(held).catch(() => {});
+  if (journal.run.status === "done") return;
+
+  for (const call of journal.run.progress.open_calls) {
+    const output_file = writeTrace(journal.folder, call, "");
+    journal.append({
+      type: "tool_returned",
+      call,
+      is_error: true,
+      abandoned: true,
+      preview: "",
+      output_chars: 0,
+      output_file,
+    });
+  }
+  await journal.write(...withdraw(journal.run.approvals, "The agent's host died before this was answered."), {
+    type: "interrupted",
+    reason: HOST_DIED,
+  });
+}
+
+async function rollForward(held: HeldRun): Promise<void> {
+  const { project, journal } = held;
+  await refuseForeignRun(project, journal.folder);
+  await awaitFastForwards(new BaseClaim(project, journal.run.base).key, AbortSignal.timeout(LANDING_WAIT_MS));
+  if (!journal.run.merged_commit) await settle(held);
+  if (journal.run.merged_commit) await finishMerged(held);
+}

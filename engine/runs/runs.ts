@@ -1,0 +1,152 @@
+import { messageOf, VibeError } from "../contract/errors.ts";
+import type { Parsed } from "../contract/operations.ts";
+import { isWorking, type Run } from "../contract/run.ts";
+import { holderOf, tryClaim, type Claim } from "../store/claim.ts";
+import type { Letter } from "../store/inbox.ts";
+import { Journal } from "../store/journal.ts";
+import type { RunFolder } from "../store/layout.ts";
+import { loadRun } from "../store/snapshot.ts";
+import type { ProcessIdentity } from "../system/identity.ts";
+import { createRun } from "./create.ts";
+import { deliver } from "./delivery.ts";
+import { holdRun, refuseForeignRun } from "./held-run.ts";
+import { Owner } from "./owner.ts";
+import type { Project } from "./project.ts";
+import { HOST_DIED, recover } from "./recovery.ts";
+
+/** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
+export class Runs {
+  readonly project: Project;
+  readonly #closing: AbortSignal;
+  readonly #owners = new Map<string, Owner>();
+  readonly #recoveries = new Map<string, Promise<void>>();
+  /** Why this host had to abandon a run, which it could not write in the run's log. */
+  readonly #failures = new Map<string, VibeError>();
+  /** Work that may yet take a claim, which closing waits for. */
+  readonly #claiming = new Set<Promise<unknown>>();
+
+  constructor(project: Project, closing: AbortSignal) {
+    this.project = project;
+    this.#closing = closing;
+  }
+
+  get owners(): ReadonlyMap<string, Owner> {
+    return this.#owners;
+  }
+
+  /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
+  async read(folder: RunFolder): Promise<Run | undefined> {
+    const run = await loadRun(folder);
+    if (!run || !isWorking(run)) return run;
+    if (!this.#recoveries.has(folder.id) && holderOf(folder.claims)) return run;
+    try {
+      await this.#recoverOnce(folder);
+      return await loadRun(folder);
+    } catch (error) {
+      // The status must be true even where it can't be stored, as on a full disk.
+      const cause = messageOf(this.#failures.get(folder.id) ?? VibeError.from(error));
+      return {
+        ...run,
+        status: "interrupted",
+        approvals: [],
+        reason: `${HOST_DIED} Its log can't be written: ${cause}`,
+      };
+    }
+  }
+
+  /** @param ref A run's id, or the number of a task that has one run. */
+  async find(ref: string): Promise<{ folder: RunFolder; run: Run }> {
+    const folder = this.project.store.locate(ref);
+    const run = await this.read(folder);
+    if (!run) throw new VibeError("not_found", `There is no run ${ref} in this project. "vibe list" shows the runs.`);
+    return { folder, run };
+  }
+
+  create(input: Parsed<"create">): Promise<Run> {
+    return this.#whileOpen(async () => {
+      const { journal, claim } = await createRun(this.project, input);
+      const run = journal.stored;
+      const owner = this.#own(journal, claim);
+      owner.wake();
+      if (input.draft) await owner.released;
+      return run;
+    });
+  }
+
+  /** Has the run's owner apply a command. If it has none, this host becomes the owner and carries the run on. */
+  async command(ref: string, letter: Letter, force = false): Promise<Run> {
+    const { folder } = await this.find(ref);
+    folder.refuseLinks();
+    const owner = this.#owners.get(folder.id) ?? (await this.#tryToOwn(folder));
+    const run = await owner?.submit(letter);
+    if (run) return run;
+    await deliver(folder, {
+      letter,
+      force,
+      tryToOwn: async (despite) => (await this.#tryToOwn(folder, despite))?.wake(),
+    });
+    return (await this.find(folder.id)).run;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#claiming);
+    await Promise.all([...this.#owners.values()].map((owner) => owner.close()));
+  }
+
+  #tryToOwn(folder: RunFolder, despite?: ProcessIdentity): Promise<Owner | undefined> {
+    return this.#whileOpen(async () => {
+      if (!despite && holderOf(folder.claims)) return undefined;
+      await refuseForeignRun(this.project, folder);
+      const taken = await this.#take(folder, despite);
+      return taken && this.#own(taken.journal, taken.claim);
+    });
+  }
+
+  #recoverOnce(folder: RunFolder): Promise<void> {
+    const recovery =
+      this.#recoveries.get(folder.id) ??
+      this.#whileOpen(async () => {
+        const taken = await this.#take(folder);
+        await taken?.journal.close().finally(() => taken.claim.release());
+      }).finally(() => this.#recoveries.delete(folder.id));
+    this.#recoveries.set(folder.id, recovery);
+    return recovery;
+  }
+
+  /** Claims a run, and recovers it if its last owner died at work. */
+  async #take(folder: RunFolder, despite?: ProcessIdentity): Promise<{ claim: Claim; journal: Journal } | undefined> {
+    this.project.store.ensure();
+    folder.refuseLinks();
+    const claim = tryClaim(folder.claims, despite);
+    if (!claim) return undefined;
+    let journal: Journal | undefined;
+    try {
+      journal = await Journal.open(folder);
+      if (isWorking(journal.run)) await recover(holdRun(this.project, journal));
+      return { claim, journal };
+    } catch (error) {
+      await journal?.close();
+      claim.release();
+      throw error;
+    }
+  }
+
+  #own(journal: Journal, claim: Claim): Owner {
+    const { id } = journal.folder;
+    const owner = new Owner(this.project, journal, claim);
+    this.#owners.set(id, owner);
+    this.#failures.delete(id);
+    void owner.released.then(() => {
+      if (this.#owners.get(id) === owner) this.#owners.delete(id);
+      if (owner.failure) this.#failures.set(id, owner.failure);
+    });
+    return owner;
+  }
+
+  async #whileOpen<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#closing.aborted) throw new VibeError("wrong_state", "Vibe is closing. Try again once it has restarted.");
+    const working = work();
+    this.#claiming.add(working);
+    return working.finally(() => this.#claiming.delete(working));
+  }
+}

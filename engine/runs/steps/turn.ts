@@ -1,0 +1,38 @@
+import { Refusal } from "../../agents/refusal.ts";
+import { enterPhase } from "../transitions.ts";
+import { checkpoint } from "./checkpoint.ts";
+import { Pause, type StepContext } from "./context.ts";
+
+const STOP_REASONS: Record<string, string> = {
+  max_tokens: "The agent reached its limit of tokens.",
+  max_turn_requests: "The agent reached its limit of requests in one turn.",
+  refusal: "The agent refused to go on.",
+  cancelled: "The agent gave up its turn, as some do when a request is denied.",
+};
+
+/** Gives the agent a turn, and commits what it did however the turn ends. */
+export async function turn(context: StepContext): Promise<void> {
+  const { journal, conversation } = context;
+  journal.append(...enterPhase(journal.run, "build"));
+  const { stopReason, complete } = await conversation.turn().catch(async (error: unknown) => {
+    // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
+    await checkpoint(context, "agent").catch(() => {});
+    throw error instanceof Refusal ? pauseFor(error) : error;
+  });
+  await checkpoint(context, "agent");
+  if (complete) return;
+  const reason =
+    STOP_REASONS[stopReason] ?? `The agent ended its turn for a reason that Vibe doesn't know (${stopReason}).`;
+  throw new Pause("turn_incomplete", `${reason} Resume to let it carry on, or send it a message.`);
+}
+
+export function pauseUnchanged({ conversation: { lastWords } }: StepContext): never {
+  throw new Pause("no_changes", `The agent changed nothing.${lastWords ? ` It said:\n\n${lastWords}` : ""}`);
+}
+
+function pauseFor({ kind, message }: Refusal): Pause {
+  if (kind === "sign_in") return new Pause(kind, `Sign in to the agent, then resume. Your prompt is kept. ${message}`);
+  if (kind === "rate_limit")
+    return new Pause(kind, `The agent hit a rate limit. Resume when it has passed. ${message}`);
+  return new Pause("turn_incomplete", `The agent stopped with an error. Resume to try again. ${message}`);
+}

@@ -1,0 +1,97 @@
+import { isAbsolute } from "node:path";
+import { defaultAgent, requireInstalled } from "../agents/launch.ts";
+import { findAgent } from "../agents/registry.ts";
+import { VibeError } from "../contract/errors.ts";
+import { LIMITS } from "../contract/limits.ts";
+import type { Overrides, ProjectInfo } from "../contract/operations.ts";
+import type { Settings } from "../contract/settings.ts";
+import { firstLine, listNames } from "../contract/wording.ts";
+import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
+import { readProjectConfig, readUserConfig } from "../store/config.ts";
+import type { Project } from "./project.ts";
+
+const TITLE_CHARS = 72;
+
+export function titleOf(prompt: string): string {
+  const text = prompt.replace(/^[\s#]+(?=\S)/, "").replace(/[^\P{Cc}\r\n]/gu, " ");
+  return firstLine(text, TITLE_CHARS) || "Untitled task";
+}
+
+export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
+  workflow: "quick",
+  gates: ["merge"],
+  permissions: "edits",
+  checks: [],
+  setup: [],
+  copy: [],
+};
+
+/** What a task gets unless it says otherwise, and a warning for each key that the project may not set. */
+export async function defaultsOf(project: Project): Promise<{ defaults: ProjectInfo["defaults"]; warnings: string[] }> {
+  const user = readUserConfig(project.dataDir);
+  const { values, ignored } = readProjectConfig(project.store);
+  const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
+  const { workflow, permissions, checks, setup, copy } = config;
+  // A project's config can come with a clone, so it can add a gate but not remove one.
+  const gates = [...new Set([...(user.gates ?? BUILT_IN_DEFAULTS.gates), ...(values.gates ?? [])])];
+  const agent = config.agent ?? defaultAgent(project)?.id;
+  const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
+  const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
+  if (values.gates && gates.length > new Set(values.gates).size) {
+    warnings.push(`.vibe/config.json can't remove a gate. Use --gates, or set "gates" in your own config.`);
+  }
+  return { defaults: { agent, workflow, base, gates, permissions, checks, setup, copy }, warnings };
+}
+
+/** A task's settings, or an error if anything that they name doesn't exist. */
+export async function settingsFor(
+  project: Project,
+  overrides: Overrides,
+): Promise<{ settings: Settings; warnings: string[] }> {
+  const { defaults, warnings } = await defaultsOf(project);
+  const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const { agent, base, ...rest } = { ...defaults, ...given };
+  const branch = await requireBase(project, base);
+  if (!agent) {
+    const advice = `Install one, such as Claude Code, or try "vibe demo", which needs none.`;
+    throw new VibeError("agent_missing", `No agent is installed. ${advice}`);
+  }
+  const settings = { agent: findAgent(project.dataDir, agent).id, base: branch, ...rest };
+  const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
+  if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
+  if (Buffer.byteLength(JSON.stringify(settings)) > LIMITS.settingsBytes) {
+    throw new VibeError("too_large", "The checks and setup commands come to over 24 KiB. Move them into a script.");
+  }
+  return { settings, warnings };
+}
+
+/** Refuses, before anything is made, a run that could not get to its end. */
+export async function requireRunnable(project: Project, agent: string): Promise<void> {
+  requireInstalled(findAgent(project.dataDir, agent), project);
+  await requireIdentity(project);
+}
+
+export async function requireIdentity({ git }: Project): Promise<void> {
+  if (await hasIdentity(git)) return;
+  const advice = `Run git config --global user.name "Your Name" and git config --global user.email you@example.com.`;
+  throw new VibeError("no_identity", `git doesn't know who you are, so it can't commit. ${advice}`);
+}
+
+export async function requireBase({ git }: Project, base: string | undefined): Promise<string> {
+  if (base && (await tipOf(git, base))) return base;
+  const branches = await branchesOf(git);
+  if (branches.length === 0 && (await currentBranch(git))) {
+    throw new VibeError("no_commits", "This repository has no commit yet. Make a first commit, then try again.");
+  }
+  if (!base) throw new VibeError("detached_head", "HEAD is detached. Switch to a branch, or name one with --base.");
+  throw new VibeError(
+    "not_found",
+    `There is no branch ${base} to start from. The branches are ${listNames(branches)}.`,
+  );
+}
+
+/** The user's branches, without those of runs. */
+export async function branchesOf(git: Project["git"]): Promise<string[]> {
+  const names = (await listRefs(git, "refs/heads/")).map((ref) => ref.slice("refs/heads/".length));
+  return names.filter((name) => !/^vibe\/\d+[a-z]-/.test(name));
+}
