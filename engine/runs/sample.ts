@@ -20,7 +20,10 @@ const GIT_CONFIG = `[user]
 `;
 
 /** Makes a new small repository with a failing test, and gives the task that the demo agent can do in it. */
-export async function createSampleProject({ dataDir, env }: Host): Promise<{ root: string; prompt: string }> {
+export async function createSampleProject({
+  dataDir,
+  env,
+}: Pick<Host, "dataDir" | "env">): Promise<{ root: string; prompt: string }> {
   const root = newFolder(join(dataDir, "samples"));
   const config: ProjectConfig = {
     agent: "demo",
