@@ -1,7 +1,7 @@
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
-import { isActive, isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
+import { isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
 import type { RunManager } from "../../engine/runs/manager.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
@@ -27,11 +27,10 @@ const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: as
 export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
   const seam = manager.seam("cli");
   const leave = new AbortController();
-  const isWorkingHere = (): boolean => manager.working().some(({ id }) => id === after.id);
   const handlers: SignalHandlers = {
     terminate: () => leave.abort(),
     interrupt: () => {
-      if (!isWorkingHere()) return leave.abort();
+      if (!manager.working().some(({ id }) => id === after.id)) return leave.abort();
       cancelling ??= seam.call("cancel", { run: after.id }).catch((error: unknown) => warn(messageOf(error)));
     },
   };
@@ -48,20 +47,34 @@ export async function follow(context: Context, { manager, before, after, wait, d
     return shown ?? after;
   }
 
-  for await (const envelopes of seam.subscribe(after.id, before?.seq ?? 0, leave.signal)) {
-    const run = show(envelopes);
-    if (run.seq < after.seq) continue;
-    // Another process may already have set the run going again, and leaving now would interrupt it.
-    if ((!isActive(run) || (isAtGate(run) && !wait)) && !isWorkingHere()) break;
-    await view.caughtUp(run);
-    if (decide && run.approvals[0]) await decide(run.approvals[0]);
+  /** True if it left the run at a gate, from where any later event is another process's doing. */
+  async function watch(): Promise<boolean> {
+    for await (const envelopes of seam.subscribe(after.id, before?.seq ?? 0, leave.signal)) {
+      const run = show(envelopes);
+      if (run.seq < after.seq) continue;
+      if (isAtGate(run) && !wait) {
+        if (await manager.leaveAtGate(run.id)) return true;
+        continue;
+      }
+      await view.caughtUp(run);
+      if (decide && run.approvals[0]) await decide(run.approvals[0]);
+    }
+    return false;
   }
-  if (shown?.status === "done") await manager.released(after.id);
-  await context.close();
 
-  // Closing the host adds events of its own to a run that was working.
-  const run = show(await seam.call("events", { run: after.id, after: shown?.seq ?? 0, limit: 10_000 }));
+  async function showTheRest(): Promise<Run> {
+    const envelopes = await seam.call("events", { run: after.id, after: shown?.seq ?? 0 });
+    const run = show(envelopes);
+    if (envelopes.length > 0) return showTheRest();
+    // A log that can't be written, as on a full disk, doesn't say how the run ended.
+    return isWorking(run) ? seam.call("show", { run: run.id }) : run;
+  }
+
+  void manager.released(after.id).then(() => leave.abort());
+  const leftAtGate = await watch();
+  await context.close();
+  const run = leftAtGate && shown ? shown : await showTheRest();
   await view.finish(run);
-  process.exitCode = EXIT_BY_STATUS[isWorking(run) ? "interrupted" : run.status];
+  process.exitCode = EXIT_BY_STATUS[run.status];
   return run;
 }
