@@ -44,6 +44,26 @@ export function planAcpLaunch(
   };
 }
 
+/** The agent's own CLI, continuing a conversation if one is named and the registry says how. */
+export function planTerminalLaunch(
+  entry: AgentEntry,
+  installation: Installation,
+  { env, cwd, session }: Pick<LaunchPlan, "env" | "cwd"> & { session?: string },
+): LaunchPlan {
+  const { terminal, name } = entry;
+  if (!terminal) throw new VibeError("wrong_state", `${name} has no terminal command. Give it one in agents.json.`);
+  const resumeArgs = session ? terminal.resume_args?.map((arg) => arg.replaceAll("${session}", () => session)) : [];
+  for (const program of terminal.fallback ? [terminal, terminal.fallback] : [terminal]) {
+    const command = which.sync(expand(program.command, installation), { path: installation.env.PATH, nothrow: true });
+    const args = program.args?.map((arg) => expand(arg, installation)) ?? [];
+    if (command) return { command, args: [...args, ...(resumeArgs ?? [])], env: { ...env, ...program.env }, cwd };
+  }
+  throw new VibeError(
+    "agent_missing",
+    `${name} is not installed: ${terminal.command} was not found. Install it first.`,
+  );
+}
+
 function expand(template: string, { programs }: Installation): string {
   return template.replaceAll("${node}", () => process.execPath).replaceAll("${programs}", () => programs);
 }

@@ -4,6 +4,7 @@ import { z } from "zod";
 import builtIn from "../../resources/agents.json";
 import { VibeError } from "../contract/errors.ts";
 import { readConfig } from "../system/config-file.ts";
+import { Locations } from "./integrate/locations.ts";
 
 const Id = z
   .string()
@@ -28,7 +29,8 @@ const Entry = z.object({
   scripted: z.boolean().optional(),
   package: z.object({ name: z.string(), version: z.string() }).optional(),
   acp: Program.extend({ ask_mode: z.string().optional(), start_timeout_ms: z.int().min(1).optional() }),
-  terminal: Program.optional(),
+  terminal: Program.extend({ resume_args: z.array(z.string()).optional(), fallback: Program.optional() }).optional(),
+  ...Locations.shape,
   output: z.object({ file: Field.optional(), delta: Field.optional() }).optional(),
 });
 export type AgentEntry = z.infer<typeof Entry> & { name: string };
