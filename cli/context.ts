@@ -27,9 +27,9 @@ export class Context {
     return Boolean(process.env.VIBE_RUN);
   }
 
-  /** Whether a person can be asked a question. */
+  /** Whether a person can be asked a question. `--file -` uses stdin up. */
   get interactive(): boolean {
-    return process.stdin.isTTY && process.stdout.isTTY && !this.json && !this.insideRun;
+    return process.stdout.isTTY && process.stdin.isTTY && process.stdin.readable && !this.json && !this.insideRun;
   }
 
   host(): Promise<Host> {

@@ -77,7 +77,7 @@ function withTaskFlags(command: Command): Command {
     .option("--model <id>", "one of the agent's models")
     .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
     .option("--base <branch>", "the branch to start from and merge into")
-    .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", append)
+    .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
     .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));
 }
@@ -91,8 +91,9 @@ async function taskOf(words: string[], flags: TaskFlags): Promise<Input<"create"
   return { prompt: await readText(words, flags.file), agent, model, workflow, base, checks, gates, permissions };
 }
 
-function append(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+function addCheck(command: string, earlier: string[] = []): string[] {
+  if (command.trim() === "") throw new InvalidArgumentError('Give a command, such as "npm test".');
+  return [...earlier, command];
 }
 
 function parseAgent(id: string, earlier: string | undefined): string {

@@ -27,6 +27,8 @@ const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: as
 export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
   const seam = manager.seam("cli");
   const leave = new AbortController();
+  let cancelling: Promise<unknown> | undefined;
+  const isCancelling = (): boolean => cancelling !== undefined;
   const handlers: SignalHandlers = {
     terminate: () => leave.abort(),
     interrupt: () => {
@@ -35,8 +37,13 @@ export async function follow(context: Context, { manager, before, after, wait, d
     },
   };
   context.signals.handle(handlers);
-  const view = context.json ? JSON_VIEW : new RunView({ context, seam, run: after, handlers, hints: !decide });
-  let cancelling: Promise<unknown> | undefined;
+  process.stdout.once("error", () => {
+    if (!manager.owns(after.id)) return;
+    warn(`The output was closed, so ${after.id} stops here. Next: ${context.suggest(`show ${after.id}`)}`);
+  });
+  const view = context.json
+    ? JSON_VIEW
+    : new RunView({ context, seam, run: after, handlers, hints: !decide, isCancelling });
   let shown = before;
 
   function show(envelopes: Envelope[]): Run {

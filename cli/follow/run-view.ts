@@ -32,6 +32,7 @@ interface RunViewOptions {
   handlers: SignalHandlers;
   /** Whether to say how another process can answer an approval. */
   hints: boolean;
+  isCancelling: () => boolean;
 }
 
 /** A run for a person to read: on a terminal with a spinner and questions, and otherwise plain. */
@@ -102,7 +103,7 @@ export class RunView implements View {
   #status(): string {
     const elapsed = Date.now() - this.#startedAt;
     const time = elapsed < 10_000 ? `${Math.floor(elapsed / 1000)}s` : formatDuration(elapsed);
-    return `${this.#transcript.activity(this.#run)} · ${time}`;
+    return `${this.#options.isCancelling() ? "Cancelling" : this.#transcript.activity(this.#run)} · ${time}`;
   }
 }
 

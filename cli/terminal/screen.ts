@@ -3,11 +3,10 @@ import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { print } from "./print.ts";
 import { cyan, dim } from "./style.ts";
+import { wrapWords } from "./wrap.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
-/** How much of an unfinished line is redrawn with the spinner. All of it is printed once it ends. */
-const LIVE_CHARS = 2000;
 const TYPE_AHEAD_MS = 50;
 
 /** What can come instead of an answer. */
@@ -32,7 +31,7 @@ export class Screen {
   readonly #live = createLogUpdate(terminal as NodeJS.WriteStream, { showCursor: true });
   readonly #status: () => string;
   readonly #timer: NodeJS.Timeout | undefined;
-  /** Streamed text since the last line break. */
+  /** Streamed text that no line break has ended yet. */
   #unfinished = "";
   /** While a question is open, output waits here, so that what is asked about stays next to the question. */
   #held: string | undefined;
@@ -43,16 +42,20 @@ export class Screen {
     if (this.#animated) this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
   }
 
+  /** Prose, in pieces. On a terminal it is wrapped, which also keeps what is redrawn to a few rows. */
   stream(text: string): void {
-    const lineEnd = text.lastIndexOf("\n") + 1;
-    if (!this.#animated) this.#write(text);
-    else if (lineEnd > 0) this.#write(this.#unfinished + text.slice(0, lineEnd));
-    this.#unfinished = (lineEnd > 0 ? "" : this.#unfinished) + text.slice(lineEnd);
+    const rows = this.#animated ? wrapWords(this.#unfinished + text, terminal.columns) : text;
+    const lineEnd = rows.lastIndexOf("\n") + 1;
+    this.#write(this.#animated ? rows.slice(0, lineEnd) : rows);
+    if (rows) this.#unfinished = rows.slice(lineEnd);
     this.#draw();
   }
 
   lines(lines: string[]): void {
-    if (lines.length > 0) this.stream(`${this.#unfinished ? "\n" : ""}${lines.join("\n")}\n`);
+    if (lines.length === 0) return;
+    if (this.#unfinished) this.stream("\n");
+    this.#write(`${lines.join("\n")}\n`);
+    this.#draw();
   }
 
   /** Shows the lines and reads one line of input. Rejects when the signal aborts, and the question goes away. */
@@ -82,10 +85,10 @@ export class Screen {
   #write(text: string): void {
     if (this.#held !== undefined) {
       this.#held += text;
-      return;
+    } else if (text) {
+      this.#erase();
+      process.stdout.write(text);
     }
-    this.#erase();
-    process.stdout.write(text);
   }
 
   #erase(): void {
@@ -95,8 +98,7 @@ export class Screen {
   #draw(): void {
     if (!this.#animated || this.#held !== undefined) return;
     const frame = FRAMES.charAt(Math.floor(Date.now() / FRAME_MS) % FRAMES.length);
-    const hiddenRows = Math.floor(Math.max(0, this.#unfinished.length - LIVE_CHARS) / terminal.columns);
-    const text = this.#unfinished.slice(hiddenRows * terminal.columns).replaceAll("\t", "    ");
+    const text = this.#unfinished.replaceAll("\t", "    ");
     this.#live(`${text && `${text}\n`}${cyan(frame)} ${dim(this.#status())}`);
   }
 }

@@ -22,7 +22,8 @@ describe("vibe list and show", () => {
       ["2a", "draft", "scripted", "Later work"],
       [""],
     ]);
-    expect((await world.vibe("list", "--json")).json).toMatchObject([world.log("1a").state, world.log("2a").state]);
+    const listed = (await world.vibe("list", "--json")).json;
+    expect(listed).toEqual(["1a", "2a"].map((id) => ({ ...world.log(id).state, log_bytes: expect.any(Number) })));
     expect((await world.vibe("show", "1", "--json")).json).toMatchObject({ id: "1a", approvals: [{ kind: "merge" }] });
     expect((await world.vibe("show", "1a")).stdout).toMatch(/Write a note[^]*✓ true[^]*1a\.txt[^]*vibe approve 1a/);
   });

@@ -177,7 +177,7 @@ describe("signals", () => {
     expect(world.log().state.status).toBe("waiting");
   });
 
-  test("a reader that goes away interrupts the run, with no stack trace", async () => {
+  test("a reader that goes away interrupts the run, and stderr says so", async () => {
     const world = createWorld({ script: { turns: [[{ wait: "closed" }, { say: "More.\n" }, { wait: "never" }]] } });
     const script = 'node "$0" run "Write a note" | (head -n 1; exec <&-; echo closed)';
     const pipeline = world.spawn("sh", ["-c", script, BUILT_CLI]);
@@ -185,7 +185,8 @@ describe("signals", () => {
 
     world.agent.signal("closed");
 
-    expect(await pipeline.ended).toMatchObject({ stdout: "1a: Write a note\nclosed\n", stderr: "" });
+    expect(await pipeline.ended).toMatchObject({ stdout: "1a: Write a note\nclosed\n" });
+    expect(pipeline.stderr).toBe("vibe: The output was closed, so 1a stops here. Next: vibe show 1a\n");
     expect(world.log().state.status).toBe("interrupted");
     expect(world.processes()).toEqual([]);
   });

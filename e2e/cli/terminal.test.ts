@@ -23,6 +23,27 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     expect(terminal.screen).not.toMatch(SPINNER);
   });
 
+  test("a paragraph taller than the screen is wrapped between words, and shown once", async () => {
+    const world = createWorld({ script: { turns: [[{ say: "日本語 and words ", times: 500 }, EDIT]] } });
+    const terminal = new Terminal(world, "run", "Write a note", "--gates", "none");
+
+    expect(await terminal.exitCode()).toBe(0);
+    expect(terminal.screen.match(/日本語\sand\swords/g)).toHaveLength(500);
+  });
+
+  test("says that it is cancelling while an agent holds out, and a second Ctrl-C leaves nothing behind", async () => {
+    const world = createWorld({ script: { stubborn: true, turns: [[{ wait: "never" }]] } });
+    const terminal = new Terminal(world, "run", "Write a note");
+    const { pid } = await world.agent.reached("never");
+
+    terminal.press("C-c");
+    await terminal.shows("Cancelling ·");
+    terminal.press("C-c");
+
+    expect(await terminal.exitCode()).toBe(130);
+    expect(world.processes()).not.toContainEqual(expect.objectContaining({ pid }));
+  });
+
   test("asks inline, showing the exact command and then the diff", async () => {
     const world = createWorld({ script: { turns: [[{ run: "echo one > a.txt\necho two > b.txt", ask: true }]] } });
     const terminal = new Terminal(world, "run", "Write two files");
