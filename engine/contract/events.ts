@@ -186,7 +186,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     ...headMoved,
     files: z.array(z.string()),
     files_file: whole,
-    cause: z.enum(["agent", "outside", "checks", "hook"]),
+    cause: z.enum(["agent", "outside", "checks", "hook", "terminal"]),
   }),
   event("files_left_out", "These files in the worktree are in no checkpoint, and won't land.", {
     files: z.array(z.string()),
@@ -214,6 +214,11 @@ export const RunEvent = z.discriminatedUnion("type", [
     ref: z.string(),
     commit: Commit,
   }),
+  event("terminal_opened", "The hosted agent is stopped, and the run passes to the agent's own CLI in a terminal.", {
+    ticket: z.uuid(),
+    by: z.string(),
+  }),
+  event("terminal_closed", "The terminal's agent is gone, and its edits are in a checkpoint.", {}),
   event("notice", "Something that a person should know, which doesn't stop the run.", {
     message: z.string(),
     message_file: whole,

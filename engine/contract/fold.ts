@@ -89,6 +89,7 @@ function create(event: RunEvent, at: string): Run {
       conflicts: [],
       commit_message: null,
       landing: null,
+      terminal: null,
       last_decision: null,
       requests: [],
     },
@@ -230,6 +231,12 @@ const reducers: Reducers = {
   }),
   work_kept: (_run, { ref }) => ({ kept_ref: ref }),
 
+  terminal_opened: (_run, { ticket }) => ({ progress: { terminal: ticket } }),
+  terminal_closed: (run) => ({
+    // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
+    queue: run.changes.files > 0 ? run.queue.filter(({ sent, kind }) => !sent && kind !== "task") : run.queue,
+    progress: { terminal: null },
+  }),
   paused: (run, { code, reason }) => ({ ...stopped(run), status: "paused", reason, reason_code: code }),
   interrupted: (run, { reason }) => ({
     ...stopped(run),

@@ -63,6 +63,8 @@ export const Progress = z.object({
   conflicts: z.array(z.string()),
   commit_message: z.string().nullable(),
   landing: Commit.nullable(),
+  /** The ticket of the terminal launch that has the run. */
+  terminal: z.uuid().nullable(),
   last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
   /** The latest inbox commands applied, so that none is applied twice. */
   requests: z.array(z.string()),

@@ -46,6 +46,7 @@ export const PauseCode = z.enum([
   "files_keep_changing",
   "rejected",
   "landing_blocked",
+  "in_terminal",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 

@@ -20,6 +20,7 @@ const PAUSE_NAMES: Record<string, string> = {
   files_keep_changing: "Files keep changing",
   rejected: "Waiting for your changes",
   landing_blocked: "Can't merge yet",
+  in_terminal: "Open in your terminal",
 } satisfies Record<PauseCode, string>;
 
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */

@@ -8,6 +8,7 @@ import { saveImages } from "../store/attachments.ts";
 import type { Letter } from "../store/inbox.ts";
 import type { CommandContext } from "./command-context.ts";
 import { approve, reject } from "./decisions.ts";
+import { HandOver, handOver, takeBack } from "./hand-over.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { cleanUp } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf } from "./task.ts";
@@ -40,15 +41,19 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     await log({ type: "run_queued" });
   },
 
-  async resume({ project, journal: { run }, log }, { agent }) {
+  async resume(context, { agent }) {
+    const { project, journal, log } = context;
+    const { run } = journal;
     if (isAtGate(run) && !agent) return;
     if (!canResume(run))
       throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
     if (agent) await requireRunnable(project, agent);
+    await takeBack(context);
     await log({ type: "run_queued", agent: agent && findAgent(project.dataDir, agent).id });
   },
 
-  async send({ journal, by, log }, { text, images }) {
+  async send(context, { text, images }) {
+    const { journal, by, log } = context;
     const { run } = journal;
     if (run.status === "draft") throw wrongState(run, "Edit it or start it first.");
     if (run.status === "done") throw wrongState(run, "Create a new task instead.");
@@ -60,6 +65,7 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
         `Run ${run.id} has ${LIMITS.queuedMessages} messages queued. Let the agent catch up.`,
       );
     }
+    if (run.progress.terminal) await takeBack(context);
     const message = { message: journal.nextId("m"), kind: "follow_up", by, text } as const;
     const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
     if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
@@ -67,8 +73,10 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     await log(...events);
   },
 
-  async cancel({ journal, by, log, stopDriver }) {
+  async cancel(context) {
+    const { journal, by, log, stopDriver } = context;
     await stopDriver();
+    await takeBack(context);
     const { run } = journal;
     if (run.status === "cancelled") return;
     if (!isActive(run) && !canResume(run)) throw wrongState(run, "There is nothing to cancel.");
@@ -81,6 +89,7 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (journal.run.status === "done") throw wrongState(journal.run, "There is nothing to discard.");
     if (journal.run.progress.landing)
       throw wrongState(journal.run, "Its change may have landed. Resume it to find out.");
+    await takeBack(context);
     await checkpoint(context, "outside");
     await cleanUp(context);
     await log(...finish(journal.run, { status: "done", outcome: "discarded", by }));
@@ -89,6 +98,8 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
 
 /** A letter can come from another process, so it is checked like any input. */
 export function applyCommand(context: CommandContext, { name, input }: Letter): Promise<void> {
+  // This one is a part of the operation `launch`, and no operation of its own.
+  if (name === "handOver") return handOver(context, parseInput(HandOver, input));
   if (!isCommandName(name))
     throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
   // TypeScript can't see that the schema and the command come from the same row.

@@ -16,7 +16,8 @@ interface Seen {
   /** Of the run's file in `changes/`, taken before the run was read. */
   stamp: string;
   state?: string;
-  isWorking?: boolean;
+  /** Whether a process has the run, and could die without a word. */
+  isLive?: boolean;
   warning?: string;
 }
 
@@ -79,7 +80,7 @@ class Survey {
     const { store } = this.#runs.project;
     this.#sweepAt = Date.now() + PROBE_MS / 2;
     for (const seen of this.#seen.values()) {
-      if (seen.isWorking && !holderOf(seen.folder.claims)) due.add(seen.folder);
+      if (seen.isLive && !holderOf(seen.folder.claims)) due.add(seen.folder);
     }
     const storeStamp = stampOf(store.tasks) + stampOf(store.changes);
     if (storeStamp === this.#storeStamp) return [];
@@ -104,7 +105,7 @@ class Survey {
     try {
       const run = await this.#runs.read(folder);
       seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
-      seen.isWorking = run && isWorking(run);
+      seen.isLive = run && (isWorking(run) || run.progress.terminal !== null);
       return seen.state === before ? undefined : run;
     } catch (error) {
       seen.warning = `Run ${folder.id} can't be opened. ${messageOf(error)}`;

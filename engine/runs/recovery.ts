@@ -1,8 +1,11 @@
+import { isWorking, type Run } from "../contract/run.ts";
 import { awaitFastForwards } from "../git/land.ts";
 import { writeTrace } from "../store/traces.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { BaseClaim } from "./base-claim.ts";
+import { isTerminalGone, takeBack } from "./hand-over.ts";
 import { refuseForeignRun, type HeldRun } from "./held-run.ts";
+import type { Project } from "./project.ts";
 import { finishMerged } from "./steps/clean-up.ts";
 import { settle } from "./steps/land.ts";
 import { withdraw } from "./transitions.ts";
@@ -10,13 +13,25 @@ import { withdraw } from "./transitions.ts";
 export const HOST_DIED =
   "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
 
+const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kept: resume to check them.";
+
 const ORPHAN_GRACE_MS = 500;
 /** A slow post-merge hook must not hold up whoever found the run. Resuming waits for as long as it takes. */
 const LANDING_WAIT_MS = 10_000;
 
-/** Makes the log true again for a run whose owner died while it was working. Nothing is restarted. */
+/** For a run that nobody holds: whether its log still speaks of a process that is gone. */
+export function needsRecovery({ dataDir }: Project, run: Run): boolean {
+  return isWorking(run) || isTerminalGone(dataDir, run);
+}
+
+/** Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted. */
 export async function recover(held: HeldRun): Promise<void> {
   const { journal, worktree } = held;
+  if (journal.run.progress.terminal) {
+    await refuseForeignRun(held.project, journal.folder);
+    await takeBack(held);
+    return journal.write({ type: "interrupted", reason: TERMINAL_GONE });
+  }
   await ProcessTree.orphansOf(journal.run.uuid).stop(ORPHAN_GRACE_MS);
   worktree.removeStaleLocks();
   // If git can't tell now, resuming asks it again.

@@ -1,6 +1,6 @@
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
-import { isWorking, type Run } from "../contract/run.ts";
+import type { Run } from "../contract/run.ts";
 import { holderOf, tryClaim, type Claim } from "../store/claim.ts";
 import type { Letter } from "../store/inbox.ts";
 import { Journal } from "../store/journal.ts";
@@ -12,7 +12,7 @@ import { deliver } from "./delivery.ts";
 import { holdRun, refuseForeignRun } from "./held-run.ts";
 import { Owner } from "./owner.ts";
 import type { Project } from "./project.ts";
-import { HOST_DIED, recover } from "./recovery.ts";
+import { HOST_DIED, needsRecovery, recover } from "./recovery.ts";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
 export class Runs {
@@ -37,7 +37,7 @@ export class Runs {
   /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
   async read(folder: RunFolder): Promise<Run | undefined> {
     const run = await loadRun(folder);
-    if (!run || !isWorking(run)) return run;
+    if (!run || !needsRecovery(this.project, run)) return run;
     if (!this.#recoveries.has(folder.id) && holderOf(folder.claims)) return run;
     try {
       await this.#recoverOnce(folder);
@@ -122,7 +122,7 @@ export class Runs {
     let journal: Journal | undefined;
     try {
       journal = await Journal.open(folder);
-      if (isWorking(journal.run)) await recover(holdRun(this.project, journal));
+      if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal));
       return { claim, journal };
     } catch (error) {
       await journal?.close();

@@ -14,6 +14,7 @@ const SUBJECTS: Record<Cause, string> = {
   outside: "Checkpoint of edits made outside a turn",
   checks: "Checkpoint of what the checks changed",
   hook: "Checkpoint of what a commit hook changed",
+  terminal: "Checkpoint of edits made in a terminal",
 };
 
 const LEFT_OUT_REASON = "A checkpoint takes no file over 50 MiB, and no repository inside the worktree.";
