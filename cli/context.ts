@@ -33,7 +33,7 @@ export class Context {
   }
 
   host(): Promise<Host> {
-    this.#host ??= import("../engine/runs/host.ts").then(({ Host }) => new Host(process.env));
+    this.#host ??= import("../engine/runs/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
     return this.#host;
   }
 

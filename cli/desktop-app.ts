@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { messageOf, VibeError } from "../engine/contract/errors.ts";
+import { ownAppImage } from "../engine/system/own-cli.ts";
 
 const PACKAGE_ROOT = dirname(import.meta.dirname);
 const KEPT_ERROR_LINES = 6;
@@ -29,12 +30,14 @@ export async function launchApp({ folder, detached }: LaunchOptions): Promise<Ap
   }
   // Chromium refuses to run as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const args = [PACKAGE_ROOT, ...flags, ...(folder ? [folder] : [])];
+  const isPackaged = PACKAGE_ROOT.endsWith(".asar");
+  const args = [...(isPackaged ? [] : [PACKAGE_ROOT]), ...flags, ...(folder ? [folder] : [])];
   return untilOpen(spawn(await findElectron(), args, { env, detached, stdio: ["ignore", "pipe", "pipe"] }));
 }
 
 /** Loading the package downloads the binary on first use. Another process does it, since a failure prints a stack. */
 async function findElectron(): Promise<string> {
+  if (process.versions.electron) return ownAppImage() ?? process.execPath;
   const script = "process.send(require('electron'))";
   const { ipcOutput } = await execa(process.execPath, ["--eval", script], {
     cwd: PACKAGE_ROOT,

@@ -6,6 +6,9 @@ import { EXIT } from "./exit-codes.ts";
 import { createProgram } from "./program.ts";
 import { printJson, warn } from "./terminal/print.ts";
 
+// The packaged app runs the CLI with this set. It would turn any Electron program that the CLI starts into plain Node.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 const args = process.argv.slice(2);
 const context = new Context(args);
 

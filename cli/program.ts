@@ -6,7 +6,9 @@ import { addDemo } from "./commands/demo.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addEvents } from "./commands/events.ts";
 import { addInit } from "./commands/init.ts";
+import { addIntegrate } from "./commands/integrate.ts";
 import { addList } from "./commands/list.ts";
+import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addShow } from "./commands/show.ts";
@@ -20,7 +22,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDiff, addTrace, addEvents],
   "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addDiscard],
-  "More:": [addDemo, addInit, addOpen, addBackground],
+  "More:": [addDemo, addInit, addIntegrate, addMcp, addOpen, addBackground],
 };
 
 export function createProgram(context: Context): Command {

@@ -29,6 +29,7 @@ async function main(): Promise<void> {
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   app.setPath("userData", userData);
   if (!app.requestSingleInstanceLock({ folder })) return app.exit();
+  host.provideCommand();
 
   if (process.platform === "win32") app.setAppUserModelId(APP_ID);
   registerPageScheme();

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import { fork } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import type { Reply } from "../../engine/contract/desktop.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Input } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { ownCli } from "../../engine/system/own-cli.ts";
 import type { Context } from "../context.ts";
 import { drive, type DrivingName } from "../follow/drive.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -24,8 +24,12 @@ export async function detach<Name extends DrivingName>(
   name: Name,
   input: Input<Name>,
 ): Promise<void> {
-  const args = ["background", "--json", "-C", context.folder ?? "."];
-  const child = fork(join(import.meta.dirname, "vibe.js"), args, { detached: true, stdio: "ignore" });
+  const { command, args, env } = ownCli(import.meta.dirname);
+  const child = spawn(command, [...args, "background", "--json", "-C", context.folder ?? "."], {
+    env: { ...process.env, ...env },
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
   const reply = await new Promise<Reply<Run>>((resolve, reject) => {
     child.on("message", resolve).on("error", reject);
     child.on("disconnect", () => {

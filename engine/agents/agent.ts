@@ -30,6 +30,8 @@ export interface AgentOptions {
   plan: LaunchPlan;
   /** The run's. */
   uuid: string;
+  /** Given to the agent with each conversation. */
+  mcpServers?: acp.McpServer[];
   callbacks: AgentCallbacks;
   /** Ends any wait for the agent to start. */
   signal: AbortSignal;
@@ -167,7 +169,7 @@ export class Agent {
   }
 
   #place(): Pick<acp.NewSessionRequest, "cwd" | "mcpServers"> {
-    return { cwd: this.#options.plan.cwd, mcpServers: [] };
+    return { cwd: this.#options.plan.cwd, mcpServers: this.#options.mcpServers ?? [] };
   }
 
   /** Some agents forget their mode when a conversation is reopened, so it is set every time. */

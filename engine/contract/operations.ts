@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Envelope } from "./events.ts";
+import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
@@ -202,6 +203,7 @@ export const operations = {
     output: Configuration,
   },
   propose: { summary: "Checks, setup and files to copy that suit the project", input: nothing, output: Proposal },
+  ...integrationOperations,
 } as const satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof operations;

@@ -8,7 +8,9 @@ import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
 import type { CommandName } from "./commands.ts";
+import { briefOf } from "./conversation/brief.ts";
 import { listRuns } from "./feed.ts";
+import { integrationHandlers } from "./integration-handlers.ts";
 import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 import type { Project } from "./project.ts";
 import { propose } from "./propose.ts";
@@ -51,6 +53,10 @@ export const handlers: Handlers = {
     for await (const batch of reader.read(after)) if (envelopes.push(...batch) >= limit) break;
     return envelopes.slice(0, limit);
   },
+  async brief({ runs }, input) {
+    const { folder, run } = await runs.find(input.run);
+    return { text: await briefOf(folder, run) };
+  },
   diff: ({ runs }, input) => diffOf(runs, input),
   async patch({ runs, project }, input) {
     const { from, to } = await diffOf(runs, input);
@@ -78,4 +84,5 @@ export const handlers: Handlers = {
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),
+  ...integrationHandlers,
 };

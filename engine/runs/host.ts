@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
 import { Git } from "../git/git.ts";
 import { findRoot } from "../git/repository.ts";
@@ -25,6 +26,16 @@ export class Host {
     this.env = userEnvironment(env);
     this.dataDir = realPathOf(dataDirOf(this.env));
     this.programs = programs;
+  }
+
+  /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
+  provideCommand(): this {
+    try {
+      writeCommand(this);
+    } catch {
+      // Looking at runs must work on a full or read-only disk. Whatever needs the command tries again, and reports.
+    }
+    return this;
   }
 
   /** The manager of the project that holds a folder. Opening a project writes nothing and runs nothing of its own. */

@@ -1,5 +1,6 @@
 import type { PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { Agent, type Answer } from "../../agents/agent.ts";
+import { hostedServer } from "../../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../../agents/launch.ts";
 import { rememberModels } from "../../agents/models.ts";
 import { findAgent } from "../../agents/registry.ts";
@@ -100,6 +101,7 @@ export class Conversation {
       entry,
       uuid,
       plan: planAcpLaunch(entry, project, { env: this.#env, cwd: worktree.path }),
+      mcpServers: [hostedServer(project)],
       signal: this.#signal,
       callbacks: {
         onUpdate: (update) => {

@@ -1,0 +1,25 @@
+import { Option, type Command } from "commander";
+import { ENTRY_MARK } from "../../engine/contract/integration.ts";
+import type { Context } from "../context.ts";
+import { examples } from "../help.ts";
+import { warn } from "../terminal/print.ts";
+
+export function addMcp(program: Command, context: Context): void {
+  program
+    .command("mcp")
+    .addOption(new Option(ENTRY_MARK).hideHelp())
+    .summary("serve the project's runs to an agent, over MCP")
+    .description(
+      "An MCP server on stdin and stdout, for an agent to start. The agent can list runs, read a run's brief and " +
+        "diff, and add a draft. It can't start or approve anything.",
+    )
+    .addHelpText("after", examples({ "vibe integrate add claude": "have an agent's own CLI start it" }))
+    .action(async () => {
+      if (process.stdin.isTTY) warn('Waiting for an MCP client on stdin. To set an agent up, see "vibe integrate".');
+      const { serveMcp } = await import("../../engine/server/mcp/stdio.ts");
+      await serveMcp(
+        async () => (await context.manager()).seam("mcp"),
+        (error) => warn(error.message),
+      );
+    });
+}
