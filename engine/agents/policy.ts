@@ -3,7 +3,8 @@ import { relative, resolve, sep } from "node:path";
 import type { Permissions } from "../contract/settings.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 
-const FILE_KINDS = new Set(["read", "search", "edit", "delete", "move"]);
+const CHANGING_KINDS = new Set(["edit", "delete", "move"]);
+const FILE_KINDS = new Set(["read", "search", ...CHANGING_KINDS]);
 
 export interface Request {
   kind: string;
@@ -17,6 +18,11 @@ export interface Policy {
   worktree: string;
   /** Exact commands that the user always allows. */
   commands: string[];
+}
+
+/** @param kind ACP's kind of tool. */
+export function changesFiles(kind: string): boolean {
+  return CHANGING_KINDS.has(kind);
 }
 
 /** Why a request is allowed without asking, or undefined if a person must answer it. */

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
-import { Settings } from "./settings.ts";
+import { Budget, Settings } from "./settings.ts";
 import {
   ApprovalKind,
   CallId,
   Changes,
   Commit,
+  DocumentKind,
+  Finding,
   Memory,
   MessageKind,
   Outcome,
@@ -128,6 +130,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     session: z.string(),
     memory: Memory,
     model: z.string().optional(),
+    /** A reviewer has a conversation of its own, beside the run's. */
+    reviewer: z.boolean().optional(),
   }),
   event("turn_started", "The queued messages with these ids were sent to the agent.", {
     turn: z.int(),
@@ -182,6 +186,32 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** Replaces the message of the commit that lands. */
     commit_message: z.string().optional(),
   }),
+  event("document_written", "A spec or a plan, as Markdown, from the agent or as a person edited it.", {
+    kind: DocumentKind,
+    by: z.string(),
+    text: z.string(),
+    text_file: whole,
+  }),
+  event(
+    "edits_set_aside",
+    "An agent changed files in a phase that only reads. They were undone, and are kept under `ref`.",
+    {
+      ref: z.string(),
+      commit: Commit,
+      files: z.array(z.string()),
+      files_file: whole,
+    },
+  ),
+  event("review_finished", "A reviewer's verdict on a commit.", {
+    commit: Commit,
+    agent: z.string(),
+    approved: z.boolean(),
+    summary: z.string(),
+    summary_file: whole,
+    findings: z.array(Finding),
+    findings_file: whole,
+  }),
+  event("budget_changed", "The run's whole budget, replacing the last one.", { budget: Budget, by: z.string() }),
   event("committed", "A checkpoint on the run's branch. `cause` says what made the changes.", {
     ...headMoved,
     files: z.array(z.string()),

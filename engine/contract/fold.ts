@@ -1,7 +1,8 @@
 import { VibeError } from "./errors.ts";
 import type { Envelope, EventOf, EventType, RunEvent } from "./events.ts";
-import { isActive, type CheckResult, type Message, type Progress, type Run } from "./run.ts";
-import { SCHEMA } from "./values.ts";
+import { isActive, type CheckResult, type Document, type Message, type Progress, type Run } from "./run.ts";
+import { SCHEMA, type MessageKind } from "./values.ts";
+import { isReadOnly } from "./workflows.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
 export const FOLD_VERSION = 1;
@@ -66,6 +67,8 @@ function create(event: RunEvent, at: string): Run {
     updated_at: at,
     session: null,
     todo: [],
+    documents: { spec: null, plan: null },
+    review: null,
     checks: [],
     changes: { files: 0, additions: 0, deletions: 0 },
     base_commit: null,
@@ -84,6 +87,11 @@ function create(event: RunEvent, at: string): Run {
       open_calls: [],
       checked: null,
       approved: null,
+      build_ordered: false,
+      read_only: false,
+      review_settled: null,
+      review_rounds: 0,
+      reviewer_cost: 0,
       fixes: 0,
       rewrites: 0,
       conflicts: [],
@@ -104,13 +112,26 @@ function taskOf({ title, prompt, prompt_file, images, settings }: EventOf<"run_c
   return { title, prompt, prompt_file, images, settings, agent: settings.agent, base: settings.base, queue: [message] };
 }
 
-function informed({ session }: Run): Change {
-  return session && !session.informed ? { session: { ...session, informed: true } } : {};
+function informed({ session, phase }: Run): Change {
+  return phase !== "review" && session && !session.informed ? { session: { ...session, informed: true } } : {};
 }
 
 function withCheck(run: Run, result: CheckResult): Change {
   const others = run.checks.filter((check) => check.commit === result.commit && check.command !== result.command);
   return { checks: [...others, result] };
+}
+
+/** @param name A phase or a kind of approval, which may not be a document's. */
+function withDocumentStatus({ documents }: Run, name: string | null, status: Document["status"]): Change {
+  const document = name === "spec" || name === "plan" ? documents[name] : null;
+  return name && document ? { documents: { ...documents, [name]: { ...document, status } } } : {};
+}
+
+/** Vibe's own messages count against a limit. One from a person starts the counts again. */
+function progressAfter(kind: MessageKind, { fixes, review_rounds }: Progress): Partial<Progress> {
+  if (kind === "check_failure" || kind === "conflict") return { fixes: fixes + 1 };
+  if (kind === "findings") return { fixes: 0, review_rounds: review_rounds + 1 };
+  return kind === "build" ? { build_ordered: true } : { fixes: 0, review_rounds: 0 };
 }
 
 /** A stopped run has nothing under way. */
@@ -146,28 +167,45 @@ const reducers: Reducers = {
 
   message_queued: (run, { message: id, kind, text, text_file, images }) => ({
     queue: [...run.queue, { id, kind, text, text_file, images, sent: false }],
-    progress: { fixes: kind === "check_failure" || kind === "conflict" ? run.progress.fixes + 1 : 0 },
+    progress: progressAfter(kind, run.progress),
   }),
   session_lost: () => ({ session: null }),
-  agent_started: (run, { session: id, memory, model = null }) => ({
-    session: { id, memory, model, informed: memory === "resumed", cost: run.session?.id === id ? run.session.cost : 0 },
-  }),
+  agent_started: (run, { session: id, memory, model = null, reviewer }) =>
+    reviewer
+      ? { progress: { reviewer_cost: 0 } }
+      : {
+          session: {
+            id,
+            memory,
+            model,
+            informed: memory === "resumed",
+            cost: run.session?.id === id ? run.session.cost : 0,
+          },
+        },
   turn_started: (run, { turn, messages }) => ({
+    ...withDocumentStatus(run, run.phase, "outdated"),
     queue: run.queue.map((message) => (messages.includes(message.id) ? { ...message, sent: true } : message)),
-    progress: { turns: turn, rewrites: 0 },
+    progress: {
+      turns: turn,
+      rewrites: run.phase === "review" ? run.progress.rewrites : 0,
+      read_only: isReadOnly(run.phase),
+    },
   }),
   agent_text: informed,
   agent_thought: informed,
-  agent_plan: (_run, { entries }) => ({ todo: entries }),
+  agent_plan: (run, { entries }) => (run.phase === "review" ? {} : { todo: entries }),
   tool_called: (run, { call }) => ({ ...informed(run), progress: { open_calls: [...run.progress.open_calls, call] } }),
   tool_returned: (run, { call }) => ({
     progress: { open_calls: run.progress.open_calls.filter((open) => open !== call) },
   }),
-  usage_reported: ({ usage, session }, { session_cost: cost, ...event }) => {
+  usage_reported: ({ usage, session, phase, progress }, { session_cost: cost, ...event }) => {
+    const last = phase === "review" ? progress.reviewer_cost : (session?.cost ?? 0);
     // A figure below the last one means that the agent began counting again.
-    const before = session && cost !== undefined && cost >= session.cost ? session.cost : 0;
+    const before = cost !== undefined && cost >= last ? last : 0;
     return {
-      session: session && { ...session, cost: cost ?? session.cost },
+      ...(phase === "review"
+        ? { progress: { reviewer_cost: cost ?? last } }
+        : { session: session && { ...session, cost: cost ?? last } }),
       usage: {
         input_tokens: sum(usage.input_tokens, event.input_tokens),
         output_tokens: sum(usage.output_tokens, event.output_tokens),
@@ -178,10 +216,31 @@ const reducers: Reducers = {
     };
   },
   turn_finished: (run, { complete }) =>
-    complete ? { ...informed(run), queue: run.queue.filter(({ sent }) => !sent), progress: { turned: true } } : {},
+    complete
+      ? {
+          ...informed(run),
+          queue: run.queue.filter(({ sent }) => !sent),
+          progress: { turned: run.progress.turned || run.phase === "build" },
+        }
+      : {},
+
+  document_written: (run, { kind, text, text_file }) => ({
+    documents: { ...run.documents, [kind]: { text, text_file, status: "written" } },
+  }),
+  review_finished: (run, { commit, agent, approved, summary, findings }) => ({
+    review: { commit, agent, round: (run.review?.round ?? 0) + 1, approved, summary, findings },
+    progress: { review_settled: approved ? commit : null, read_only: false },
+  }),
+  budget_changed: (run, { budget }) => ({ settings: { ...run.settings, budget } }),
 
   approval_requested: (run, { type: _type, run: _run, request: _request, approval: id, automatic, ...details }, at) =>
-    automatic ? {} : { status: "waiting", approvals: [...run.approvals, { id, ...details, requested_at: at }] },
+    automatic
+      ? {}
+      : {
+          status: "waiting",
+          approvals: [...run.approvals, { id, ...details, requested_at: at }],
+          progress: details.kind === "permission" ? {} : { read_only: false },
+        },
   approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message }) => {
     const approval = run.approvals.find((pending) => pending.id === id);
     if (!approval) return {};
@@ -189,6 +248,7 @@ const reducers: Reducers = {
     const reviewed = withdrawn ? undefined : approval.commit;
     const summary = withdrawn ? "withdrawn" : `${approved ? "approved" : "rejected"} from the ${by}`;
     return {
+      ...(approved && withDocumentStatus(run, approval.kind, "approved")),
       approvals,
       status: approvals.length > 0 ? "waiting" : "running",
       reviewed_commit: reviewed ?? run.reviewed_commit,
@@ -218,7 +278,10 @@ const reducers: Reducers = {
     head: commit,
     base_commit,
     changes,
-    progress: { approved: run.progress.approved === run.head ? commit : null },
+    progress: {
+      approved: run.progress.approved === run.head ? commit : null,
+      review_settled: run.progress.review_settled === run.head ? commit : null,
+    },
   }),
   conflicts_found: (_run, { files }) => ({ progress: { conflicts: files, approved: null, checked: null } }),
   landing_started: (_run, { commit }) => ({ progress: { landing: commit } }),
@@ -234,10 +297,20 @@ const reducers: Reducers = {
   terminal_opened: (_run, { ticket }) => ({ progress: { terminal: ticket } }),
   terminal_closed: (run) => ({
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
-    queue: run.changes.files > 0 ? run.queue.filter(({ sent, kind }) => !sent && kind !== "task") : run.queue,
-    progress: { terminal: null },
+    queue:
+      run.changes.files > 0
+        ? run.queue.filter(({ sent, kind }) => !sent && kind !== "task" && kind !== "build")
+        : run.queue,
+    progress: { terminal: null, build_ordered: run.progress.build_ordered || run.changes.files > 0 },
   }),
-  paused: (run, { code, reason }) => ({ ...stopped(run), status: "paused", reason, reason_code: code }),
+  paused: (run, { code, reason }) => ({
+    ...stopped(run),
+    status: "paused",
+    reason,
+    reason_code: code,
+    // The reviewer and the builder have had their rounds, so a person judges this commit.
+    progress: { read_only: false, ...(code === "review_failed" && { review_settled: run.head }) },
+  }),
   interrupted: (run, { reason }) => ({
     ...stopped(run),
     status: "interrupted",
@@ -251,6 +324,7 @@ const reducers: Reducers = {
     reason: error?.message ?? null,
     reason_code: error?.code ?? null,
     worktree: status === "done" ? null : run.worktree,
+    progress: { read_only: false },
   }),
   unreadable: (_run, { file }) => ({ warning: `${file} has a damaged line. The event on it is skipped.` }),
 };

@@ -18,5 +18,7 @@ export const LIMITS = {
   outputPageBytes: MIB,
   toolOutputBytes: 256 * MIB,
   fixAttempts: 3,
+  reviewRounds: 3,
+  raceEntrants: 8,
   commandMs: 60 * 60_000,
 } as const;

@@ -3,8 +3,8 @@ import { Envelope } from "./events.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
-import { ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
-import { CallId, Commit, ImageType, Model, RunRef } from "./values.ts";
+import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
+import { CallId, Commit, ImageType, Model, RunId, RunRef } from "./values.ts";
 
 const Text = z.string().max(LIMITS.promptChars, "The text is over 1,000,000 characters. Put the rest in a file.");
 const Prompt = Text.refine((text) => text.trim() !== "", "The prompt is empty. Say what the agent should do.");
@@ -21,10 +21,23 @@ export type NewImage = z.infer<typeof NewImage>;
 const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
 
 /** What a task sets for itself. Config and defaults supply the rest. */
-export const Overrides = Settings.omit({ setup: true, copy: true }).partial();
+export const Overrides = Settings.omit({ setup: true, copy: true, instructions: true }).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
 const NewTask = Overrides.extend({ prompt: Prompt, images: Images.optional() });
+
+/** One side of a race. */
+export const Entrant = Overrides.pick({ agent: true, model: true }).strict();
+export type Entrant = z.infer<typeof Entrant>;
+
+/** A run would not merge cleanly with its base, or with another open run. `other` is that branch or that run's id. */
+export const Conflict = z.object({
+  run: RunId,
+  with: z.enum(["base", "run"]),
+  other: z.string(),
+  files: z.array(z.string()),
+});
+export type Conflict = z.infer<typeof Conflict>;
 
 export const LineComment = z.object({
   path: z.string().max(LIMITS.entryChars),
@@ -124,6 +137,17 @@ export const operations = {
     input: NewTask.extend({ draft: z.boolean().default(false) }).strict(),
     output: Run,
   },
+  race: {
+    summary: "Create one task with a run for each entrant. Each has the merge gate",
+    input: NewTask.extend({
+      entrants: z
+        .array(Entrant)
+        .min(2, "A race needs two entrants.")
+        .max(LIMITS.raceEntrants, "A race can have 8 entrants at most."),
+      draft: z.boolean().default(false),
+    }).strict(),
+    output: z.array(Run),
+  },
   edit: { summary: "Replace a draft's prompt and settings", input: target.extend(NewTask.shape), output: Run },
   start: { summary: "Start a draft", input: target, output: Run },
   resume: {
@@ -141,6 +165,8 @@ export const operations = {
     input: decision.extend({
       comment: Text.optional(),
       always: z.boolean().default(false),
+      /** At a spec or plan gate, approves this text in place of the agent's. */
+      text: Text.refine((text) => text.trim() !== "", "The text is empty. Write it, or reject it instead.").optional(),
       commit_message: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
     }),
     output: Run,
@@ -153,6 +179,15 @@ export const operations = {
   send: {
     summary: "Queue a follow-up for the agent, and resume the run if it is stopped",
     input: target.extend({ text: Prompt, images: Images.optional() }),
+    output: Run,
+  },
+  budget: {
+    summary: "Change a run's budget, and resume the run if the budget had paused it. Null removes a limit",
+    input: target.extend({
+      tokens: Budget.shape.tokens.nullable(),
+      cost: Budget.shape.cost.nullable(),
+      minutes: Budget.shape.minutes.nullable(),
+    }),
     output: Run,
   },
   discard: { summary: "End a run without merging. Its work is kept under a git ref", input: target, output: Run },
@@ -172,6 +207,12 @@ export const operations = {
     summary: "One file of a diff, as unified hunks. `patch` is null past the size limit",
     input: z.strictObject({ from: Commit, to: Commit, path: z.string().min(1), old_path: z.string().optional() }),
     output: z.object({ patch: z.string().nullable() }),
+  },
+  compare: { summary: "The runs of one task", input: z.strictObject({ task: z.int().min(1) }), output: z.array(Run) },
+  conflicts: {
+    summary: "Where open runs, or one of them, would conflict with their base or with each other",
+    input: target.partial(),
+    output: z.array(Conflict),
   },
   trace: { summary: "A run's tool calls, checks and setup commands", input: target, output: z.array(TraceEntry) },
   output: {

@@ -6,6 +6,7 @@ import {
   CallId,
   Changes,
   Commit,
+  Finding,
   Memory,
   MessageKind,
   Outcome,
@@ -44,6 +45,25 @@ export const CheckResult = z.object({
 });
 export type CheckResult = z.infer<typeof CheckResult>;
 
+/** A spec or a plan. It is `outdated` from the moment the agent begins to write it again. */
+export const Document = z.object({
+  text: z.string(),
+  text_file: z.string().optional(),
+  status: z.enum(["written", "approved", "outdated"]),
+});
+export type Document = z.infer<typeof Document>;
+
+/** The latest verdict. `round` counts the run's reviews. */
+export const Review = z.object({
+  commit: Commit,
+  agent: z.string(),
+  round: z.int(),
+  approved: z.boolean(),
+  summary: z.string(),
+  findings: z.array(Finding),
+});
+export type Review = z.infer<typeof Review>;
+
 /** What the pipeline needs to pick its next step. Not for interfaces: it may change in any version. */
 export const Progress = z.object({
   ready: z.boolean(),
@@ -56,6 +76,16 @@ export const Progress = z.object({
   open_calls: z.array(CallId),
   checked: Commit.nullable(),
   approved: Commit.nullable(),
+  /** Whether the agent has been told to build what was planned. */
+  build_ordered: z.boolean(),
+  /** Whether any change in the worktree comes from a turn that was only to read. */
+  read_only: z.boolean(),
+  /** The commit that needs no further review: the reviewer approved it, or it is left to a person. */
+  review_settled: Commit.nullable(),
+  /** Reviews whose findings went to the agent since a person last steered. */
+  review_rounds: z.int(),
+  /** What the current reviewer's conversation has cost. */
+  reviewer_cost: z.number(),
   /** Failures and conflicts handed to the agent since a person last steered. */
   fixes: z.int(),
   /** Checkpoints in a row that a check or a hook caused. */
@@ -111,6 +141,8 @@ export const Run = z.object({
     .nullable(),
   queue: z.array(Message),
   todo: z.array(TodoEntry),
+  documents: z.object({ spec: Document.nullable(), plan: Document.nullable() }),
+  review: Review.nullable(),
   checks: z.array(CheckResult),
   changes: Changes,
   base_commit: Commit.nullable(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.ts";
 
-export const Workflow = z.enum(["quick"]);
+export const Workflow = z.enum(["quick", "plan", "full"]);
 export type Workflow = z.infer<typeof Workflow>;
 
 export const Gate = z.enum(["spec", "plan", "merge"]);
@@ -12,6 +12,16 @@ export type Permissions = z.infer<typeof Permissions>;
 
 const Name = z.string().trim().min(1).max(255);
 const Entries = z.array(z.string().trim().min(1).max(LIMITS.entryChars)).max(LIMITS.listEntries);
+
+/** Limits over all of a run's resumes. `cost` is in the currency that the agent reports. */
+export const Budget = z.strictObject({
+  tokens: z.int().positive().optional(),
+  cost: z.number().positive().optional(),
+  minutes: z.number().positive().max(525_600).optional(),
+});
+export type Budget = z.infer<typeof Budget>;
+
+const Instruction = z.string().max(LIMITS.entryChars).optional();
 
 /** How a run is to be done. Recorded when it is created, so neither an agent nor a later edit of config changes it. */
 export const Settings = z.object({
@@ -24,6 +34,14 @@ export const Settings = z.object({
   checks: Entries,
   setup: Entries,
   copy: Entries,
+  /** The agent that reviews, if it is not the one that builds. */
+  reviewer: Name.optional(),
+  reviewer_model: Name.optional(),
+  budget: Budget.optional(),
+  /** Added to the prompt of a phase. */
+  instructions: z
+    .strictObject({ spec: Instruction, plan: Instruction, build: Instruction, review: Instruction })
+    .optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 

@@ -33,7 +33,7 @@ export type Status = z.infer<typeof Status>;
 export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted"]);
 export type Outcome = z.infer<typeof Outcome>;
 
-export const Phase = z.enum(["build", "checks", "merge"]);
+export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge"]);
 export type Phase = z.infer<typeof Phase>;
 
 export const PauseCode = z.enum([
@@ -47,6 +47,9 @@ export const PauseCode = z.enum([
   "rejected",
   "landing_blocked",
   "in_terminal",
+  "review_unreadable",
+  "review_failed",
+  "budget",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 
@@ -54,7 +57,16 @@ export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission"]);
 export type ApprovalKind = z.infer<typeof ApprovalKind>;
 
 /** Why the agent is being told something. The first four come from a person, the rest from Vibe. */
-export const MessageKind = z.enum(["task", "follow_up", "rejection", "denial", "check_failure", "conflict"]);
+export const MessageKind = z.enum([
+  "task",
+  "follow_up",
+  "rejection",
+  "denial",
+  "check_failure",
+  "conflict",
+  "build",
+  "findings",
+]);
 export type MessageKind = z.infer<typeof MessageKind>;
 
 export const Memory = z.enum(["fresh", "resumed", "briefed"]);
@@ -84,3 +96,11 @@ export type StoredImage = z.infer<typeof StoredImage>;
 
 export const Model = z.object({ id: z.string(), name: z.string() });
 export type Model = z.infer<typeof Model>;
+
+/** What is written, and may be approved, before the build. */
+export const DocumentKind = z.enum(["spec", "plan"]);
+export type DocumentKind = z.infer<typeof DocumentKind>;
+
+/** What a reviewer found. `line` counts in the changed file. Without a `path` it is about the whole change. */
+export const Finding = z.object({ path: z.string().optional(), line: z.int().min(1).optional(), text: z.string() });
+export type Finding = z.infer<typeof Finding>;

@@ -1,7 +1,14 @@
 import type { Run } from "./run.ts";
 import type { Outcome, PauseCode, Phase, Usage } from "./values.ts";
 
-export const PHASE_NAMES: Record<Phase, string> = { build: "Build", checks: "Checks", merge: "Merge" };
+export const PHASE_NAMES: Record<Phase, string> = {
+  spec: "Spec",
+  plan: "Plan",
+  build: "Build",
+  checks: "Checks",
+  review: "Review",
+  merge: "Merge",
+};
 
 const OUTCOME_NAMES: Record<Outcome, string> = {
   merged: "Merged",
@@ -21,6 +28,9 @@ const PAUSE_NAMES: Record<string, string> = {
   rejected: "Waiting for your changes",
   landing_blocked: "Can't merge yet",
   in_terminal: "Open in your terminal",
+  review_unreadable: "The review was unreadable",
+  review_failed: "The reviewer still objects",
+  budget: "Budget reached",
 } satisfies Record<PauseCode, string>;
 
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
@@ -34,6 +44,7 @@ export function describeStatus(run: Run): string {
     case "running":
       return run.phase ? PHASE_NAMES[run.phase] : "Preparing";
     case "waiting":
+      if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";
       return approval.command ? `Wants to run ${firstLine(approval.command)}` : `Asks: ${firstLine(approval.title)}`;
     case "paused":

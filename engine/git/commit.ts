@@ -34,6 +34,13 @@ export async function treeOfWorktree(worktree: Worktree, status: WorktreeStatus)
   }
 }
 
+/** Makes the worktree's files and its branch those of a commit. Ignored and excluded files stay. */
+export async function resetTo(worktree: Worktree, status: WorktreeStatus, commit: string): Promise<void> {
+  // A reset removes only the new files that are staged.
+  await stageAll(worktree.git, status);
+  await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);
+}
+
 export function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
   const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
   return git.text(args, { input: message });

@@ -38,6 +38,11 @@ export async function patchOf(git: Git, from: string, to: string): Promise<Buffe
   return (await git.run([...DIFF, "--patch", "--binary", from, to])).stdout;
 }
 
+/** For a reader: a binary file is only named. */
+export function readablePatchOf(git: Git, from: string, to: string): Promise<string> {
+  return git.text([...DIFF, "--patch", from, to]);
+}
+
 /** Null if it is too large to show. */
 export async function filePatchOf(git: Git, from: string, to: string, paths: string[]): Promise<string | null> {
   const { stdout } = await git.run([...DIFF, "--patch", from, to, "--", ...paths]);

@@ -1,9 +1,11 @@
 import { findAgent } from "../agents/registry.ts";
+import { exhaustedPart } from "../contract/budget.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { operations, type Parsed } from "../contract/operations.ts";
 import { canResume, isActive, isAtGate, type Run } from "../contract/run.ts";
+import type { Budget } from "../contract/settings.ts";
 import { saveImages } from "../store/attachments.ts";
 import type { Letter } from "../store/inbox.ts";
 import type { CommandContext } from "./command-context.ts";
@@ -11,11 +13,11 @@ import { approve, reject } from "./decisions.ts";
 import { HandOver, handOver, takeBack } from "./hand-over.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { cleanUp } from "./steps/clean-up.ts";
-import { requireRunnable, settingsFor, titleOf } from "./task.ts";
+import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 import { finish, withdraw } from "./transitions.ts";
 
 /** The operations that change a run. Only its owner performs them. */
-export type CommandName = "edit" | "start" | "resume" | "cancel" | "approve" | "reject" | "send" | "discard";
+export type CommandName = "edit" | "start" | "resume" | "cancel" | "approve" | "reject" | "send" | "budget" | "discard";
 
 const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed<Name>) => Promise<void> } = {
   approve,
@@ -25,6 +27,7 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (journal.run.status !== "draft")
       throw wrongState(journal.run, "Only a draft can be edited. Send a follow-up instead.");
     const { settings } = await settingsFor(project, overrides);
+    if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
     await log({
       type: "draft_edited",
       title: titleOf(prompt),
@@ -37,7 +40,7 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
   async start({ project, journal: { run }, log }) {
     if (run.status !== "draft")
       throw wrongState(run, canResume(run) ? "Resume it instead." : "Only a draft can be started.");
-    await requireRunnable(project, run.agent);
+    await requireRunnable(project, run.settings);
     await log({ type: "run_queued" });
   },
 
@@ -47,7 +50,9 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (isAtGate(run) && !agent) return;
     if (!canResume(run))
       throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
-    if (agent) await requireRunnable(project, agent);
+    const spent = run.reason_code === "budget" && exhaustedPart(run, run.settings.budget);
+    if (spent) throw wrongState(run, `It has used its budget of ${spent}. Raise that with "vibe budget ${run.id}".`);
+    if (agent) await requireRunnable(project, { ...run.settings, agent });
     await takeBack(context);
     await log({ type: "run_queued", agent: agent && findAgent(project.dataDir, agent).id });
   },
@@ -71,6 +76,15 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
     if (canResume(run)) events.push({ type: "run_queued" });
     await log(...events);
+  },
+
+  async budget({ journal: { run }, by, log }, { run: _run, ...limits }) {
+    if (run.status === "done") throw wrongState(run, "It needs no budget.");
+    const given = Object.entries(limits).filter(([, limit]) => limit !== undefined);
+    const all = Object.entries({ ...run.settings.budget, ...Object.fromEntries(given) });
+    const budget: Budget = Object.fromEntries(all.filter(([, limit]) => limit !== null));
+    const canGoOn = run.reason_code === "budget" && !exhaustedPart(run, budget);
+    await log({ type: "budget_changed", budget, by }, ...(canGoOn ? [{ type: "run_queued" } as const] : []));
   },
 
   async cancel(context) {

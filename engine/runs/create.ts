@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
-import type { Parsed } from "../contract/operations.ts";
+import type { Entrant, Parsed } from "../contract/operations.ts";
 import { listRefs } from "../git/repository.ts";
 import { saveImages } from "../store/attachments.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
@@ -11,33 +11,53 @@ import { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
 import type { Project } from "./project.ts";
 import { KEPT_REFS } from "./steps/clean-up.ts";
-import { requireRunnable, settingsFor, titleOf } from "./task.ts";
+import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 
-/** Numbers a new task and logs its first run. The caller gets the run's claim and its open journal. */
-export async function createRun(
+/** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
+export async function createTask(
   project: Project,
-  { prompt, images, draft, ...overrides }: Parsed<"create">,
-): Promise<{ claim: Claim; journal: Journal }> {
+  { prompt, images, draft, entrants, ...overrides }: Parsed<"race">,
+): Promise<{ claim: Claim; journal: Journal }[]> {
   const { store } = project;
-  const { settings, warnings } = await settingsFor(project, overrides);
-  const [lastInGit] = await Promise.all([lastTaskInGit(project), draft || requireRunnable(project, settings.agent)]);
+  const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
+    const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant });
+    if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
+    if (!draft) await requireRunnable(project, settings);
+    return { settings, warnings };
+  };
+  const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
   const title = titleOf(prompt);
   store.ensure();
-  const folder = await withLock(store.path, () => store.addTask(Math.max(store.lastTask(), lastInGit) + 1, title));
-  let journal: Journal | undefined;
+  const runs = await withLock(store.path, () => {
+    const task = Math.max(store.lastTask(), lastInGit) + 1;
+    return plans.map((planned, index) => ({ ...planned, task, folder: store.addRun(task, title, index) }));
+  });
+
+  const created: { claim: Claim; journal: Journal }[] = [];
   try {
-    const claim = tryClaim(folder.claims);
-    if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
-    journal = await Journal.open(folder);
-    const task = { title, prompt, images: saveImages(folder, images), settings };
-    await journal.write(
-      { type: "run_created", uuid: randomUUID(), task: Number.parseInt(folder.id), draft, ...task },
-      ...warnings.map((message): NewEvent => ({ type: "notice", message })),
-    );
-    return { claim, journal };
+    for (const { task, folder, settings, warnings } of runs) {
+      const claim = tryClaim(folder.claims);
+      if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
+      const journal = await Journal.open(folder);
+      created.push({ claim, journal });
+      await journal.write(
+        {
+          type: "run_created",
+          uuid: randomUUID(),
+          task,
+          draft,
+          title,
+          prompt,
+          images: saveImages(folder, images),
+          settings,
+        },
+        ...warnings.map((message): NewEvent => ({ type: "notice", message })),
+      );
+    }
+    return created;
   } catch (error) {
-    await journal?.close();
-    rmSync(dirname(folder.path), { recursive: true, force: true });
+    for (const { journal } of created) await journal.close();
+    for (const { folder } of runs) rmSync(dirname(folder.path), { recursive: true, force: true });
     throw error;
   }
 }

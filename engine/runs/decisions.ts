@@ -10,16 +10,30 @@ import { pause } from "./transitions.ts";
 
 export async function approve(context: CommandContext, input: Parsed<"approve">): Promise<void> {
   const { project, journal, by } = context;
-  const { command, command_file } = pendingApproval(journal.run, input.approval);
+  const { command, command_file, kind } = pendingApproval(journal.run, input.approval);
+  const edits: NewEvent[] = [];
+  if (input.text !== undefined) {
+    if (kind !== "spec" && kind !== "plan")
+      throw new VibeError("invalid_input", "Only a spec or a plan can be approved with other text.");
+    edits.push({ type: "document_written", kind, by, text: input.text });
+  }
   if (input.always) {
     if (command === undefined)
       throw new VibeError("invalid_input", "Only a command can always be allowed. Approve this once.");
     await setCommandAllowed(project.dataDir, project.root, wholeText(journal.folder, command, command_file), true);
   }
   // The agent may have died, and the question lapsed, while that was written.
-  const { id: approval, kind } = pendingApproval(journal.run, input.approval);
+  const { id: approval } = pendingApproval(journal.run, input.approval);
   const { comment = null, commit_message } = input;
-  await context.log({ type: "approval_resolved", approval, kind, approved: true, by, comment, commit_message });
+  await context.log(...edits, {
+    type: "approval_resolved",
+    approval,
+    kind,
+    approved: true,
+    by,
+    comment,
+    commit_message,
+  });
 }
 
 export async function reject({ journal, by, log }: CommandContext, input: Parsed<"reject">): Promise<void> {
@@ -41,7 +55,9 @@ export async function reject({ journal, by, log }: CommandContext, input: Parsed
   }
   if (comment) return log(resolved, { ...message, kind: "rejection", text: comment });
   const reason =
-    "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run.";
+    kind === "merge"
+      ? "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run."
+      : `You rejected the ${kind}. Send the agent a message, or resume to edit it yourself. Or discard the run.`;
   return log(resolved, ...pause(run, "rejected", reason));
 }
 

@@ -1,6 +1,7 @@
 import getPort from "get-port";
 import { VibeError } from "../contract/errors.ts";
 import { BaseClaim } from "./base-claim.ts";
+import { watchBudget } from "./budget-watch.ts";
 import { Conversation } from "./conversation/conversation.ts";
 import type { HeldRun } from "./held-run.ts";
 import { nextStep, type Step } from "./next-step.ts";
@@ -9,9 +10,11 @@ import { check } from "./steps/check.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { finishMerged } from "./steps/clean-up.ts";
 import { Pause, type StepContext } from "./steps/context.ts";
+import { documentGate, orderBuild, write } from "./steps/document.ts";
 import { gate } from "./steps/gate.ts";
 import { land, settle } from "./steps/land.ts";
 import { begin, prepare } from "./steps/prepare.ts";
+import { review } from "./steps/review.ts";
 import { pauseUnchanged, turn } from "./steps/turn.ts";
 import { finish, pause } from "./transitions.ts";
 
@@ -30,8 +33,12 @@ interface StepPlan {
 const STEPS: Record<Step, StepPlan> = {
   begin: { perform: begin, needsSlot: true },
   prepare: { perform: prepare, needsSlot: true },
+  write: { perform: write, usesWorktree: true, keepsAgent: true, needsSlot: true },
+  document_gate: { perform: documentGate, usesWorktree: true },
+  order_build: { perform: orderBuild, keepsAgent: true },
   turn: { perform: turn, usesWorktree: true, keepsAgent: true, needsSlot: true },
   check: { perform: check, usesWorktree: true, keepsAgent: true, keepsBase: true },
+  review: { perform: review, usesWorktree: true, needsSlot: true },
   pause_unchanged: { perform: pauseUnchanged, usesWorktree: true },
   pause_unsettled: { perform: pauseUnsettled },
   gate: { perform: gate, usesWorktree: true },
@@ -44,20 +51,25 @@ const STEPS: Record<Step, StepPlan> = {
  * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
  * left. After an abort, the caller logs why the run stopped.
  */
-export async function drive(held: HeldRun, signal: AbortSignal): Promise<void> {
+export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
   const { project, journal } = held;
+  const budget = watchBudget(journal);
+  const signal = AbortSignal.any([stop, budget.signal]);
   const { id, base } = journal.run;
   const env = { ...project.env, VIBE_RUN: id, VIBE_PROJECT: project.root, VIBE_PORT: "" };
-  const conversation = new Conversation(held, env, signal);
+  const conversation = new Conversation(held, env, signal, "builder");
   const driver = new Driver({ ...held, env, signal, conversation, baseClaim: new BaseClaim(project, base) });
   try {
     env.VIBE_PORT = String(await getPort({ host: "127.0.0.1" }));
     await driver.run().finally(() => driver.release());
-  } catch (error) {
-    if (signal.aborted) return;
+  } catch (thrown) {
+    if (stop.aborted) return;
+    const error: unknown = budget.signal.aborted ? budget.signal.reason : thrown;
     const { run } = journal;
     if (error instanceof Pause) await journal.write(...pause(run, error.code, error.message));
     else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
+  } finally {
+    budget.stop();
   }
 }
 
@@ -68,9 +80,11 @@ class Driver {
   #uncommitted: "agent" | "outside" | undefined;
 
   constructor(context: StepContext) {
-    const { queue, progress } = context.journal.run;
+    const { queue, progress, settings } = context.journal.run;
     this.#context = context;
-    if (progress.turns > 0) this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
+    // Setup may change files too, and they must not be taken for the edits of a turn that was only to read.
+    if (progress.turns > 0 || settings.setup.length > 0)
+      this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
   }
 
   async run(): Promise<void> {

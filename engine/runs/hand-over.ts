@@ -3,6 +3,7 @@ import { z } from "zod";
 import { LaunchFolder } from "../agents/terminal/launch-folder.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Run } from "../contract/run.ts";
+import { pendingDocument } from "../contract/workflows.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import type { CommandContext } from "./command-context.ts";
 import type { HeldRun } from "./held-run.ts";
@@ -25,6 +26,8 @@ export function refuseHandOver(run: Run): void {
     throw refuse("is done, and its worktree is gone. Launch the agent in the project instead.");
   if (run.progress.landing || run.merged_commit) throw refuse("is landing. Launch the agent in the project instead.");
   if (run.progress.terminal) throw refuse("is already open in a terminal. Exit the agent there, or resume the run.");
+  const document = pendingDocument(run);
+  if (document) throw refuse(`has no approved ${document} yet, so its code may not change. Approve that first.`);
   if (!run.progress.ready) throw refuse("has no worktree ready. Start or resume it, then try again.");
 }
 

@@ -1,6 +1,7 @@
+import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
 import type { OperationName, Output, Parsed } from "../contract/operations.ts";
-import type { Run } from "../contract/run.ts";
+import { compareRuns, type Run } from "../contract/run.ts";
 import { filePatchOf, patchOf } from "../git/diff.ts";
 import { setCommandAllowed } from "../store/allowed-commands.ts";
 import { readAttachment } from "../store/attachments.ts";
@@ -8,6 +9,7 @@ import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
 import type { CommandName } from "./commands.ts";
+import { conflictsOf } from "./conflicts.ts";
 import { briefOf } from "./conversation/brief.ts";
 import { listRuns } from "./feed.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
@@ -37,7 +39,8 @@ function toOwner(name: CommandName): (caller: Caller, input: { run: string; forc
 export const handlers: Handlers = {
   list: async ({ runs }) => (await listRuns(runs)).runs,
   show: async ({ runs }, { run }) => (await runs.find(run)).run,
-  create: ({ runs }, input) => runs.create(input),
+  create: async ({ runs }, input) => (await runs.create({ ...input, entrants: [{}] }))[0] as Run,
+  race: ({ runs }, input) => runs.create(input),
   edit: toOwner("edit"),
   start: toOwner("start"),
   resume: toOwner("resume"),
@@ -45,6 +48,7 @@ export const handlers: Handlers = {
   approve: toOwner("approve"),
   reject: toOwner("reject"),
   send: toOwner("send"),
+  budget: toOwner("budget"),
   discard: toOwner("discard"),
 
   async events({ runs }, { run, after, limit }) {
@@ -65,6 +69,13 @@ export const handlers: Handlers = {
   fileDiff: async ({ project }, { from, to, path, old_path = path }) => ({
     patch: await filePatchOf(project.git, from, to, [path, old_path]),
   }),
+  async compare({ runs, project }, { task }) {
+    const found = await Promise.all(project.store.runs(task).map((folder) => runs.read(folder)));
+    if (found.length === 0)
+      throw new VibeError("not_found", `There is no task ${task} in this project. "vibe list" shows the runs.`);
+    return found.filter((run) => run !== undefined).toSorted(compareRuns);
+  },
+  conflicts: ({ runs }, { run }) => conflictsOf(runs, run),
   trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
   output: ({ project }, { run, call, offset }) => readTracePage(project.store.locate(run), call, offset),
   attachment: ({ project }, { run, file }) => ({

@@ -7,7 +7,7 @@ import { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { loadRun } from "../store/snapshot.ts";
 import type { ProcessIdentity } from "../system/identity.ts";
-import { createRun } from "./create.ts";
+import { createTask } from "./create.ts";
 import { deliver } from "./delivery.ts";
 import { holdRun, refuseForeignRun } from "./held-run.ts";
 import { Owner } from "./owner.ts";
@@ -62,14 +62,19 @@ export class Runs {
     return { folder, run };
   }
 
-  create(input: Parsed<"create">): Promise<Run> {
+  /** Creates a task with a run for each entrant, and starts them unless they are drafts. */
+  create(input: Parsed<"race">): Promise<Run[]> {
     return this.#whileOpen(async () => {
-      const { journal, claim } = await createRun(this.project, input);
-      const run = journal.stored;
-      const owner = this.#own(journal, claim);
-      owner.wake();
-      if (input.draft) await owner.released;
-      return run;
+      const created = await createTask(this.project, input);
+      return Promise.all(
+        created.map(async ({ journal, claim }) => {
+          const run = journal.stored;
+          const owner = this.#own(journal, claim);
+          owner.wake();
+          if (input.draft) await owner.released;
+          return run;
+        }),
+      );
     });
   }
 

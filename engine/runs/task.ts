@@ -4,8 +4,9 @@ import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo } from "../contract/operations.ts";
-import type { Settings } from "../contract/settings.ts";
+import type { Gate, Settings, Workflow } from "../contract/settings.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
+import { defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
 import type { Project } from "./project.ts";
@@ -19,7 +20,7 @@ export function titleOf(prompt: string): string {
 
 export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
   workflow: "quick",
-  gates: ["merge"],
+  gates: defaultGates("quick"),
   permissions: "edits",
   checks: [],
   setup: [],
@@ -27,20 +28,31 @@ export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
 };
 
 /** What a task gets unless it says otherwise, and a warning for each key that the project may not set. */
-export async function defaultsOf(project: Project): Promise<{ defaults: ProjectInfo["defaults"]; warnings: string[] }> {
+export async function defaultsOf(
+  project: Project,
+  chosen?: Workflow,
+): Promise<{ defaults: ProjectInfo["defaults"]; warnings: string[] }> {
   const user = readUserConfig(project.dataDir);
   const { values, ignored } = readProjectConfig(project.store);
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
-  const { workflow, permissions, checks, setup, copy } = config;
+  const { permissions, checks, setup, copy, reviewer, reviewer_model } = config;
+  const workflow = chosen ?? config.workflow;
   // A project's config can come with a clone, so it can add a gate but not remove one.
-  const gates = [...new Set([...(user.gates ?? BUILT_IN_DEFAULTS.gates), ...(values.gates ?? [])])];
+  const gates = [...new Set([...(user.gates ?? defaultGates(workflow)), ...(values.gates ?? [])])];
   const agent = config.agent ?? defaultAgent(project)?.id;
   const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
   const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
   if (values.gates && gates.length > new Set(values.gates).size) {
     warnings.push(`.vibe/config.json can't remove a gate. Use --gates, or set "gates" in your own config.`);
   }
-  return { defaults: { agent, workflow, base, gates, permissions, checks, setup, copy }, warnings };
+  const budget = mergeKeys(user.budget, values.budget);
+  const instructions = mergeKeys(user.instructions, values.instructions);
+  const optional = { reviewer, reviewer_model, budget, instructions };
+  return { defaults: { agent, workflow, base, gates, permissions, checks, setup, copy, ...optional }, warnings };
+}
+
+function mergeKeys<Value extends object>(weaker: Value | undefined, stronger: Value | undefined): Value | undefined {
+  return weaker && stronger ? { ...weaker, ...stronger } : (stronger ?? weaker);
 }
 
 /** A task's settings, or an error if anything that they name doesn't exist. */
@@ -48,26 +60,28 @@ export async function settingsFor(
   project: Project,
   overrides: Overrides,
 ): Promise<{ settings: Settings; warnings: string[] }> {
-  const { defaults, warnings } = await defaultsOf(project);
+  const { defaults, warnings } = await defaultsOf(project, overrides.workflow);
   const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  const { agent, base, ...rest } = { ...defaults, ...given };
+  const { agent, base, ...rest } = { ...defaults, ...given, budget: mergeKeys(defaults.budget, given.budget) };
   const branch = await requireBase(project, base);
   if (!agent) {
     const advice = `Install one, such as Claude Code, or try "vibe demo", which needs none.`;
     throw new VibeError("agent_missing", `No agent is installed. ${advice}`);
   }
   const settings = { agent: findAgent(project.dataDir, agent).id, base: branch, ...rest };
+  if (settings.reviewer) settings.reviewer = findAgent(project.dataDir, settings.reviewer).id;
   const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
   if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
   if (Buffer.byteLength(JSON.stringify(settings)) > LIMITS.settingsBytes) {
-    throw new VibeError("too_large", "The checks and setup commands come to over 24 KiB. Move them into a script.");
+    throw new VibeError("too_large", "The checks, setup and instructions come to over 24 KiB. Move some into a file.");
   }
   return { settings, warnings };
 }
 
 /** Refuses, before anything is made, a run that could not get to its end. */
-export async function requireRunnable(project: Project, agent: string): Promise<void> {
-  requireInstalled(findAgent(project.dataDir, agent), project);
+export async function requireRunnable(project: Project, { agent, reviewer, workflow }: Settings): Promise<void> {
+  const agents = reviewer && WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent];
+  for (const id of agents) requireInstalled(findAgent(project.dataDir, id), project);
   await requireIdentity(project);
 }
 
@@ -94,4 +108,9 @@ export async function requireBase({ git }: Project, base: string | undefined): P
 export async function branchesOf(git: Project["git"]): Promise<string[]> {
   const names = (await listRefs(git, "refs/heads/")).map((ref) => ref.slice("refs/heads/".length));
   return names.filter((name) => !/^vibe\/\d+[a-z]-/.test(name));
+}
+
+/** A race always has it, or the fastest run would win unseen. */
+export function withMergeGate(gates: Gate[]): Gate[] {
+  return gates.includes("merge") ? gates : [...gates, "merge"];
 }

@@ -5,8 +5,11 @@ import type { PauseCode, Phase } from "../contract/values.ts";
 
 export function enterPhase(run: Run, phase: Phase): NewEvent[] {
   if (run.phase === phase && run.progress.phase_open) return [];
-  // Checks and merge close themselves when they succeed. The build succeeds by giving way to them.
-  return [...leavePhase(run, run.phase === "build"), { type: "phase_started", phase }];
+  // Checks, review and merge close themselves when they succeed. The others succeed by giving way to the next.
+  return [
+    ...leavePhase(run, run.phase === "spec" || run.phase === "plan" || run.phase === "build"),
+    { type: "phase_started", phase },
+  ];
 }
 
 export function leavePhase({ phase, progress }: Run, success: boolean): NewEvent[] {

@@ -6,6 +6,7 @@ import { VibeError } from "../contract/errors.ts";
 import type { RunEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { NewImage } from "../contract/operations.ts";
+import type { Document } from "../contract/run.ts";
 import type { StoredImage } from "../contract/values.ts";
 import { startOf } from "../contract/wording.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
@@ -41,6 +42,11 @@ export function readAttachment(folder: RunFolder, file: string): Buffer {
 /** The whole of a text that may have been cut to fit an event. */
 export function wholeText(folder: RunFolder, preview: string, file: string | undefined): string {
   return file ? readAttachment(folder, file).toString() : preview;
+}
+
+/** Empty if there is no such document. */
+export function documentText(folder: RunFolder, document: Document | null): string {
+  return document ? wholeText(folder, document.text, document.text_file) : "";
 }
 
 /** Cuts an event's longest values to previews until it fits the limit. Each whole goes in `<field>_file`. */

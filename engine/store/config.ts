@@ -2,7 +2,6 @@ import { applyEdits, modify, parseTree } from "jsonc-parser";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { ProjectConfig, UserConfig, type ConfigScope } from "../contract/settings.ts";
 import { parseConfig, readConfig, readConfigText } from "../system/config-file.ts";
@@ -10,22 +9,18 @@ import { isInside, realPathOf } from "../system/files.ts";
 import type { Store } from "./layout.ts";
 import { withLock } from "./lock.ts";
 
-const budget = z.never("This version of Vibe can't enforce a budget. Remove the key.").optional();
-
-/** Both files take the same keys, so that one in the wrong file is named for what it is and not as a misspelling. */
-const ConfigFile = UserConfig.extend({ budget });
-
 export function userConfigFile(dataDir: string): string {
   return join(dataDir, "config.json");
 }
 
 export function readUserConfig(dataDir: string): UserConfig {
-  return readConfig(userConfigFile(dataDir), ConfigFile);
+  return readConfig(userConfigFile(dataDir), UserConfig);
 }
 
 /** `ignored` names the keys that only the user's own file may set. */
 export function readProjectConfig(store: Store): { values: ProjectConfig; ignored: string[] } {
-  const all = readConfig(store.config, ConfigFile);
+  // Read with the keys of both files, so that one in the wrong file is named for what it is and not as a misspelling.
+  const all = readConfig(store.config, UserConfig);
   return { values: ProjectConfig.strip().parse(all), ignored: Object.keys(all).filter(isUserOnly) };
 }
 
@@ -51,9 +46,9 @@ export async function editConfig(
   mkdirSync(dirname(file), { recursive: true });
   await withLock(dirname(file), () => {
     const before = readConfigText(file);
-    parseConfig(file, before, ConfigFile);
+    parseConfig(file, before, UserConfig);
     const after = Object.entries(values).reduce((text, [key, value]) => withKey(text, key, value), before || "{}\n");
-    parseConfig(file, after, ConfigFile);
+    parseConfig(file, after, UserConfig);
     writeFileAtomic.sync(file, after);
   });
 }

@@ -116,9 +116,11 @@ export class Store {
     );
   }
 
-  /** Makes the folder of a new task's first run. Hold the project lock. */
-  addTask(task: number, title: string): RunFolder {
-    const folder = new RunFolder(this, `${String(task).padStart(3, "0")}-${slugOf(title)}`, `${task}a`);
+  /** Makes the folder of a new run. Hold the project lock.
+   * @param index The run's place in its task, from 0. */
+  addRun(task: number, title: string, index: number): RunFolder {
+    const id = `${task}${String.fromCodePoint(0x61 + index)}`;
+    const folder = new RunFolder(this, `${String(task).padStart(3, "0")}-${slugOf(title)}`, id);
     mkdirSync(folder.path, { recursive: true });
     return folder;
   }

@@ -1,10 +1,11 @@
-import type { PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import type { ContentBlock, PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { Agent, type Answer } from "../../agents/agent.ts";
 import { hostedServer } from "../../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../../agents/launch.ts";
 import { rememberModels } from "../../agents/models.ts";
 import { findAgent } from "../../agents/registry.ts";
 import { messageOf } from "../../contract/errors.ts";
+import type { Settings } from "../../contract/settings.ts";
 import type { Environment } from "../../system/environment.ts";
 import { unlessAborted } from "../../system/wakeup.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -21,18 +22,28 @@ interface Live {
   brief?: string;
 }
 
-/** A run's agent, for as long as one driver needs it. It is started by the first turn. */
+export interface TurnEnd {
+  stopReason: string;
+  complete: boolean;
+}
+
+/**
+ * A run's agent, for as long as one driver needs it. It is started by the first turn. The builder carries on the run's
+ * conversation, and a reviewer always starts a new one.
+ */
 export class Conversation {
   readonly #held: HeldRun;
   readonly #env: Environment;
+  readonly #isReviewer: boolean;
   /** Also aborts if what the agent says can't be stored, since going on would lose it. */
   readonly #signal: AbortSignal;
   readonly #storageFailed = new AbortController();
   #live: Live | undefined;
   #lastWords = "";
 
-  constructor(held: HeldRun, env: Environment, signal: AbortSignal) {
+  constructor(held: HeldRun, env: Environment, signal: AbortSignal, role: "builder" | "reviewer") {
     this.#held = held;
+    this.#isReviewer = role === "reviewer";
     this.#env = env;
     this.#signal = AbortSignal.any([signal, this.#storageFailed.signal]);
   }
@@ -41,35 +52,44 @@ export class Conversation {
     return this.#live !== undefined;
   }
 
-  /** The end of what the agent said in its latest turn. */
+  /** The agent's closing message in its latest turn. */
   get lastWords(): string {
     return this.#lastWords;
   }
 
-  /** Sends the queued messages and records the turn. */
-  async turn(): Promise<{ stopReason: string; complete: boolean }> {
+  /** Sends the text, or without one the run's queued messages, and records the turn. */
+  async turn(text?: string): Promise<TurnEnd> {
     const { journal } = this.#held;
     const live = this.#live ?? (await this.#open());
     const { agent, recorder, brief } = live;
-    const { queue: messages, progress, session } = journal.run;
+    const { run } = journal;
+    const { progress, session } = run;
+    const messages = text === undefined ? run.queue : [];
     const knowsSent = session?.informed === true || brief !== undefined;
-    const prompt = composePrompt(journal.folder, { messages, brief, knowsSent, takesImages: agent.takesImages });
+    const prompt: ContentBlock[] =
+      text !== undefined
+        ? [{ type: "text", text }]
+        : composePrompt(journal.folder, { run, brief, knowsSent, takesImages: agent.takesImages });
     const turn = progress.turns + 1;
     live.brief = undefined;
     await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
 
     recorder.startTurn();
-    let response: PromptResponse;
+    let response: PromptResponse | undefined;
     try {
       this.#signal.throwIfAborted();
-      response = await unlessAborted(agent.prompt(prompt), this.#signal);
+      const answered = agent.prompt(prompt).then((answer) => void (response = answer));
+      await unlessAborted(answered, this.#signal);
     } catch (error) {
-      const stop_reason = this.#signal.aborted ? "cancelled" : "error";
       journal.append(
         ...withdraw(journal.run.approvals, this.#signal.aborted ? "The run was stopped." : messageOf(error)),
       );
       await this.close();
-      journal.append({ type: "turn_finished", turn, stop_reason, complete: false });
+      // An agent that is stopped still says what the turn used, and may have finished it just then.
+      recorder.endTurn(response);
+      const complete = response?.stopReason === "end_turn";
+      const stop_reason = complete ? "end_turn" : this.#signal.aborted ? "cancelled" : "error";
+      journal.append({ type: "turn_finished", turn, stop_reason, complete });
       throw error;
     }
     journal.append(...withdraw(journal.run.approvals, "The agent ended its turn without waiting for the answer."));
@@ -94,7 +114,9 @@ export class Conversation {
 
   async #open(): Promise<Live> {
     const { project, journal, worktree } = this.#held;
-    const { uuid, settings, session, progress } = journal.run;
+    const { uuid, progress } = journal.run;
+    const settings = this.#isReviewer ? reviewerSettings(journal.run.settings) : journal.run.settings;
+    const session = this.#isReviewer ? null : journal.run.session;
     const entry = findAgent(project.dataDir, settings.agent);
     const recorder = new Recorder(journal, worktree.path, entry);
     const agent = new Agent({
@@ -123,7 +145,7 @@ export class Conversation {
     if (reason) await journal.write({ type: "session_lost", reason });
     const isResumed = session?.informed === true && !reason;
     if (!isResumed) await agent.open();
-    if (!isResumed && progress.turns > 0) live.brief = await briefOf(journal.folder, journal.run);
+    if (!isResumed && !this.#isReviewer && progress.turns > 0) live.brief = await briefOf(journal.folder, journal.run);
 
     if (agent.models) rememberModels(project.dataDir, entry.id, agent.models.models);
     if (settings.model) await agent.chooseModel(settings.model);
@@ -134,6 +156,7 @@ export class Conversation {
       session: agent.sessionId,
       memory,
       model: agent.models?.current,
+      ...(this.#isReviewer && { reviewer: true }),
     });
     return live;
   }
@@ -147,4 +170,10 @@ export class Conversation {
       return "cancel";
     }
   }
+}
+
+/** Another agent has no use for the builder's choice of model. */
+export function reviewerSettings(settings: Settings): Settings {
+  const { agent, reviewer = agent, reviewer_model } = settings;
+  return { ...settings, agent: reviewer, model: reviewer_model ?? (reviewer === agent ? settings.model : undefined) };
 }

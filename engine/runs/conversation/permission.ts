@@ -1,7 +1,8 @@
 import { on } from "node:events";
 import type { Answer } from "../../agents/agent.ts";
-import { reasonToAllow } from "../../agents/policy.ts";
+import { changesFiles, reasonToAllow } from "../../agents/policy.ts";
 import type { RunEvent } from "../../contract/events.ts";
+import { isReadOnly } from "../../contract/workflows.ts";
 import { allowedCommands } from "../../store/allowed-commands.ts";
 import type { HeldRun } from "../held-run.ts";
 import { withdraw } from "../transitions.ts";
@@ -20,14 +21,18 @@ export async function decidePermission(
 ): Promise<Answer> {
   const { permissions } = journal.run.settings;
   const policy = { permissions, worktree: worktree.path, commands: allowedCommands(project.dataDir, project.root) };
-  const comment = reasonToAllow({ kind: details.tool_kind, command: details.command, paths }, policy);
+  const { phase } = journal.run;
+  const isForbidden = isReadOnly(phase) && changesFiles(details.tool_kind);
+  const comment = isForbidden
+    ? `No file may change in the ${phase} phase.`
+    : reasonToAllow({ kind: details.tool_kind, command: details.command, paths }, policy);
   const question = { approval: journal.nextId("a"), kind: "permission" } as const;
   if (comment) {
     await journal.write(
       { type: "approval_requested", ...question, automatic: true, call, ...details },
-      { type: "approval_resolved", ...question, approved: true, by: "policy", comment },
+      { type: "approval_resolved", ...question, approved: !isForbidden, by: "policy", comment },
     );
-    return "allow";
+    return isForbidden ? "deny" : "allow";
   }
 
   journal.append({ type: "approval_requested", ...question, call, ...details });

@@ -1,16 +1,21 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
 import { basename, join } from "node:path";
 import briefTemplate from "../../../resources/prompts/brief.md?raw";
+import build from "../../../resources/prompts/build.md?raw";
 import checkFailure from "../../../resources/prompts/check-failure.md?raw";
 import conflict from "../../../resources/prompts/conflict.md?raw";
 import carryOn from "../../../resources/prompts/continue.md?raw";
 import denial from "../../../resources/prompts/denial.md?raw";
+import findings from "../../../resources/prompts/findings.md?raw";
+import plan from "../../../resources/prompts/plan.md?raw";
 import rejection from "../../../resources/prompts/rejection.md?raw";
+import spec from "../../../resources/prompts/spec.md?raw";
 import unfinished from "../../../resources/prompts/unfinished.md?raw";
-import type { Message } from "../../contract/run.ts";
+import type { Run } from "../../contract/run.ts";
 import type { MessageKind } from "../../contract/values.ts";
-import { readAttachment, wholeText } from "../../store/attachments.ts";
+import { documentText, readAttachment, wholeText } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
+import { fill, sections } from "./template.ts";
 
 /** What a person wrote as a task or a follow-up reaches the agent word for word. */
 const TEMPLATES: Record<MessageKind, string> = {
@@ -20,10 +25,12 @@ const TEMPLATES: Record<MessageKind, string> = {
   denial,
   check_failure: checkFailure,
   conflict,
+  build,
+  findings,
 };
 
 export interface TurnInput {
-  messages: Message[];
+  run: Run;
   /** The record of the run, for an agent that has lost it. */
   brief: string | undefined;
   /** Whether the agent has seen, or is being briefed on, the messages marked as sent. */
@@ -32,15 +39,26 @@ export interface TurnInput {
 }
 
 /** All that the agent is told in one turn. */
-export function composePrompt(
-  folder: RunFolder,
-  { messages, brief, knowsSent, takesImages }: TurnInput,
-): ContentBlock[] {
+export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesImages }: TurnInput): ContentBlock[] {
+  const {
+    queue: messages,
+    phase,
+    settings: { instructions },
+  } = run;
   const parts = messages.map(({ kind, text, text_file, sent }) => {
     const body = fill(TEMPLATES[kind], { text: wholeText(folder, text, text_file) });
     return sent && knowsSent ? fill(unfinished, { text: body }) : body;
   });
-  if (messages.length === 0) parts.push(fill(carryOn, {}));
+  if (phase === "spec" || phase === "plan") {
+    const approvedSpec = phase === "plan" ? documentText(folder, run.documents.spec) : "";
+    const context = sections({ "The spec": approvedSpec, "This project's instructions": instructions?.[phase] });
+    parts.push(fill({ spec, plan }[phase], { context }));
+  } else {
+    if (messages.length === 0) parts.push(fill(carryOn, {}));
+    const isFirstOfBuild = brief !== undefined || messages.some(({ kind }) => kind === "task" || kind === "build");
+    if (isFirstOfBuild && instructions?.build)
+      parts.push(sections({ "This project's instructions": instructions.build }));
+  }
   if (brief) parts.unshift(fill(briefTemplate, { record: brief }));
   const images = messages
     .flatMap((message) => message.images ?? [])
@@ -50,9 +68,4 @@ export function composePrompt(
         : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
     );
   return [{ type: "text", text: parts.join("\n\n---\n\n") }, ...images];
-}
-
-/** One pass, so that a value which looks like a placeholder stays as it is. */
-function fill(template: string, values: Record<string, string>): string {
-  return template.trimEnd().replace(/\{\{(\w+)\}\}/g, (_placeholder, name: string) => values[name] ?? "");
 }

@@ -2,13 +2,13 @@ import type { PromptResponse, SessionUpdate, ToolCallUpdate } from "@agentclient
 import type { AgentEntry } from "../../agents/registry.ts";
 import { ToolCall } from "../../agents/tool-call.ts";
 import type { NewEvent, ToolDetails } from "../../contract/events.ts";
+import { LIMITS } from "../../contract/limits.ts";
 import { startOf } from "../../contract/wording.ts";
 import type { Journal } from "../../store/journal.ts";
 import { writeTrace } from "../../store/traces.ts";
 import { TextJoiner } from "./text-joiner.ts";
 
 const PREVIEW_CHARS = 500;
-const LAST_WORDS_CHARS = 2000;
 
 interface OpenCall {
   tool: ToolCall;
@@ -32,25 +32,29 @@ export class Recorder {
   /** By the agent's own ids. */
   readonly #open = new Map<string, OpenCall>();
   readonly #closed = new Set<string>();
-  #lastWords = "";
+  #reply = "";
+  /** Where in the reply the agent last used a tool. */
+  #lastToolAt = 0;
+  #cost: number | undefined;
 
   constructor(journal: Journal, worktree: string, entry: AgentEntry) {
     this.#journal = journal;
     this.#worktree = worktree;
     this.#entry = entry;
     this.#text = new TextJoiner((type, text) => {
-      if (type === "agent_text") this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_CHARS);
+      if (type === "agent_text") this.#remember(text);
       journal.append({ type, text });
     });
   }
 
-  /** The end of what the agent said in the latest turn. */
+  /** What the agent said after its last tool call in the latest turn, or if that is nothing, all that it said. */
   get lastWords(): string {
-    return this.#lastWords.trim();
+    return this.#reply.slice(this.#lastToolAt).trim() || this.#reply.trim();
   }
 
   startTurn(): void {
-    this.#lastWords = "";
+    this.#reply = "";
+    this.#lastToolAt = 0;
     this.#closed.clear();
   }
 
@@ -74,7 +78,8 @@ export class Recorder {
           entries: update.entries.map(({ content, status }) => ({ content, status })),
         });
       case "usage_update":
-        if (!update.cost || update.cost.amount === this.#journal.run.session?.cost) return;
+        if (!update.cost || update.cost.amount === this.#cost) return;
+        this.#cost = update.cost.amount;
         return this.#append({
           type: "usage_reported",
           session_cost: update.cost.amount,
@@ -99,6 +104,13 @@ export class Recorder {
     if (!response?.usage) return;
     const { inputTokens: input_tokens, outputTokens: output_tokens, totalTokens: total_tokens } = response.usage;
     this.#append({ type: "usage_reported", input_tokens, output_tokens, total_tokens });
+  }
+
+  #remember(text: string): void {
+    this.#reply += text;
+    if (this.#reply.length <= LIMITS.promptChars * 2) return;
+    this.#lastToolAt = Math.max(0, this.#lastToolAt - LIMITS.promptChars);
+    this.#reply = this.#reply.slice(LIMITS.promptChars);
   }
 
   #recordCall(update: ToolCallUpdate): void {
@@ -126,6 +138,7 @@ export class Recorder {
     const { call } = logged;
     if (!open.logged) this.#append({ type: "tool_called", call, tool: open.tool.name, ...details });
     else if (open.logged.details !== logged.details) this.#append({ type: "tool_updated", call, ...details });
+    if (!open.logged) this.#lastToolAt = this.#reply.length;
     open.logged = logged;
     return { call, details };
   }

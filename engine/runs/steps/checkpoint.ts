@@ -6,6 +6,7 @@ import { baseCommitOf } from "../../git/merge.ts";
 import { tipOf } from "../../git/repository.ts";
 import { statusOf, type WorktreeStatus } from "../../git/status.ts";
 import type { HeldRun } from "../held-run.ts";
+import { setEditsAside } from "./set-aside.ts";
 
 type Cause = EventOf<"committed">["cause"];
 
@@ -19,13 +20,20 @@ const SUBJECTS: Record<Cause, string> = {
 
 const LEFT_OUT_REASON = "A checkpoint takes no file over 50 MiB, and no repository inside the worktree.";
 
-/** Commits whatever has changed in the worktree, by anyone's hand, and logs it. True if the run's head moved. */
+/**
+ * Commits whatever has changed in the worktree, by anyone's hand, and logs it. True if the run's head moved.
+ * After a turn that was only to read, it sets the changes aside instead.
+ */
 export async function checkpoint(held: HeldRun, cause: Cause): Promise<boolean> {
   const { journal, git, worktree } = held;
   const { head: before, base, base_commit: known, progress } = journal.run;
   if (!before || !known || !worktree.isWhole) return false;
 
   const status = await statusOnBranch(held, before);
+  if (progress.read_only) {
+    await setEditsAside(held, status, before);
+    return false;
+  }
   // Committing erases git's own record of a conflict, so the log must have it first.
   if (status.unmerged.some((file) => !progress.conflicts.includes(file))) {
     await journal.write({ type: "conflicts_found", files: status.unmerged });

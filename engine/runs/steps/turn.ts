@@ -1,7 +1,11 @@
 import { Refusal } from "../../agents/refusal.ts";
+import type { Conversation } from "../conversation/conversation.ts";
+import type { HeldRun } from "../held-run.ts";
 import { enterPhase } from "../transitions.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { Pause, type StepContext } from "./context.ts";
+
+const LAST_WORDS_CHARS = 2000;
 
 const STOP_REASONS: Record<string, string> = {
   max_tokens: "The agent reached its limit of tokens.",
@@ -10,16 +14,19 @@ const STOP_REASONS: Record<string, string> = {
   cancelled: "The agent gave up its turn, as some do when a request is denied.",
 };
 
-/** Gives the agent a turn, and commits what it did however the turn ends. */
 export async function turn(context: StepContext): Promise<void> {
-  const { journal, conversation } = context;
-  journal.append(...enterPhase(journal.run, "build"));
-  const { stopReason, complete } = await conversation.turn().catch(async (error: unknown) => {
+  context.journal.append(...enterPhase(context.journal.run, "build"));
+  await takeTurn(context, context.conversation);
+}
+
+/** Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete. */
+export async function takeTurn(held: HeldRun, conversation: Conversation, text?: string): Promise<void> {
+  const { stopReason, complete } = await conversation.turn(text).catch(async (error: unknown) => {
     // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
-    await checkpoint(context, "agent").catch(() => {});
+    await checkpoint(held, "agent").catch(() => {});
     throw error instanceof Refusal ? pauseFor(error) : error;
   });
-  await checkpoint(context, "agent");
+  await checkpoint(held, "agent");
   if (complete) return;
   const reason =
     STOP_REASONS[stopReason] ?? `The agent ended its turn for a reason that Vibe doesn't know (${stopReason}).`;
@@ -27,7 +34,8 @@ export async function turn(context: StepContext): Promise<void> {
 }
 
 export function pauseUnchanged({ conversation: { lastWords } }: StepContext): never {
-  throw new Pause("no_changes", `The agent changed nothing.${lastWords ? ` It said:\n\n${lastWords}` : ""}`);
+  const words = lastWords.length > LAST_WORDS_CHARS ? `…${lastWords.slice(-LAST_WORDS_CHARS)}` : lastWords;
+  throw new Pause("no_changes", `The agent changed nothing.${words && ` It said:\n\n${words}`}`);
 }
 
 function pauseFor({ kind, message }: Refusal): Pause {

@@ -1,0 +1,32 @@
+import type { Run } from "./run.ts";
+import type { Gate, Workflow } from "./settings.ts";
+import { DocumentKind, type Phase } from "./values.ts";
+
+export const WORKFLOW_PHASES: Record<Workflow, Phase[]> = {
+  quick: ["build", "checks", "merge"],
+  plan: ["plan", "build", "checks", "merge"],
+  full: ["spec", "plan", "build", "checks", "review", "merge"],
+};
+
+/** Where a workflow asks unless the user says otherwise. */
+export function defaultGates(workflow: Workflow): Gate[] {
+  return (["plan", "merge"] as const).filter((gate) => WORKFLOW_PHASES[workflow].includes(gate));
+}
+
+export function hasPhase({ settings }: Run, phase: Phase): boolean {
+  return WORKFLOW_PHASES[settings.workflow].includes(phase);
+}
+
+/** In these phases an agent may read the code but not change it. */
+export function isReadOnly(phase: Phase | null): boolean {
+  return phase === "spec" || phase === "plan" || phase === "review";
+}
+
+/** The first document that is still to be written or approved. The build waits until there is none. */
+export function pendingDocument(run: Run): DocumentKind | undefined {
+  return DocumentKind.options.find((kind) => {
+    const status = run.documents[kind]?.status;
+    const isAccepted = status === "approved" || (status === "written" && !run.settings.gates.includes(kind));
+    return hasPhase(run, kind) && !isAccepted;
+  });
+}
