@@ -1,0 +1,23 @@
+import { CSPProvider } from "@base-ui/react/csp-provider";
+import { QueryClientProvider } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { queryClient } from "../connection/queries.ts";
+import { useWindowState } from "../state/window.ts";
+import { Confirmation } from "../ui/confirm.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { Toasts } from "../ui/toasts.tsx";
+import { Welcome } from "../welcome/welcome.tsx";
+import { ProjectWindow } from "./project-window.tsx";
+
+export function App(): ReactNode {
+  const hasProject = useWindowState(({ root }) => root !== null);
+  return (
+    <CSPProvider disableStyleElements>
+      <QueryClientProvider client={queryClient}>
+        <ErrorBoundary what="the window">{hasProject ? <ProjectWindow /> : <Welcome />}</ErrorBoundary>
+        <Confirmation />
+        <Toasts />
+      </QueryClientProvider>
+    </CSPProvider>
+  );
+}

@@ -1,0 +1,61 @@
+import { memo, type ComponentProps, type MouseEvent, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { shell } from "../connection/bridge.ts";
+import { CopyButton } from "../ui/copy.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { Tokens } from "./code.tsx";
+import { highlight } from "./highlight.ts";
+
+const PLUGINS = [remarkGfm];
+
+const components: Components = {
+  a: Link,
+  // Loading an image would tell its host what the agent put in the address.
+  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
+  pre({ node }) {
+    const [code] = node?.children ?? [];
+    if (code?.type !== "element") return null;
+    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+    const language = [code.properties.className].flat().join("").replace("language-", "");
+    return <CodeBlock text={text.replace(/\n$/, "")} language={language} />;
+  },
+};
+
+/** An agent's or a user's words. HTML in them stays text. */
+export const Markdown = memo(({ text }: { text: string }): ReactNode => (
+  <div className="markdown">
+    <ReactMarkdown remarkPlugins={PLUGINS} components={components}>
+      {text}
+    </ReactMarkdown>
+  </div>
+));
+
+function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
+  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  function open(event: MouseEvent): void {
+    event.preventDefault();
+    shell.call("openLink", { url: href }).catch(showError);
+  }
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={open}>
+      {children}
+    </a>
+  );
+}
+
+function CodeBlock({ text, language }: { text: string; language: string }): ReactNode {
+  return (
+    <div className="code-frame">
+      <pre>
+        {highlight(text.split("\n"), language).map((tokens, index) => (
+          <div key={index} className="code-line">
+            <Tokens tokens={tokens} />
+          </div>
+        ))}
+      </pre>
+      <CopyButton what="code" text={text} />
+    </div>
+  );
+}

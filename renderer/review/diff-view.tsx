@@ -1,0 +1,175 @@
+import { Columns2, FileSearch, Rows2 } from "lucide-react";
+import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
+import type { ChangedFile, Diff } from "../../engine/contract/operations.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { LINE_HEIGHT } from "../code/code.tsx";
+import { DiffLineView, SkippedLines } from "../code/diff-line.tsx";
+import type { DiffLine } from "../code/patch.ts";
+import { useCommand } from "../state/commands.ts";
+import { useSaved } from "../state/saved.ts";
+import { IconButton } from "../ui/button.tsx";
+import { useToggles } from "../ui/disclosure.tsx";
+import { Counts } from "../ui/marks.tsx";
+import { Picker } from "../ui/picker.tsx";
+import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
+import { CommentBox } from "./comment-box.tsx";
+import { keyOf, placeOf, useComments } from "./comments.ts";
+import { bodyRows, type DiffRow } from "./diff-rows.ts";
+import { FileHeading } from "./file-heading.tsx";
+import { useFileBodies } from "./use-file-bodies.ts";
+
+/** A file that is only scrolled past is never fetched. */
+const LOAD_DELAY_MS = 30;
+const NOTHING_VIEWED: Record<string, string> = {};
+const isHeading = (row: DiffRow): boolean => row.type === "file";
+
+export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: ReactNode }): ReactNode {
+  const list = useRef<ListHandle>(null);
+  const [isSplit, setSplit] = useSaved("split-diff", false);
+  // By path, the content that was viewed: a file that changes again is no longer viewed.
+  const [viewed, setViewed] = useSaved(`${run.uuid}/viewed`, NOTHING_VIEWED);
+  const [flipped, flip] = useToggles();
+  const [isPicking, setPicking] = useState(false);
+  const [focusedComment, setFocusedComment] = useState<string>();
+  const comments = useComments(run);
+  const { bodyOf, load } = useFileBodies(diff);
+
+  const isViewed = (file: ChangedFile): boolean => viewed[file.path] === file.blob;
+  const rows = useMemo(
+    () =>
+      diff.files.flatMap((file): DiffRow[] => {
+        const heading: DiffRow = { key: file.path, file, type: "file" };
+        if ((viewed[file.path] === file.blob) !== flipped.has(file.path)) return [heading];
+        return [
+          heading,
+          ...bodyRows(
+            file,
+            bodyOf(file),
+            isSplit,
+            comments.all.filter(({ path }) => path === file.path),
+          ),
+        ];
+      }),
+    [diff, viewed, flipped, bodyOf, isSplit, comments.all],
+  );
+
+  const scrollTo = (file: ChangedFile, align: "start" | "auto"): void =>
+    list.current?.scrollTo(
+      rows.findIndex((row) => row.file === file),
+      align,
+    );
+  const layoutLabel = isSplit ? "Show a unified diff" : "Show a split diff";
+  useCommand("jump_to_file", "Jump to a changed file", () => setPicking(true));
+  useCommand("diff_layout", layoutLabel, () => setSplit(!isSplit));
+
+  function toggleViewed(file: ChangedFile): void {
+    setViewed({ ...viewed, [file.path]: isViewed(file) ? "" : file.blob });
+    if (flipped.has(file.path)) flip(file.path);
+    scrollTo(file, "auto");
+  }
+
+  function startComment(file: ChangedFile, line: DiffLine): void {
+    const place = placeOf(file.path, line);
+    if (!comments.all.some((comment) => keyOf(comment) === keyOf(place))) comments.put({ ...place, text: "" });
+    setFocusedComment(keyOf(place));
+  }
+
+  function draw(row: DiffRow, index: number): ReactNode {
+    const { file } = row;
+    const onComment = run.status === "done" ? undefined : (line: DiffLine): void => startComment(file, line);
+    switch (row.type) {
+      case "file":
+        return (
+          <FileHeading
+            file={file}
+            isOpen={rows[index + 1]?.file === file}
+            isViewed={isViewed(file)}
+            onToggle={() => {
+              flip(file.path);
+              scrollTo(file, "auto");
+            }}
+            onViewed={() => toggleViewed(file)}
+          />
+        );
+      case "unloaded":
+        return <Unloaded file={file} height={estimate(row)} load={load} />;
+      case "remark":
+        return <p className="remark dim">{row.text}</p>;
+      case "skipped":
+        return <SkippedLines lines={row.lines} />;
+      case "line":
+        return <DiffLineView line={row.line} onComment={onComment} />;
+      case "pair":
+        return (
+          <div className="pair">
+            <DiffLineView line={row.left} side="old" onComment={onComment} />
+            <DiffLineView line={row.right} side="new" onComment={onComment} />
+          </div>
+        );
+      case "comment":
+        return (
+          <CommentBox
+            {...row}
+            key={row.key}
+            comments={comments}
+            isEditing={focusedComment === row.key}
+            onEditing={(isEditing) => setFocusedComment(isEditing ? row.key : undefined)}
+          />
+        );
+    }
+  }
+
+  return (
+    <>
+      <div className="toolbar row">
+        <small className="grow dim clip">
+          {diff.files.filter(isViewed).length} of {diff.files.length} viewed
+        </small>
+        {range}
+        <IconButton icon={FileSearch} label="Jump to a file" onClick={() => setPicking(true)} />
+        <IconButton icon={isSplit ? Rows2 : Columns2} label={layoutLabel} onClick={() => setSplit(!isSplit)} />
+      </div>
+      <VirtualList ref={list} label="Diff of the run" rows={rows} estimate={estimate} isHeading={isHeading}>
+        {draw}
+      </VirtualList>
+      {isPicking && (
+        <Picker
+          title="Jump to a file"
+          placeholder="Find a changed file"
+          picks={diff.files.map((file) => ({
+            id: file.path,
+            label: file.path,
+            detail: <Counts {...file} />,
+            run: () => scrollTo(file, "start"),
+          }))}
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function estimate({ type, file }: DiffRow): number {
+  if (type === "unloaded") return Math.min(Math.max(file.additions + file.deletions, 2), 200) * LINE_HEIGHT;
+  return type === "file" ? 36 : LINE_HEIGHT;
+}
+
+function Unloaded({
+  file,
+  height,
+  load,
+}: {
+  file: ChangedFile;
+  height: number;
+  load: (file: ChangedFile) => void;
+}): ReactNode {
+  useEffect(() => {
+    const timer = setTimeout(() => load(file), LOAD_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [file, load]);
+  return (
+    <p className="remark loading dim" style={{ height }}>
+      Loading…
+    </p>
+  );
+}

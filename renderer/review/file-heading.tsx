@@ -1,0 +1,36 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ChangedFile } from "../../engine/contract/operations.ts";
+import { revealHidden } from "../code/characters.ts";
+import { Counts } from "../ui/marks.tsx";
+
+const STATUS_NAMES = { added: "New", deleted: "Deleted", renamed: "Renamed", modified: null };
+
+interface FileHeadingProps {
+  file: ChangedFile;
+  isOpen: boolean;
+  isViewed: boolean;
+  onToggle: () => void;
+  onViewed: () => void;
+}
+
+export function FileHeading({ file, isOpen, isViewed, onToggle, onViewed }: FileHeadingProps): ReactNode {
+  const name = revealHidden(file.old_path ? `${file.old_path} → ${file.path}` : file.path);
+  const status = STATUS_NAMES[file.status];
+  return (
+    <div className="file-heading row">
+      <button type="button" className="row grow" aria-expanded={isOpen} title={name} onClick={onToggle}>
+        {isOpen ? <ChevronDown className="dim" /> : <ChevronRight className="dim" />}
+        <code className={isViewed ? "clip dim" : "clip"}>
+          <bdi dir="ltr">{name}</bdi>
+        </code>
+        {status && <span className="badge dim">{status}</span>}
+      </button>
+      <Counts {...file} />
+      <label className="row dim fixed">
+        <input type="checkbox" checked={isViewed} aria-label={`Viewed ${file.path}`} onChange={onViewed} />
+        Viewed
+      </label>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { useState, type ReactNode } from "react";
+import type { Run } from "../../engine/contract/run.ts";
+import { useCommand } from "../state/commands.ts";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { ResultMark } from "../ui/marks.tsx";
+import { ChangesTab } from "./changes-tab.tsx";
+import { ChecksTab } from "./checks-tab.tsx";
+import { TraceTab } from "./trace-tab.tsx";
+import "./review.css";
+
+interface Tab {
+  name: string;
+  badge?: ReactNode;
+  content: ReactNode;
+}
+
+/** A run's review. In a narrow window the timeline joins it, as the first tab. */
+export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): ReactNode {
+  const [current, setCurrent] = useState(timeline ? "Timeline" : "Changes");
+  const hasFailure = run.checks.some(({ passed }) => passed === false);
+  const tabs: Tab[] = [
+    ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
+    {
+      name: "Changes",
+      badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
+      content: <ChangesTab run={run} />,
+    },
+    { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
+    { name: "Trace", content: <TraceTab run={run} /> },
+  ];
+  return (
+    <Tabs.Root className="pane" value={current} onValueChange={setCurrent}>
+      <Tabs.List className="tabs tab-bar" activateOnFocus>
+        {tabs.map(({ name, badge }) => (
+          <TabButton key={name} name={name} badge={badge} show={() => setCurrent(name)} />
+        ))}
+      </Tabs.List>
+      {tabs.map(({ name, content }) => (
+        <Tabs.Panel key={name} value={name} className="pane" tabIndex={-1}>
+          <ErrorBoundary what="this tab">{content}</ErrorBoundary>
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}
+
+function TabButton({ name, badge, show }: { name: string; badge: ReactNode; show: () => void }): ReactNode {
+  useCommand(`tab:${name}`, `Show ${name.toLowerCase()}`, show);
+  return (
+    <Tabs.Tab value={name}>
+      {name}
+      {badge}
+    </Tabs.Tab>
+  );
+}

@@ -1,0 +1,48 @@
+import { useCallback, useRef, useState } from "react";
+import { messageOf } from "../../engine/contract/errors.ts";
+import type { ChangedFile, Diff } from "../../engine/contract/operations.ts";
+import { readPatch } from "../code/patch.ts";
+import { seam } from "../connection/bridge.ts";
+import type { FileBody } from "./diff-rows.ts";
+
+interface FileBodies {
+  bodyOf: (file: ChangedFile) => FileBody | undefined;
+  load: (file: ChangedFile) => void;
+}
+
+/** Each file's changes, fetched when asked for. A new checkpoint keeps those of the files that it left alone. */
+export function useFileBodies({ from, to }: Diff): FileBodies {
+  const [bodies, setBodies] = useState<ReadonlyMap<string, FileBody>>(new Map());
+  const asked = useRef(new Set<string>());
+  const keyOf = useCallback(
+    (file: ChangedFile): string => [from, file.blob, file.old_path, file.path].join("\0"),
+    [from],
+  );
+
+  const bodyOf = useCallback(
+    (file: ChangedFile) => (file.binary ? "A binary file. Open the worktree to see it." : bodies.get(keyOf(file))),
+    [bodies, keyOf],
+  );
+  const load = useCallback(
+    (file: ChangedFile): void => {
+      const key = keyOf(file);
+      if (!from || !to || asked.current.has(key)) return;
+      asked.current.add(key);
+      void seam
+        .call("fileDiff", { from, to, path: file.path, old_path: file.old_path })
+        .then(({ patch }) => readBody(file, patch))
+        .catch(messageOf)
+        .then((body) => setBodies((known) => new Map(known).set(key, body)));
+    },
+    [from, to, keyOf],
+  );
+  return { bodyOf, load };
+}
+
+function readBody(file: ChangedFile, patch: string | null): FileBody {
+  if (patch === null) return "This file's diff is over 1 MiB, too large to show here. Open the worktree to read it.";
+  const hunks = readPatch(patch).flatMap((part) => part.hunks);
+  if (hunks.length > 0) return hunks;
+  if (file.status === "renamed") return "Renamed, with the same content.";
+  return file.status === "modified" ? "Only the file's mode changed." : "An empty file.";
+}

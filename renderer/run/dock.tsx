@@ -1,0 +1,82 @@
+import { Circle, CircleCheck, CircleDot, Clock, ListTodo } from "lucide-react";
+import { useState, type ComponentType, type ReactNode } from "react";
+import { canResume, type Run } from "../../engine/contract/run.ts";
+import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Notice } from "../ui/states.tsx";
+import type { ApprovalProps } from "./card.tsx";
+import { FollowUp } from "./follow-up.tsx";
+import { MergeCard } from "./merge-card.tsx";
+import { PermissionCard } from "./permission-card.tsx";
+import { DoneCard, StoppedCard } from "./stopped-cards.tsx";
+
+const APPROVAL_CARDS: Partial<Record<ApprovalKind, ComponentType<ApprovalProps>>> = {
+  merge: MergeCard,
+  permission: PermissionCard,
+};
+
+const TODO_MARKS: Record<TodoEntry["status"], ReactNode> = {
+  pending: <Circle aria-label="To do" />,
+  in_progress: <CircleDot className="accent" aria-label="In progress" />,
+  completed: <CircleCheck className="ok" aria-label="Done" />,
+};
+
+/** Everything under the timeline: what the run is up to, what it needs, and the user's next word. */
+export function Dock({ run }: { run: Run }): ReactNode {
+  const [approval] = run.approvals;
+  const ApprovalCard = approval && APPROVAL_CARDS[approval.kind];
+  const isDone = run.status === "done";
+  return (
+    <div className="dock stack">
+      {run.warning && <Notice>{run.warning}</Notice>}
+      {run.todo.length > 0 && !isDone && <Todo entries={run.todo} />}
+      {!isDone && <Queue run={run} />}
+      {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
+      {canResume(run) && <StoppedCard run={run} />}
+      {isDone ? <DoneCard run={run} /> : <FollowUp run={run} />}
+    </div>
+  );
+}
+
+function Todo({ entries }: { entries: TodoEntry[] }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const done = entries.filter(({ status }) => status === "completed").length;
+  const current = entries.find(({ status }) => status === "in_progress");
+  const summary = `To-do list${current ? ` · ${current.content}` : ""}`;
+  const aside = (
+    <small className="fixed">
+      {done} of {entries.length} done
+    </small>
+  );
+  return (
+    <div className="todo">
+      <Disclosure icon={<ListTodo />} summary={summary} aside={aside} open={isOpen} onToggle={() => setOpen(!isOpen)}>
+        <ul aria-label="To-do list" tabIndex={0}>
+          {entries.map(({ content, status }, index) => (
+            <li key={index} className={status === "in_progress" ? "row" : "row dim"}>
+              {TODO_MARKS[status]}
+              {content}
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </div>
+  );
+}
+
+function Queue({ run }: { run: Run }): ReactNode {
+  const waiting = run.queue.filter(({ kind, sent }) => !sent && ["follow_up", "rejection", "denial"].includes(kind));
+  if (waiting.length === 0) return null;
+  return (
+    <ul className="queue" aria-label="Queued messages" tabIndex={0}>
+      {waiting.map(({ id, text }) => (
+        <li key={id} className="row">
+          <Clock className="dim" />
+          <span className="grow clip">{firstLine(text, 200)}</span>
+          <small className="dim fixed">{canResume(run) ? "Sent when you resume" : "Queued for the next turn"}</small>
+        </li>
+      ))}
+    </ul>
+  );
+}

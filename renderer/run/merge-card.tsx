@@ -1,0 +1,133 @@
+import { MessageSquare, TriangleAlert, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { count } from "../../engine/contract/wording.ts";
+import { seam } from "../connection/bridge.ts";
+import { useAction } from "../connection/queries.ts";
+import { useComments } from "../review/comments.ts";
+import { useCommand } from "../state/commands.ts";
+import { useSaved } from "../state/saved.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { confirm } from "../ui/confirm.tsx";
+import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
+import { Counts, ResultMark } from "../ui/marks.tsx";
+import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
+
+export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
+  const [isReplying, setReplying] = useState(false);
+  const [isEditingMessage, setEditingMessage] = useState(false);
+  const [reason, setReason] = useSaved(`${run.uuid}/reason`, "");
+  const [message, setMessage] = useSaved(`${run.uuid}/commit-message`, "");
+  const comments = useComments(run);
+  const written = comments.all.filter(({ text }) => text.trim() !== "");
+  const target = { run: run.id, approval: approval.id };
+
+  const merge = useAction(async () => {
+    const detail = `The agent has not seen your ${count(written.length, "line comment")}. Merging drops what you wrote.`;
+    if (
+      written.length > 0 &&
+      !(await confirm({ title: "Merge without sending your comments?", detail, action: "Merge anyway" }))
+    )
+      return;
+    await seam.call("approve", { ...target, commit_message: message.trim() || undefined });
+  });
+  const requestChanges = useAction(async () => {
+    await seam.call("reject", { ...target, reason: reason.trim() || undefined, comments: written });
+    setReason(undefined);
+    comments.clear();
+  });
+  useCommand("approve", `Merge ${run.id} into ${run.base}`, !isReplying && merge.run);
+  useCommand("reject", "Request changes", () => setReplying(true));
+
+  const changes = approval.changes ?? run.changes;
+  const aside = (
+    <small className="row dim fixed">
+      {count(changes.files, "file")}
+      <Counts {...changes} />
+    </small>
+  );
+  if (isReplying) {
+    return (
+      <Card title="What should change?" tone="asking" aside={aside}>
+        {written.length > 0 && (
+          <ul className="reason" aria-label="Line comments">
+            {written.map((comment) => (
+              <li key={`${comment.path}:${comment.side}:${comment.line}:${comment.code}`} className="row">
+                <MessageSquare className="dim" />
+                <code className="dim clip">
+                  {comment.path}:{comment.line}
+                </code>
+                <span className="grow clip">{comment.text}</span>
+                <IconButton
+                  icon={X}
+                  label={`Remove the comment on ${comment.path}:${comment.line}`}
+                  onClick={() => comments.remove(comment)}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <ReplyForm
+          label="Changes to request"
+          placeholder={
+            written.length > 0
+              ? "Anything to add? (optional)"
+              : "Tell the agent. You can also click a line number in the diff to comment on it."
+          }
+          text={reason}
+          onText={setReason}
+          canSend={written.length > 0 || reason.trim() !== ""}
+          send={requestChanges}
+          onBack={() => setReplying(false)}
+        />
+      </Card>
+    );
+  }
+  return (
+    <Card title={`Merge into ${run.base}?`} tone="asking" aside={aside}>
+      <ul className="results row wrap dim">
+        {run.checks.map(({ call, command, passed }) => (
+          <li key={call} className="row">
+            <ResultMark passed={passed} />
+            <code className="clip">{command}</code>
+          </li>
+        ))}
+        {run.checks.length === 0 && (
+          <li className="row">
+            <TriangleAlert className="wait" />
+            No checks ran on this change.
+          </li>
+        )}
+      </ul>
+      {(isEditingMessage || message) && (
+        <textarea
+          ref={isEditingMessage ? focusOnMount : undefined}
+          className="input"
+          aria-label="Commit message"
+          placeholder={run.title}
+          value={message}
+          onChange={(event) => setMessage(event.target.value)}
+          onKeyDown={fieldKeys(merge.run, () => setEditingMessage(false))}
+        />
+      )}
+      <div className="row wrap">
+        <Button look="primary" command="approve" busy={merge.pending} onClick={() => merge.run()}>
+          Merge
+        </Button>
+        <Button onClick={() => setReplying(true)}>
+          Request changes
+          {written.length > 0 && (
+            <span className="badge" aria-hidden>
+              {count(written.length, "comment")}
+            </span>
+          )}
+        </Button>
+        <span className="grow" />
+        {!isEditingMessage && !message && (
+          <Button look="quiet" onClick={() => setEditingMessage(true)}>
+            Commit message
+          </Button>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,72 @@
+import { useState, type ReactNode } from "react";
+import { revealHidden } from "../code/characters.ts";
+import { seam } from "../connection/bridge.ts";
+import { useAction, useAgentName } from "../connection/queries.ts";
+import { useCommand } from "../state/commands.ts";
+import { useSaved } from "../state/saved.ts";
+import { ToolInput } from "../timeline/call-details.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
+
+export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
+  const agent = useAgentName(run.agent);
+  const [isReplying, setReplying] = useState(false);
+  const [reason, setReason] = useSaved(`${run.uuid}/denial`, "");
+  const target = { run: run.id, approval: approval.id };
+  const allow = useAction((always: boolean) => seam.call("approve", { ...target, always }));
+  const deny = useAction(async () => {
+    await seam.call("reject", { ...target, reason: isReplying ? reason : undefined });
+    if (isReplying) setReason(undefined);
+  });
+  useCommand("approve", "Allow once", !isReplying && (() => allow.run(false)));
+  useCommand("reject", "Deny", deny.run);
+
+  const wish = approval.command
+    ? "wants to run a command"
+    : approval.patch
+      ? "wants to edit a file"
+      : "asks for permission";
+  const others = run.approvals.length - 1;
+  return (
+    <Card
+      title={`${agent} ${wish}`}
+      tone="asking"
+      aside={others > 0 && <small className="dim fixed">{others} more waiting</small>}
+    >
+      {!approval.command && <p className="reason dim verbatim">{revealHidden(approval.title)}</p>}
+      <ToolInput run={run.id} details={approval} />
+      {isReplying ? (
+        <ReplyForm
+          label="What to do instead"
+          placeholder="The request is denied, and the agent is told this."
+          text={reason}
+          onText={setReason}
+          canSend={reason.trim() !== ""}
+          send={deny}
+          onBack={() => setReplying(false)}
+        />
+      ) : (
+        <div className="row wrap">
+          <Button look="primary" command="approve" busy={allow.pending} onClick={() => allow.run(false)}>
+            Allow once
+          </Button>
+          {approval.command && (
+            <Button
+              title="Allow this exact command in this project from now on. You can take it back in Settings."
+              onClick={() => allow.run(true)}
+            >
+              Always allow
+            </Button>
+          )}
+          <Button busy={deny.pending} onClick={() => deny.run()}>
+            Deny
+          </Button>
+          <span className="grow" />
+          <Button look="quiet" onClick={() => setReplying(true)}>
+            Suggest another way
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}

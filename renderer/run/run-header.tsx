@@ -1,0 +1,98 @@
+import { Check, Circle, Copy, Ellipsis, Square, SquareArrowOutUpRight, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
+import { Phase } from "../../engine/contract/values.ts";
+import { describeStatus, formatUsage, PHASE_NAMES } from "../../engine/contract/wording.ts";
+import { shell } from "../connection/bridge.ts";
+import { useAction } from "../connection/queries.ts";
+import { useCommand } from "../state/commands.ts";
+import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { copyText } from "../ui/copy.tsx";
+import { StatusMark } from "../ui/marks.tsx";
+import { Elapsed } from "../ui/time.tsx";
+import { useCancel, useDiscard } from "./actions.ts";
+
+export function RunHeader({ run }: { run: Run }): ReactNode {
+  const { id, branch, worktree } = run;
+  const cancel = useCancel(run);
+  const discard = useDiscard(run);
+  const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
+  const isOpen = run.status !== "done";
+  useCommand("cancel", `Cancel run ${id}`, isActive(run) && cancel.run);
+  useCommand("discard", `Discard run ${id}`, isOpen && discard.run);
+  useCommand("editor", "Open the worktree in the editor", worktree !== null && openEditor.run);
+
+  const actions: (MenuAction | false)[] = [
+    { id: "copy_id", label: "Copy run id", icon: Copy, run: () => copyText(id) },
+    isOpen &&
+      branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
+    worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
+    isActive(run) && { id: "cancel", label: "Cancel run", icon: Square, run: cancel.run },
+    isOpen && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
+  ];
+
+  return (
+    <header className="run-header">
+      <div className="row">
+        <h1 className="grow clip" title={run.title}>
+          {run.title}
+        </h1>
+        {isWorking(run) && (
+          <Button
+            icon={Square}
+            busy={cancel.pending}
+            title="Stop the run. Its work is kept, and you can resume it."
+            onClick={() => cancel.run()}
+          >
+            Cancel
+          </Button>
+        )}
+        {worktree && (
+          <IconButton
+            look="plain"
+            icon={SquareArrowOutUpRight}
+            label="Open in editor"
+            busy={openEditor.pending}
+            onClick={() => openEditor.run()}
+          />
+        )}
+        <ActionMenu
+          trigger={<IconButton look="plain" icon={Ellipsis} label="More actions" />}
+          actions={actions.filter((action) => action !== false)}
+        />
+      </div>
+      <div className="row wrap">
+        <Phases run={run} />
+        <small className="dim fixed">
+          {id} · <Elapsed run={run} />
+          {formatUsage(run.usage).map((part) => ` · ${part}`)}
+        </small>
+      </div>
+      <output className="visually-hidden">{describeStatus(run)}</output>
+    </header>
+  );
+}
+
+function Phases({ run }: { run: Run }): ReactNode {
+  const phases = Phase.options.filter(
+    (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
+  );
+  const current = run.outcome === "merged" ? phases.length : phases.findIndex((phase) => phase === run.phase);
+  return (
+    <ol className="phases row" aria-label="Phases">
+      {phases.map((phase, index) => (
+        <li
+          key={phase}
+          className={index > current ? "row dim" : "row"}
+          aria-current={index === current ? "step" : undefined}
+        >
+          {index < current && <Check className="ok" />}
+          {index === current && <StatusMark run={run} />}
+          {index > current && <Circle className="ahead" />}
+          {PHASE_NAMES[phase]}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,53 @@
+import { useMediaQuery } from "@base-ui/react/unstable-use-media-query";
+import { SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import type { Run } from "../../engine/contract/run.ts";
+import { RunTabs } from "../review/run-tabs.tsx";
+import { useFeed } from "../state/runs.ts";
+import { DraftScreen } from "../task/task-screens.tsx";
+import { Timeline } from "../timeline/timeline.tsx";
+import { Empty, Loading } from "../ui/states.tsx";
+import { Dock } from "./dock.tsx";
+import { RunHeader } from "./run-header.tsx";
+import "./run.css";
+
+export function RunScreen({ id }: { id: string }): ReactNode {
+  const run = useFeed(({ runs }) => runs.get(id));
+  const isLoaded = useFeed(({ loaded }) => loaded);
+  const isWide = useMediaQuery("(min-width: 1180px)", { noSsr: true });
+
+  if (!isLoaded) return <Loading what="the run" />;
+  if (!run)
+    return (
+      <Empty icon={SearchX} title={`This project has no run ${id}`}>
+        Its files may have been removed. Choose another from the list.
+      </Empty>
+    );
+  if (run.status === "draft") return <DraftScreen run={run} />;
+  if (isWide) return <SideBySide key={run.uuid} run={run} />;
+  return (
+    <div key={run.uuid} className="pane narrow">
+      <RunHeader run={run} />
+      <RunTabs run={run} timeline={<Timeline run={run} />} />
+      <Dock run={run} />
+    </div>
+  );
+}
+
+function SideBySide({ run }: { run: Run }): ReactNode {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: "run", onlySaveAfterUserInteractions: true });
+  return (
+    <Group className="grow" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
+      <Panel id="conversation" className="pane" defaultSize="53%" minSize={420}>
+        <RunHeader run={run} />
+        <Timeline run={run} />
+        <Dock run={run} />
+      </Panel>
+      <Separator className="divider" aria-label="Resize the review" />
+      <Panel id="review" className="pane" defaultSize="47%" minSize={360}>
+        <RunTabs run={run} />
+      </Panel>
+    </Group>
+  );
+}

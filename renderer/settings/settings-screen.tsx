@@ -1,0 +1,37 @@
+import { Tabs } from "@base-ui/react/tabs";
+import type { ReactNode } from "react";
+import { useOperation } from "../connection/queries.ts";
+import { Loaded } from "../ui/states.tsx";
+import { AllowedCommands } from "./allowed-commands.tsx";
+import { ConfigForm } from "./config-form.tsx";
+import "./settings.css";
+
+export function SettingsScreen(): ReactNode {
+  return (
+    <Loaded query={useOperation("configuration", {})} what="the settings">
+      {({ project, user, allowed_commands: commands }) => (
+        <div className="page settings">
+          <Tabs.Root defaultValue="project">
+            <h1>Settings</h1>
+            <Tabs.List className="tabs" activateOnFocus>
+              <Tabs.Tab value="project">This project</Tabs.Tab>
+              <Tabs.Tab value="user">All your projects</Tabs.Tab>
+              <Tabs.Tab value="allowed">
+                Allowed commands{commands.length > 0 && <span className="badge">{commands.length}</span>}
+              </Tabs.Tab>
+            </Tabs.List>
+            <Tabs.Panel value="project" tabIndex={-1}>
+              <ConfigForm scope="project" {...project} />
+            </Tabs.Panel>
+            <Tabs.Panel value="user" tabIndex={-1}>
+              <ConfigForm scope="user" {...user} />
+            </Tabs.Panel>
+            <Tabs.Panel value="allowed" tabIndex={-1}>
+              <AllowedCommands commands={commands} />
+            </Tabs.Panel>
+          </Tabs.Root>
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,27 @@
+import { compareRuns, type Run } from "../../engine/contract/run.ts";
+import type { Status } from "../../engine/contract/values.ts";
+
+const GROUP_NAMES = ["Needs you", "Working", "Drafts", "Done"] as const;
+export type GroupName = (typeof GROUP_NAMES)[number];
+
+export const GROUP_OF: Record<Status, GroupName> = {
+  waiting: "Needs you",
+  paused: "Needs you",
+  interrupted: "Needs you",
+  failed: "Needs you",
+  running: "Working",
+  queued: "Working",
+  draft: "Drafts",
+  cancelled: "Done",
+  done: "Done",
+};
+
+/** The groups that have runs. The newest task comes first, and in Done the last to end. */
+export function groupRuns(runs: Iterable<Run>): { name: GroupName; runs: Run[] }[] {
+  const newestFirst = [...runs].toSorted(compareRuns).toReversed();
+  return GROUP_NAMES.map((name) => {
+    const members = newestFirst.filter((run) => GROUP_OF[run.status] === name);
+    if (name === "Done") members.sort((first, second) => second.updated_at.localeCompare(first.updated_at));
+    return { name, runs: members };
+  }).filter((group) => group.runs.length > 0);
+}

@@ -1,0 +1,114 @@
+import { Inbox, SearchX } from "lucide-react";
+import { useEffect, useMemo, useRef, type ReactNode } from "react";
+import type { Run } from "../../engine/contract/run.ts";
+import { count, describeStatus } from "../../engine/contract/wording.ts";
+import { useCommand } from "../state/commands.ts";
+import { hrefOf, navigate } from "../state/route.ts";
+import { useFeed } from "../state/runs.ts";
+import { Counts, StatusMark } from "../ui/marks.tsx";
+import { matches } from "../ui/search.ts";
+import { Empty, Loading } from "../ui/states.tsx";
+import { Ago, Elapsed } from "../ui/time.tsx";
+import { showDone } from "../ui/toasts.tsx";
+import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
+import { GROUP_OF, groupRuns, type GroupName } from "./groups.ts";
+
+type Row = { key: string; run: Run } | { key: GroupName; size: number };
+
+export function RunList({ query, current }: { query: string; current: string | null }): ReactNode {
+  const { runs, loaded } = useFeed();
+  const list = useRef<ListHandle>(null);
+  const groups = useMemo(() => groupRuns([...runs.values()].filter((run) => isFound(run, query))), [runs, query]);
+  const rows = useMemo(
+    () =>
+      groups.flatMap((group): Row[] => [
+        { key: group.name, size: group.runs.length },
+        ...group.runs.map((run) => ({ key: run.id, run })),
+      ]),
+    [groups],
+  );
+  const listed = groups.flatMap((group) => group.runs);
+  const needy = groupRuns([...runs.values()].filter((run) => GROUP_OF[run.status] === "Needs you"))[0]?.runs ?? [];
+
+  function step(among: Run[], by: 1 | -1): void {
+    const index = among.findIndex((run) => run.id === current);
+    const next = among.at(index < 0 ? Math.min(by, 0) : (index + by) % among.length);
+    if (next) navigate({ screen: "run", run: next.id });
+  }
+  useCommand("next_needs_me", "Next run that needs me", () =>
+    needy.length > 0 ? step(needy, 1) : showDone("No run needs you."),
+  );
+  useCommand("next_run", "Next run", listed.length > 0 && (() => step(listed, 1)));
+  useCommand("previous_run", "Previous run", listed.length > 0 && (() => step(listed, -1)));
+
+  const currentIndex = rows.findIndex((row) => row.key === current);
+  useEffect(() => {
+    if (currentIndex >= 0) list.current?.scrollTo(currentIndex, "auto");
+  }, [currentIndex]);
+
+  if (!loaded) return <Loading what="runs" />;
+  if (runs.size === 0)
+    return (
+      <Empty icon={Inbox} title="No runs yet">
+        Tasks that you start here or from the CLI appear in this list.
+      </Empty>
+    );
+  if (rows.length === 0)
+    return (
+      <Empty icon={SearchX} title="No run matches">
+        Search by title, prompt, id, agent or status.
+      </Empty>
+    );
+  return (
+    <>
+      <output className="visually-hidden">{needy.length > 0 && `${count(needy.length, "run")} waiting for you`}</output>
+      <VirtualList ref={list} label="Runs" className="runs" rows={rows} estimate={(row) => ("run" in row ? 52 : 36)}>
+        {(row) =>
+          "run" in row ? (
+            <RunLink run={row.run} isCurrent={row.key === current} />
+          ) : (
+            <h2 className="row dim">
+              <span className="grow">{row.key}</span>{" "}
+              <span className={row.key === "Needs you" ? "wait" : undefined}>{row.size}</span>
+            </h2>
+          )
+        }
+      </VirtualList>
+    </>
+  );
+}
+
+function isFound(run: Run, query: string): boolean {
+  return !query || matches([run.id, run.title, run.prompt, run.agent, describeStatus(run)].join(" "), query);
+}
+
+function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {
+  const group = GROUP_OF[run.status];
+  return (
+    <a
+      className="run-link"
+      href={hrefOf({ screen: "run", run: run.id })}
+      aria-current={isCurrent ? "page" : undefined}
+      title={run.title}
+    >
+      <StatusMark run={run} />
+      <span className="clip">{run.title}</span>
+      <small className="row dim">
+        <span className="grow clip">
+          {run.id} · {describeStatus(run)}
+        </span>
+        {run.status === "running" && (
+          <span className="fixed">
+            <Elapsed run={run} />
+          </span>
+        )}
+        {group === "Done" && (
+          <span className="fixed">
+            <Ago at={run.updated_at} />
+          </span>
+        )}
+        {run.approvals[0]?.kind === "merge" && <Counts {...run.changes} />}
+      </small>
+    </a>
+  );
+}

@@ -1,0 +1,107 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronDown, Command, Folder, FolderOpen, GitBranch, Plus, Search, Settings } from "lucide-react";
+import { useRef, useState, type ReactNode } from "react";
+import { shell } from "../connection/bridge.ts";
+import { useAction, useOperation } from "../connection/queries.ts";
+import { runCommand, useCommand } from "../state/commands.ts";
+import { hrefOf, type Route } from "../state/route.ts";
+import { useFeed } from "../state/runs.ts";
+import { useWindowState } from "../state/window.ts";
+import { ActionMenu } from "../ui/action-menu.tsx";
+import { Button } from "../ui/button.tsx";
+import { fieldKeys, Keys } from "../ui/keys.tsx";
+import { Notice } from "../ui/states.tsx";
+import { RunList } from "./run-list.tsx";
+import "./sidebar.css";
+
+export function Sidebar({ route }: { route: Route }): ReactNode {
+  const [query, setQuery] = useState("");
+  const searchField = useRef<HTMLInputElement>(null);
+  const warnings = useFeed((feed) => feed.warnings);
+  useCommand("search", "Search runs", () => searchField.current?.select());
+  const linkTo = (screen: "new" | "settings"): object => ({
+    href: hrefOf({ screen }),
+    "aria-current": route.screen === screen ? "page" : undefined,
+  });
+
+  return (
+    <nav className="sidebar pane" aria-label="Project">
+      <ProjectMenu />
+      <a className="button" {...linkTo("new")}>
+        <Plus />
+        <span className="grow">New task</span>
+        <Keys command="new_task" />
+      </a>
+      <label className="search row dim">
+        <Search />
+        <input
+          ref={searchField}
+          className="grow"
+          type="search"
+          aria-label="Search runs"
+          placeholder="Search"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          onKeyDown={fieldKeys(
+            () => undefined,
+            () => setQuery(""),
+          )}
+        />
+      </label>
+      <RunList query={query} current={route.screen === "run" ? route.run : null} />
+      {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
+      <div className="row">
+        <a className="button quiet" {...linkTo("settings")}>
+          <Settings />
+          Settings
+        </a>
+        <span className="grow" />
+        <Button
+          look="quiet"
+          icon={Command}
+          command="palette"
+          aria-label="Command palette"
+          title="Command palette"
+          onClick={() => runCommand("palette")}
+        />
+      </div>
+    </nav>
+  );
+}
+
+function ProjectMenu(): ReactNode {
+  const root = useWindowState((state) => state.root);
+  const { data: project } = useOperation("project", {});
+  const recent = useQuery({ queryKey: ["recentProjects"], queryFn: () => shell.call("recentProjects", {}) });
+  const openRecent = useAction((other: string) => shell.call("openRecent", { root: other }));
+  const openFolder = useAction(() => shell.call("openFolder", {}));
+  useCommand("open_folder", "Open folder", openFolder.run);
+
+  const others = recent.data?.filter((other) => other.root !== root && !other.missing) ?? [];
+  const actions = [
+    ...others.map((other) => ({
+      id: other.root,
+      label: other.name,
+      icon: Folder,
+      run: () => openRecent.run(other.root),
+    })),
+    { id: "open_folder", label: "Open folder…", icon: FolderOpen, run: openFolder.run },
+  ];
+  const trigger = (
+    <button type="button" className="project-name row" title={root ?? ""} onPointerEnter={() => void recent.refetch()}>
+      <strong className="clip">{project?.name ?? root?.split(/[\\/]/).at(-1)}</strong>
+      <ChevronDown className="dim" />
+    </button>
+  );
+  return (
+    <div className="project row">
+      <ActionMenu trigger={trigger} actions={actions} />
+      {project?.branch && (
+        <span className="branch row dim" title={project.branch}>
+          <GitBranch />
+          <code className="clip">{project.branch}</code>
+        </span>
+      )}
+    </div>
+  );
+}

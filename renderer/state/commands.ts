@@ -1,0 +1,49 @@
+import { useEffect, useEffectEvent } from "react";
+import { tinykeys } from "tinykeys";
+import { create } from "zustand";
+import { MENU_KEYS } from "../../engine/contract/desktop.ts";
+
+/** In Electron's notation, which the native menu shares. */
+export const KEYS: Record<string, string> = {
+  ...MENU_KEYS,
+  search: "CmdOrCtrl+F",
+  previous_run: "Alt+ArrowUp",
+  next_run: "Alt+ArrowDown",
+  jump_to_file: "CmdOrCtrl+P",
+};
+
+interface Command {
+  label: string;
+  run: () => void;
+}
+
+/** What can be done on the screen right now, by id. The palette, the keys and the native menu all read this. */
+export const useCommands = create<Record<string, Command | undefined>>(() => ({}));
+
+/** Offers a command while the component is mounted and `run` is given. */
+export function useCommand(id: string, label: string, run: (() => void) | false): void {
+  const isOffered = run !== false;
+  const runLatest = useEffectEvent(() => run && run());
+  useEffect(() => {
+    if (!isOffered) return undefined;
+    useCommands.setState({ [id]: { label, run: () => runLatest() } });
+    return () => useCommands.setState({ [id]: undefined });
+  }, [id, label, isOffered]);
+}
+
+export function runCommand(id: string): void {
+  useCommands.getState()[id]?.run();
+}
+
+export function bindKeys(): void {
+  const bindings = Object.entries(KEYS).map(([id, keys]) => [
+    keys.replace("CmdOrCtrl", "$mod"),
+    (event: KeyboardEvent): void => {
+      const isTaken = event.defaultPrevented || document.querySelector("[data-modal][data-open]") !== null;
+      event.preventDefault();
+      // A held key must not answer the next approval too.
+      if (!isTaken && !event.repeat) runCommand(id);
+    },
+  ]);
+  tinykeys(window, Object.fromEntries(bindings));
+}

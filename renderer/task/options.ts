@@ -1,0 +1,20 @@
+import type { AgentInfo } from "../../engine/contract/operations.ts";
+import type { Permissions } from "../../engine/contract/settings.ts";
+import type { Option } from "../ui/choice.tsx";
+
+export const PERMISSION_OPTIONS: Option<Permissions>[] = [
+  { value: "ask", label: "Ask for everything", hint: "Every request of the agent's comes to you." },
+  { value: "edits", label: "Ask before commands", hint: "Reads and edits inside the worktree are allowed." },
+  { value: "all", label: "Allow everything", hint: "The agent can run any command as you, unasked." },
+];
+
+export function agentOptions(agents: AgentInfo[]): Option[] {
+  return agents.map(({ id, name, installed, scripted }) => {
+    const kind = scripted ? "Follows a script. It can only do the sample project's task." : undefined;
+    return { value: id, label: name, hint: installed ? kind : "Not installed" };
+  });
+}
+
+export function branchOptions(branches: string[]): Option[] {
+  return branches.map((branch) => ({ value: branch, label: branch }));
+}

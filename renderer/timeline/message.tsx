@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { ImageOff } from "lucide-react";
+import type { ReactNode } from "react";
+import type { MessageKind, StoredImage } from "../../engine/contract/values.ts";
+import { startOf } from "../../engine/contract/wording.ts";
+import { Markdown } from "../code/markdown.tsx";
+import { readImage } from "../connection/attachments.ts";
+import { Button } from "../ui/button.tsx";
+import { Thumbnail } from "../ui/thumbnail.tsx";
+import { WholeText } from "./call-details.tsx";
+import type { MessageRow } from "./rows.ts";
+
+const SHOWN_CHARS = 2000;
+const CAPTIONS: Partial<Record<MessageKind, string>> = {
+  rejection: "You requested changes",
+  denial: "You denied the request",
+};
+
+interface MessageProps {
+  run: string;
+  message: MessageRow;
+  open: boolean;
+  onToggle: () => void;
+}
+
+/** What the user told the agent. */
+export function Message({
+  run,
+  message: { kind, text, text_file, images = [] },
+  open,
+  onToggle,
+}: MessageProps): ReactNode {
+  const isLong = text.length > SHOWN_CHARS || text_file !== undefined;
+  return (
+    <div className="message stack">
+      {CAPTIONS[kind] && <small className="dim">{CAPTIONS[kind]}</small>}
+      {open ? (
+        <WholeText run={run} label="Message" text={text} file={text_file} />
+      ) : (
+        <Markdown text={isLong ? `${startOf(text, SHOWN_CHARS)}…` : text} />
+      )}
+      {isLong && (
+        <Button look="quiet" aria-expanded={open} onClick={onToggle}>
+          {open ? "Show less" : "Show all"}
+        </Button>
+      )}
+      {images.length > 0 && (
+        <div className="row wrap">
+          {images.map((image, index) => (
+            <StoredThumbnail key={index} run={run} image={image} label={`Image ${index + 1}`} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function StoredThumbnail({ run, image, label }: { run: string; image: StoredImage; label: string }): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ["image", image.file],
+    queryFn: () => readImage(run, image),
+    staleTime: Infinity,
+  });
+  if (data) return <Thumbnail image={data} label={label} />;
+  return (
+    <span className="thumbnail dim" title={error?.message}>
+      {error && <ImageOff aria-label={error.message} />}
+    </span>
+  );
+}

@@ -1,0 +1,79 @@
+import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
+import type { Memory } from "../../engine/contract/values.ts";
+import { firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
+
+/** Something that Vibe did or saw, as one line of the timeline. */
+export interface Note {
+  icon: "agent" | "commit" | "merge" | "passed" | "stopped" | "warning" | "failed";
+  text: string;
+  /** What the line opens to. */
+  detail?: string;
+}
+
+const MEMORY_NOTES: Record<Memory, string | null> = {
+  fresh: null,
+  resumed: "The agent resumed its conversation, and remembers this run",
+  briefed: "The agent began a new conversation, and was briefed from this run's log",
+};
+
+const CHECKPOINT_CAUSES = {
+  outside: "edits made outside the agent",
+  checks: "what a check changed",
+  hook: "what a commit hook changed",
+  terminal: "the edits made in your terminal",
+};
+
+/** Undefined for an event that has no line of its own, which includes those of a newer Vibe. */
+export function noteOf(event: RunEvent): Note | undefined {
+  switch (event.type) {
+    case "agent_started": {
+      const text = MEMORY_NOTES[event.memory];
+      return text ? { icon: "agent", text } : undefined;
+    }
+    case "session_lost":
+      return { icon: "warning", text: "The agent could not reopen its conversation", detail: event.reason };
+    case "worktree_ready":
+      return event.copied.length > 0 ? { icon: "passed", text: `Copied ${listNames(event.copied)}` } : undefined;
+    case "worktree_lost":
+      return { icon: "warning", text: "The worktree was gone, so it is rebuilt from the branch" };
+    case "committed":
+      if (event.cause === "agent") return undefined;
+      return { icon: "commit", text: `Saved ${CHECKPOINT_CAUSES[event.cause]}: ${listNames(event.files, 3)}` };
+    case "files_left_out":
+      return { icon: "warning", text: `Left out ${listNames(event.files)}. ${event.reason}` };
+    case "terminal_opened":
+      return { icon: "agent", text: "The run passed to your terminal" };
+    case "terminal_closed":
+      return { icon: "agent", text: "The run came back from your terminal" };
+    case "base_merged":
+      return { icon: "merge", text: "The base branch had moved, and merged in cleanly" };
+    case "conflicts_found":
+      return { icon: "warning", text: `The base branch conflicts in ${listNames(event.files)}` };
+    case "merged":
+      return { icon: "merge", text: `Landed on ${event.base} as ${shortCommit(event.commit)}` };
+    case "notice":
+      return { icon: "warning", text: event.message };
+    case "paused":
+      return { icon: "stopped", text: "Paused", detail: event.reason };
+    case "interrupted":
+      return { icon: "failed", text: "Interrupted", detail: event.reason };
+    case "run_finished":
+      if (event.status === "failed") return { icon: "failed", text: "Failed", detail: event.error?.message };
+      return event.status === "cancelled" ? { icon: "stopped", text: `Cancelled${from(event.by)}` } : undefined;
+    case "unreadable":
+      return { icon: "warning", text: `An event is missing here: ${event.file} has a damaged line` };
+    default:
+      return undefined;
+  }
+}
+
+/** `allowed by you, from the tray`. */
+export function describeDecision({ kind, approved, by, withdrawn, comment }: EventOf<"approval_resolved">): string {
+  if (withdrawn) return `withdrawn${comment ? `: ${firstLine(comment, 200)}` : ""}`;
+  const [yes, no] = kind === "permission" ? ["allowed", "denied"] : ["approved", "sent back"];
+  return `${approved ? yes : no} by you${by === "window" ? "" : `,${from(by)}`}`;
+}
+
+function from(source: string | undefined): string {
+  return source && source !== "window" ? ` from the ${source === "cli" ? "CLI" : source}` : "";
+}

@@ -1,0 +1,73 @@
+import { ArrowDown } from "lucide-react";
+import { useMemo, useRef, type ReactNode } from "react";
+import type { Run } from "../../engine/contract/run.ts";
+import { PHASE_NAMES } from "../../engine/contract/wording.ts";
+import { useAgentName } from "../connection/queries.ts";
+import { Button } from "../ui/button.tsx";
+import { useToggles } from "../ui/disclosure.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { Failure, Loading, Spinner } from "../ui/states.tsx";
+import { VirtualList } from "../ui/virtual-list.tsx";
+import { RowView } from "./row-view.tsx";
+import type { Row } from "./rows.ts";
+import { useFollowEnd } from "./use-follow-end.ts";
+import { useRows } from "./use-rows.ts";
+import "./timeline.css";
+
+const ACTIVITY = { key: "activity", type: "activity" } as const;
+
+export function Timeline({ run }: { run: Run }): ReactNode {
+  const { rows, error, retry } = useRows(run);
+  if (error) return <Failure what="the timeline" message={error} retry={retry} />;
+  return rows ? <RowList run={run} rows={rows} /> : <Loading what="the timeline" />;
+}
+
+function RowList({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  const [isFollowing, follow] = useFollowEnd(scroller);
+  const [opened, toggle] = useToggles();
+  const isBusy = run.status === "running" || run.status === "queued";
+  const shown = useMemo(() => (isBusy ? [...rows, ACTIVITY] : rows), [rows, isBusy]);
+
+  function onToggle(key: string): void {
+    // What the user opens must not scroll away from them.
+    if (!opened.has(key)) follow(false);
+    toggle(key);
+  }
+
+  return (
+    <div className="timeline pane">
+      <VirtualList label="Timeline" rows={shown} estimate={estimate} padding={12} scroller={scroller}>
+        {(row) =>
+          row.type === "activity" ? (
+            <Activity run={run} />
+          ) : (
+            <ErrorBoundary what="this entry">
+              <RowView run={run} row={row} open={opened.has(row.key)} onToggle={() => onToggle(row.key)} />
+            </ErrorBoundary>
+          )
+        }
+      </VirtualList>
+      {!isFollowing && (
+        <Button icon={ArrowDown} onClick={() => follow(true)}>
+          Jump to latest
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function estimate(row: Row | typeof ACTIVITY): number {
+  return row.type === "text" || row.type === "message" ? 38 + Math.floor(row.text.length / 90) * 22 : 26;
+}
+
+function Activity({ run }: { run: Run }): ReactNode {
+  const agent = useAgentName(run.agent);
+  const working = run.phase === "build" ? `${agent} is working` : run.phase && `${PHASE_NAMES[run.phase]} in progress`;
+  return (
+    <div className="entry activity row dim">
+      <Spinner />
+      {run.status === "queued" ? "Waiting for a free slot" : (working ?? "Preparing the worktree")}…
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { useEffect, useState } from "react";
+import { messageOf } from "../../engine/contract/errors.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { seam } from "../connection/bridge.ts";
+import { TimelineRows, type Row } from "./rows.ts";
+
+interface Rows {
+  /** Undefined until the stored events are read, so that a run opens at its end. */
+  rows?: Row[];
+  error?: string;
+}
+
+/** A run's timeline, rebuilt from its first event and then live. */
+export function useRows(run: Run): Rows & { retry: () => void } {
+  const [state, setState] = useState<Rows>({});
+  const [attempt, setAttempt] = useState(0);
+  const [storedSeq] = useState(run.seq);
+
+  useEffect(() => {
+    const controller = new AbortController();
+    void follow(run.id, storedSeq, controller.signal, setState);
+    return () => controller.abort();
+  }, [run.id, storedSeq, attempt]);
+
+  return { ...state, retry: () => setAttempt(attempt + 1) };
+}
+
+async function follow(run: string, storedSeq: number, signal: AbortSignal, show: (state: Rows) => void): Promise<void> {
+  const timeline = new TimelineRows();
+  try {
+    for await (const batch of seam.subscribe(run, 0, signal)) {
+      for (const envelope of batch) timeline.add(envelope);
+      if ((batch.at(-1)?.seq ?? 0) >= storedSeq) show({ rows: timeline.snapshot() });
+    }
+    if (!signal.aborted) show({ error: "The window lost touch with this run." });
+  } catch (error) {
+    show({ error: messageOf(error) });
+  }
+}

@@ -1,0 +1,53 @@
+import { Select } from "@base-ui/react/select";
+import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+export interface Option<Value extends string = string> {
+  value: Value;
+  label: string;
+  hint?: string;
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  value: Value;
+  options: Option<Value>[];
+  onChange: (value: Value) => void;
+  icon?: LucideIcon;
+  look?: "plain" | "quiet";
+}
+
+export function Choice<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  icon: Icon,
+  look = "quiet",
+}: ChoiceProps<Value>): ReactNode {
+  const chosen = options.find((option) => option.value === value);
+  return (
+    <Select.Root value={value} onValueChange={(next) => next !== null && onChange(next)}>
+      <Select.Trigger className={`button ${look}`} aria-label={label} title={label}>
+        {Icon && <Icon />}
+        <span className="grow clip">{chosen?.label ?? (value || label)}</span>
+        <ChevronDown />
+      </Select.Trigger>
+      <Select.Portal>
+        <Select.Positioner align="start" sideOffset={4} alignItemWithTrigger={false}>
+          <Select.Popup className="popup" aria-label={label}>
+            {options.map((option) => (
+              <Select.Item key={option.value} value={option.value} label={option.label} className="option">
+                <Select.ItemText className="grow">
+                  {option.label}
+                  {option.hint && <small className="dim">{option.hint}</small>}
+                </Select.ItemText>
+                <Select.ItemIndicator render={<Check />} />
+              </Select.Item>
+            ))}
+          </Select.Popup>
+        </Select.Positioner>
+      </Select.Portal>
+    </Select.Root>
+  );
+}

@@ -1,0 +1,52 @@
+import { Check, Circle, CircleSlash, Clock, Diamond, Pause, Triangle, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Run } from "../../engine/contract/run.ts";
+import { formatDuration } from "../../engine/contract/wording.ts";
+import { Spinner } from "./states.tsx";
+
+/** Each status has its own shape, so none depends on colour. */
+export function StatusMark({ run }: { run: Run }): ReactNode {
+  switch (run.status) {
+    case "draft":
+      return <Circle className="dim" />;
+    case "queued":
+      return <Clock className="dim" />;
+    case "running":
+      return (
+        <span className="accent row">
+          <Spinner />
+        </span>
+      );
+    case "waiting":
+      return <Diamond className="wait" fill="currentColor" strokeWidth={0} />;
+    case "paused":
+      return <Pause className="wait" fill="currentColor" strokeWidth={0} />;
+    case "interrupted":
+    case "failed":
+      return <Triangle className="bad" fill="currentColor" strokeWidth={0} />;
+    case "cancelled":
+      return <CircleSlash className="dim" />;
+    case "done":
+      return run.outcome === "discarded" ? <X className="dim" /> : <Check className="ok" />;
+  }
+}
+
+/** `passed` is null while the command runs. */
+export function ResultMark({ passed }: { passed: boolean | null }): ReactNode {
+  if (passed === null) return <Spinner />;
+  return passed ? <Check className="ok" aria-label="Passed" /> : <X className="bad" aria-label="Failed" />;
+}
+
+export function Counts({ additions, deletions }: { additions: number; deletions: number }): ReactNode {
+  return (
+    <span className="counts row fixed">
+      {additions > 0 && <span className="ok">+{additions.toLocaleString("en")}</span>}
+      {deletions > 0 && <span className="bad">−{deletions.toLocaleString("en")}</span>}
+    </span>
+  );
+}
+
+/** Nothing for what took no time worth reading. */
+export function Duration({ ms }: { ms: number | null | undefined }): ReactNode {
+  return ms && ms >= 50 ? <small className="fixed">{formatDuration(ms)}</small> : null;
+}

@@ -1,0 +1,68 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import { Dialog } from "@base-ui/react/dialog";
+import { Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { matches } from "./search.ts";
+
+const MOST_SHOWN = 50;
+
+export interface Pick {
+  id: string;
+  /** What is shown, and searched. */
+  label: string;
+  icon?: ReactNode;
+  detail?: ReactNode;
+  run: () => void;
+}
+
+interface PickerProps {
+  title: string;
+  placeholder: string;
+  picks: Pick[];
+  onClose: () => void;
+}
+
+/** A dialog that narrows a list as the user types. */
+export function Picker({ title, placeholder, picks, onClose }: PickerProps): ReactNode {
+  function choose(pick: Pick): void {
+    onClose();
+    // Closing gives the focus back, which must not undo what the pick does with it.
+    setTimeout(pick.run);
+  }
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="backdrop" />
+        <Dialog.Popup className="dialog picker" aria-label={title} data-modal>
+          <Autocomplete.Root
+            open
+            inline
+            items={picks}
+            limit={MOST_SHOWN}
+            filter={(pick: Pick, query) => matches(pick.label, query)}
+            itemToStringValue={(pick) => pick.label}
+            autoHighlight="always"
+            keepHighlight
+          >
+            <div className="row">
+              <Search className="dim" />
+              <Autocomplete.Input aria-label={title} placeholder={placeholder} />
+            </div>
+            <Autocomplete.Empty>
+              <p className="dim">Nothing matches.</p>
+            </Autocomplete.Empty>
+            <Autocomplete.List aria-label="Matches">
+              {(pick: Pick) => (
+                <Autocomplete.Item key={pick.id} value={pick} className="option" onClick={() => choose(pick)}>
+                  {pick.icon}
+                  <span className="grow clip">{pick.label}</span>
+                  {pick.detail}
+                </Autocomplete.Item>
+              )}
+            </Autocomplete.List>
+          </Autocomplete.Root>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

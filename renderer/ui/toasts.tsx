@@ -1,0 +1,46 @@
+import { Toast } from "@base-ui/react/toast";
+import { Check, CircleAlert, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { messageOf } from "../../engine/contract/errors.ts";
+
+const manager = Toast.createToastManager();
+
+/** It stays until dismissed: an error says what to do next, which takes time to read. */
+export function showError(error: unknown): void {
+  const description = messageOf(error);
+  manager.add({ id: description, type: "error", description, timeout: 0 });
+}
+
+export function showDone(description: string): void {
+  manager.add({ id: description, description, timeout: 2500 });
+}
+
+export function Toasts(): ReactNode {
+  return (
+    <Toast.Provider toastManager={manager}>
+      <Toast.Portal>
+        <Toast.Viewport className="toasts stack">
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
+  );
+}
+
+function ToastList(): ReactNode {
+  return Toast.useToastManager().toasts.map((toast) => (
+    <Toast.Root
+      key={toast.id}
+      toast={toast}
+      className="toast row"
+      swipeDirection={[]}
+      aria-label={toast.type === "error" ? "Error" : "Done"}
+    >
+      {toast.type === "error" ? <CircleAlert className="bad" /> : <Check className="ok" />}
+      <Toast.Description className="grow verbatim" />
+      <Toast.Close className="button quiet icon" aria-label="Dismiss" aria-hidden={false}>
+        <X />
+      </Toast.Close>
+    </Toast.Root>
+  ));
+}

@@ -1,0 +1,72 @@
+import { defaultRangeExtractor, useVirtualizer, type Range } from "@tanstack/react-virtual";
+import { useCallback, useImperativeHandle, useRef, type ReactNode, type Ref, type RefObject } from "react";
+
+export interface ListHandle {
+  scrollTo(index: number, align: "start" | "auto"): void;
+}
+
+interface VirtualListProps<Row> {
+  label: string;
+  rows: readonly Row[];
+  /** A row's height in pixels until it is measured. */
+  estimate: (row: Row) => number;
+  children: (row: Row, index: number) => ReactNode;
+  /** Such a row stays at the top until the next one reaches it. */
+  isHeading?: (row: Row) => boolean;
+  className?: string;
+  padding?: number;
+  scroller?: RefObject<HTMLElement | null>;
+  ref?: Ref<ListHandle>;
+}
+
+/** A scrolling region that keeps only the visible rows in the DOM. */
+export function VirtualList<Row extends { key: string }>(props: VirtualListProps<Row>): ReactNode {
+  const { label, rows, estimate, children, isHeading, className = "", padding = 0, ref } = props;
+  const ownScroller = useRef<HTMLElement>(null);
+  const scroller = props.scroller ?? ownScroller;
+
+  const headingAbove = useCallback(
+    (start: number): number => (isHeading ? rows.findLastIndex((row, index) => index <= start && isHeading(row)) : -1),
+    [rows, isHeading],
+  );
+  // The rule guards against React Compiler's memoizing, and the build has no compiler.
+  // oxlint-disable-next-line react/incompatible-library
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimate(rows[index] as Row),
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        const indexes = defaultRangeExtractor(range);
+        const heading = headingAbove(range.startIndex);
+        return heading < 0 || indexes.includes(heading) ? indexes : [heading, ...indexes];
+      },
+      [headingAbove],
+    ),
+    overscan: 8,
+    paddingStart: padding,
+    paddingEnd: padding,
+  });
+  useImperativeHandle(ref, () => ({ scrollTo: (index, align) => virtualizer.scrollToIndex(index, { align }) }));
+
+  const items = virtualizer.getVirtualItems();
+  const stuck = headingAbove(virtualizer.range?.startIndex ?? 0);
+  return (
+    <section ref={scroller} className={`virtual ${className}`} aria-label={label} tabIndex={0}>
+      <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
+        {items.map(({ key, index, start }) => (
+          <div
+            key={key}
+            ref={virtualizer.measureElement}
+            data-index={index}
+            className={index === stuck ? "virtual-row stuck" : "virtual-row"}
+            style={{ top: index === stuck ? 0 : start }}
+          >
+            {children(rows[index] as Row, index)}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
