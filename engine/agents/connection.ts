@@ -9,6 +9,16 @@ const STDERR_TAIL_CHARS = 2000;
 /** How far apart a process's exit and the end of its output can be. */
 const LAST_WORDS_MS = 1000;
 
+/** The SDK prints an error for an update of a kind that is newer than itself, so it is given only these. */
+const USED_UPDATES = new Set<unknown>([
+  "agent_message_chunk",
+  "agent_thought_chunk",
+  "tool_call",
+  "tool_call_update",
+  "plan",
+  "usage_update",
+] satisfies acp.SessionUpdate["sessionUpdate"][]);
+
 export interface ClientHandlers {
   onUpdate(notification: acp.SessionNotification): void;
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
@@ -28,13 +38,14 @@ export class Connection {
     stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
     });
+    const stream = acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>);
     this.#acp = acp
       .client({ name: "vibe" })
       .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate(params))
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
         handlers.onPermission(params, signal),
       )
-      .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
+      .connect({ ...stream, readable: stream.readable.pipeThrough(dropUnusedUpdates()) });
     // A command that the agent started can hold the pipe open after the agent has died.
     void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
   }
@@ -61,4 +72,15 @@ export class Connection {
     await this.process.stop();
     this.#acp.close();
   }
+}
+
+function dropUnusedUpdates(): TransformStream<acp.AnyMessage, acp.AnyMessage> {
+  return new TransformStream({
+    transform(message, controller) {
+      const { method, params } = Object(message) as { method?: unknown; params?: Partial<acp.SessionNotification> };
+      if (method !== acp.methods.client.session.update || USED_UPDATES.has(params?.update?.sessionUpdate)) {
+        controller.enqueue(message);
+      }
+    },
+  });
 }
