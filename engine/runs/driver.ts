@@ -6,7 +6,7 @@ import { Conversation } from "./conversation/conversation.ts";
 import type { HeldRun } from "./held-run.ts";
 import { nextStep, type Step } from "./next-step.ts";
 import type { Release } from "./slots.ts";
-import { check } from "./steps/check.ts";
+import { check, pauseUnsettled } from "./steps/check.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { finishMerged } from "./steps/clean-up.ts";
 import { Pause, type StepContext } from "./steps/context.ts";
@@ -136,9 +136,4 @@ class Driver {
 async function awaitAndSettle(context: StepContext): Promise<void> {
   await context.baseClaim.take(context.signal);
   await settle(context);
-}
-
-function pauseUnsettled(): never {
-  const advice = "Add what they write to .gitignore in the worktree, then resume. The last checkpoints name the files.";
-  throw new Pause("files_keep_changing", `The checks or commit hooks change files every time they run. ${advice}`);
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { LIMITS } from "../../contract/limits.ts";
 import { listNames } from "../../contract/wording.ts";
+import { changedFiles } from "../../git/diff.ts";
 import { filesWithMarkers } from "../../git/merge.ts";
 import { readTraceEnd } from "../../store/traces.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -31,6 +32,17 @@ export async function check(context: StepContext): Promise<void> {
   }
   if (settings.checks.length > 0 && (await checkpoint(context, "checks"))) return;
   await journal.write({ type: "checks_passed", commit }, ...(isLanding ? [] : leavePhase(journal.run, true)));
+}
+
+export async function pauseUnsettled({ journal, git }: HeldRun): Promise<never> {
+  const head = journal.run.head ?? "";
+  const files = listNames((await changedFiles(git, `${head}^`, head)).map(({ path }) => path));
+  // They are in a checkpoint by now, and ignoring a file doesn't untrack it.
+  const advice = "If they are generated, delete them in the worktree and add them to its .gitignore. Then resume.";
+  throw new Pause(
+    "files_keep_changing",
+    `The checks or commit hooks change these files every time: ${files}. ${advice}`,
+  );
 }
 
 export function handOverFailure(held: HeldRun, result: CommandResult): Promise<void> {
