@@ -47,7 +47,8 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
   async resume(context, { agent }) {
     const { project, journal, log } = context;
     const { run } = journal;
-    if (isAtGate(run) && !agent) return;
+    // Recovery may have just finished the landing that the caller wants to carry on.
+    if ((isAtGate(run) || run.outcome === "merged") && !agent) return;
     if (!canResume(run))
       throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
     const spent = run.reason_code === "budget" && exhaustedPart(run, run.settings.budget);
