@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { VibeError } from "../contract/errors.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import { awaitFastForwards } from "../git/land.ts";
+import { tryClaim, type Claim } from "../store/claim.ts";
+import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { BaseClaim } from "./base-claim.ts";
@@ -18,6 +22,18 @@ const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kep
 const ORPHAN_GRACE_MS = 500;
 /** A slow post-merge hook must not hold up whoever found the run. Resuming waits for as long as it takes. */
 const LANDING_WAIT_MS = 10_000;
+const OTHER_RECOVERY_WAIT_MS = LANDING_WAIT_MS + 5000;
+const POLL_MS = 25;
+
+/** Waits for any recovery by another process, so that nobody shows the run as working meanwhile. */
+export async function claimRecovery(folder: RunFolder): Promise<Claim> {
+  folder.refuseLinks();
+  for (const deadline = Date.now() + OTHER_RECOVERY_WAIT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    const claim = tryClaim(folder.recovery);
+    if (claim) return claim;
+  }
+  throw new VibeError("owner_unresponsive", "Another process is recovering the run. If it is suspended, wake it.");
+}
 
 /** For a run that nobody holds: whether its log still speaks of a process that is gone. */
 export function needsRecovery({ dataDir }: Project, run: Run): boolean {

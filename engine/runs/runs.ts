@@ -12,7 +12,7 @@ import { deliver } from "./delivery.ts";
 import { holdRun, refuseForeignRun } from "./held-run.ts";
 import { Owner } from "./owner.ts";
 import type { Project } from "./project.ts";
-import { HOST_DIED, needsRecovery, recover } from "./recovery.ts";
+import { claimRecovery, HOST_DIED, needsRecovery, recover } from "./recovery.ts";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
 export class Runs {
@@ -38,7 +38,7 @@ export class Runs {
   async read(folder: RunFolder): Promise<Run | undefined> {
     const run = await loadRun(folder);
     if (!run || !needsRecovery(this.project, run)) return run;
-    if (!this.#recoveries.has(folder.id) && holderOf(folder.claims)) return run;
+    if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
     try {
       await this.#recoverOnce(folder);
       return await loadRun(folder);
@@ -111,8 +111,13 @@ export class Runs {
     const recovery =
       this.#recoveries.get(folder.id) ??
       this.#whileOpen(async () => {
-        const taken = await this.#take(folder);
-        await taken?.journal.close().finally(() => taken.claim.release());
+        const turn = await claimRecovery(folder);
+        try {
+          const taken = await this.#take(folder);
+          await taken?.journal.close().finally(() => taken.claim.release());
+        } finally {
+          turn.release();
+        }
       }).finally(() => this.#recoveries.delete(folder.id));
     this.#recoveries.set(folder.id, recovery);
     return recovery;

@@ -16,6 +16,8 @@ export class RunFolder {
   readonly log: string;
   readonly snapshot: string;
   readonly claims: string;
+  /** Claimed around a recovery, so that readers can tell its holder from an owner that is at work. */
+  readonly recovery: string;
   readonly inbox: string;
   readonly attachments: string;
   readonly traces: string;
@@ -28,6 +30,7 @@ export class RunFolder {
     this.log = join(this.path, "events.jsonl");
     this.snapshot = join(this.path, "run.json");
     this.claims = join(this.path, "claims");
+    this.recovery = join(this.claims, "recovery");
     this.inbox = join(this.path, "inbox");
     this.attachments = join(this.path, "attachments");
     this.traces = join(store.traces, taskFolder, id);
@@ -39,6 +42,7 @@ export class RunFolder {
       this.log,
       this.snapshot,
       this.claims,
+      this.recovery,
       this.inbox,
       this.attachments,
       join(this.traces, ".."),
