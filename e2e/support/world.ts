@@ -129,6 +129,12 @@ export class World {
     return new Folder(this.log(id).all("run_started").at(-1)!.worktree, this.env);
   }
 
+  /** The commits on the run's base that carry its trailer. */
+  landings(id = "1a"): string[] {
+    const { base, uuid } = this.log(id).state;
+    return this.project.git("rev-list", `--grep=^Vibe-Run: ${uuid}$`, base, "--").split("\n").filter(Boolean);
+  }
+
   /** The live processes that have the world's HOME, however they were started. */
   processes(): { pid: number; command: string }[] {
     return processesWith("HOME", listProcesses())
