@@ -91,6 +91,22 @@ const headMoved = {
   changes: Changes,
 };
 
+/** Where a rewind takes a run. */
+export const Rewind = z.object({
+  turn: z.int(),
+  ...headMoved,
+  /** Keeps the commits and edits that the run had before. */
+  ref: z.string(),
+});
+
+export const PullRequestOrder = z.object({
+  remote: z.string(),
+  /** The branch's name on the remote. */
+  branch: z.string(),
+  title: z.string(),
+  draft: z.boolean(),
+});
+
 export const RunEvent = z.discriminatedUnion("type", [
   event("run_created", "The first event: the task, and how it is to be done.", {
     uuid: z.uuid(),
@@ -249,6 +265,47 @@ export const RunEvent = z.discriminatedUnion("type", [
     by: z.string(),
   }),
   event("terminal_closed", "The terminal's agent is gone, and its edits are in a checkpoint.", {}),
+  event("rewind_started", "The run's work is safe under `ref`, and its files are about to go back to `turn`.", {
+    ...Rewind.shape,
+    by: z.string(),
+  }),
+  event("rewind_abandoned", "git could not take the files back. The run's branch did not move.", {}),
+  event("rewound", "The run's files and branch are as they were after `turn`. The agent's next turn says so.", {
+    ...Rewind.shape,
+  }),
+  event("revert_started", "`commit` undoes the merged commit `reverts`, and the base is about to move to it.", {
+    commit: Commit,
+    reverts: Commit,
+    base_commit: Commit,
+    by: z.string(),
+  }),
+  event("revert_abandoned", "The base did not move to the commit that undoes the run.", {}),
+  event("reverted", "The base was seen to hold the commit that undoes the run. Its outcome is now `reverted`.", {
+    commit: Commit,
+    base: z.string(),
+  }),
+  event("restored", "A discarded run was brought back at `commit`, paused. With no `commit`, it is a draft again.", {
+    ...z.object(headMoved).partial().shape,
+    by: z.string(),
+  }),
+  event("pull_request_requested", "A person approved `commit` for a pull request, in place of a merge.", {
+    ...PullRequestOrder.shape,
+    commit: Commit,
+    by: z.string(),
+  }),
+  event("push_started", "`commit`, which is the run's `head` squashed, is about to be pushed for a pull request.", {
+    commit: Commit,
+    head: Commit,
+  }),
+  event("pull_request_opened", "The remote's `branch` holds `commit`, and `gh` gave the pull request's address.", {
+    url: z.string(),
+    remote: z.string(),
+    branch: z.string(),
+    commit: Commit,
+  }),
+  event("pruned", "The run's tool output and any leftover worktree were removed, which freed `bytes`.", {
+    bytes: z.int(),
+  }),
   event("notice", "Something that a person should know, which doesn't stop the run.", {
     message: z.string(),
     message_file: whole,

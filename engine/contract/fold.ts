@@ -1,11 +1,14 @@
 import { VibeError } from "./errors.ts";
 import type { Envelope, EventOf, EventType, RunEvent } from "./events.ts";
 import { isActive, type CheckResult, type Document, type Message, type Progress, type Run } from "./run.ts";
+import { sharesAfter } from "./spending.ts";
 import { SCHEMA, type MessageKind } from "./values.ts";
 import { isReadOnly } from "./workflows.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 1;
+export const FOLD_VERSION = 2;
+
+const RESTORED = "The run is back, with the work that it had when it was discarded. Resume it, or send it a message.";
 
 const REMEMBERED_REQUESTS = 32;
 
@@ -22,6 +25,7 @@ export function applyEvent(run: Run | undefined, { seq, at, event }: Envelope): 
     ...change,
     seq,
     updated_at: at,
+    shares: sharesAfter(before.shares, event, before.usage, change.usage ?? before.usage),
     active_ms: before.active_ms + activeTime(before, event, at),
     progress: { ...before.progress, ...progress, ...(requests && { requests }) },
   };
@@ -62,6 +66,7 @@ function create(event: RunEvent, at: string): Run {
     seq: 0,
     approvals: [],
     usage: { input_tokens: null, output_tokens: null, total_tokens: null, cost: null, currency: null },
+    shares: [],
     active_ms: 0,
     created_at: at,
     updated_at: at,
@@ -75,6 +80,8 @@ function create(event: RunEvent, at: string): Run {
     head: null,
     reviewed_commit: null,
     merged_commit: null,
+    revert_commit: null,
+    pull_request: null,
     kept_ref: null,
     warning: null,
     progress: {
@@ -98,6 +105,11 @@ function create(event: RunEvent, at: string): Run {
       commit_message: null,
       landing: null,
       terminal: null,
+      rewind: null,
+      rewound_to: null,
+      revert: null,
+      pull_request: null,
+      pushes: [],
       last_decision: null,
       requests: [],
     },
@@ -220,7 +232,7 @@ const reducers: Reducers = {
       ? {
           ...informed(run),
           queue: run.queue.filter(({ sent }) => !sent),
-          progress: { turned: run.progress.turned || run.phase === "build" },
+          progress: run.phase === "build" ? { turned: true, rewound_to: null } : {},
         }
       : {},
 
@@ -239,7 +251,8 @@ const reducers: Reducers = {
       : {
           status: "waiting",
           approvals: [...run.approvals, { id, ...details, requested_at: at }],
-          progress: details.kind === "permission" ? {} : { read_only: false },
+          // A gate asks anew whether the change is to be merged or to be a pull request.
+          progress: details.kind === "permission" ? {} : { read_only: false, pull_request: null },
         },
   approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message }) => {
     const approval = run.approvals.find((pending) => pending.id === id);
@@ -294,6 +307,43 @@ const reducers: Reducers = {
   }),
   work_kept: (_run, { ref }) => ({ kept_ref: ref }),
 
+  rewind_started: (_run, { turn, commit, base_commit, changes, ref }) => ({
+    progress: { rewind: { turn, commit, base_commit, changes, ref }, approved: null },
+  }),
+  rewind_abandoned: () => ({ progress: { rewind: null } }),
+  rewound: (run, { turn, commit, base_commit, changes }) => ({
+    head: commit,
+    base_commit,
+    changes,
+    checks: [],
+    // What was said about the abandoned work no longer applies. A request that was never sent still does.
+    queue: run.queue.filter(
+      ({ kind, sent }) =>
+        kind === "task" || kind === "build" || (!sent && (kind === "follow_up" || kind === "rejection")),
+    ),
+    progress: { rewind: null, rewound_to: turn, checked: null, review_settled: null },
+  }),
+  revert_started: (_run, { commit, base_commit }) => ({ progress: { revert: { commit, base_commit } } }),
+  revert_abandoned: () => ({ progress: { revert: null } }),
+  reverted: (_run, { commit }) => ({ outcome: "reverted", revert_commit: commit, progress: { revert: null } }),
+  restored: (run, { commit, base_commit = run.base_commit, changes = run.changes }) => ({
+    ...(commit ? { status: "paused", reason: RESTORED, reason_code: "restored" } : { status: "draft" }),
+    outcome: null,
+    head: commit ?? null,
+    base_commit,
+    changes,
+    kept_ref: null,
+    progress: { ready: false, checked: null, approved: null },
+  }),
+  pull_request_requested: (_run, { commit, remote, branch, title, draft }) => ({
+    progress: { approved: commit, pull_request: { remote, branch, title, draft } },
+  }),
+  push_started: (run, { commit, head }) => ({ progress: { pushes: [...run.progress.pushes, { commit, head }] } }),
+  pull_request_opened: (run, { url, remote, branch, commit }) => ({
+    pull_request: { url, remote, branch, commit },
+    checks: run.checks.filter((check) => check.passed),
+  }),
+
   terminal_opened: (_run, { ticket }) => ({ progress: { terminal: ticket } }),
   terminal_closed: (run) => ({
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
@@ -308,8 +358,12 @@ const reducers: Reducers = {
     status: "paused",
     reason,
     reason_code: code,
-    // The reviewer and the builder have had their rounds, so a person judges this commit.
-    progress: { read_only: false, ...(code === "review_failed" && { review_settled: run.head }) },
+    progress: {
+      read_only: false,
+      // The reviewer and the builder have had their rounds, so a person judges this commit.
+      ...(code === "review_failed" && { review_settled: run.head }),
+      ...(code === "pull_request_failed" && { approved: null }),
+    },
   }),
   interrupted: (run, { reason }) => ({
     ...stopped(run),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Envelope } from "./events.ts";
 import { integrationOperations } from "./integration.ts";
+import { historyOperations } from "./history.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
@@ -225,6 +226,7 @@ export const operations = {
     input: target.extend({ file: z.string().max(LIMITS.entryChars) }),
     output: z.object({ base64: z.string() }),
   },
+  ...historyOperations,
 
   project: { summary: "The project, and what a new task can choose from", input: nothing, output: ProjectInfo },
   files: {

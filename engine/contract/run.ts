@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ErrorCode } from "./errors.ts";
-import { ApprovalDetails } from "./events.ts";
+import { ApprovalDetails, PullRequestOrder, Rewind } from "./events.ts";
 import { Settings } from "./settings.ts";
 import {
   CallId,
@@ -14,6 +14,7 @@ import {
   Phase,
   RunId,
   SCHEMA,
+  Share,
   Status,
   StoredImage,
   TodoEntry,
@@ -95,6 +96,16 @@ export const Progress = z.object({
   landing: Commit.nullable(),
   /** The ticket of the terminal launch that has the run. */
   terminal: z.uuid().nullable(),
+  /** A rewind that has begun and not ended. */
+  rewind: Rewind.nullable(),
+  /** The turn that the files went back to, until the agent has been told. */
+  rewound_to: z.int().nullable(),
+  /** An undo whose commit the base may or may not hold. */
+  revert: z.object({ commit: Commit, base_commit: Commit }).nullable(),
+  /** Set while the run is bound for a pull request and not for a merge. */
+  pull_request: PullRequestOrder.nullable(),
+  /** Every squashed commit that may have reached a remote. */
+  pushes: z.array(z.object({ commit: Commit, head: Commit })),
   last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
   /** The latest inbox commands applied, so that none is applied twice. */
   requests: z.array(z.string()),
@@ -121,6 +132,8 @@ export const Run = z.object({
   seq: z.int(),
   approvals: z.array(Approval),
   usage: Usage,
+  /** `usage` by agent, and by currency. */
+  shares: z.array(Share),
   /** Time spent running, up to `updated_at`. */
   active_ms: z.number(),
   created_at: z.string(),
@@ -150,6 +163,9 @@ export const Run = z.object({
   /** The commit that a person last approved or rejected at the merge gate. */
   reviewed_commit: Commit.nullable(),
   merged_commit: Commit.nullable(),
+  /** The commit that undid the merge. */
+  revert_commit: Commit.nullable(),
+  pull_request: z.object({ url: z.string(), remote: z.string(), branch: z.string(), commit: Commit }).nullable(),
   kept_ref: z.string().nullable(),
   /** Set when part of the log is damaged. */
   warning: z.string().nullable(),
@@ -177,6 +193,11 @@ export function isAtGate(run: Run): boolean {
 /** Whether the run would be interrupted if its host went away. */
 export function isWorking(run: Run): boolean {
   return isActive(run) && !isAtGate(run);
+}
+
+/** Whether an undo or a rewind has begun and not ended. Whoever finds its host dead sees it through. */
+export function isBeingTakenBack({ progress }: Run): boolean {
+  return progress.revert !== null || progress.rewind !== null;
 }
 
 /** Oldest first. */

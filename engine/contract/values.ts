@@ -47,6 +47,9 @@ export const PauseCode = z.enum([
   "rejected",
   "landing_blocked",
   "in_terminal",
+  "rewound",
+  "restored",
+  "pull_request_failed",
   "review_unreadable",
   "review_failed",
   "budget",
@@ -81,6 +84,14 @@ export const Usage = z.object({
   currency: z.string().nullable(),
 });
 export type Usage = z.infer<typeof Usage>;
+
+/** `currency` is null if the agent named none. */
+export const Cost = z.object({ currency: z.string().nullable(), amount: z.number() });
+export type Cost = z.infer<typeof Cost>;
+
+/** What one agent has reported in a run. */
+export const Share = z.object({ agent: z.string(), tokens: z.number().nullable(), costs: z.array(Cost) });
+export type Share = z.infer<typeof Share>;
 
 export const Changes = z.object({ files: z.int(), additions: z.int(), deletions: z.int() });
 export type Changes = z.infer<typeof Changes>;

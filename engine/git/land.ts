@@ -95,14 +95,14 @@ export async function awaitFastForwards(key: string, signal: AbortSignal): Promi
   while (isRunning()) await sleep(POLL_MS, undefined, { signal });
 }
 
-/** The commit in which the base holds a run, even if it was amended or rebased after it landed. */
+/** The commit in which the base holds one that landed, known by its trailer if it was amended or rebased since. */
 export async function findLanded(
   git: Git,
-  { base, since, commit, uuid }: { base: string; since: string; commit: string; uuid: string },
+  { base, since, commit, trailer }: { base: string; since: string; commit: string; trailer: string },
 ): Promise<string | undefined> {
   const range = [`${since}..refs/heads/${base}`, "--"];
   const commits = await git.text(["rev-list", ...range], { expect: [0, 128] });
   if (commits.includes(commit)) return commit;
-  const search = ["rev-list", "--max-count=1", "--fixed-strings", `--grep=${trailerOf(uuid)}`, ...range];
+  const search = ["rev-list", "--max-count=1", "--fixed-strings", `--grep=${trailer}`, ...range];
   return (await git.text(search, { expect: [0, 128] })) || undefined;
 }

@@ -81,3 +81,8 @@ export function listIgnored(git: Git, globs: string[]): Promise<string[]> {
     ...pathspecs,
   ]);
 }
+
+/** False for a commit that nothing referred to, once git has collected it. */
+export function hasCommit(git: Git, commit: string): Promise<boolean> {
+  return git.test(["rev-parse", "--verify", "--quiet", `${commit}^{commit}`]);
+}

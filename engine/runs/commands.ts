@@ -11,17 +11,37 @@ import type { Letter } from "../store/inbox.ts";
 import type { CommandContext } from "./command-context.ts";
 import { approve, reject } from "./decisions.ts";
 import { HandOver, handOver, takeBack } from "./hand-over.ts";
+import { removeLeftovers } from "./history/leftovers.ts";
+import { requestPullRequest } from "./history/pull-request.ts";
+import { rewind } from "./history/rewind.ts";
+import { undo } from "./history/undo.ts";
+import { nextStep } from "./next-step.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { cleanUp } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 import { finish, withdraw } from "./transitions.ts";
 
 /** The operations that change a run. Only its owner performs them. */
-export type CommandName = "edit" | "start" | "resume" | "cancel" | "approve" | "reject" | "send" | "budget" | "discard";
+export type CommandName =
+  | "edit"
+  | "start"
+  | "resume"
+  | "cancel"
+  | "approve"
+  | "reject"
+  | "send"
+  | "budget"
+  | "discard"
+  | "undo"
+  | "rewind"
+  | "pr";
 
 const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed<Name>) => Promise<void> } = {
   approve,
   reject,
+  undo,
+  rewind,
+  pr: requestPullRequest,
 
   async edit({ project, journal, log }, { run: _run, prompt, images, ...overrides }) {
     if (journal.run.status !== "draft")
@@ -65,6 +85,8 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (run.status === "done") throw wrongState(run, "Create a new task instead.");
     if (run.progress.landing || run.merged_commit)
       throw wrongState(run, "Its change is landing. Create a new task instead.");
+    if (run.pull_request || (nextStep(run) === "publish" && run.progress.pushes.at(-1)?.head === run.head))
+      throw wrongState(run, "Its pull request is being opened. Create a new task instead.");
     if (run.queue.length >= LIMITS.queuedMessages) {
       throw new VibeError(
         "too_large",
@@ -115,6 +137,8 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
 export function applyCommand(context: CommandContext, { name, input }: Letter): Promise<void> {
   // This one is a part of the operation `launch`, and no operation of its own.
   if (name === "handOver") return handOver(context, parseInput(HandOver, input));
+  // And this is what the operation `prune` does to each run.
+  if (name === "prune") return removeLeftovers(context);
   if (!isCommandName(name))
     throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
   // TypeScript can't see that the schema and the command come from the same row.

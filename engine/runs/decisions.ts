@@ -61,7 +61,7 @@ export async function reject({ journal, by, log }: CommandContext, input: Parsed
   return log(resolved, ...pause(run, "rejected", reason));
 }
 
-function pendingApproval({ id: run, approvals, progress, seq }: Run, id: string): Approval {
+export function pendingApproval({ id: run, approvals, progress, seq }: Run, id: string): Approval {
   const approval = approvals.find((pending) => pending.id === id);
   if (approval) return approval;
   const last = progress.last_decision;

@@ -4,6 +4,7 @@ import { BaseClaim } from "./base-claim.ts";
 import { watchBudget } from "./budget-watch.ts";
 import { Conversation } from "./conversation/conversation.ts";
 import type { HeldRun } from "./held-run.ts";
+import { publish } from "./history/publish.ts";
 import { nextStep, type Step } from "./next-step.ts";
 import type { Release } from "./slots.ts";
 import { check, pauseUnsettled } from "./steps/check.ts";
@@ -43,6 +44,7 @@ const STEPS: Record<Step, StepPlan> = {
   pause_unsettled: { perform: pauseUnsettled },
   gate: { perform: gate, usesWorktree: true },
   land: { perform: land, usesWorktree: true, keepsBase: true },
+  publish: { perform: publish, usesWorktree: true },
   settle: { perform: awaitAndSettle, keepsBase: true },
   finish: { perform: finishMerged },
 };

@@ -1,7 +1,7 @@
 import { statSync, type FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
-import { compareRuns, isWorking, type Run } from "../contract/run.ts";
+import { compareRuns, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
 import type { FeedUpdate } from "../contract/seam.ts";
 import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
@@ -105,7 +105,7 @@ class Survey {
     try {
       const run = await this.#runs.read(folder);
       seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
-      seen.isLive = run && (isWorking(run) || run.progress.terminal !== null);
+      seen.isLive = run && (isWorking(run) || isBeingTakenBack(run) || run.progress.terminal !== null);
       return seen.state === before ? undefined : run;
     } catch (error) {
       seen.warning = `Run ${folder.id} can't be opened. ${messageOf(error)}`;

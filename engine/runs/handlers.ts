@@ -13,6 +13,10 @@ import { conflictsOf } from "./conflicts.ts";
 import { briefOf } from "./conversation/brief.ts";
 import { listRuns } from "./feed.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
+import { pruneRuns } from "./history/prune.ts";
+import { historyOf } from "./history/totals.ts";
+import { turnsOf } from "./history/turns.ts";
+import { originOf } from "./history/why.ts";
 import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 import type { Project } from "./project.ts";
 import { propose } from "./propose.ts";
@@ -81,6 +85,14 @@ export const handlers: Handlers = {
   attachment: ({ project }, { run, file }) => ({
     base64: readAttachment(project.store.locate(run), file).toString("base64"),
   }),
+
+  history: ({ runs }, input) => historyOf(runs, input),
+  why: ({ runs }, input) => originOf(runs, input),
+  undo: toOwner("undo"),
+  turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder),
+  rewind: toOwner("rewind"),
+  pr: toOwner("pr"),
+  prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
 
   project: ({ project }) => describeProject(project),
   files: ({ project }, { query }) => matchFiles(project, query),

@@ -15,6 +15,7 @@ export type Step =
   | "review"
   | "gate"
   | "land"
+  | "publish"
   | "settle"
   | "finish";
 
@@ -23,7 +24,7 @@ export function nextStep(run: Run): Step | undefined {
   const { status, progress } = run;
   if (status === "queued") return "begin";
   if (status !== "running") return undefined;
-  if (run.merged_commit) return "finish";
+  if (run.merged_commit || run.pull_request) return "finish";
   if (progress.landing) return "settle";
   if (!progress.ready) return "prepare";
   const document = pendingDocument(run);
@@ -35,6 +36,7 @@ export function nextStep(run: Run): Step | undefined {
   if (progress.rewrites >= LIMITS.fixAttempts) return "pause_unsettled";
   if (progress.checked !== run.head) return "check";
   if (hasPhase(run, "review") && progress.review_settled !== run.head) return "review";
+  if (progress.pull_request) return progress.approved === run.head ? "publish" : "gate";
   // A change that its reviewer objects to never lands unseen.
   const isGated = run.settings.gates.includes("merge") || run.review?.approved === false;
   if (isGated && progress.approved !== run.head) return "gate";

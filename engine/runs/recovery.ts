@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
-import { isWorking, type Run } from "../contract/run.ts";
+import { isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
 import { awaitFastForwards } from "../git/land.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
@@ -9,6 +9,8 @@ import { ProcessTree } from "../system/process-tree.ts";
 import { BaseClaim } from "./base-claim.ts";
 import { isTerminalGone, takeBack } from "./hand-over.ts";
 import { refuseForeignRun, type HeldRun } from "./held-run.ts";
+import { finishRewind } from "./history/rewind.ts";
+import { settleRevert } from "./history/undo.ts";
 import type { Project } from "./project.ts";
 import { finishMerged } from "./steps/clean-up.ts";
 import { settle } from "./steps/land.ts";
@@ -37,7 +39,7 @@ export async function claimRecovery(folder: RunFolder): Promise<Claim> {
 
 /** For a run that nobody holds: whether its log still speaks of a process that is gone. */
 export function needsRecovery({ dataDir }: Project, run: Run): boolean {
-  return isWorking(run) || isTerminalGone(dataDir, run);
+  return isWorking(run) || isBeingTakenBack(run) || isTerminalGone(dataDir, run);
 }
 
 /** Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted. */
@@ -50,8 +52,14 @@ export async function recover(held: HeldRun): Promise<void> {
   }
   await ProcessTree.orphansOf(journal.run.uuid).stop(ORPHAN_GRACE_MS);
   worktree.removeStaleLocks();
-  // If git can't tell now, resuming asks it again.
-  if (journal.run.progress.landing || journal.run.merged_commit) await rollForward(held).catch(() => {});
+  if (journal.run.progress.rewind) {
+    await refuseForeignRun(held.project, journal.folder);
+    await finishRewind(held);
+    return;
+  }
+  // If git can't tell now, resuming or undoing asks it again.
+  const { progress, merged_commit, pull_request } = journal.run;
+  if (progress.landing || merged_commit || pull_request) await rollForward(held).catch(() => {});
   if (journal.run.status === "done") return;
 
   for (const call of journal.run.progress.open_calls) {
@@ -76,6 +84,7 @@ async function rollForward(held: HeldRun): Promise<void> {
   const { project, journal } = held;
   await refuseForeignRun(project, journal.folder);
   await awaitFastForwards(new BaseClaim(project, journal.run.base).key, AbortSignal.timeout(LANDING_WAIT_MS));
-  if (!journal.run.merged_commit) await settle(held);
-  if (journal.run.merged_commit) await finishMerged(held);
+  if (journal.run.progress.landing) await settle(held);
+  if (journal.run.progress.revert) await settleRevert(held);
+  else if (journal.run.merged_commit || journal.run.pull_request) await finishMerged(held);
 }

@@ -39,7 +39,7 @@ export function finish(run: Run, ending: Ending): NewEvent[] {
   const { usage, active_ms } = run;
   return [
     ...withdraw(run.approvals, ending.error?.message ?? `The run was ${ending.outcome ?? ending.status}.`),
-    ...leavePhase(run, ending.outcome === "merged"),
+    ...leavePhase(run, ending.outcome === "merged" || ending.outcome === "pull_request"),
     { type: "run_finished", ...ending, usage, active_ms },
   ];
 }

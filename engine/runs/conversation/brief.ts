@@ -55,6 +55,8 @@ function retell(event: RunEvent): string {
       return `\n[Tool: ${firstLine(event.command ?? event.title, 200)}]\n`;
     case "approval_resolved":
       return event.kind === "permission" && !event.approved && !event.withdrawn ? "[The user denied it]\n" : "";
+    case "rewound":
+      return `\n[The user rewound the files to the end of turn ${event.turn}]\n`;
     case "validation_finished":
       return `\n[Check ${event.passed ? "passed" : "failed"}: ${firstLine(event.command, 200)}]\n`;
     default:

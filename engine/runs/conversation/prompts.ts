@@ -9,6 +9,7 @@ import denial from "../../../resources/prompts/denial.md?raw";
 import findings from "../../../resources/prompts/findings.md?raw";
 import plan from "../../../resources/prompts/plan.md?raw";
 import rejection from "../../../resources/prompts/rejection.md?raw";
+import rewound from "../../../resources/prompts/rewound.md?raw";
 import spec from "../../../resources/prompts/spec.md?raw";
 import unfinished from "../../../resources/prompts/unfinished.md?raw";
 import type { Run } from "../../contract/run.ts";
@@ -59,6 +60,8 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
     if (isFirstOfBuild && instructions?.build)
       parts.push(sections({ "This project's instructions": instructions.build }));
   }
+  const { rewound_to: turn } = run.progress;
+  if (turn !== null) parts.unshift(fill(rewound, { point: turn === 0 ? "before you began" : `after turn ${turn}` }));
   if (brief) parts.unshift(fill(briefTemplate, { record: brief }));
   const images = messages
     .flatMap((message) => message.images ?? [])

@@ -10,16 +10,18 @@ import { finish } from "../transitions.ts";
 
 export const KEPT_REFS = "refs/vibe/";
 
-/** Ends a run that the base was seen to hold. */
+/** Ends a run that the base was seen to hold, or whose pull request is open. */
 export async function finishMerged(held: HeldRun): Promise<void> {
   const { journal } = held;
   await cleanUp(held).catch((error: unknown) => {
     journal.append({
       type: "notice",
-      message: `The change is merged, but its worktree is still there. ${messageOf(error)}`,
+      message: `The change is delivered, but its worktree is still there. ${messageOf(error)}`,
     });
   });
-  await journal.write(...finish(journal.run, { status: "done", outcome: "merged" }));
+  await journal.write(
+    ...finish(journal.run, { status: "done", outcome: journal.run.pull_request ? "pull_request" : "merged" }),
+  );
 }
 
 /** Puts the run's commits and uncommitted edits under a ref, and only then removes its worktree and branch. */
@@ -51,8 +53,8 @@ export async function cleanUp(held: HeldRun): Promise<void> {
 }
 
 /** Moves what no commit can hold out of the worktree. */
-function setAside({ project, journal, worktree }: HeldRun, paths: string[]): void {
-  const folder = join(project.dataDir, "left-out", basename(worktree.path));
+export function setAside({ project, journal, worktree }: HeldRun, paths: string[], subfolder = ""): void {
+  const folder = join(project.dataDir, "left-out", basename(worktree.path), subfolder);
   const present = paths.filter((path) => existsSync(join(worktree.path, path)));
   for (const path of present) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

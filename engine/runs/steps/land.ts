@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { listNames } from "../../contract/wording.ts";
 import { commitAll } from "../../git/commit.ts";
 import { changedFiles } from "../../git/diff.ts";
-import { filesNamedIn, findLanded, planFastForward } from "../../git/land.ts";
+import { filesNamedIn, findLanded, planFastForward, trailerOf } from "../../git/land.ts";
 import { mergeBase } from "../../git/merge.ts";
 import { tipOf } from "../../git/repository.ts";
 import { statusOf } from "../../git/status.ts";
@@ -33,7 +33,12 @@ export async function land(context: StepContext): Promise<void> {
 /** Records whether the base holds the commit that was landing. Nothing is believed but git. */
 export async function settle({ journal, git, worktree }: HeldRun): Promise<void> {
   const { base, base_commit, uuid, progress } = journal.run;
-  const commit = await findLanded(git, { base, since: base_commit ?? "", commit: progress.landing ?? "", uuid });
+  const commit = await findLanded(git, {
+    base,
+    since: base_commit ?? "",
+    commit: progress.landing ?? "",
+    trailer: trailerOf(uuid),
+  });
   await journal.write(
     commit ? { type: "merged", commit, branch: worktree.branch, base } : { type: "landing_abandoned" },
   );

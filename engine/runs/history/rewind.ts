@@ -1,0 +1,97 @@
+import { messageOf, VibeError } from "../../contract/errors.ts";
+import { canRewind, type Turn } from "../../contract/history.ts";
+import type { Parsed } from "../../contract/operations.ts";
+import { isWorking, type Run } from "../../contract/run.ts";
+import { listNames } from "../../contract/wording.ts";
+import { setRef } from "../../git/commit.ts";
+import { NO_HOOKS } from "../../git/git.ts";
+import { hasCommit } from "../../git/repository.ts";
+import { statusOf } from "../../git/status.ts";
+import type { CommandContext } from "../command-context.ts";
+import { takeBack } from "../hand-over.ts";
+import type { HeldRun } from "../held-run.ts";
+import { checkpoint } from "../steps/checkpoint.ts";
+import { KEPT_REFS, setAside } from "../steps/clean-up.ts";
+import { pause, withdraw } from "../transitions.ts";
+import { keepUnder } from "./keep.ts";
+import { turnsOf } from "./turns.ts";
+
+/** Stops the run, keeps its work under a ref, and takes its branch and files back to the end of a turn. */
+export async function rewind(context: CommandContext, input: Parsed<"rewind">): Promise<void> {
+  const { journal, worktree, by, log, stopDriver } = context;
+  // A mistake must not stop a working agent.
+  await findTurn(context, input.turn);
+  const wasInTurn = isWorking(journal.run) || journal.run.queue.some(({ sent }) => sent);
+  await stopDriver();
+  await takeBack(context);
+  await worktree.repair();
+  refuseRewind(journal.run);
+  await checkpoint(context, wasInTurn ? "agent" : "outside");
+
+  const { turn, commit, base_commit, changes } = await findTurn(context, input.turn);
+  const { id, uuid, seq, approvals } = journal.run;
+  const ref = `${KEPT_REFS}${id}-${uuid}-rewound-${seq}`;
+  await keepUnder(context, ref);
+  await log(
+    { type: "rewind_started", turn, commit, base_commit, changes, ref, by },
+    ...withdraw(approvals, "The run was rewound."),
+  );
+  const failure = await finishRewind(context);
+  if (failure) throw failure;
+}
+
+/** Carries out the rewind that the log has begun, and pauses the run. Safe to repeat. Gives what stopped it, if anything. */
+export async function finishRewind(held: HeldRun): Promise<VibeError | undefined> {
+  const { journal } = held;
+  const target = journal.run.progress.rewind;
+  if (!target) return undefined;
+  const kept = `The work it had before is kept at ${target.ref}.`;
+  try {
+    await resetTo(held, target.commit, target.ref);
+  } catch (error) {
+    const reason = `The files could not all be taken back. Clear the cause, then rewind again. ${kept}`;
+    const failure = new VibeError("git_failed", `${reason}\n\n${messageOf(error)}`);
+    await journal.write({ type: "rewind_abandoned" }, ...pause(journal.run, "rewound", failure.message));
+    return failure;
+  }
+  const point = target.turn === 0 ? "at the start" : `after turn ${target.turn}`;
+  const reason = `The files are as they were ${point}. Tell the agent what to do instead, or resume. ${kept}`;
+  await journal.write({ type: "rewound", ...target }, ...pause(journal.run, "rewound", reason));
+  return undefined;
+}
+
+async function resetTo(held: HeldRun, commit: string, ref: string): Promise<void> {
+  const { journal, git, worktree } = held;
+  const { copied } = journal.run.progress;
+  // After a crash, somebody may have edited the worktree since the rewind began.
+  await keepUnder(held, ref);
+  if (!worktree.isWhole) return setRef(git, `refs/heads/${worktree.branch}`, commit);
+  const folder = `rewound-${journal.run.seq}`;
+  setAside(held, (await statusOf(worktree.git, copied)).unfit, folder);
+  await worktree.attach();
+  await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);
+  // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
+  setAside(held, (await statusOf(worktree.git, copied)).changed, folder);
+}
+
+async function findTurn({ journal, git }: HeldRun, number: number): Promise<Turn> {
+  const { id } = journal.run;
+  refuseRewind(journal.run);
+  await journal.write();
+  const turns = await turnsOf(journal.folder);
+  const turn = turns.find((candidate) => candidate.turn === number);
+  if (!turn) {
+    const numbers = listNames(turns.map((candidate) => String(candidate.turn)));
+    throw new VibeError("not_found", `Run ${id} has no turn ${number} to go back to. It has ${numbers}.`);
+  }
+  if (await hasCommit(git, turn.commit)) return turn;
+  throw new VibeError("not_found", `git no longer has the files of turn ${number}. Choose another turn.`);
+}
+
+function refuseRewind(run: Run): void {
+  if (canRewind(run)) return;
+  const refuse = (why: string): VibeError => new VibeError("wrong_state", `Run ${run.id} ${why}`);
+  if (run.outcome === "discarded") throw refuse(`is discarded. Bring it back first, with "vibe undo ${run.id}".`);
+  if (run.progress.turns === 0) throw refuse("has had no turn yet, so there is nothing to rewind.");
+  throw refuse(`has left its worktree, or is about to. "vibe undo ${run.id}" takes back a merge.`);
+}

@@ -1,0 +1,40 @@
+import { applyEvent } from "../../contract/fold.ts";
+import type { Turn } from "../../contract/history.ts";
+import type { Message, Run } from "../../contract/run.ts";
+import { firstLine } from "../../contract/wording.ts";
+import type { RunFolder } from "../../store/layout.ts";
+import { LogReader } from "../../store/log-reader.ts";
+
+/** The start of a run, and the end of each turn in which it was building. */
+export async function turnsOf(folder: RunFolder): Promise<Turn[]> {
+  const turns: Omit<Turn, "current">[] = [];
+  let run: Run | undefined;
+  /** The turn whose edits the agent's next checkpoint holds. */
+  let open: Omit<Turn, "current"> | undefined;
+  for await (const batch of new LogReader(folder).read()) {
+    for (const envelope of batch) {
+      run = applyEvent(run, envelope);
+      const { at, event } = envelope;
+      const { head: commit, base_commit, changes } = run;
+      if (!commit || !base_commit) continue;
+      const files = { commit, base_commit, changes };
+      if (turns.length === 0) turns.push({ turn: 0, at, summary: "The start of the run", ...files });
+      if (event.type === "turn_started" && run.phase === "build") {
+        open = { turn: event.turn, at, summary: summaryOf(run.queue.filter(({ sent }) => sent)), ...files };
+        turns.push(open);
+      } else if (event.type === "committed" && event.cause === "agent" && open) {
+        Object.assign(open, files);
+      } else if (event.type === "committed" || event.type === "base_merged" || event.type === "rewound") {
+        open = undefined;
+      }
+    }
+  }
+  const current = turns.findLast(({ commit }) => commit === run?.head);
+  return turns.map((turn) => ({ ...turn, current: turn === current }));
+}
+
+function summaryOf(messages: Message[]): string {
+  const message = messages.at(-1);
+  if (!message) return "Carry on";
+  return message.kind === "conflict" ? "Resolve conflicts with the base" : firstLine(message.text);
+}
