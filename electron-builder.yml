@@ -10,7 +10,7 @@ publish: null
 # Every library is bundled into dist, and none is native.
 files:
   - dist
-  - "!dist/start.js"
+  - "!dist/{start.js,client.js,client-local.js,types}"
 npmRebuild: false
 
 electronFuses:

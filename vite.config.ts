@@ -40,6 +40,9 @@ export default defineConfig({
       },
       "es",
     ),
+    // Built apart, so that the one for browsers shares no chunk with code that needs Node.
+    apiClient: nodeBundle({ client: "engine/client/index.ts" }, "es"),
+    localApiClient: nodeBundle({ "client-local": "engine/client/local.ts" }, "es"),
     // A sandboxed preload script must be one CommonJS file.
     preload: nodeBundle({ preload: "electron/preload.ts" }, "cjs"),
   },

@@ -11,6 +11,7 @@ import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
+import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
 import { addTrace } from "./commands/trace.ts";
@@ -22,7 +23,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDiff, addTrace, addEvents],
   "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addDiscard],
-  "More:": [addDemo, addInit, addIntegrate, addMcp, addOpen, addBackground],
+  "More:": [addDemo, addInit, addIntegrate, addMcp, addOpen, addServe, addPair, addBackground],
 };
 
 export function createProgram(context: Context): Command {

@@ -1,4 +1,4 @@
-// `npm start [-- PROJECT]`: the desktop app, or the demo in this terminal where the app can't start.
+// `npm start [-- PROJECT]`: the desktop app, or the same window in a browser where the app can't start.
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { join, resolve } from "node:path";
@@ -17,8 +17,9 @@ async function start(): Promise<ChildProcess | null> {
     app?.stderr.pipe(process.stderr);
     return app;
   } catch (error) {
-    console.error(`${messageOf(error)}\nRunning the demo in this terminal instead.\n`);
-    return spawn(process.execPath, [join(import.meta.dirname, "vibe.js"), "demo"], { stdio: "inherit" });
+    console.error(`${messageOf(error)}\nServing it to your browser instead.\n`);
+    const flags = folder ? ["-C", folder] : ["--sample"];
+    return spawn(process.execPath, [join(import.meta.dirname, "vibe.js"), "serve", ...flags], { stdio: "inherit" });
   }
 }
 

@@ -5,6 +5,7 @@ import type { WindowState } from "../engine/contract/desktop.ts";
 import { messageOf } from "../engine/contract/errors.ts";
 import type { Host } from "../engine/runs/host.ts";
 import { createSampleProject } from "../engine/runs/sample.ts";
+import { Server } from "../engine/server/server.ts";
 import { Memory } from "./memory.ts";
 import { Projects } from "./projects.ts";
 import { LoginPath } from "./system/login-path.ts";
@@ -18,6 +19,8 @@ export class Desktop {
   readonly windows = new Windows(this.memory);
   readonly projects: Projects;
   readonly loginPath: LoginPath;
+  /** For editors, browsers and scripts. The windows don't depend on it. */
+  readonly server: Promise<Server>;
 
   constructor(host: Host) {
     this.host = host;
@@ -26,6 +29,12 @@ export class Desktop {
     this.loginPath.on("changed", () => {
       for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
     });
+    this.server = Server.start(host, { ports: [0], ready: this.loginPath.firstAttempt });
+    this.server.catch(console.error);
+    this.projects.on(
+      "opened",
+      (manager) => void this.server.then((server) => server.serve(manager)).catch(console.error),
+    );
   }
 
   /** Opens the folder that the app was started with, or else the windows that it last had. */

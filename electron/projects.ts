@@ -18,7 +18,7 @@ interface Watch {
 }
 
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
-export class Projects extends EventEmitter<{ changed: [news: ProjectRun[]] }> {
+export class Projects extends EventEmitter<{ opened: [manager: RunManager]; changed: [news: ProjectRun[]] }> {
   readonly #host: Host;
   readonly #managers = new Set<RunManager>();
   readonly #watches = new Map<string, Watch>();
@@ -32,6 +32,7 @@ export class Projects extends EventEmitter<{ changed: [news: ProjectRun[]] }> {
   async open(folder: string): Promise<RunManager> {
     const manager = await this.#host.open(folder);
     this.#managers.add(manager);
+    this.emit("opened", manager);
     if (!this.#watches.has(manager.root)) void this.#watch(manager);
     return manager;
   }

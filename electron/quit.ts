@@ -22,6 +22,7 @@ export function guardQuit(desktop: Desktop, beforeClose: () => void): void {
     desktop.memory.save();
     // Stopping an agent can take seconds. The pages go first, so that none of them starts anything meanwhile.
     for (const window of desktop.windows.all) window.native.destroy();
+    await desktop.server.then((server) => server.close()).catch(console.error);
     await desktop.host.close().catch(console.error);
     session.defaultSession.flushStorageData();
     app.exit();

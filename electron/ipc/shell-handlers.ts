@@ -29,6 +29,10 @@ const handlers: Handlers = {
   },
   openLink: (_desktop, _window, { url }) => shell.openExternal(new URL(url).href),
   viewing: (_desktop, window, { run }) => window.view(run),
+  async pairingCode(desktop, { root }) {
+    if (root) return (await desktop.server).pairingCode(root);
+    throw new VibeError("forbidden", "This window has no project. Open one first.");
+  },
   async retryPath(desktop, window) {
     await desktop.loginPath.retry();
     return desktop.stateOf(window);

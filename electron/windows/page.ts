@@ -1,31 +1,9 @@
 import { protocol, session } from "electron";
-import { readFile } from "node:fs/promises";
-import { extname, join } from "node:path";
+import { pageFile } from "../../engine/server/page.ts";
 
 const SCHEME = "vibe";
 const ORIGIN = `${SCHEME}://app`;
 export const PAGE_URL = `${ORIGIN}/index.html`;
-
-/** The page can load its own files, and images that it holds in memory. It can reach nothing else. */
-const CONTENT_SECURITY_POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  "style-src 'self'",
-  "font-src 'self' data:",
-  "img-src 'self' data: blob:",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join("; ");
-
-const CONTENT_TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".png": "image/png",
-  ".woff2": "font/woff2",
-};
 
 export function isPageUrl(url: string): boolean {
   return url.startsWith(`${ORIGIN}/`);
@@ -38,7 +16,9 @@ export function registerPageScheme(): void {
 
 /** Serves the built renderer, and refuses it every browser permission but copying text. */
 export function servePage(): void {
-  protocol.handle(SCHEME, ({ url }) => respond(url).catch(() => new Response(null, { status: 404 })));
+  protocol.handle(SCHEME, ({ url }) =>
+    pageFile(import.meta.dirname, url, "'none'").catch(() => new Response(null, { status: 404 })),
+  );
 
   const isAllowed = (permission: string): boolean => permission === "clipboard-sanitized-write";
   const { defaultSession } = session;
@@ -46,16 +26,4 @@ export function servePage(): void {
   defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
   // Chromium would download a dictionary for each language.
   defaultSession.setSpellCheckerLanguages([]);
-}
-
-async function respond(url: string): Promise<Response> {
-  // Parsing resolves every `..`, and the path is never decoded, so it can't leave the renderer's folder.
-  const { pathname } = new URL(url);
-  const body = await readFile(join(import.meta.dirname, "renderer", pathname));
-  const headers = {
-    "Content-Type": CONTENT_TYPES[extname(pathname)] ?? "application/octet-stream",
-    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-    "X-Content-Type-Options": "nosniff",
-  };
-  return new Response(body, { headers });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ErrorBody } from "./errors.ts";
+import { PairingCode } from "./http.ts";
 import { RunId } from "./values.ts";
 
 export const RecentProject = z.object({ root: z.string(), name: z.string(), missing: z.boolean() });
@@ -34,6 +35,8 @@ export const shellOperations = {
   openLink: { input: z.strictObject({ url: z.url({ protocol: /^https?$/ }) }), output: z.void() },
   /** Says which run the window shows, so that no notification is raised for it. */
   viewing: { input: z.strictObject({ run: RunId.nullable() }), output: z.void() },
+  /** Makes a code that pairs one browser with the window's project. */
+  pairingCode: { input: nothing, output: PairingCode },
   retryPath: { input: nothing, output: WindowState },
 } as const;
 

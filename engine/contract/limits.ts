@@ -20,5 +20,9 @@ export const LIMITS = {
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,
+  /** Room for the longest prompt with every image. */
+  requestBytes: 80 * MIB,
+  pairingMs: 2 * 60_000,
+  pairingGuesses: 5,
   commandMs: 60 * 60_000,
 } as const;

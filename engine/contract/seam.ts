@@ -1,15 +1,17 @@
+import { z } from "zod";
 import type { Envelope } from "./events.ts";
 import type { Input, OperationName, Output } from "./operations.ts";
-import type { Run } from "./run.ts";
+import { Run } from "./run.ts";
 
-export interface FeedUpdate {
+export const FeedUpdate = z.object({
   /** Every run in the first update; after that, those that changed. */
-  runs: Run[];
+  runs: z.array(Run),
   /** Ids of runs whose files are gone. */
-  removed: string[];
+  removed: z.array(z.string()),
   /** All the runs that can't be opened now, one sentence each. */
-  warnings: string[];
-}
+  warnings: z.array(z.string()),
+});
+export type FeedUpdate = z.infer<typeof FeedUpdate>;
 
 /**
  * One project, as every interface sees it. Failures are `VibeError`s.

@@ -3,6 +3,7 @@ import { parseInput, VibeError } from "../contract/errors.ts";
 import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
+import { locateTrace } from "../store/traces.ts";
 import { feed } from "./feed.ts";
 import { handlers } from "./handlers.ts";
 import type { Project } from "./project.ts";
@@ -38,6 +39,12 @@ export class RunManager {
       subscribe: (run, after, signal) => subscribe(runs, run, after, untilClosed(signal)),
       feed: (signal) => feed(runs, untilClosed(signal)),
     };
+  }
+
+  /** Where a call's complete output is, for a transport that sends files as they are. */
+  outputFile(input: Input<"output">): { file: string; bytes: number } {
+    const { run, call } = parseInput(operations.output.input, input);
+    return locateTrace(this.#runs.project.store.locate(run), call);
   }
 
   /** The runs that closing the host would interrupt. */

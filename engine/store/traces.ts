@@ -18,7 +18,8 @@ export function writeTrace(folder: RunFolder, call: string, output: string): str
   return folder.store.relative(traceFile(folder, call));
 }
 
-export function readTracePage(folder: RunFolder, call: string, offset: number): Output<"output"> {
+/** The file that holds a call's output, once it is known to be inside the trace store. */
+export function locateTrace(folder: RunFolder, call: string): { file: string; bytes: number } {
   const file = realPathOf(traceFile(folder, call));
   const stats = isInside(folder.traces, file) ? ifExists(() => statSync(file)) : undefined;
   if (!stats?.isFile()) {
@@ -27,12 +28,17 @@ export function readTracePage(folder: RunFolder, call: string, offset: number): 
       `Run ${folder.id} has no output for ${call}. "vibe trace ${folder.id}" lists its calls.`,
     );
   }
+  return { file, bytes: stats.size };
+}
+
+export function readTracePage(folder: RunFolder, call: string, offset: number): Output<"output"> {
+  const { file, bytes } = locateTrace(folder, call);
   const page = readBytes(file, offset, LIMITS.outputPageBytes);
-  if (offset + page.length >= stats.size) return { text: page.toString(), next: null, total_bytes: stats.size };
+  if (offset + page.length >= bytes) return { text: page.toString(), next: null, total_bytes: bytes };
   // End the page before its last character, which may be cut short.
   const whole = page.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
   const length = whole > 0 ? whole : page.length;
-  return { text: page.toString("utf8", 0, length), next: offset + length, total_bytes: stats.size };
+  return { text: page.toString("utf8", 0, length), next: offset + length, total_bytes: bytes };
 }
 
 /** The end of a call's output, which is where a failure is explained. */

@@ -1,0 +1,96 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { PairingCode } from "../../engine/contract/http.ts";
+import type { Context } from "../context.ts";
+import { examples } from "../help.ts";
+import { printableLine } from "../terminal/printable.ts";
+import { bold, dim } from "../terminal/style.ts";
+
+/** The same at each start where it can be, so that a browser's tab and an SSH tunnel find the server again. */
+const USUAL_PORT = 7428;
+
+export function addServe(program: Command, context: Context): void {
+  program
+    .command("serve")
+    .option("--port <number>", `0 for any free port (default: ${USUAL_PORT}, or any if that is taken)`, parsePort)
+    .option("--sample", "make a sample project, start its scripted task, and serve that")
+    .summary("serve the project to a browser, editors and scripts")
+    .description(
+      "Serves the window and the HTTP API on 127.0.0.1, and prints a link that pairs a browser. It drives the runs " +
+        "that are started through it. Ctrl-C stops it, and leaves those that are working interrupted.",
+    )
+    .addHelpText(
+      "after",
+      examples({ "vibe serve": "then open the link", "vibe serve --json": "print the API's address and its token" }),
+    )
+    .action(async ({ port, sample }: { port?: number; sample?: boolean }) => {
+      refuseAgents(context);
+      if (sample) await startSample(context);
+      const [manager, { Server }] = await Promise.all([context.manager(), import("../../engine/server/server.ts")]);
+      const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
+      const server = await Server.start(await context.host(), { ports: port === undefined ? [USUAL_PORT, 0] : [port] });
+      try {
+        const { api, root } = server.serve(manager);
+        const pairing = server.pairingCode(root);
+        context.output({ url: server.url, api, token: server.token, ...pairing }, () => [
+          `Serving ${printableLine(root)} at ${server.url}`,
+          ...describePairing(pairing),
+          dim(printableLine(`For another link: ${context.suggest("pair")}`)),
+          dim("Ctrl-C stops the server."),
+        ]);
+        await stopped;
+      } finally {
+        await server.close();
+      }
+    });
+}
+
+export function addPair(program: Command, context: Context): void {
+  program
+    .command("pair")
+    .summary("print a link that pairs a browser")
+    .description('Asks the desktop app or "vibe serve", whichever has the project open, for a pairing code.')
+    .addHelpText("after", examples({ "vibe pair": "the code works once, within two minutes" }))
+    .action(async () => {
+      refuseAgents(context);
+      const [{ root }, { VibeClient }, { findServer }] = await Promise.all([
+        context.manager(),
+        import("../../engine/client/client.ts"),
+        import("../../engine/client/local.ts"),
+      ]);
+      const endpoint = findServer(root);
+      if (!endpoint) {
+        const advice = `Run "${context.suggest("serve")}", or open the project in the desktop app.`;
+        throw new VibeError("wrong_state", `No server has this project open. ${advice}`);
+      }
+      const pairing = await new VibeClient({ endpoint }).pairingCode();
+      context.output(pairing, () => describePairing(pairing));
+    });
+}
+
+async function startSample(context: Context): Promise<void> {
+  const { createSampleProject } = await import("../../engine/runs/sample.ts");
+  const { root, prompt } = await createSampleProject(await context.host());
+  context.folder = root;
+  await (await context.seam()).call("create", { prompt });
+}
+
+function describePairing({ code, link }: PairingCode): string[] {
+  return [
+    "",
+    `  ${bold(link)}`,
+    "",
+    `Open the link, or type ${bold(code)} in the page. It works once, for two minutes.`,
+  ];
+}
+
+/** A token or a code would let an agent answer its own approvals. */
+function refuseAgents(context: Context): void {
+  if (context.insideRun)
+    throw new VibeError("forbidden", "An agent can't be given the server's keys (VIBE_RUN is set).");
+}
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 65535.");
+}

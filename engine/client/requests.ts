@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { ErrorBody, parseInput, VibeError } from "../contract/errors.ts";
+import { API_ROOT, Pairing, routeOf } from "../contract/http.ts";
+import type { OperationName } from "../contract/operations.ts";
+import { RunRef } from "../contract/values.ts";
+
+/** Where a project is served, and the token that opens it. */
+export interface Endpoint {
+  api: string;
+  token: string;
+}
+
+/** A newer server may send a code that this client doesn't know. Its message still holds. */
+const Failure = z.object({ error: ErrorBody.extend({ code: ErrorBody.shape.code.catch("internal") }) });
+
+export function unreachable(cause?: unknown): VibeError {
+  const message = "Vibe's server didn't answer. Check that it is running, and look at the run before you try again.";
+  return new VibeError("unreachable", message, { cause });
+}
+
+/** The error in a body. Anything else came from something that isn't Vibe, such as a proxy with nothing behind it. */
+export function errorIn(body: unknown): VibeError {
+  const error = Failure.safeParse(body).data?.error;
+  return error ? new VibeError(error.code, error.message) : unreachable();
+}
+
+/** Fetches, and throws a `VibeError` unless the answer is a success. */
+export async function send(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch((cause: unknown) => Promise.reject(unreachable(cause)));
+  if (response.ok) return response;
+  throw errorIn(await jsonOf(response));
+}
+
+export function jsonOf(response: Response): Promise<unknown> {
+  return response.json().catch((cause: unknown) => Promise.reject(unreachable(cause)));
+}
+
+/** Checked here because a URL would resolve a name such as `..` before the server could refuse it. */
+export function runPath(run: unknown): string {
+  return `/runs/${parseInput(z.object({ run: RunRef }), { run }).run}`;
+}
+
+export function requestFor(name: OperationName, input: object): { path: string; method: string; body?: string } {
+  const { method, path: pattern } = routeOf(name);
+  const { run, ...others } = input as Record<string, unknown>;
+  const isUnderRun = pattern.startsWith("/runs/:run");
+  const path = isUnderRun ? pattern.replace("/runs/:run", runPath(run)) : pattern;
+  const fields = isUnderRun ? others : input;
+  if (method === "POST") return { method, path, body: JSON.stringify(fields) };
+  const query = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]): [string, string] => [key, typeof value === "string" ? value : JSON.stringify(value)]);
+  return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path };
+}
+
+/** Trades a pairing code for the token of the server at `url`. */
+export async function pair(url: string, code: string): Promise<Pairing> {
+  const response = await send(`${url}${API_ROOT}/pair`, { method: "POST", body: JSON.stringify({ code }) });
+  return Pairing.parse(await jsonOf(response));
+}

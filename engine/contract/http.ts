@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { operations, type OperationName } from "./operations.ts";
+
+export const API_ROOT = "/api/v1";
+
+/** A request header that names the interface, for the `by` of its decisions. */
+export const CLIENT_HEADER = "Vibe-Client";
+
+/** A quiet stream gets a comment this often. */
+export const HEARTBEAT_MS = 15_000;
+
+/** The name of the SSE event that ends a stream with an error. Every other event has no name. */
+export const FAILURE_EVENT = "failure";
+
+export interface Route {
+  /** A GET has its input in the query, and a POST in a JSON body. */
+  method: "GET" | "POST";
+  /** Under a project's `api`. `:run` stands for the input's `run`. */
+  path: string;
+  status: 200 | 201;
+}
+
+const FIXED_ROUTES: Partial<Record<OperationName, Partial<Route>>> = {
+  list: { path: "/runs" },
+  show: { path: "/runs/:run" },
+  create: { path: "/runs", status: 201 },
+};
+
+const READS = new Set<OperationName>([
+  "list",
+  "show",
+  "events",
+  "diff",
+  "patch",
+  "fileDiff",
+  "trace",
+  "output",
+  "attachment",
+  "project",
+  "files",
+  "configuration",
+  "propose",
+  "compare",
+  "conflicts",
+  "brief",
+  "integrations",
+  "commandStatus",
+]);
+
+export const OPERATION_NAMES = Object.keys(operations) as OperationName[];
+
+/** An operation is a POST to its name in kebab case, under its run if it needs one, unless it is listed above. */
+export function routeOf(name: OperationName): Route {
+  const run = inputFields(name).run;
+  const scope = run && !run.safeParse(undefined).success ? "/runs/:run" : "";
+  const path = `${scope}/${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+  return { method: READS.has(name) ? "GET" : "POST", path, status: 200, ...FIXED_ROUTES[name] };
+}
+
+export function inputFields(name: OperationName): Partial<Record<string, z.ZodType>> {
+  const input: z.ZodType = operations[name].input;
+  return input instanceof z.ZodObject ? input.shape : {};
+}
+
+export const ServedProject = z.object({
+  /** The same at every start, since it comes from `root`. */
+  id: z.string(),
+  name: z.string(),
+  root: z.string(),
+  /** The base address of the project's routes. */
+  api: z.string(),
+});
+export type ServedProject = z.infer<typeof ServedProject>;
+
+export const PairingCode = z.object({
+  code: z.string(),
+  /** Opens the project in a browser, and pairs it. The code is in the fragment, which a browser never sends. */
+  link: z.string(),
+  expires_at: z.string(),
+});
+export type PairingCode = z.infer<typeof PairingCode>;
+
+export const PairRequest = z.strictObject({ code: z.string() });
+
+/** What a pairing code is traded for. `project` is the one that the code was made for. */
+export const Pairing = z.object({ token: z.string(), project: ServedProject });
+export type Pairing = z.infer<typeof Pairing>;

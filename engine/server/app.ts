@@ -1,0 +1,98 @@
+import { Hono, type Context } from "hono";
+import { secureHeaders } from "hono/secure-headers";
+import { parseInput, VibeError } from "../contract/errors.ts";
+import { API_ROOT, OPERATION_NAMES, PairRequest, routeOf, type Pairing, type PairingCode } from "../contract/http.ts";
+import { LIMITS } from "../contract/limits.ts";
+import type { Seam } from "../contract/seam.ts";
+import type { RunManager } from "../runs/manager.ts";
+import type { Credentials } from "./credentials.ts";
+import { eventStream, sseEvent } from "./event-stream.ts";
+import { respondWithError } from "./failures.ts";
+import {
+  limitBody,
+  originOf,
+  refuseForeigners,
+  requireToken,
+  requireTokenOrCookie,
+  setStreamCookie,
+} from "./guards.ts";
+import { openApiDocument } from "./openapi.ts";
+import { pageFile } from "./page.ts";
+import type { Projects } from "./projects.ts";
+import { bodyOf, clientNameOf, cursorOf, inputOf } from "./request.ts";
+import { textFile } from "./text-file.ts";
+
+const PROJECT = `${API_ROOT}/projects/:project`;
+/** Anyone on the machine can send to this one route, so it reads next to nothing. */
+const PAIR_REQUEST_BYTES = 1024;
+
+interface Parts {
+  credentials: Credentials;
+  projects: Projects;
+  /** The folder that holds the built renderer's. */
+  programs: string;
+  /** Operations wait for this. */
+  ready: Promise<unknown> | undefined;
+  pairingCode: (root: string, origin: string) => PairingCode;
+}
+
+/** Every route. Their order matters: each guard covers all that come after it. */
+export function createApp({ credentials, projects, programs, ready, pairingCode }: Parts): Hono {
+  const managerOf = ({ req }: Context): RunManager => projects.manager(req.param("project"));
+  const seamOf = (context: Context): Seam => managerOf(context).seam(clientNameOf(context.req));
+  const app = new Hono();
+  app.onError(respondWithError);
+  app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }), refuseForeigners);
+  app.use(async (context, next) => {
+    await next();
+    context.header("Cache-Control", "no-store");
+  });
+
+  app.post(`${API_ROOT}/pair`, limitBody(PAIR_REQUEST_BYTES), async (context) => {
+    const id = credentials.redeemCode(parseInput(PairRequest, await bodyOf(context.req)).code);
+    setStreamCookie(context, credentials);
+    return context.json<Pairing>({ token: credentials.token, project: projects.describe(id, originOf(context)) });
+  });
+
+  app.get(`${PROJECT}/stream`, requireTokenOrCookie(credentials), (context) =>
+    eventStream((signal) => seamOf(context).feed(signal), sseEvent),
+  );
+  app.get(`${PROJECT}/runs/:run/stream`, requireTokenOrCookie(credentials), async (context) => {
+    const seam = seamOf(context);
+    const after = cursorOf(context.req);
+    // A run that isn't there gets a status, which can't be sent once the stream has begun.
+    const { id } = await seam.call("show", { run: context.req.param("run") });
+    return eventStream(
+      (signal) => seam.subscribe(id, after, signal),
+      (batch) => batch.map((envelope) => sseEvent(envelope, envelope.seq)).join(""),
+    );
+  });
+
+  app.use("/api/*", requireToken(credentials), limitBody(LIMITS.requestBytes));
+  app.get(`${API_ROOT}/openapi.json`, (context) => context.json(openApiDocument(originOf(context))));
+  app.get(`${API_ROOT}/projects`, (context) => context.json(projects.list(originOf(context))));
+  app.post(`${PROJECT}/pairing-codes`, (context) =>
+    context.json(pairingCode(managerOf(context).root, originOf(context)), 201),
+  );
+  app.get(`${PROJECT}/runs/:run/tool-output/:call`, (context) => {
+    const { run, call } = context.req.param();
+    return textFile(managerOf(context).outputFile({ run, call }), context.req.header("Range"));
+  });
+  for (const name of OPERATION_NAMES) {
+    const { method, path, status } = routeOf(name);
+    app.on(method, PROJECT + path, async (context) => {
+      const seam = seamOf(context);
+      const input = await inputOf(context.req, name);
+      await ready;
+      const output: unknown = await seam.call(name, input as never);
+      return context.json(output ?? null, status);
+    });
+  }
+
+  app.get("*", (context) => pageFile(programs, context.req.url, "'self'").catch(() => context.notFound()));
+  app.notFound((context) => {
+    const message = `There is no such route for ${context.req.method}. GET ${API_ROOT}/openapi.json lists them.`;
+    return respondWithError(new VibeError("not_found", message), context);
+  });
+  return app;
+}

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+import { VibeError } from "../contract/errors.ts";
+import { API_ROOT, type ServedProject } from "../contract/http.ts";
+import type { RunManager } from "../runs/manager.ts";
+
+/** The projects that a server offers. Only its own process can add one: no request opens a folder. */
+export class Projects {
+  readonly #managers = new Map<string, RunManager>();
+
+  add(manager: RunManager): void {
+    this.#managers.set(projectIdOf(manager.root), manager);
+  }
+
+  manager(id = ""): RunManager {
+    const manager = this.#managers.get(id);
+    if (manager) return manager;
+    throw new VibeError("not_found", `This server has no such project. GET ${API_ROOT}/projects lists those it has.`);
+  }
+
+  describe(id: string, origin: string): ServedProject {
+    const { root } = this.manager(id);
+    return { id, name: basename(root), root, api: `${origin}${API_ROOT}/projects/${id}` };
+  }
+
+  list(origin: string): ServedProject[] {
+    return [...this.#managers.keys()].map((id) => this.describe(id, origin));
+  }
+}
+
+export function projectIdOf(root: string): string {
+  return createHash("sha256").update(root).digest("hex").slice(0, 12);
+}

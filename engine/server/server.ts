@@ -1,0 +1,98 @@
+import { getRequestListener } from "@hono/node-server";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
+import type { PairingCode, ServedProject } from "../contract/http.ts";
+import type { Host } from "../runs/host.ts";
+import type { RunManager } from "../runs/manager.ts";
+import { announce, liveAnnouncements, withdraw, type Announcement } from "../system/announcements.ts";
+import { ownIdentity } from "../system/identity.ts";
+import { createApp } from "./app.ts";
+import { Credentials } from "./credentials.ts";
+import { respondToMalformed } from "./failures.ts";
+import { projectIdOf, Projects } from "./projects.ts";
+
+const LOOPBACK = "127.0.0.1";
+
+interface ServerOptions {
+  /** The first of these that is free is taken. 0 stands for any port. */
+  ports: number[];
+  /** Operations wait for this, as for the user's PATH. */
+  ready?: Promise<unknown>;
+}
+
+/** A host's projects over HTTP, on loopback. */
+export class Server {
+  readonly #dataDir: string;
+  readonly #credentials = new Credentials();
+  readonly #projects = new Projects();
+  readonly #startedAt = new Date().toISOString();
+  readonly #http;
+  #url = "";
+
+  private constructor({ dataDir, programs }: Host, ready: ServerOptions["ready"]) {
+    this.#dataDir = dataDir;
+    const app = createApp({
+      credentials: this.#credentials,
+      projects: this.#projects,
+      programs,
+      ready,
+      pairingCode: (root, origin) => this.pairingCode(root, origin),
+    });
+    const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: respondToMalformed });
+    this.#http = createServer((request, response) => void listener(request, response));
+  }
+
+  static async start(host: Host, { ports, ready }: ServerOptions): Promise<Server> {
+    // Reading clears the files of servers that were killed.
+    liveAnnouncements(host.dataDir);
+    const server = new Server(host, ready);
+    await server.#listen(ports);
+    return server;
+  }
+
+  get url(): string {
+    return this.#url;
+  }
+
+  get token(): string {
+    return this.#credentials.token;
+  }
+
+  /** Offers a project, and tells local clients. */
+  serve(manager: RunManager): ServedProject {
+    this.#projects.add(manager);
+    if (this.#http.listening) announce(this.#dataDir, this.#announcement());
+    return this.#projects.describe(projectIdOf(manager.root), this.url);
+  }
+
+  pairingCode(root: string, origin = this.url): PairingCode {
+    const { code, project, expiresAt } = this.#credentials.issueCode(projectIdOf(root));
+    return { code, link: `${origin}/?project=${project}#pair=${code}`, expires_at: new Date(expiresAt).toISOString() };
+  }
+
+  /** Stops listening and cuts every connection. The host and its runs are the caller's to close. */
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.#http.close(resolve));
+    this.#http.closeAllConnections();
+    withdraw(this.#dataDir, this.#announcement());
+    await closed;
+  }
+
+  async #listen([port, ...others]: number[]): Promise<void> {
+    try {
+      await once(this.#http.listen(port, LOOPBACK), "listening");
+      this.#url = `http://${LOOPBACK}:${(this.#http.address() as AddressInfo).port}`;
+    } catch (cause) {
+      if (others.length > 0) return this.#listen(others);
+      const problem = systemCode(cause) === "EADDRINUSE" ? "is in use" : `can't be used (${messageOf(cause)})`;
+      throw new VibeError("wrong_state", `Port ${port} ${problem}. Choose another, or 0 for any free one.`, { cause });
+    }
+  }
+
+  #announcement(): Announcement {
+    const { url, token } = this;
+    return { url, token, projects: this.#projects.list(url), started_at: this.#startedAt, process: ownIdentity() };
+  }
+}
