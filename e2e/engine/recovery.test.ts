@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { EventType } from "../../engine/contract/events.ts";
 import { holderOf } from "../../engine/store/claim.ts";
 import { createLatch } from "../support/latch.ts";
 import type { Script } from "../support/scripted-agent.ts";
@@ -111,6 +112,38 @@ describe("when the owner is killed", () => {
     expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
     expect(world.log().all(key === "setup" ? "setup_started" : "validation_started")).toHaveLength(2);
     expect(world.landings()).toHaveLength(1);
+  });
+
+  test("again and again, at each step of the pipeline, the change still lands once", async () => {
+    const turn = [{ write: "a.txt", text: "a" }];
+    const world = createWorld({
+      config: { setup: ["true"], checks: ["test -e a.txt"] },
+      script: { turns: Array.from({ length: 10 }, () => turn) },
+    });
+    const log = world.log();
+    await world.vibe("add", "Write a file");
+
+    async function killAtEach(...types: EventType[]): Promise<void> {
+      for (const type of types) {
+        // The last owner may have got further before the signal came.
+        if (log.types.includes(type)) continue;
+        const { status } = log.state;
+        const owner = world.start(status === "draft" ? "start" : status === "waiting" ? "approve" : "resume", "1a");
+        await log.event(type);
+        await owner.stop("SIGKILL");
+      }
+    }
+    await killAtEach("run_queued", "run_started", "setup_started", "worktree_ready", "turn_started", "tool_called");
+    await killAtEach("turn_finished", "committed", "validation_started", "checks_passed", "approval_requested");
+    world.project.commit({ "newer.txt": "newer" });
+    await killAtEach("approval_resolved", "base_merged", "landing_started", "merged", "work_kept");
+    await world.vibe("resume", "1a");
+
+    expect(log.state).toMatchObject({ status: "done", outcome: "merged" });
+    expect(world.landings()).toHaveLength(1);
+    expect(world.project.git("ls-files")).toBe(".vibe/config.json\nREADME.md\na.txt\nnewer.txt");
+    expect(world.project.git("status", "--porcelain")).toBe("");
+    expect(world.project.git("worktree", "list").split("\n")).toHaveLength(1);
   });
 
   test("an agent that outlives it is stopped, with a command that left its group", async () => {
