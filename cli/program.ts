@@ -1,15 +1,18 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addAgents } from "./commands/agents.ts";
 import { addBackground } from "./commands/background.ts";
 import { addApprove, addReject } from "./commands/decide.ts";
 import { addDemo } from "./commands/demo.ts";
 import { addDiff } from "./commands/diff.ts";
+import { addDoctor } from "./commands/doctor.ts";
 import { addEvents } from "./commands/events.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
 import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
+import { addProfiles } from "./commands/profiles.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
@@ -23,7 +26,8 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDiff, addTrace, addEvents],
   "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addDiscard],
-  "More:": [addDemo, addInit, addIntegrate, addMcp, addOpen, addServe, addPair, addBackground],
+  "Agents:": [addAgents, addProfiles, addIntegrate, addMcp, addDoctor],
+  "More:": [addDemo, addInit, addOpen, addServe, addPair, addBackground],
 };
 
 export function createProgram(context: Context): Command {

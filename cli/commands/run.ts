@@ -11,6 +11,7 @@ import { detach, DETACH_HELP } from "./background.ts";
 interface TaskFlags {
   file?: string;
   agent?: string;
+  profile?: string;
   model?: string;
   workflow?: Workflow;
   base?: string;
@@ -74,6 +75,7 @@ function withTaskFlags(command: Command): Command {
     .argument("[text...]", "what the agent should do")
     .option("--file <file>", FILE_HELP)
     .option("--agent <id>", "the agent to use", parseAgent)
+    .option("--profile <name>", "whose key and address the agent uses; direct is its own login")
     .option("--model <id>", "one of the agent's models")
     .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
     .option("--base <branch>", "the branch to start from and merge into")
@@ -87,8 +89,18 @@ function withFollowFlags(command: Command): Command {
 }
 
 async function taskOf(words: string[], flags: TaskFlags): Promise<Input<"create">> {
-  const { agent, model, workflow, base, check: checks, gates, permissions } = flags;
-  return { prompt: await readText(words, flags.file), agent, model, workflow, base, checks, gates, permissions };
+  const { agent, profile, model, workflow, base, check: checks, gates, permissions } = flags;
+  return {
+    prompt: await readText(words, flags.file),
+    agent,
+    profile,
+    model,
+    workflow,
+    base,
+    checks,
+    gates,
+    permissions,
+  };
 }
 
 function addCheck(command: string, earlier: string[] = []): string[] {

@@ -43,6 +43,8 @@ export function addResume(program: Command, context: Context): void {
     .command("resume")
     .argument("<ref>", REF_HELP)
     .option("--agent <id>", "hand the run to another agent, which is briefed from the log")
+    .option("--profile <name>", "go on with another profile")
+    .option("--model <id>", "go on with another model")
     .option("--detach", DETACH_HELP)
     .summary("carry on a stopped run")
     .description("Carries a paused, interrupted, failed or cancelled run on to its next gate.")
@@ -50,8 +52,13 @@ export function addResume(program: Command, context: Context): void {
       "after",
       examples({ "vibe resume 3a": "go on from where it stopped", "vibe resume 3a --agent claude": "change agents" }),
     )
-    .action((run: string, flags: { agent?: string; detach?: boolean }) =>
-      (flags.detach ? detach : drive)(context, "resume", { run, agent: flags.agent }),
+    .action((run: string, flags: { agent?: string; profile?: string; model?: string; detach?: boolean }) =>
+      (flags.detach ? detach : drive)(context, "resume", {
+        run,
+        agent: flags.agent,
+        profile: flags.profile,
+        model: flags.model,
+      }),
     );
 }
 

@@ -7,7 +7,7 @@ import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { Connection } from "./connection.ts";
 import { modelChoiceOf, type ModelChoice } from "./models.ts";
 import { Refusal } from "./refusal.ts";
-import type { AgentEntry } from "./registry.ts";
+import { valueAt, type AgentEntry } from "./registry.ts";
 
 const START_TIMEOUT_MS = 30_000;
 /** Opening a conversation starts the project's MCP servers, and may replay a long history. */
@@ -49,13 +49,15 @@ export class Agent {
   #models: ModelChoice | undefined;
   #turn: Promise<unknown> | undefined;
   #prompted = false;
+  /** What the agent has said since it marked its turn as failed. */
+  #errorText: string | undefined;
 
   constructor(options: AgentOptions) {
     const { entry, plan, uuid, callbacks } = options;
     this.#options = options;
     this.#connection = new Connection(entry.name, plan, uuid, {
       onUpdate: ({ update }) => {
-        if (this.#prompted) callbacks.onUpdate(update);
+        if (this.#prompted && !this.#takeAsError(update)) callbacks.onUpdate(update);
       },
       onPermission: async ({ toolCall, options: choices }, signal) => ({
         outcome: outcomeOf(this.#turn ? await callbacks.onPermission(toolCall, signal) : "cancel", choices),
@@ -143,8 +145,14 @@ export class Agent {
   /** Resolves when the turn ends, however long that takes. */
   prompt(prompt: acp.ContentBlock[]): Promise<acp.PromptResponse> {
     this.#prompted = true;
+    this.#errorText = undefined;
     const turn = this.#connection
       .request((agent) => agent.request(sessionMethods.prompt, { sessionId: this.#sessionId, prompt }))
+      .then((response) => {
+        if (this.#errorText === undefined) return response;
+        const message = this.#errorText || "The turn failed.";
+        throw new Refusal(this.#options.entry.name, acp.RequestError.internalError(undefined, message));
+      })
       .finally(() => {
         this.#turn = undefined;
       });
@@ -166,6 +174,15 @@ export class Agent {
     if (this.#turn) this.#connection.process.survey();
     await this.cancel();
     await this.#connection.close();
+  }
+
+  /** Some agents send an error as if it were their reply, and end the turn as usual. Only a mark tells them apart. */
+  #takeAsError(update: acp.SessionUpdate): boolean {
+    const mark = this.#options.entry.error_mark;
+    if (mark && valueAt(update, mark.field) === mark.value) this.#errorText ??= "";
+    if (this.#errorText === undefined || update.sessionUpdate !== "agent_message_chunk") return false;
+    if (update.content.type === "text") this.#errorText += update.content.text;
+    return true;
   }
 
   #place(): Pick<acp.NewSessionRequest, "cwd" | "mcpServers"> {

@@ -1,5 +1,7 @@
 import type { RequestError } from "@agentclientprotocol/sdk/unstable";
+import { DIRECT } from "../contract/agents.ts";
 import { startOf } from "../contract/wording.ts";
+import type { AgentEntry } from "./registry.ts";
 
 const AUTH_REQUIRED = -32000;
 const SIGN_IN =
@@ -22,4 +24,9 @@ export class Refusal extends Error {
     if (RATE_LIMIT.test(words)) this.kind = "rate_limit";
     else this.kind = code === AUTH_REQUIRED || SIGN_IN.test(words) ? "sign_in" : "other";
   }
+}
+
+export function adviceOnSignIn({ id, name, sign_in }: AgentEntry, profile = DIRECT): string {
+  if (profile !== DIRECT) return `${name} was not let in with the profile "${profile}". Check its key.`;
+  return sign_in ? `Sign in to ${name} with "vibe launch ${id} --sign-in".` : `Sign in to ${name}.`;
 }

@@ -11,6 +11,9 @@ const Id = z
   .toLowerCase()
   .regex(/^[a-z0-9][\w.-]{0,63}$/, "Use letters, digits, dots and dashes");
 
+const PackageName = z.string().regex(/^(@\w[\w.-]*\/)?\w[\w.-]*$/, "Give the name of an npm package");
+const Version = z.string().regex(/^\d+\.\d+\.\d+[\w.+-]*$/, "Give an exact version, such as 1.2.3");
+
 const Program = z.object({
   command: z.string().min(1),
   args: z.array(z.string()).optional(),
@@ -21,17 +24,36 @@ export type Program = z.infer<typeof Program>;
 /** A place in an ACP message, as keys joined by dots. */
 const Field = z.string().min(1);
 
+export function valueAt(message: unknown, field: string | undefined): unknown {
+  return field?.split(".").reduce((inner, key): unknown => Reflect.get(Object(inner), key), message);
+}
+
+/** One effect of a profile. It applies only if the profile has every value that it names, such as `${key}`. */
+const ProfilePart = z.object({
+  /** An object is merged with the variable's earlier value and given as JSON. Null removes the variable. */
+  env: z.record(z.string(), z.json()).optional(),
+  /** For a setting that only a file can hold: `variable` leads the agent to a home folder that is the profile's own. */
+  home: z.object({ variable: z.string(), file: z.string(), settings: z.record(z.string(), z.json()) }).optional(),
+  args: z.array(z.string()).optional(),
+  terminal_args: z.array(z.string()).optional(),
+});
+export type ProfilePart = z.infer<typeof ProfilePart>;
+
 /** All that Vibe knows about one agent. `docs/agents.md` describes each key. */
 const Entry = z.object({
   id: Id,
   name: z.string().min(1).optional(),
   aliases: z.array(Id).optional(),
   scripted: z.boolean().optional(),
-  package: z.object({ name: z.string(), version: z.string() }).optional(),
+  package: z.object({ name: PackageName, version: Version, scripts: z.boolean().optional() }).optional(),
   acp: Program.extend({ ask_mode: z.string().optional(), start_timeout_ms: z.int().min(1).optional() }),
   terminal: Program.extend({ resume_args: z.array(z.string()).optional(), fallback: Program.optional() }).optional(),
+  sign_in: z.object({ args: z.array(z.string()) }).optional(),
+  profile: z.array(ProfilePart).optional(),
   ...Locations.shape,
   output: z.object({ file: Field.optional(), delta: Field.optional() }).optional(),
+  tokens: z.object({ in_updates: Field.optional(), unreliable: z.boolean().optional() }).optional(),
+  error_mark: z.object({ field: Field, value: z.string() }).optional(),
 });
 export type AgentEntry = z.infer<typeof Entry> & { name: string };
 

@@ -5,7 +5,8 @@ import { isAbsolute, relative, sep } from "node:path";
 import type { ToolDetails } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { ifExists, isInside } from "../system/files.ts";
-import type { AgentEntry } from "./registry.ts";
+import { shellWord } from "../system/shell-word.ts";
+import { valueAt, type AgentEntry } from "./registry.ts";
 
 const PATH_KEY = /^((file|notebook|old|new|source|dest|destination|target)_?)?path$|^(source|destination)$/i;
 /** Past this many changed lines, comparing takes long enough to stall other runs. */
@@ -94,7 +95,7 @@ export class ToolCall {
     if (kind !== "execute") return undefined;
     // An agent that sends no input puts the command in the title.
     const command: unknown = isRecord(rawInput) ? (rawInput.command ?? rawInput.cmd) : (rawInput ?? title);
-    if (Array.isArray(command)) return command.map((word) => quoted(String(word))).join(" ");
+    if (Array.isArray(command)) return command.map((word) => shellWord(String(word))).join(" ");
     return typeof command === "string" ? command : undefined;
   }
 
@@ -155,10 +156,6 @@ function isBlank(input: Record<string, unknown>): boolean {
 }
 
 function textAt(message: unknown, field: string | undefined): string | undefined {
-  const value = field?.split(".").reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), message);
+  const value = valueAt(message, field);
   return typeof value === "string" ? value : undefined;
-}
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -116,7 +116,10 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("draft_edited", "A draft's prompt and settings were replaced.", task),
   event("run_queued", "The run was started or resumed, and waits for a free slot in its host.", {
+    /** If given, these three replace the run's own: a missing profile or model means none. */
     agent: z.string().optional(),
+    profile: z.string().optional(),
+    model: z.string().optional(),
   }),
   event("run_started", "A host began to drive the run. It comes at each start and resume.", {
     base_commit: Commit,

@@ -157,11 +157,12 @@ function sum(total: number | null, more: number | undefined): number | null {
 
 const reducers: Reducers = {
   draft_edited: (_run, event) => taskOf(event),
-  run_queued: (run, { agent = run.agent }) => ({
+  run_queued: (run, { agent, profile, model }) => ({
     status: "queued",
     reason: null,
     reason_code: null,
-    ...(agent !== run.agent && { agent, session: null, settings: { ...run.settings, agent, model: undefined } }),
+    ...(agent && { agent, settings: { ...run.settings, agent, profile, model } }),
+    ...(agent && agent !== run.agent && { session: null }),
     // Resuming gives the agent fresh attempts. Waiting for a slot on the way does not.
     progress: isActive(run) ? {} : { turned: false, fixes: 0, rewrites: 0 },
   }),

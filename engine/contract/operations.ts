@@ -1,11 +1,14 @@
 import { z } from "zod";
+import { AgentInfo, agentOperations, Finding } from "./agents.ts";
 import { Envelope } from "./events.ts";
 import { integrationOperations } from "./integration.ts";
 import { historyOperations } from "./history.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
-import { CallId, Commit, ImageType, Model, RunId, RunRef } from "./values.ts";
+import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
+
+export { AgentInfo };
 
 const Text = z.string().max(LIMITS.promptChars, "The text is over 1,000,000 characters. Put the rest in a file.");
 const Prompt = Text.refine((text) => text.trim() !== "", "The prompt is empty. Say what the agent should do.");
@@ -28,7 +31,7 @@ export type Overrides = z.infer<typeof Overrides>;
 const NewTask = Overrides.extend({ prompt: Prompt, images: Images.optional() });
 
 /** One side of a race. */
-export const Entrant = Overrides.pick({ agent: true, model: true }).strict();
+export const Entrant = Overrides.pick({ agent: true, profile: true, model: true }).strict();
 export type Entrant = z.infer<typeof Entrant>;
 
 /** A run would not merge cleanly with its base, or with another open run. `other` is that branch or that run's id. */
@@ -77,17 +80,6 @@ export const TraceEntry = z.object({
   output_file: z.string().nullable(),
 });
 export type TraceEntry = z.infer<typeof TraceEntry>;
-
-export const AgentInfo = z.object({
-  id: z.string(),
-  name: z.string(),
-  installed: z.boolean(),
-  /** It follows a script, and is no model. */
-  scripted: z.boolean(),
-  /** What the agent offered when it last ran. */
-  models: z.array(Model),
-});
-export type AgentInfo = z.infer<typeof AgentInfo>;
 
 export const ProjectInfo = z.object({
   root: z.string(),
@@ -152,8 +144,8 @@ export const operations = {
   edit: { summary: "Replace a draft's prompt and settings", input: target.extend(NewTask.shape), output: Run },
   start: { summary: "Start a draft", input: target, output: Run },
   resume: {
-    summary: "Carry on a stopped run, with another agent if one is named",
-    input: target.extend({ agent: Settings.shape.agent.optional() }),
+    summary: "Carry on a stopped run, with another agent, profile or model if one is named",
+    input: target.extend(Settings.pick({ agent: true, profile: true, model: true }).partial().shape),
     output: Run,
   },
   cancel: {
@@ -247,6 +239,13 @@ export const operations = {
   },
   propose: { summary: "Checks, setup and files to copy that suit the project", input: nothing, output: Proposal },
   ...integrationOperations,
+
+  ...agentOperations,
+  doctor: {
+    summary: "Check git, Node, the config, the project, each agent's handshake and the terminal",
+    input: nothing,
+    output: z.array(Finding),
+  },
 } as const satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof operations;

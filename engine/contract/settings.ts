@@ -26,6 +26,8 @@ const Instruction = z.string().max(LIMITS.entryChars).optional();
 /** How a run is to be done. Recorded when it is created, so neither an agent nor a later edit of config changes it. */
 export const Settings = z.object({
   agent: Name,
+  /** Without one, the agent uses its own login. */
+  profile: Name.optional(),
   model: Name.optional(),
   workflow: Workflow,
   base: Name,
@@ -46,12 +48,13 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 /** `.vibe/config.json`. It can come with a clone, so it can't loosen anything. */
-export const ProjectConfig = Settings.omit({ permissions: true, model: true }).partial().strict();
+export const ProjectConfig = Settings.omit({ permissions: true, profile: true, model: true }).partial().strict();
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
 
 /** `$VIBE_DATA_DIR/config.json`. */
 export const UserConfig = ProjectConfig.extend({
   permissions: Permissions.optional(),
+  profile: Name.optional(),
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   editor: z.string().trim().min(1).max(LIMITS.entryChars).optional(),

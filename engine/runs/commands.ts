@@ -1,4 +1,3 @@
-import { findAgent } from "../agents/registry.ts";
 import { exhaustedPart } from "../contract/budget.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
@@ -8,6 +7,7 @@ import { canResume, isActive, isAtGate, type Run } from "../contract/run.ts";
 import type { Budget } from "../contract/settings.ts";
 import { saveImages } from "../store/attachments.ts";
 import type { Letter } from "../store/inbox.ts";
+import { changeChoice } from "./agent-choice.ts";
 import type { CommandContext } from "./command-context.ts";
 import { approve, reject } from "./decisions.ts";
 import { HandOver, handOver, takeBack } from "./hand-over.ts";
@@ -64,18 +64,20 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     await log({ type: "run_queued" });
   },
 
-  async resume(context, { agent }) {
+  async resume(context, { agent, profile, model }) {
     const { project, journal, log } = context;
     const { run } = journal;
+    const isChanged = Boolean(agent ?? profile ?? model);
     // Recovery may have just finished the landing that the caller wants to carry on.
-    if ((isAtGate(run) || run.outcome === "merged") && !agent) return;
+    if ((isAtGate(run) || run.outcome === "merged") && !isChanged) return;
     if (!canResume(run))
       throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
     const spent = run.reason_code === "budget" && exhaustedPart(run, run.settings.budget);
     if (spent) throw wrongState(run, `It has used its budget of ${spent}. Raise that with "vibe budget ${run.id}".`);
-    if (agent) await requireRunnable(project, { ...run.settings, agent });
+    const choice = isChanged ? changeChoice(project.dataDir, run.settings, { agent, profile, model }) : undefined;
+    if (choice) await requireRunnable(project, { ...run.settings, ...choice });
     await takeBack(context);
-    await log({ type: "run_queued", agent: agent && findAgent(project.dataDir, agent).id });
+    await log({ type: "run_queued", ...choice });
   },
 
   async send(context, { text, images }) {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { knownKeys } from "../agents/profiles/keys.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
@@ -9,6 +10,7 @@ import { saveImages } from "../store/attachments.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
+import { Secrets } from "../system/secrets.ts";
 import type { Project } from "./project.ts";
 import { KEPT_REFS } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
@@ -16,7 +18,7 @@ import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts"
 /** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
 export async function createTask(
   project: Project,
-  { prompt, images, draft, entrants, ...overrides }: Parsed<"race">,
+  { prompt: typed, images, draft, entrants, ...overrides }: Parsed<"race">,
 ): Promise<{ claim: Claim; journal: Journal }[]> {
   const { store } = project;
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
@@ -26,6 +28,7 @@ export async function createTask(
     return { settings, warnings };
   };
   const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
+  const prompt = new Secrets(knownKeys(project)).mask(typed);
   const title = titleOf(prompt);
   store.ensure();
   const runs = await withLock(store.path, () => {

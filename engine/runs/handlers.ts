@@ -11,12 +11,14 @@ import { readTracePage } from "../store/traces.ts";
 import type { CommandName } from "./commands.ts";
 import { conflictsOf } from "./conflicts.ts";
 import { briefOf } from "./conversation/brief.ts";
+import { examine } from "./doctor.ts";
 import { listRuns } from "./feed.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { pruneRuns } from "./history/prune.ts";
 import { historyOf } from "./history/totals.ts";
 import { turnsOf } from "./history/turns.ts";
 import { originOf } from "./history/why.ts";
+import { machineHandlers } from "./machine.ts";
 import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 import type { Project } from "./project.ts";
 import { propose } from "./propose.ts";
@@ -108,4 +110,7 @@ export const handlers: Handlers = {
   },
   propose: ({ project }) => propose(project.git),
   ...integrationHandlers,
+
+  ...machineHandlers,
+  doctor: ({ project }) => examine(project.machine, project),
 };

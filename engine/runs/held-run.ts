@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { knownKeys } from "../agents/profiles/keys.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Git } from "../git/git.ts";
 import { isTracked } from "../git/repository.ts";
@@ -19,6 +20,7 @@ export interface HeldRun {
 
 export function holdRun(project: Project, journal: Journal): HeldRun {
   const { uuid } = journal.run;
+  journal.secrets.add(...knownKeys(project));
   const git = project.git.with({ [MARK_VARIABLE]: newMark(uuid) });
   return { project, journal, git, worktree: worktreeOf({ ...project, git }, journal.folder, uuid) };
 }

@@ -8,6 +8,7 @@ import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
 import { worktreesIn } from "./held-run.ts";
+import { Machine } from "./machine.ts";
 import { RunManager } from "./manager.ts";
 import { Slots } from "./slots.ts";
 
@@ -17,6 +18,7 @@ export class Host {
   readonly env: Environment;
   readonly dataDir: string;
   readonly programs: string;
+  readonly machine: Machine;
   readonly #managers = new Map<string, RunManager>();
   readonly #slots = new Slots(() => this.#concurrency());
   readonly #closing = new AbortController();
@@ -26,6 +28,7 @@ export class Host {
     this.env = userEnvironment(env);
     this.dataDir = realPathOf(dataDirOf(this.env));
     this.programs = programs;
+    this.machine = new Machine(this, this.#closing.signal);
   }
 
   /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
@@ -50,6 +53,7 @@ export class Host {
       store: new Store(root),
       git: new Git(root, env),
       slots: this.#slots,
+      machine: this.machine,
     };
     const manager = this.#managers.get(root) ?? new RunManager(project, this.#closing.signal);
     this.#managers.set(root, manager);
@@ -59,7 +63,7 @@ export class Host {
   /** Interrupts the working runs that this host owns, stops their processes and ends every stream. */
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all([...this.#managers.values()].map((manager) => manager.close()));
+    await Promise.all([this.machine, ...this.#managers.values()].map((part) => part.close()));
   }
 
   #concurrency(): number {

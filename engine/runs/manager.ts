@@ -47,6 +47,10 @@ export class RunManager {
     return locateTrace(this.#runs.project.store.locate(run), call);
   }
 
+  get project(): Project {
+    return this.#runs.project;
+  }
+
   /** The runs that closing the host would interrupt. */
   working(): Run[] {
     return [...this.#runs.owners.values()].map(({ run }) => run).filter(isWorking);

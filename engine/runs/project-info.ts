@@ -1,9 +1,8 @@
 import { basename } from "node:path";
-import { locateAgent } from "../agents/launch.ts";
-import { rememberedModels } from "../agents/models.ts";
 import { readRegistry } from "../agents/registry.ts";
+import { AgentInfo } from "../contract/agents.ts";
 import { messageOf } from "../contract/errors.ts";
-import type { AgentInfo, Configuration, ProjectInfo } from "../contract/operations.ts";
+import type { Configuration, ProjectInfo } from "../contract/operations.ts";
 import { currentBranch, listFiles } from "../git/repository.ts";
 import { allowedCommands } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
@@ -45,13 +44,7 @@ export async function describeProject(project: Project): Promise<ProjectInfo> {
 }
 
 function agentsOf(project: Project): AgentInfo[] {
-  return readRegistry(project.dataDir).map((entry) => ({
-    id: entry.id,
-    name: entry.name,
-    installed: locateAgent(entry, project) !== null,
-    scripted: entry.scripted ?? false,
-    models: rememberedModels(project.dataDir, entry.id),
-  }));
+  return readRegistry(project.dataDir).map((entry) => AgentInfo.parse(project.machine.statusOf(entry)));
 }
 
 export function configurationOf({ root, store, dataDir }: Project): Configuration {

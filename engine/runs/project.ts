@@ -1,6 +1,7 @@
-import type { Installation } from "../agents/launch.ts";
+import type { Installation } from "../agents/installation.ts";
 import type { Git } from "../git/git.ts";
 import type { Store } from "../store/layout.ts";
+import type { Machine } from "./machine.ts";
 import type { Slots } from "./slots.ts";
 
 /** One repository, as a host has it open. */
@@ -10,4 +11,5 @@ export interface Project extends Installation {
   /** Runs in the user's checkout. */
   git: Git;
   slots: Slots;
+  machine: Machine;
 }

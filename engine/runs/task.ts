@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
-import { defaultAgent, requireInstalled } from "../agents/launch.ts";
+import { defaultAgent, requireInstalled } from "../agents/installation.ts";
+import { findProfile } from "../agents/profiles/saved.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -9,6 +10,7 @@ import { firstLine, listNames } from "../contract/wording.ts";
 import { defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
+import { checkChoice, defaultProfile } from "./agent-choice.ts";
 import type { Project } from "./project.ts";
 
 const TITLE_CHARS = 72;
@@ -47,7 +49,7 @@ export async function defaultsOf(
   }
   const budget = mergeKeys(user.budget, values.budget);
   const instructions = mergeKeys(user.instructions, values.instructions);
-  const optional = { reviewer, reviewer_model, budget, instructions };
+  const optional = { profile: user.profile, reviewer, reviewer_model, budget, instructions };
   return { defaults: { agent, workflow, base, gates, permissions, checks, setup, copy, ...optional }, warnings };
 }
 
@@ -62,13 +64,16 @@ export async function settingsFor(
 ): Promise<{ settings: Settings; warnings: string[] }> {
   const { defaults, warnings } = await defaultsOf(project, overrides.workflow);
   const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const { dataDir } = project;
+  given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
   const { agent, base, ...rest } = { ...defaults, ...given, budget: mergeKeys(defaults.budget, given.budget) };
   const branch = await requireBase(project, base);
   if (!agent) {
-    const advice = `Install one, such as Claude Code, or try "vibe demo", which needs none.`;
+    const advice = `Choose one from "vibe agents", or try "vibe demo", which needs none.`;
     throw new VibeError("agent_missing", `No agent is installed. ${advice}`);
   }
-  const settings = { agent: findAgent(project.dataDir, agent).id, base: branch, ...rest };
+  const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
+  const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: branch };
   if (settings.reviewer) settings.reviewer = findAgent(project.dataDir, settings.reviewer).id;
   const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
   if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);

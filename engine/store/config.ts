@@ -43,6 +43,10 @@ export async function editConfig(
     }
     store.ensure();
   }
+  await editConfigFile(file, values);
+}
+
+export async function editConfigFile(file: string, values: Record<string, unknown>): Promise<void> {
   mkdirSync(dirname(file), { recursive: true });
   await withLock(dirname(file), () => {
     const before = readConfigText(file);

@@ -6,6 +6,7 @@ import type { Envelope, NewEvent, RunEvent } from "../contract/events.ts";
 import { applyEvent } from "../contract/fold.ts";
 import type { Run } from "../contract/run.ts";
 import { SCHEMA } from "../contract/values.ts";
+import { Secrets } from "../system/secrets.ts";
 import { fitEvent } from "./attachments.ts";
 import type { RunFolder } from "./layout.ts";
 import { announceChange, loadRun, saveSnapshot } from "./snapshot.ts";
@@ -13,9 +14,14 @@ import { announceChange, loadRun, saveSnapshot } from "./snapshot.ts";
 /** Streamed text changes nothing else about a run, so the snapshot may fall this far behind it. */
 const SNAPSHOT_LAG_BYTES = 256 * 1024;
 
+/** Fields that name things. The run could not go on if one were masked for looking like a key. */
+const NAMING_FIELD = /^(settings|agent|profile|model|session|branch|base|worktree|ref|copied|\w+_file)$/;
+
 /** The one writer of a run's log. Open it only while holding the run's claim. */
 export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeError] }> {
   readonly folder: RunFolder;
+  /** Masked in every event, and so in every attachment. Whoever writes a trace masks that. */
+  readonly secrets = new Secrets();
   readonly #file: FileHandle;
   #run: Run | undefined;
   #bytes: number;
@@ -58,7 +64,7 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
   /** Applies events at once, and writes them in the next batch. */
   append(...events: NewEvent[]): void {
     for (const { type, ...fields } of events) {
-      const event = fitEvent(this.folder, { type, run: this.folder.id, ...fields } as RunEvent);
+      const event = fitEvent(this.folder, { type, run: this.folder.id, ...this.#masked(fields) } as RunEvent);
       const envelope: Envelope = {
         schema: SCHEMA,
         seq: (this.#run?.seq ?? 0) + 1,
@@ -90,6 +96,12 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
   /** The run as `run.json` has it. Only true straight after `write`. */
   get stored(): Run {
     return { ...this.run, log_bytes: this.#bytes };
+  }
+
+  #masked(fields: object): object {
+    const mask = (name: string, value: unknown): unknown =>
+      NAMING_FIELD.test(name) ? value : this.secrets.maskValue(value);
+    return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, mask(name, value)]));
   }
 
   async #writeBatch(): Promise<void> {

@@ -1,5 +1,6 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import { systemCode } from "../contract/errors.ts";
 
@@ -17,6 +18,14 @@ export function ifExists<Result>(operation: () => Result): Result | undefined {
 export function readRecord<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> | undefined {
   const text = ifExists(() => readFileSync(file, "utf8"));
   return text === undefined ? undefined : schema.safeParse(parseJson(text)).data;
+}
+
+/** Writes a file whole, unless it has that text already. Gives its path. */
+export function ensureFile(file: string, text: string, mode = 0o600): string {
+  if (ifExists(() => readFileSync(file, "utf8")) === text) return file;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, text, { mode });
+  return file;
 }
 
 /** Undefined for text that isn't JSON. */

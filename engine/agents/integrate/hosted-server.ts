@@ -1,7 +1,7 @@
 import type { McpServer } from "@agentclientprotocol/sdk/unstable";
 import { INTEGRATION_NAME } from "../../contract/integration.ts";
 import { ownCli } from "../../system/own-cli.ts";
-import type { Installation } from "../launch.ts";
+import type { Installation } from "../installation.ts";
 
 /** `vibe mcp`, as a hosted agent is given it with its conversation. Nothing is written to the agent's config. */
 export function hostedServer({ root, dataDir, programs }: Installation & { root: string }): McpServer {

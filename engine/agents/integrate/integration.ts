@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { VibeError } from "../../contract/errors.ts";
 import { INTEGRATION_NAME } from "../../contract/integration.ts";
 import type { Integration, IntegrationPart, IntegrationParts, IntegrationScope } from "../../contract/integration.ts";
-import type { Installation } from "../launch.ts";
+import type { Installation } from "../installation.ts";
 import type { AgentEntry } from "../registry.ts";
 import { AgentFile } from "./agent-file.ts";
 import { isPresent, pathsIn } from "./locations.ts";

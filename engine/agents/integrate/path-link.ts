@@ -5,7 +5,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { CommandStatus } from "../../contract/integration.ts";
 import { homeOf } from "../../system/environment.ts";
 import { realPathOf } from "../../system/files.ts";
-import type { Installation } from "../launch.ts";
+import type { Installation } from "../installation.ts";
 import { isPresent } from "./locations.ts";
 import { commandFile, writeCommand } from "./stable-command.ts";
 

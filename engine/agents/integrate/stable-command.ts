@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { ifExists } from "../../system/files.ts";
 import { ownCli } from "../../system/own-cli.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
-import type { Installation } from "../launch.ts";
+import type { Installation } from "../installation.ts";
 
 const NOTICE = "Vibe rewrites this file whenever it starts from a new place.";
 

@@ -5,9 +5,9 @@ import { planAcpLaunch } from "../../agents/launch.ts";
 import { rememberModels } from "../../agents/models.ts";
 import { findAgent } from "../../agents/registry.ts";
 import { messageOf } from "../../contract/errors.ts";
-import type { Settings } from "../../contract/settings.ts";
 import type { Environment } from "../../system/environment.ts";
 import { unlessAborted } from "../../system/wakeup.ts";
+import { reviewerChoice, type AgentChoice } from "../agent-choice.ts";
 import type { HeldRun } from "../held-run.ts";
 import { withdraw } from "../transitions.ts";
 import { briefOf } from "./brief.ts";
@@ -46,6 +46,11 @@ export class Conversation {
     this.#isReviewer = role === "reviewer";
     this.#env = env;
     this.#signal = AbortSignal.any([signal, this.#storageFailed.signal]);
+  }
+
+  get choice(): AgentChoice {
+    const { project, journal } = this.#held;
+    return this.#isReviewer ? reviewerChoice(project.dataDir, journal.run.settings) : journal.run.settings;
   }
 
   get isOpen(): boolean {
@@ -115,15 +120,18 @@ export class Conversation {
   async #open(): Promise<Live> {
     const { project, journal, worktree } = this.#held;
     const { uuid, progress } = journal.run;
-    const settings = this.#isReviewer ? reviewerSettings(journal.run.settings) : journal.run.settings;
+    const { agent: id, profile, model } = this.choice;
     const session = this.#isReviewer ? null : journal.run.session;
-    const entry = findAgent(project.dataDir, settings.agent);
+    const entry = findAgent(project.dataDir, id);
     const recorder = new Recorder(journal, worktree.path, entry);
+    const request = { env: this.#env, cwd: worktree.path, profile, model, signal: this.#signal };
+    const plan = await planAcpLaunch(entry, project, request);
+    if (plan.key) journal.secrets.add(plan.key);
     const agent = new Agent({
       entry,
       uuid,
-      plan: planAcpLaunch(entry, project, { env: this.#env, cwd: worktree.path }),
       mcpServers: [hostedServer(project)],
+      plan,
       signal: this.#signal,
       callbacks: {
         onUpdate: (update) => {
@@ -147,8 +155,8 @@ export class Conversation {
     if (!isResumed) await agent.open();
     if (!isResumed && !this.#isReviewer && progress.turns > 0) live.brief = await briefOf(journal.folder, journal.run);
 
-    if (agent.models) rememberModels(project.dataDir, entry.id, agent.models.models);
-    if (settings.model) await agent.chooseModel(settings.model);
+    if (agent.models && !profile) rememberModels(project.dataDir, entry.id, agent.models.models);
+    if (plan.modelToChoose) await agent.chooseModel(plan.modelToChoose);
     const memory = isResumed ? "resumed" : live.brief ? "briefed" : "fresh";
     journal.append({
       type: "agent_started",
@@ -170,10 +178,4 @@ export class Conversation {
       return "cancel";
     }
   }
-}
-
-/** Another agent has no use for the builder's choice of model. */
-export function reviewerSettings(settings: Settings): Settings {
-  const { agent, reviewer = agent, reviewer_model } = settings;
-  return { ...settings, agent: reviewer, model: reviewer_model ?? (reviewer === agent ? settings.model : undefined) };
 }

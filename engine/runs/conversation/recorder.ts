@@ -1,5 +1,6 @@
 import type { PromptResponse, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
-import type { AgentEntry } from "../../agents/registry.ts";
+import { z } from "zod";
+import { valueAt, type AgentEntry } from "../../agents/registry.ts";
 import { ToolCall } from "../../agents/tool-call.ts";
 import type { NewEvent, ToolDetails } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
@@ -9,6 +10,8 @@ import { writeTrace } from "../../store/traces.ts";
 import { TextJoiner } from "./text-joiner.ts";
 
 const PREVIEW_CHARS = 500;
+
+const Tokens = z.object({ inputTokens: z.number(), outputTokens: z.number(), totalTokens: z.number() }).partial();
 
 interface OpenCall {
   tool: ToolCall;
@@ -41,7 +44,7 @@ export class Recorder {
     this.#journal = journal;
     this.#worktree = worktree;
     this.#entry = entry;
-    this.#text = new TextJoiner((type, text) => {
+    this.#text = new TextJoiner(journal.secrets, (type, text) => {
       if (type === "agent_text") this.#remember(text);
       journal.append({ type, text });
     });
@@ -59,6 +62,7 @@ export class Recorder {
   }
 
   record(update: SessionUpdate): void {
+    this.#recordTokens(valueAt(update, this.#entry.tokens?.in_updates));
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
       case "agent_thought_chunk":
@@ -101,9 +105,20 @@ export class Recorder {
   endTurn(response?: PromptResponse): void {
     this.#text.stop();
     for (const [id, open] of this.#open) this.#close(id, open, true);
-    if (!response?.usage) return;
-    const { inputTokens: input_tokens, outputTokens: output_tokens, totalTokens: total_tokens } = response.usage;
-    this.#append({ type: "usage_reported", input_tokens, output_tokens, total_tokens });
+    const { tokens } = this.#entry;
+    if (!tokens?.in_updates && !tokens?.unreliable) this.#recordTokens(response?.usage);
+  }
+
+  #recordTokens(usage: unknown): void {
+    if (!usage) return;
+    const {
+      inputTokens: input_tokens,
+      outputTokens: output_tokens,
+      totalTokens: total_tokens,
+    } = Tokens.safeParse(usage).data ?? {};
+    // No request takes no tokens: zeros are an agent's way of saying that it doesn't know.
+    if (input_tokens || output_tokens || total_tokens)
+      this.#append({ type: "usage_reported", input_tokens, output_tokens, total_tokens });
   }
 
   #remember(text: string): void {
@@ -145,7 +160,7 @@ export class Recorder {
 
   #close(id: string, open: OpenCall, abandoned: boolean): void {
     const { call } = open.logged ?? this.#log(open);
-    const output = open.tool.output();
+    const output = this.#journal.secrets.mask(open.tool.output());
     this.#open.delete(id);
     this.#closed.add(id);
     this.#append({

@@ -29,7 +29,7 @@ export async function runCommand(
     outputFile,
     timeoutMs: LIMITS.commandMs,
     signal,
-  });
+  }).finally(() => journal.secrets.maskFile(outputFile));
   if (exit.code === null) appendFileSync(outputFile, `\nThe command ${exit.description}.\n`);
   return {
     call,

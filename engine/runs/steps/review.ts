@@ -7,7 +7,7 @@ import { startOf } from "../../contract/wording.ts";
 import { readablePatchOf } from "../../git/diff.ts";
 import { documentText, wholeText } from "../../store/attachments.ts";
 import { requestsOf } from "../conversation/brief.ts";
-import { Conversation, reviewerSettings } from "../conversation/conversation.ts";
+import { Conversation } from "../conversation/conversation.ts";
 import { fill, sections } from "../conversation/template.ts";
 import { readVerdict, type Verdict } from "../conversation/verdict.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -29,7 +29,7 @@ export async function review(context: StepContext): Promise<void> {
     ...finding,
     path: finding.path && fromTop(worktree.path, finding.path),
   }));
-  const { agent } = reviewerSettings(settings);
+  const agent = settings.reviewer ?? settings.agent;
   journal.append({ type: "review_finished", commit: head ?? "", agent, approved, summary, findings });
   if (approved) return journal.write(...leavePhase(journal.run, true));
 

@@ -1,4 +1,6 @@
-import { Refusal } from "../../agents/refusal.ts";
+import { MissingKey } from "../../agents/profiles/keys.ts";
+import { adviceOnSignIn, Refusal } from "../../agents/refusal.ts";
+import { findAgent } from "../../agents/registry.ts";
 import type { Conversation } from "../conversation/conversation.ts";
 import type { HeldRun } from "../held-run.ts";
 import { enterPhase } from "../transitions.ts";
@@ -24,7 +26,8 @@ export async function takeTurn(held: HeldRun, conversation: Conversation, text?:
   const { stopReason, complete } = await conversation.turn(text).catch(async (error: unknown) => {
     // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
     await checkpoint(held, "agent").catch(() => {});
-    throw error instanceof Refusal ? pauseFor(error) : error;
+    if (error instanceof MissingKey) throw new Pause("sign_in", `${error.message} Then resume. Your prompt is kept.`);
+    throw error instanceof Refusal ? pauseFor(held, conversation, error) : error;
   });
   await checkpoint(held, "agent");
   if (complete) return;
@@ -38,8 +41,12 @@ export function pauseUnchanged({ conversation: { lastWords } }: StepContext): ne
   throw new Pause("no_changes", `The agent changed nothing.${words && ` It said:\n\n${words}`}`);
 }
 
-function pauseFor({ kind, message }: Refusal): Pause {
-  if (kind === "sign_in") return new Pause(kind, `Sign in to the agent, then resume. Your prompt is kept. ${message}`);
+function pauseFor({ project }: HeldRun, conversation: Conversation, { kind, message }: Refusal): Pause {
+  if (kind === "sign_in") {
+    const { agent, profile } = conversation.choice;
+    const advice = adviceOnSignIn(findAgent(project.dataDir, agent), profile);
+    return new Pause(kind, `${advice} Then resume. Your prompt is kept. ${message}`);
+  }
   if (kind === "rate_limit")
     return new Pause(kind, `The agent hit a rate limit. Resume when it has passed. ${message}`);
   return new Pause("turn_incomplete", `The agent stopped with an error. Resume to try again. ${message}`);

@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import type { Finding } from "../../engine/contract/agents.ts";
+import { count } from "../../engine/contract/wording.ts";
+import type { Context } from "../context.ts";
+import { EXIT } from "../exit-codes.ts";
+import { examples } from "../help.ts";
+import { print } from "../terminal/print.ts";
+import { printable, printableLine } from "../terminal/printable.ts";
+import { indent, mark, yellow } from "../terminal/style.ts";
+
+const SUBJECT_CHARS = 14;
+
+export function addDoctor(program: Command, context: Context): void {
+  program
+    .command("doctor")
+    .summary("check that everything is set up")
+    .description(
+      "Checks git, Node, the config, the project, each profile's key, each installed agent's handshake and the " +
+        "terminal, and says how to fix what is wrong. Nothing is sent to a model. Exits with 1 if there is a problem.",
+    )
+    .addHelpText("after", examples({ "vibe doctor": "works outside a project too" }))
+    .action(async () => {
+      const { examine } = await import("../../engine/runs/doctor.ts");
+      const { machine } = await context.host();
+      // Without git or outside a project there is no manager, and the rest is still worth checking.
+      const manager = await context.manager().catch(() => undefined);
+      const findings = await examine(machine, manager?.project, context.json ? undefined : show);
+      const problems = findings.filter(({ verdict }) => verdict === "problem").length;
+      context.output(findings, () => ["", problems > 0 ? `${count(problems, "problem")} to fix.` : "No problems."]);
+      if (problems > 0) process.exitCode = EXIT.failed;
+    });
+}
+
+function show({ subject, verdict, message }: Finding): void {
+  const [first, ...rest] = printable(message).split("\n");
+  const sign = verdict === "note" ? yellow("!") : mark(verdict === "ok");
+  print([`${sign} ${printableLine(subject).padEnd(SUBJECT_CHARS)} ${first}`, ...indent(rest, SUBJECT_CHARS + 3)]);
+}

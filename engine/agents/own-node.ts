@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import which from "which";
+import { VibeError } from "../contract/errors.ts";
+import { ensureFile } from "../system/files.ts";
+import { shellWord } from "../system/shell-word.ts";
+import type { Installation } from "./installation.ts";
+
+const PRELOAD = `// Written by Vibe. It makes Electron pass for Node.
+// The commands that an agent runs must not inherit this: it would break any Electron program among them.
+delete process.env.ELECTRON_RUN_AS_NODE;
+// Without that variable, an agent that starts itself again would open the app instead.
+process.execPath = require("node:path").join(__dirname, "node");
+// Argument parsers that see Electron take the script's name for an argument.
+delete process.versions.electron;
+`;
+
+/** A program that behaves as Node: this process's own, or in the desktop app a script that makes the app one. */
+export function ownNode({ env, dataDir }: Installation): string {
+  if (!process.versions.electron) return process.execPath;
+  if (process.platform === "win32") {
+    // A script can't stand in for a program there. npm, which installs the agents, comes with a Node.
+    const node = which.sync("node", { path: env.PATH, nothrow: true });
+    if (node) return node;
+    throw new VibeError("agent_missing", "This agent needs Node.js, which was not found. Install it, then try again.");
+  }
+  const folder = join(dataDir, "runtime");
+  const preload = ensureFile(join(folder, "preload.cjs"), PRELOAD);
+  const command = `ELECTRON_RUN_AS_NODE=1 exec ${shellWord(process.execPath)} --require ${shellWord(preload)} "$@"`;
+  return ensureFile(join(folder, "node"), `#!/bin/sh\n${command}\n`, 0o755);
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { LIMITS } from "./limits.ts";
+import { Settings } from "./settings.ts";
+import { Model } from "./values.ts";
+
+export const AgentInfo = z.object({
+  id: z.string(),
+  name: z.string(),
+  installed: z.boolean(),
+  /** It follows a script, and is no model. */
+  scripted: z.boolean(),
+  /** What the agent offered when it last ran. */
+  models: z.array(Model),
+});
+export type AgentInfo = z.infer<typeof AgentInfo>;
+
+export const AgentStatus = AgentInfo.extend({
+  aliases: z.array(z.string()),
+  /** The program that Vibe looks for. */
+  command: z.string(),
+  path: z.string().nullable(),
+  /** `vibe` if Vibe installed it or ships it, and `path` if the user did. */
+  source: z.enum(["path", "vibe"]).nullable(),
+  /** The npm package that `installAgent` installs. Null for an agent that the user must install. */
+  package: z.object({ name: z.string(), version: z.string() }).nullable(),
+  /** Whether this host is installing it now. */
+  installing: z.boolean(),
+  has_terminal: z.boolean(),
+  has_sign_in: z.boolean(),
+});
+export type AgentStatus = z.infer<typeof AgentStatus>;
+
+/** npm doesn't know the total beforehand, so there is no percentage. `step` rises with each report. */
+export const InstallProgress = z.object({ step: z.int(), message: z.string() });
+export type InstallProgress = z.infer<typeof InstallProgress>;
+
+/** One result of `doctor`. */
+export const Finding = z.object({
+  subject: z.string(),
+  /** A `problem` stops runs from working. A `note` is about something optional. */
+  verdict: z.enum(["ok", "note", "problem"]),
+  /** What was found and, unless it is ok, what to do about it. It can hold an agent's text. */
+  message: z.string(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+/** The profile that changes nothing: the agent uses its own login. */
+export const DIRECT = "direct";
+
+const Line = z.string().trim().min(1).max(LIMITS.entryChars);
+const VariableName = z.string().regex(/^[A-Za-z_]\w{0,254}$/, "Name a variable with letters, digits and underscores.");
+
+export const ProfileName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][\w.-]{0,63}$/, "Name a profile with up to 64 letters, digits, dots and dashes.")
+  .refine((name) => name !== DIRECT, `"${DIRECT}" is the agent's own login, and can't be changed. Use another name.`);
+
+const fromEnv = z.strictObject({ source: z.literal("env"), name: VariableName });
+const fromCommand = z.strictObject({ source: z.literal("command"), command: Line });
+const stored = z.strictObject({ source: z.literal("stored") });
+
+/** Where an agent's requests go, and as whom. It says where the key is, and never holds it. */
+export const Profile = z.strictObject({
+  name: ProfileName,
+  /** The one agent that it is for. */
+  agent: Settings.shape.agent.optional(),
+  base_url: z
+    .url({ protocol: /^https?$/, error: "Give the base URL in full, such as https://gateway.example.com/v1." })
+    .max(LIMITS.entryChars)
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "Leave the password out of the base URL, and give it as the key.")
+    .optional(),
+  model: Settings.shape.model,
+  env: z.record(VariableName, z.string().max(LIMITS.entryChars)).optional(),
+  key: z.discriminatedUnion("source", [fromEnv, fromCommand, stored]).optional(),
+});
+export type Profile = z.infer<typeof Profile>;
+
+/** A stored key without a `value` keeps the one that the profile has. */
+const NewKey = z.discriminatedUnion("source", [fromEnv, fromCommand, stored.extend({ value: Line.optional() })]);
+
+const nothing = z.strictObject({});
+const agent = z.strictObject({ agent: Settings.shape.agent });
+
+/** The rows of the operations table that concern the user's machine, and so work without a project. */
+export const agentOperations = {
+  agents: { summary: "Every agent, and where it is installed", input: nothing, output: z.array(AgentStatus) },
+  installAgent: {
+    summary: "Install an agent's pinned package, unless the agent is there already. It answers when that is done",
+    input: agent,
+    output: AgentStatus,
+  },
+  installProgress: {
+    summary: "Wait for a report on an install that is later than step `after`. Null once none is under way",
+    input: agent.extend({ after: z.int().min(0).default(0) }),
+    output: InstallProgress.nullable(),
+  },
+  cancelInstall: { summary: "Stop an install, and remove what it has written", input: agent, output: AgentStatus },
+  models: {
+    summary: "Start an agent, and ask which models it offers",
+    input: agent.extend({ profile: Settings.shape.profile }),
+    output: z.array(Model),
+  },
+  profiles: { summary: `The user's profiles, without "${DIRECT}"`, input: nothing, output: z.array(Profile) },
+  saveProfile: {
+    summary: "Add a profile, or replace the one of that name",
+    input: Profile.extend({ key: NewKey.optional() }),
+    output: z.array(Profile),
+  },
+  useProfile: {
+    summary: "Make a profile the default for new runs",
+    input: z.strictObject({ name: Settings.shape.profile.unwrap() }),
+    output: z.object({ name: z.string() }),
+  },
+  removeProfile: {
+    summary: "Remove a profile and its stored key",
+    input: z.strictObject({ name: ProfileName }),
+    output: z.array(Profile),
+  },
+} as const;
+
+export type AgentOperationName = keyof typeof agentOperations;
