@@ -41,7 +41,9 @@ export async function connect({ command, args, cwd, env }: ServerPlan) {
     server.stdin.end();
     return (await closed)[0];
   }
-  onTestFinished(async () => void (await close()));
+  onTestFinished(async () => {
+    await close();
+  });
 
   const clientInfo = { name: "test", version: "1" };
   await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });

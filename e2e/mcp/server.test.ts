@@ -23,7 +23,9 @@ test("an agent in a run's worktree lists the runs, and reads a brief and a diff"
   ]);
   expect(JSON.parse((await call("list_runs", { limit: 1 })).text)).toMatchObject({ total: 2, runs: [{ id: "2a" }] });
   expect(JSON.parse((await call("list_runs", { status: "waiting" })).text).runs).toMatchObject([{ id: "1a" }]);
-  expect((await call("read_brief", { run: "1" })).text).toMatch(/Ready to merge.*Add a greeting.*I wrote the greeting/s);
+  expect((await call("read_brief", { run: "1" })).text).toMatch(
+    /Ready to merge.*Add a greeting.*I wrote the greeting/s,
+  );
 
   const { text: diff } = await call("read_diff", { run: "1a" });
   expect(diff).toMatch(/^added a.bin \(binary\)\nadded b.txt \(\+1 -0\)\n.*Binary files differ\ndiff --git.*\+hello/s);
@@ -56,7 +58,12 @@ test("a draft gets the user's settings and no others, and no tool starts or appr
   const world = createWorld({ config: { checks: ["true"] }, user: { permissions: "ask" } });
   const { call, request } = await serve(world);
   const { tools } = (await request("tools/list")).result;
-  expect(tools.map(({ name }: { name: string }) => name)).toEqual(["list_runs", "read_brief", "read_diff", "add_draft"]);
+  expect(tools.map(({ name }: { name: string }) => name)).toEqual([
+    "list_runs",
+    "read_brief",
+    "read_diff",
+    "add_draft",
+  ]);
 
   for (const extra of [{ permissions: "all" }, { gates: [] }, { checks: [] }, { draft: false }, { prompt: " " }]) {
     expect((await call("add_draft", { prompt: "Tidy up", ...extra })).failed).toBe(true);
@@ -76,17 +83,20 @@ test("outside a repository it still connects, and each tool says what is wrong",
   expect(await call("list_runs")).toEqual({ failed: true, text: expect.stringContaining("not in a git repository") });
 });
 
-test.each(["resume", "load"] as const)("a hosted agent is given the server when it opens, and on %s", async (reopen) => {
-  const world = createWorld({ script: { reopen, turns: [[{ write: "a.txt", text: "a" }, { say: "Done." }]] } });
-  await world.vibe("run", "Task", "--no-wait");
-  await world.vibe("reject", "1a", "--reason", "Again");
-  const [{ mcpServers }] = world.agent.received("session/new");
-  expect(world.agent.received(`session/${reopen}`)).toMatchObject([{ mcpServers }]);
+test.each(["resume", "load"] as const)(
+  "a hosted agent is given the server when it opens, and on %s",
+  async (reopen) => {
+    const world = createWorld({ script: { reopen, turns: [[{ write: "a.txt", text: "a" }, { say: "Done." }]] } });
+    await world.vibe("run", "Task", "--no-wait");
+    await world.vibe("reject", "1a", "--reason", "Again");
+    const [{ mcpServers }] = world.agent.received("session/new");
+    expect(world.agent.received(`session/${reopen}`)).toMatchObject([{ mcpServers }]);
 
-  const [{ name, command, args, env }] = mcpServers;
-  const given = Object.fromEntries(env.map((variable: Record<string, string>) => [variable.name, variable.value]));
-  const { PATH, HOME } = world.env;
-  const { call } = await connect({ command, args, cwd: world.home.path, env: { PATH, HOME, ...given } });
-  expect(name).toBe("vibe");
-  expect((await call("add_draft", { prompt: "Next" })).text).toContain("Saved draft 2a");
-});
+    const [{ name, command, args, env }] = mcpServers;
+    const given = Object.fromEntries(env.map((variable: Record<string, string>) => [variable.name, variable.value]));
+    const { PATH, HOME } = world.env;
+    const { call } = await connect({ command, args, cwd: world.home.path, env: { PATH, HOME, ...given } });
+    expect(name).toBe("vibe");
+    expect((await call("add_draft", { prompt: "Next" })).text).toContain("Saved draft 2a");
+  },
+);

@@ -165,7 +165,7 @@ test.each([
   ["claude", ".claude.json", '{ "mcpServers": [] }', '"mcpServers" that is not an object'],
   ["claude", ".claude.json", Buffer.from("{}", "utf16le"), "not UTF-8"],
   ["claude", ".claude.json", Buffer.from("{} // é", "latin1"), "not UTF-8"],
-  ["codex", ".codex/config.toml", "a = 1\nb = \n", "not valid TOML (line 2"],
+  ["codex", ".codex/config.toml", "a = 1\nb = oops\n", "not valid TOML (line 2"],
   ["codex", ".codex/config.toml", "[[mcp_servers]]\n", '"mcp_servers" that is not a table'],
 ])("%s's %s is refused untouched if it is %j", (agent, file, content, problem) => {
   const { home, add, remove, refresh, status } = setUp(agent);

@@ -78,7 +78,7 @@ const FORMATS = [
     file: "config.jsonc",
     config: saved(jsonConfig),
     edit: oneOf<Edit[]>(prepending("// mine\n"), appending("\n// mine"), renaming),
-    parse(text: string) {
+    parse: (text: string) => {
       const errors: ParseError[] = [];
       const value = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
       expect(errors).toEqual([]);
@@ -87,7 +87,7 @@ const FORMATS = [
   },
   {
     file: "config.toml",
-    config: saved(tomlConfig.filter((text) => text.trim() !== "")),
+    config: saved(tomlConfig),
     edit: oneOf<Edit[]>(
       prepending("mine = 1\n"),
       appending("\n# mine\n"),

@@ -27,8 +27,9 @@ export class Malformed extends Error {
   override readonly name = "Malformed";
 }
 
+/** The last one, in a file that mixes them. */
 export function lineBreakOf(text: string): string {
-  return /\r?\n/.exec(text)?.[0] ?? "\n";
+  return /\r?\n(?=[^\n]*$)/.exec(text)?.[0] ?? "\n";
 }
 
 export function splice(text: string, { start, end }: Span, replacement = ""): string {

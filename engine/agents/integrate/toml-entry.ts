@@ -30,7 +30,9 @@ export function tomlEntry(text: string, { key, name }: Address): EntryText {
     },
     remove() {
       const [part] = parts;
-      if (!part) return text;
+      // An agent may have put tables of its own between the entry and its ending.
+      const ending = endingOf(program);
+      if (!part) return ending ? splice(text, withOwnLines(text, ending)) : text;
       const rest = part.type === "TOMLTable" ? cutTable(text, program, part) : cutPair(text, program, part);
       return tomlEntry(rest, { key, name }).remove("entry");
     },
@@ -86,22 +88,30 @@ function valueOf(value: unknown): string {
   return JSON.stringify(value);
 }
 
-/** After a blank line. A file with no final line break still has none, which is how `cutTable` knows. */
+/** After a blank line. A file with no final line break still has none. */
 function append(text: string, lines: string[]): string {
   const lineBreak = lineBreakOf(text);
   if (text === "") return [...lines, ""].join(lineBreak);
   return text + (text.endsWith("\n") ? ["", ...lines, ""] : ["", "", ...lines]).join(lineBreak);
 }
 
-function cutTable(text: string, { body: [{ body }], comments }: AST.TOMLProgram, table: AST.TOMLTable): string {
-  const [start] = table.range;
+/** With the line breaks that `append` put before it. */
+function cutLines(text: string, span: Span): string {
+  const gap = /(\r?\n){1,2}[ \t]*$/.exec(text.slice(0, span.start));
+  return splice(text, gap ? { start: gap.index, end: span.end } : withOwnLines(text, span));
+}
+
+function cutTable(text: string, program: AST.TOMLProgram, table: AST.TOMLTable): string {
+  const [{ body }] = program.body;
+  const { start, end } = spanOf(table);
   const next = body[body.indexOf(table) + 1]?.range[0] ?? text.length;
-  const ending = comments.find(({ range, value }) => range[0] > start && `#${value}` === END_OF_ENTRY);
-  // An agent may have put more of the entry's tables before the ending. The last of them takes it away.
-  const lines = withOwnLines(text, { start, end: (ending && ending.range[0] < next ? ending : table).range[1] });
-  const isUnterminated = lines.end === text.length && !text.endsWith("\n");
-  const before = text.slice(0, lines.start).replace(/(?<=\n)\r?\n$/, "");
-  return (isUnterminated ? before.replace(/\r?\n$/, "") : before) + text.slice(lines.end);
+  const ending = endingOf(program);
+  return cutLines(text, { start, end: ending && ending.start > start && ending.start < next ? ending.end : end });
+}
+
+function endingOf({ comments }: AST.TOMLProgram): Span | undefined {
+  const comment = comments.findLast(({ value }) => `#${value}` === END_OF_ENTRY);
+  return comment && spanOf(comment);
 }
 
 function cutPair(text: string, { tokens }: AST.TOMLProgram, pair: AST.TOMLKeyValue): string {

@@ -1,0 +1,70 @@
+import { execa } from "execa";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { APP_READY_LINE } from "../../engine/contract/desktop.ts";
+import { displayForTest, ELECTRON, PACKAGE_ROOT, SANDBOX_FLAGS, whyNoDesktop } from "../support/desktop.ts";
+import { suite } from "../support/suite.ts";
+import { createWorld, type World } from "../support/world.ts";
+import { connect } from "./client.ts";
+
+const PACKAGING_MS = 300_000;
+
+/** What an AppImage does: it shows its files at a new path until the program ends, and may put --no-sandbox first. */
+function standInForAppImage(world: World, app: string): string {
+  world.root.write({
+    "Vibe.AppImage": `#!/bin/bash
+      export APPIMAGE=$0 APPDIR=$(mktemp -d -p '${world.root.path}')
+      cp -al '${app}/.' "$APPDIR"
+      (while kill -0 $$; do sleep 0.1; done; rm -rf "$APPDIR") <&- &>/dev/null &
+      [[ " $* " == *" --no-sandbox "* ]] || set -- --no-sandbox "$@"
+      exec "$APPDIR/vibe-desktop" "$@"`,
+  });
+  return world.root.file("Vibe.AppImage");
+}
+
+suite("the packaged app's vibe command", process.platform === "linux" ? whyNoDesktop() : "it needs Linux", () => {
+  let output: string;
+
+  beforeAll(async () => {
+    output = mkdtempSync(join(tmpdir(), "vibe-packaged-"));
+    const asNode = execa({ env: { ELECTRON_RUN_AS_NODE: "1" } });
+    const { stdout: electronVersion } = await asNode(ELECTRON, ["--print", "process.versions.electron"]);
+    const config = { electronDist: dirname(ELECTRON), electronVersion, "directories.output": output };
+    const flags = Object.entries(config).map(([key, value]) => `-c.${key}=${value}`);
+    await execa("electron-builder", ["--linux", "dir", ...flags], { cwd: PACKAGE_ROOT, preferLocal: true });
+  }, PACKAGING_MS);
+  afterAll(() => rmSync(output, { recursive: true, force: true }));
+
+  test.each(["a folder", "an AppImage"])("from %s, it serves MCP, detaches a run and opens the app", async (form) => {
+    const world = createWorld({ script: { turns: [[{ wait: "go" }, { write: "a.txt", text: "a" }]] } });
+    const folder = join(output, process.arch === "x64" ? "linux-unpacked" : `linux-${process.arch}-unpacked`);
+    const program = form === "a folder" ? join(folder, "vibe-desktop") : standInForAppImage(world, folder);
+    rmSync(world.bin.file("node"));
+    Object.assign(world.env, (await displayForTest()).env);
+    const app = world.spawn(program, SANDBOX_FLAGS);
+    await app.printed(APP_READY_LINE);
+    await app.stop();
+
+    const command = world.data.file("bin/vibe");
+    const vibe = (...args: string[]) => world.spawn(command, args).ended;
+    expect(world.data.read("bin/vibe")).toContain(`exec '${program}'`);
+    await vibe("integrate", "add", "claude");
+    const entry = JSON.parse(world.home.read(".claude.json")).mcpServers.vibe;
+    const { call, close } = await connect({ ...entry, cwd: world.project.path, env: world.env });
+    expect((await call("add_draft", { prompt: "Task" })).text).toContain("Saved draft 1a");
+    expect(await close()).toBe(0);
+
+    expect(await vibe("start", "1a", "--detach")).toMatchObject({ exitCode: 0, stderr: "" });
+    await world.agent.reached("go");
+    expect(world.agent.received("start")[0].env).not.toHaveProperty("ELECTRON_RUN_AS_NODE");
+    world.agent.signal("go");
+    await expect.poll(async () => (await vibe("show", "1a", "--json")).json.status).toBe("waiting");
+    await expect.poll(() => world.processes()).toEqual([]);
+
+    expect((await vibe("open")).stdout).toContain(`Opened ${world.project.path}`);
+    const [{ pid }] = world.processes().filter((running) => running.command.endsWith(world.project.path));
+    process.kill(pid, "SIGTERM");
+  });
+});
