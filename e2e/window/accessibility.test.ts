@@ -60,7 +60,7 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     expect([...welcome.problems, ...project.problems, ...recent.problems]).toEqual([]);
   });
 
-  test("in a run, wide and at 900 pixels", { timeout: 300_000 }, async () => {
+  test("in a run, wide, at 900 pixels and as narrow as a phone", { timeout: 300_000 }, async () => {
     const desktop = await openWindow(await createShop());
     const { page } = desktop;
     const { audit, problems } = auditor(desktop);
@@ -101,6 +101,13 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     await audit("narrow-working");
     await page.getByRole("menuitem", { name: "Discard" }).click();
     await audit("narrow-confirm");
+    await button(page, "Go back").click();
+
+    await showRun(page, "6a");
+    await resize(desktop, 390, 760);
+    await audit("phone-gate");
+    await button(page, "Runs").click();
+    await audit("phone-runs");
     expect(problems).toEqual([]);
   });
 

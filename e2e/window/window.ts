@@ -46,7 +46,13 @@ export async function choose(page: Page, label: string, option: string): Promise
 
 export async function resize({ app, page }: DesktopApp, width: number, height: number): Promise<void> {
   const window = await app.browserWindow(page);
-  await window.evaluate((native, size) => native.setContentSize(...size), [width, height]);
+  await window.evaluate(
+    (native, size) => {
+      native.setMinimumSize(0, 0);
+      native.setContentSize(...size);
+    },
+    [width, height],
+  );
   await page.waitForFunction((wanted) => innerWidth === wanted, width);
 }
 

@@ -1,5 +1,5 @@
 import { Pencil, Trash2 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import type { LineComment } from "../../engine/contract/operations.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
@@ -11,19 +11,24 @@ interface CommentBoxProps {
   isAdrift: boolean;
   comments: Comments;
   isEditing: boolean;
-  onEditing: (isEditing: boolean) => void;
+  onEdit: () => void;
+  onEdited: () => void;
 }
 
 /** A line comment. It is saved as it is typed. */
-export function CommentBox({ comment, isAdrift, comments, isEditing, onEditing }: CommentBoxProps): ReactNode {
+export function CommentBox({ comment, isAdrift, comments, isEditing, onEdit, onEdited }: CommentBoxProps): ReactNode {
   const [box, setBox] = useState<HTMLElement | null>(null);
   const isBlank = comment.text.trim() === "";
+
+  // Scrolling away ends the edit, or the field would take the focus when it came back.
+  const onGone = useEffectEvent(onEdited);
+  useEffect(() => () => onGone(), []);
 
   function finish(): void {
     // The field is about to go, and the keyboard should stay on the line above it.
     box?.parentElement?.previousElementSibling?.querySelector("button")?.focus();
     if (isBlank) comments.remove(comment);
-    onEditing(false);
+    onEdited();
   }
 
   return (
@@ -38,7 +43,7 @@ export function CommentBox({ comment, isAdrift, comments, isEditing, onEditing }
             "Your comment, sent when you request changes"
           )}
         </small>
-        {!isEditing && <IconButton icon={Pencil} label="Edit comment" onClick={() => onEditing(true)} />}
+        {!isEditing && <IconButton icon={Pencil} label="Edit comment" onClick={onEdit} />}
         <IconButton icon={Trash2} label="Delete comment" onClick={() => comments.remove(comment)} />
       </div>
       {isEditing ? (
@@ -57,7 +62,7 @@ export function CommentBox({ comment, isAdrift, comments, isEditing, onEditing }
           </Button>
         </>
       ) : (
-        <p className="verbatim">{comment.text}</p>
+        <p className="verbatim">{isBlank ? <span className="dim">Nothing written yet.</span> : comment.text}</p>
       )}
     </div>
   );

@@ -45,7 +45,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
           ...bodyRows(
             file,
             bodyOf(file),
-            isSplit,
+            isSplit && file.status !== "added" && file.status !== "deleted",
             comments.all.filter(({ path }) => path === file.path),
           ),
         ];
@@ -113,7 +113,8 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             key={row.key}
             comments={comments}
             isEditing={focusedComment === row.key}
-            onEditing={(isEditing) => setFocusedComment(isEditing ? row.key : undefined)}
+            onEdit={() => setFocusedComment(row.key)}
+            onEdited={() => setFocusedComment((key) => (key === row.key ? undefined : key))}
           />
         );
     }

@@ -1,11 +1,14 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState, type ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
+import { DocumentKind } from "../../engine/contract/values.ts";
+import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { useCommand } from "../state/commands.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";
 import { ChangesTab } from "./changes-tab.tsx";
 import { ChecksTab } from "./checks-tab.tsx";
+import { DocumentTab } from "./document-tab.tsx";
 import { TraceTab } from "./trace-tab.tsx";
 import "./review.css";
 
@@ -17,7 +20,10 @@ interface Tab {
 
 /** A run's review. In a narrow window the timeline joins it, as the first tab. */
 export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): ReactNode {
-  const [current, setCurrent] = useState(timeline ? "Timeline" : "Changes");
+  // Until the user chooses, the tab is the one that the run's next question is about.
+  const [chosen, setCurrent] = useState<string>();
+  const asked = DocumentKind.options.find((kind) => kind === run.approvals[0]?.kind);
+  const current = chosen ?? (asked ? PHASE_NAMES[asked] : timeline ? "Timeline" : "Changes");
   const hasFailure = run.checks.some(({ passed }) => passed === false);
   const tabs: Tab[] = [
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
@@ -27,6 +33,10 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
       content: <ChangesTab run={run} />,
     },
     { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
+    ...DocumentKind.options.flatMap((kind) => {
+      const document = run.documents[kind];
+      return document ? { name: PHASE_NAMES[kind], content: <DocumentTab run={run.id} document={document} /> } : [];
+    }),
     { name: "Trace", content: <TraceTab run={run} /> },
   ];
   return (
@@ -46,7 +56,7 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
 }
 
 function TabButton({ name, badge, show }: { name: string; badge: ReactNode; show: () => void }): ReactNode {
-  useCommand(`tab:${name}`, `Show ${name.toLowerCase()}`, show);
+  useCommand(`tab:${name.toLowerCase()}`, `Show ${name.toLowerCase()}`, show);
   return (
     <Tabs.Tab value={name}>
       {name}

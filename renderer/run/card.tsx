@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Action } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
@@ -19,7 +19,7 @@ interface CardProps {
 
 export function Card({ title, tone, icon, aside, children }: CardProps): ReactNode {
   return (
-    <section className={`card stack ${tone}`} aria-label={title}>
+    <section className={`card stack ${tone}`} aria-label={title} onClickCapture={ignoreSecondClick}>
       <div className="row">
         {icon}
         <h2 className="grow clip" title={title}>
@@ -30,6 +30,11 @@ export function Card({ title, tone, icon, aside, children }: CardProps): ReactNo
       {children}
     </section>
   );
+}
+
+/** The next card can appear between the two halves of a double click, with its own button in the same place. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }
 
 interface ReplyFormProps {

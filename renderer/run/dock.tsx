@@ -6,12 +6,15 @@ import { firstLine } from "../../engine/contract/wording.ts";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/states.tsx";
 import type { ApprovalProps } from "./card.tsx";
+import { DocumentCard } from "./document-card.tsx";
 import { FollowUp } from "./follow-up.tsx";
 import { MergeCard } from "./merge-card.tsx";
 import { PermissionCard } from "./permission-card.tsx";
 import { DoneCard, StoppedCard } from "./stopped-cards.tsx";
 
-const APPROVAL_CARDS: Partial<Record<ApprovalKind, ComponentType<ApprovalProps>>> = {
+const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
+  spec: DocumentCard,
+  plan: DocumentCard,
   merge: MergeCard,
   permission: PermissionCard,
 };

@@ -21,8 +21,11 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
   useCommand("approve", "Allow once", !isReplying && (() => allow.run(false)));
   useCommand("reject", "Deny", deny.run);
 
+  // A long command scrolls, so the title says how much there is to read.
+  const lines = approval.command?.trimEnd().split("\n").length ?? 0;
+  const size = approval.command_file ? " that is very long" : lines > 1 ? ` of ${lines} lines` : "";
   const wish = approval.command
-    ? "wants to run a command"
+    ? `wants to run a command${size}`
     : approval.patch
       ? "wants to edit a file"
       : "asks for permission";

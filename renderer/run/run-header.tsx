@@ -1,8 +1,8 @@
-import { Check, Circle, Copy, Ellipsis, Square, SquareArrowOutUpRight, Trash2 } from "lucide-react";
+import { Check, Circle, Copy, Ellipsis, CircleStop, SquareArrowOutUpRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
-import { Phase } from "../../engine/contract/values.ts";
 import { describeStatus, formatUsage, PHASE_NAMES } from "../../engine/contract/wording.ts";
+import { WORKFLOW_PHASES } from "../../engine/contract/workflows.ts";
 import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useCommand } from "../state/commands.ts";
@@ -28,7 +28,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
     isOpen &&
       branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
     worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
-    isActive(run) && { id: "cancel", label: "Cancel run", icon: Square, run: cancel.run },
+    isActive(run) && { id: "cancel", label: "Cancel run", icon: CircleStop, run: cancel.run },
     isOpen && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
   ];
 
@@ -40,7 +40,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
         </h1>
         {isWorking(run) && (
           <Button
-            icon={Square}
+            icon={CircleStop}
             busy={cancel.pending}
             title="Stop the run. Its work is kept, and you can resume it."
             onClick={() => cancel.run()}
@@ -75,7 +75,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
 }
 
 function Phases({ run }: { run: Run }): ReactNode {
-  const phases = Phase.options.filter(
+  const phases = WORKFLOW_PHASES[run.settings.workflow].filter(
     (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
   );
   const current = run.outcome === "merged" ? phases.length : phases.findIndex((phase) => phase === run.phase);

@@ -1,6 +1,7 @@
 import { Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { DEFAULT_CONCURRENCY, type ConfigScope, type UserConfig } from "../../engine/contract/settings.ts";
+import { defaultGates } from "../../engine/contract/workflows.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction, useOperation } from "../connection/queries.ts";
 import { useCommand } from "../state/commands.ts";
@@ -138,7 +139,7 @@ export function ConfigForm({ scope, file, values, problem }: ConfigFormProps): R
 }
 
 function UserFields({ config, change }: { config: UserConfig; change: (more: UserConfig) => void }): ReactNode {
-  const gates = config.gates ?? ["merge"];
+  const gates = config.gates ?? defaultGates("full");
   const otherGates = gates.filter((gate) => gate !== "merge");
   return (
     <>

@@ -30,7 +30,7 @@ function TaskScreen({ task, draft }: { task: Task; draft?: Run }): ReactNode {
 }
 
 async function taskOf({ id, prompt, prompt_file, images, settings }: Run): Promise<Task> {
-  const { setup: _setup, copy: _copy, ...overrides } = settings;
+  const { setup: _setup, copy: _copy, instructions: _instructions, ...overrides } = settings;
   return {
     prompt: prompt_file ? await readText(id, prompt_file) : prompt,
     images: await Promise.all(images.map((image) => readImage(id, image))),

@@ -1,6 +1,6 @@
 import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Memory } from "../../engine/contract/values.ts";
-import { firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
+import { count, firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
 
 /** Something that Vibe did or saw, as one line of the timeline. */
 export interface Note {
@@ -27,7 +27,7 @@ const CHECKPOINT_CAUSES = {
 export function noteOf(event: RunEvent): Note | undefined {
   switch (event.type) {
     case "agent_started": {
-      const text = MEMORY_NOTES[event.memory];
+      const text = event.reviewer ? "A reviewer began to read the change" : MEMORY_NOTES[event.memory];
       return text ? { icon: "agent", text } : undefined;
     }
     case "session_lost":
@@ -45,6 +45,22 @@ export function noteOf(event: RunEvent): Note | undefined {
       return { icon: "agent", text: "The run passed to your terminal" };
     case "terminal_closed":
       return { icon: "agent", text: "The run came back from your terminal" };
+    case "document_written":
+      return { icon: "passed", text: `The ${event.kind} was written` };
+    case "edits_set_aside":
+      return {
+        icon: "warning",
+        text: `Edits to ${listNames(event.files, 3)} came in a phase that only reads. They were undone, and are kept at ${event.ref}`,
+      };
+    case "review_finished":
+      return {
+        icon: event.approved ? "passed" : "warning",
+        text: `The reviewer ${event.approved ? "approved" : "asked for changes"}, with ${count(event.findings.length, "finding")}`,
+        detail: [
+          event.summary,
+          ...event.findings.map(({ path, line, text }) => (path ? `${path}${line ? `:${line}` : ""}: ${text}` : text)),
+        ].join("\n\n"),
+      };
     case "base_merged":
       return { icon: "merge", text: "The base branch had moved, and merged in cleanly" };
     case "conflicts_found":

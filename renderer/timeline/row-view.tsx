@@ -20,6 +20,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
+import type { MessageKind } from "../../engine/contract/values.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -55,9 +56,11 @@ const NOTE_ICONS: Record<Note["icon"], ReactNode> = {
   failed: <X className="bad" />,
 };
 
-const HANDOVERS: Partial<Record<string, string>> = {
+const HANDOVERS: Partial<Record<MessageKind, string>> = {
   check_failure: "The failure went back to the agent",
   conflict: "The conflicts went to the agent",
+  build: "The agent was told to build",
+  findings: "The findings went to the agent",
 };
 
 interface RowViewProps<Shown = Row> {

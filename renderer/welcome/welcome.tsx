@@ -34,7 +34,7 @@ export function Welcome(): ReactNode {
             Try the sample project
           </Button>
         </div>
-        <small className="dim">The sample needs no account and no key: its agent follows a script.</small>
+        <small className="dim">The sample needs no account: its agent is scripted.</small>
       </div>
       <div className="stack">
         <Loaded query={recent} what="recent projects">
