@@ -41,7 +41,11 @@ export function guardQuit(desktop: Desktop, beforeClose: () => void): void {
     event.preventDefault();
     void askThenClose();
   });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void close());
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    // Node takes a signal over only for its first listener. Libraries add theirs on import, and Electron then takes
+    // the signal back, so theirs have to go for this one to be heard.
+    process.removeAllListeners(signal).on(signal, () => void close());
+  }
 }
 
 async function confirm(desktop: Desktop, working: ProjectRun[]): Promise<boolean> {
