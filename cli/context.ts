@@ -27,6 +27,12 @@ export class Context {
     return Boolean(process.env.VIBE_RUN);
   }
 
+  /** @param action Completes "An agent can't …". */
+  refuseInsideRun(action: string): void {
+    if (this.insideRun)
+      throw new VibeError("forbidden", `An agent can't ${action} (VIBE_RUN is set). Ask the user to decide.`);
+  }
+
   /** Whether a person can be asked a question. `--file -` uses stdin up. */
   get interactive(): boolean {
     return process.stdout.isTTY && process.stdin.isTTY && process.stdin.readable && !this.json && !this.insideRun;

@@ -7,19 +7,16 @@ import type { Input } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { ownCli } from "../../engine/system/own-cli.ts";
 import type { Context } from "../context.ts";
-import { drive, type DrivingName } from "../follow/drive.ts";
+import { drive, race, type DrivingName } from "../follow/drive.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { standing, suggestions } from "../views/status.ts";
 
 export const DETACH_HELP = "print the run and leave it going in the background";
 
-interface Request<Name extends DrivingName = DrivingName> {
-  name: Name;
-  input: Input<Name>;
-}
+type Request = { [Name in DrivingName | "race"]: { name: Name; input: Input<Name> } }[DrivingName | "race"];
 
 /** Has a new process apply the command itself, so that the run never changes hands and never lacks an owner. */
-export async function detach<Name extends DrivingName>(
+export async function detach<Name extends Request["name"]>(
   context: Context,
   name: Name,
   input: Input<Name>,
@@ -30,22 +27,25 @@ export async function detach<Name extends DrivingName>(
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const reply = await new Promise<Reply<Run>>((resolve, reject) => {
+  const reply = await new Promise<Reply<Run | Run[]>>((resolve, reject) => {
     child.on("message", resolve).on("error", reject);
     child.on("disconnect", () => {
       reject(new VibeError("internal", "The background process ended early. Try without --detach to see why."));
     });
-    child.send({ name, input } satisfies Request<Name>);
+    child.send({ name, input });
   });
   if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
-  const run = reply.value;
-  context.output(run, () =>
-    run.status === "waiting"
-      ? standing(run, context)
-      : [
-          printableLine(`${run.id} is going in the background: ${run.title}`),
-          ...suggestions({ [`show ${run.id}`]: "see where it stands", [`cancel ${run.id}`]: "stop it" }, context),
-        ],
+  context.output(reply.value, () =>
+    [reply.value]
+      .flat()
+      .flatMap((run) =>
+        run.status === "waiting"
+          ? standing(run, context)
+          : [
+              printableLine(`${run.id} is going in the background: ${run.title}`),
+              ...suggestions({ [`show ${run.id}`]: "see where it stands", [`cancel ${run.id}`]: "stop it" }, context),
+            ],
+      ),
   );
 }
 
@@ -54,10 +54,13 @@ export function addBackground(program: Command, context: Context): void {
   program.command("background", { hidden: true }).action(async () => {
     if (!process.send) throw context.usageError("This command is only for Vibe's own use, by --detach");
     // The parent may be gone by now, which is no reason to stop the run.
-    const reply = (message: Reply<Run>): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
-    const [{ name, input }] = (await once(process, "message")) as [Request];
+    const reply = (message: Reply<Run | Run[]>): Promise<unknown> =>
+      new Promise((sent) => process.send?.(message, sent));
+    const [request] = (await once(process, "message")) as [Request];
+    const onApplied = (value: Run | Run[]): void => void reply({ value });
     try {
-      await drive(context, name, input, { onApplied: (value) => void reply({ value }) });
+      if (request.name === "race") await race(context, request.input, { onApplied });
+      else await drive(context, request.name, request.input, { onApplied });
     } catch (error) {
       await reply({ error: VibeError.from(error).toJSON() });
     }

@@ -5,6 +5,7 @@ import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { drive } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
+import { readText } from "../text-input.ts";
 import { subjectOf } from "../views/approval.ts";
 
 const APPROVAL_HELP = 'which approval, when several are pending; "vibe show" lists them';
@@ -15,6 +16,7 @@ interface ApproveFlags {
   always?: boolean;
   comment?: string;
   commitMessage?: string;
+  file?: string;
 }
 
 export function addApprove(program: Command, context: Context): void {
@@ -25,7 +27,8 @@ export function addApprove(program: Command, context: Context): void {
     .option("--always", "also allow this exact command in this project from now on")
     .option("--comment <text>", "a note to keep with the decision")
     .option("--commit-message <text>", "the message of the commit that lands")
-    .summary("say yes to a merge or a permission request")
+    .option("--file <file>", "approve the spec or plan in this file, or on stdin with -, in place of the agent's")
+    .summary("say yes to a plan, a merge or a permission request")
     .description(`Says yes to what a run is waiting for, and prints what that was. ${CARRY_ON_HELP}`)
     .addHelpText(
       "after",
@@ -34,9 +37,10 @@ export function addApprove(program: Command, context: Context): void {
         "vibe approve 3a --always": "and don't ask for this command again",
       }),
     )
-    .action(async (ref: string, { approval, always, comment, commitMessage }: ApproveFlags) => {
+    .action(async (ref: string, { approval, always, comment, commitMessage, file }: ApproveFlags) => {
       const { target, subject } = await chooseApproval(context, ref, approval);
-      const input = { ...target, always, comment, commit_message: commitMessage };
+      const text = file === undefined ? undefined : await readText([], file);
+      const input = { ...target, text, always, comment, commit_message: commitMessage };
       await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
     });
 }
@@ -61,9 +65,7 @@ async function chooseApproval(
   ref: string,
   named: string | undefined,
 ): Promise<{ target: { run: string; approval: string }; subject: string }> {
-  if (context.insideRun) {
-    throw new VibeError("forbidden", "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide.");
-  }
+  context.refuseInsideRun("answer approvals");
   const run = await (await context.seam()).call("show", { run: ref });
   const approval = named ?? onlyApproval(run);
   const pending = run.approvals.find(({ id }) => id === approval);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { describeBudget } from "../../engine/contract/budget.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { Context } from "../context.ts";
@@ -9,6 +10,7 @@ import { bold, dim, indent, mark } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { approvalLines } from "../views/approval.ts";
 import { changeSummary } from "../views/changes.ts";
+import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
 
 const PROMPT_LINES = 12;
@@ -48,8 +50,10 @@ function facts(run: Run): string[] {
     Worktree: optional(run.worktree),
     Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
     Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
+    Review: run.review ? [reviewSummary(run.review)] : [],
     "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status]} ${printableLine(content)}`),
     Spent: run.active_ms > 0 ? [spending(run)] : [],
+    Budget: describeBudget(run).map(printableLine),
   };
   return table(
     Object.entries(values).flatMap(([label, lines]) => lines.map((line, index) => [dim(index ? "" : label), line])),
@@ -57,10 +61,13 @@ function facts(run: Run): string[] {
 }
 
 async function pendingLines(seam: Seam, run: Run): Promise<string[]> {
+  // The merge gate lists them itself.
+  const conflicts =
+    run.approvals[0]?.kind === "merge" ? [] : conflictLines(await seam.call("conflicts", { run: run.id }));
   const cards = run.approvals.map(async (approval) => [
     ...(await approvalLines(seam, run, approval)),
     ...(run.approvals.length > 1 ? [dim(`  --approval ${printableLine(approval.id)}`)] : []),
     "",
   ]);
-  return (await Promise.all(cards)).flat();
+  return [...conflicts, ...(await Promise.all(cards)).flat()];
 }

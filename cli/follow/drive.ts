@@ -5,9 +5,10 @@ import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import { print, printJson } from "../terminal/print.ts";
 import { printable } from "../terminal/printable.ts";
 import { standing } from "../views/status.ts";
+import type { RaceOptions } from "./race.ts";
 
 /** The operations after which this process may be the one that drives the run. */
-export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "send";
+export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "send" | "budget";
 
 interface DriveOptions {
   /** Whether to stay for a decision at a gate. */
@@ -43,4 +44,8 @@ export async function drive<Name extends DrivingName>(
   if (isActive(after) && !(name === "resume" && isAtGate(after))) return;
   if (!context.json) print(standing(after, context));
   process.exitCode = EXIT_BY_STATUS[after.status];
+}
+
+export async function race(context: Context, input: Input<"race">, options: RaceOptions): Promise<void> {
+  await (await import("./race.ts")).driveRace(context, input, options);
 }

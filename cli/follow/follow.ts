@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { printJson, warn } from "../terminal/print.ts";
+import { offerToDiscardRivals } from "./rivals.ts";
 import { RunView, type View } from "./run-view.ts";
 
 export interface Following {
@@ -23,7 +24,7 @@ export interface Following {
 
 const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: async () => {} };
 
-/** Shows a run that this process drives until it stops. Then closes the host, and sets the exit code. */
+/** Shows a run that this process drives until it stops. Then lets go of it, and sets the exit code. */
 export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
   const seam = manager.seam("cli");
   const leave = new AbortController();
@@ -79,9 +80,10 @@ export async function follow(context: Context, { manager, before, after, wait, d
 
   void manager.released(after.id).then(() => leave.abort());
   const leftAtGate = await watch();
-  await context.close();
+  if (manager.owns(after.id)) await context.close();
   const run = leftAtGate && shown ? shown : await showTheRest();
   await view.finish(run);
   process.exitCode = EXIT_BY_STATUS[run.status];
+  if (run.outcome === "merged") await offerToDiscardRivals(context, run);
   return run;
 }

@@ -1,34 +1,47 @@
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
+import type { ApprovalKind } from "../../engine/contract/values.ts";
 import { count } from "../../engine/contract/wording.ts";
+import { editText } from "../edit-text.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { CTRL_C, END_OF_INPUT, type Screen } from "../terminal/screen.ts";
 import { bold, dim, indent } from "../terminal/style.ts";
-import { approvalLines } from "../views/approval.ts";
+import { approvalLines, documentOf } from "../views/approval.ts";
 import { patchLines } from "../views/changes.ts";
 
 const INLINE_DIFF_LINES = 60;
 
+const MORE_CHOICES: Record<ApprovalKind, string[]> = {
+  permission: ["always"],
+  spec: ["edit", "later"],
+  plan: ["edit", "later"],
+  merge: ["diff", "later"],
+};
+
 /** How a question ended: with a decision, or with the user's wish to leave or to interrupt. */
 export type Ending = "decided" | typeof CTRL_C | typeof END_OF_INPUT;
 
-interface Question {
+interface Asking {
   screen: Screen;
   seam: Seam;
   run: Run;
   approval: Approval;
   /** Aborts when the approval is no longer pending. */
   signal: AbortSignal;
+  /** Says whose question it is, where several runs share the screen. */
+  label?: string;
 }
 
 /** Asks about one approval until it has an answer, and gives that to the engine. */
-export async function askApproval({ screen, seam, run, approval, signal }: Question): Promise<Ending> {
+export async function askApproval({ screen, seam, run, approval, signal, label }: Asking): Promise<Ending> {
   const target = { run: run.id, approval: approval.id };
   const isGate = approval.kind !== "permission";
-  const choices = isGate ? ["yes", "no", "diff", "later"] : ["yes", "no", ...(approval.command ? ["always"] : [])];
-  const heading = isGate ? `Merge into ${printableLine(run.base)}?` : "Allow?";
+  const { kind, command } = approval;
+  const choices = ["yes", "no", ...(kind === "permission" && !command ? [] : MORE_CHOICES[kind])];
+  const verb = kind === "merge" ? `Merge into ${run.base}?` : isGate ? `Go on with this ${kind}?` : "Allow?";
+  const heading = printableLine(label ? `${label}: ${verb}` : verb);
   const question = `${bold(heading)} ${choices.map((choice) => choice.replace(/^./, "[$&]")).join(", ")}: `;
-  const diff = isGate ? await diffOf(seam, run) : [];
+  const diff = kind === "merge" ? await diffOf(seam, run) : [];
   let lines = ["", ...(await approvalLines(seam, run, approval)), ...preview(diff)];
 
   for (;;) {
@@ -39,6 +52,10 @@ export async function askApproval({ screen, seam, run, approval, signal }: Quest
     if (choice === "later") return END_OF_INPUT;
     if (choice === "yes" || choice === "always") {
       await seam.call("approve", { ...target, always: choice === "always" });
+      return "decided";
+    }
+    if (choice === "edit" && (kind === "spec" || kind === "plan")) {
+      await editText(kind, await documentOf(seam, run, kind), (text) => seam.call("approve", { ...target, text }));
       return "decided";
     }
     if (choice === "no") {

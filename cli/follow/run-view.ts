@@ -1,4 +1,3 @@
-import { VibeError } from "../../engine/contract/errors.ts";
 import type { Envelope, EventOf } from "../../engine/contract/events.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -7,11 +6,12 @@ import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";
 import { printable, printableLine } from "../terminal/printable.ts";
-import { CTRL_C, END_OF_INPUT, Screen } from "../terminal/screen.ts";
-import { dim, red } from "../terminal/style.ts";
+import { Screen } from "../terminal/screen.ts";
+import { dim } from "../terminal/style.ts";
 import { approvalLines } from "../views/approval.ts";
 import { nextSteps, standing, suggestions } from "../views/status.ts";
-import { askApproval } from "./questions.ts";
+import { Asker, type Question } from "./asker.ts";
+import { askApproval, type Ending } from "./questions.ts";
 import { Transcript } from "./transcript.ts";
 
 /** How a followed run is shown. */
@@ -28,7 +28,6 @@ interface RunViewOptions {
   context: Context;
   seam: Seam;
   run: Run;
-  /** Keys pressed at a question reach no signal handler, so the view passes them on. */
   handlers: SignalHandlers;
   /** Whether to say how another process can answer an approval. */
   hints: boolean;
@@ -42,18 +41,20 @@ export class RunView implements View {
   readonly #screen = new Screen(() => this.#status());
   readonly #shownApprovals = new Set<string>();
   readonly #startedAt = Date.now();
+  readonly #asker: Asker;
   #run: Run;
-  #question: { approval: string; withdraw: AbortController; ended: Promise<void> } | undefined;
 
   constructor(options: RunViewOptions) {
     this.#options = options;
     this.#run = options.run;
+    this.#asker = new Asker(this.#screen, options.handlers);
   }
 
   event({ event }: Envelope, run: Run): void {
     this.#run = run;
     this.#screen.lines(this.#transcript.linesFor(event, run));
-    if (event.type === "agent_text") this.#screen.stream(printable(event.text));
+    // A reviewer's reply is JSON, which is shown once it has been read.
+    if (event.type === "agent_text" && run.phase !== "review") this.#screen.stream(printable(event.text));
     if (event.type === "turn_finished") this.#screen.lines([""]);
     if (event.type === "approval_resolved" && this.#shownApprovals.has(event.approval)) {
       this.#screen.lines([dim(printableLine(describeDecision(event))), ""]);
@@ -62,7 +63,8 @@ export class RunView implements View {
 
   async caughtUp(run: Run): Promise<void> {
     const { context, seam, hints } = this.#options;
-    if (context.interactive) return this.#askAbout(run.approvals[0]);
+    if (context.interactive)
+      return this.#asker.askOneOf(run.approvals.map((approval) => this.#questionAbout(approval)));
     for (const approval of run.approvals.filter(({ id }) => !this.#shownApprovals.has(id))) {
       this.#shownApprovals.add(approval.id);
       const steps = hints ? ["Waiting for an answer:", ...suggestions(nextSteps(run), context)] : [];
@@ -71,33 +73,17 @@ export class RunView implements View {
   }
 
   async finish(run: Run): Promise<void> {
-    await this.#askAbout(undefined);
+    await this.#asker.askOneOf([]);
     this.#screen.close();
     print(standing(run, this.#options.context));
   }
 
-  /** Keeps the open question on this approval. Events go on arriving while it waits for an answer. */
-  async #askAbout(approval: Approval | undefined): Promise<void> {
-    if (this.#question?.approval === approval?.id) return;
-    this.#question?.withdraw.abort();
-    await this.#question?.ended;
-    const withdraw = new AbortController();
-    this.#question = approval && { approval: approval.id, withdraw, ended: this.#ask(approval, withdraw.signal) };
-  }
-
-  async #ask(approval: Approval, signal: AbortSignal): Promise<void> {
-    const { seam, handlers } = this.#options;
-    this.#shownApprovals.add(approval.id);
-    try {
-      const ending = await askApproval({ screen: this.#screen, seam, run: this.#run, approval, signal });
-      if (ending === CTRL_C) handlers.interrupt();
-      if (ending === END_OF_INPUT) handlers.terminate();
-    } catch (cause) {
-      if (signal.aborted) return;
-      const error = VibeError.from(cause);
-      this.#screen.lines([red(printable(error.message))]);
-      if (error.code !== "already_decided") handlers.terminate();
-    }
+  #questionAbout(approval: Approval): Question {
+    const ask = (signal: AbortSignal): Promise<Ending> => {
+      this.#shownApprovals.add(approval.id);
+      return askApproval({ screen: this.#screen, seam: this.#options.seam, run: this.#run, approval, signal });
+    };
+    return { key: approval.id, ask };
   }
 
   #status(): string {

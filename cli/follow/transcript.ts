@@ -4,6 +4,7 @@ import { describeStatus, firstLine, formatDuration, listNames } from "../../engi
 import { printableLine, printableLines, withoutColours } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
 import { lineCounts } from "../views/changes.ts";
+import { reviewLines } from "../views/review.ts";
 
 const TITLE_CHARS = 120;
 const FAILURE_LINES = 12;
@@ -40,7 +41,9 @@ export class Transcript {
           "",
         ];
       case "agent_started":
-        return MEMORY_NOTES[event.memory];
+        return event.reviewer ? [dim(printableLine(`${event.agent} reviews the change.`))] : MEMORY_NOTES[event.memory];
+      case "review_finished":
+        return run.review ? [...reviewLines(run.review), ""] : [];
       case "tool_called":
       case "tool_updated":
         if (event.type === "tool_called" || this.#openCalls.has(event.call)) this.#openCalls.set(event.call, event);
@@ -94,6 +97,8 @@ function notesFor(event: RunEvent, run: Run): string[] {
       return ["The worktree is gone. It is being rebuilt from the branch."];
     case "files_left_out":
       return [`Left out of the change: ${listNames(event.files)}. ${event.reason}`];
+    case "edits_set_aside":
+      return [`This phase may not change files, so edits to ${listNames(event.files)} were set aside in ${event.ref}.`];
     case "base_merged":
       return [`${run.base} has moved, and was merged into the run.`];
     case "conflicts_found":

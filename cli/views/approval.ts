@@ -1,14 +1,22 @@
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
+import type { DocumentKind } from "../../engine/contract/values.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
 import { changeSummary, fileLines, patchLines } from "./changes.ts";
+import { conflictLines, reviewLines } from "./review.ts";
 
 /** All that a person needs to decide. A permission's command, edit or input is never cut short. */
 export async function approvalLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
   if (approval.kind === "permission") {
     const heading = approval.command ? "The agent wants to run:" : `The agent asks: ${printableLine(approval.title)}`;
     return [yellow(bold(heading)), ...indent(await requestLines(seam, run, approval))];
+  }
+  if (approval.kind !== "merge") {
+    return [
+      yellow(bold(`The agent's ${approval.kind}:`)),
+      ...indent(printableLines(await documentOf(seam, run, approval.kind))),
+    ];
   }
   const { files } = await seam.call("diff", { run: run.id });
   const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
@@ -17,13 +25,14 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
     ...indent([
       ...fileLines(files),
       ...(checks.length > 0 ? checks : [dim("No checks ran. `vibe init` proposes some.")]),
+      ...(run.review ? reviewLines(run.review) : []),
+      ...conflictLines(await seam.call("conflicts", { run: run.id })),
     ]),
   ];
 }
 
 async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
-  const whole = async (preview: string, file: string | undefined): Promise<string> =>
-    file ? Buffer.from((await seam.call("attachment", { run: run.id, file })).base64, "base64").toString() : preview;
+  const whole = (preview: string, file: string | undefined): Promise<string> => wholeText(seam, run, preview, file);
   const { command, patch, input, paths = [] } = approval;
   const lines = [
     ...(command ? printableLines(await whole(command, approval.command_file)) : []),
@@ -34,8 +43,18 @@ async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<s
   return [...paths.map(printableLine), ...(inputText === "{}" ? [] : printableLines(inputText))];
 }
 
+export function documentOf(seam: Seam, run: Run, kind: DocumentKind): Promise<string> {
+  return wholeText(seam, run, run.documents[kind]?.text ?? "", run.documents[kind]?.text_file);
+}
+
+async function wholeText(seam: Seam, run: Run, preview: string, file: string | undefined): Promise<string> {
+  return file
+    ? Buffer.from((await seam.call("attachment", { run: run.id, file })).base64, "base64").toString()
+    : preview;
+}
+
 /** What an approval was about, in one phrase. It isn't printable yet. */
 export function subjectOf(run: Run, approval: Approval): string {
   if (approval.kind === "merge") return `merge ${run.id} into ${run.base}`;
-  return approval.command ?? approval.title;
+  return approval.kind === "permission" ? (approval.command ?? approval.title) : `the ${approval.kind} of ${run.id}`;
 }

@@ -49,17 +49,28 @@ export function suggestions(meanings: Record<string, string>, context: Context):
 
 export function nextSteps(run: Run): Record<string, string> {
   const { id } = run;
+  const gate = run.approvals[0]?.kind;
   switch (run.status) {
     case "draft":
       return { [`start ${id}`]: "start it" };
     case "waiting":
       if (!isAtGate(run)) return { [`approve ${id}`]: "allow it", [`reject ${id}`]: "deny it" };
+      if (gate !== "merge") {
+        return {
+          [`${gate} ${id}`]: "read it",
+          [`approve ${id}`]: "go on with it",
+          [`reject ${id} --reason TEXT`]: "ask for changes",
+        };
+      }
       return {
         [`diff ${id}`]: "see the change",
         [`approve ${id}`]: "merge it",
         [`reject ${id} --reason TEXT`]: "ask for changes",
       };
     case "paused":
+      if (run.reason_code === "budget")
+        return { [`budget ${id} --max-tokens N`]: "raise it; also --max-cost, --max-minutes" };
+      if (run.reason_code === "in_terminal") return { [`resume ${id}`]: "take it back" };
       return {
         [`send ${id} TEXT`]: "tell the agent what to do",
         [`resume ${id}`]: "try again",

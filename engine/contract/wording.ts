@@ -1,5 +1,5 @@
 import type { Run } from "./run.ts";
-import type { Outcome, PauseCode, Phase, Usage } from "./values.ts";
+import type { Finding, Outcome, PauseCode, Phase, Usage } from "./values.ts";
 
 export const PHASE_NAMES: Record<Phase, string> = {
   spec: "Spec",
@@ -103,4 +103,9 @@ export function formatUsage({ total_tokens: tokens, cost, currency }: Usage): st
 
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
+}
+
+/** `src/login.ts:12: The token is logged.` */
+export function describeFinding({ path, line, text }: Finding): string {
+  return path ? `${path}${line ? `:${line}` : ""}: ${text}` : text;
 }

@@ -51,9 +51,9 @@ export async function filesWithMarkers(git: Git, commit: string, files: string[]
   return (await git.fields(search, { expect: [0, 1] })).map((match) => match.slice(commit.length + 1));
 }
 
-/** The files that would conflict if two commits were merged. No checkout is touched. Needs git 2.38. */
+/** The files that would conflict if two commits were merged. No checkout is touched. Before 2.38, git can't tell. */
 export async function conflictsBetween(git: Git, first: string, second: string): Promise<string[]> {
   const options = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
-  const [_tree, ...files] = await git.fields(["merge-tree", ...options, first, second], { expect: [0, 1] });
+  const [_tree, ...files] = await git.fields(["merge-tree", ...options, first, second], { expect: [0, 1, 128, 129] });
   return files.filter(Boolean);
 }

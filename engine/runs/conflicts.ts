@@ -16,10 +16,11 @@ interface OpenRun {
 /** Tries the merges of open runs' last checkpoints, without touching any checkout. */
 export async function conflictsOf(runs: Runs, ref: string | undefined): Promise<Conflict[]> {
   const { git } = runs.project;
-  const only = ref && (await runs.find(ref)).run.id;
+  const asked = ref ? (await runs.find(ref)).run : undefined;
+  if (asked && (asked.status === "done" || asked.changes.files === 0)) return [];
   const open = await openRuns(git, (await listRuns(runs)).runs);
   const conflicts: Conflict[] = [];
-  for (const { run, head, paths } of open.filter((candidate) => !only || candidate.run.id === only)) {
+  for (const { run, head, paths } of open.filter((candidate) => !asked || candidate.run.id === asked.id)) {
     const note = async (kind: Conflict["with"], other: string, commit: string): Promise<void> => {
       const files = await conflictsBetween(git, head, commit);
       if (files.length > 0) conflicts.push({ run: run.id, with: kind, other, files });

@@ -3,7 +3,7 @@ import repairTemplate from "../../../resources/prompts/review-repair.md?raw";
 import reviewTemplate from "../../../resources/prompts/review.md?raw";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Finding } from "../../contract/values.ts";
-import { startOf } from "../../contract/wording.ts";
+import { describeFinding, startOf } from "../../contract/wording.ts";
 import { readablePatchOf } from "../../git/diff.ts";
 import { documentText, wholeText } from "../../store/attachments.ts";
 import { requestsOf } from "../conversation/brief.ts";
@@ -81,7 +81,7 @@ async function requestFor({ journal: { folder, run }, git }: HeldRun): Promise<s
 }
 
 function describe(summary: string, findings: Finding[]): string {
-  const lines = findings.map(({ path, line, text }) => `- ${path ? `${path}${line ? `:${line}` : ""}: ` : ""}${text}`);
+  const lines = findings.map((finding) => `- ${describeFinding(finding)}`);
   return [summary, lines.join("\n")].filter(Boolean).join("\n\n");
 }
 

@@ -1,0 +1,24 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { VibeError } from "../engine/contract/errors.ts";
+import { readText } from "./text-input.ts";
+
+/** Lets the user edit Markdown in the editor that they use for git, and passes the result on. */
+export async function editText(name: string, text: string, use: (edited: string) => Promise<unknown>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "vibe-"));
+  const file = join(folder, `${name}.md`);
+  writeFileSync(file, text);
+  const editor = spawnSync("git", ["var", "GIT_EDITOR"], { encoding: "utf8" }).stdout.trim() || "vi";
+  const line = `${editor} "${process.platform === "win32" ? "%VIBE_EDIT_FILE%" : "$VIBE_EDIT_FILE"}"`;
+  const { status } = spawnSync(line, { shell: true, stdio: "inherit", env: { ...process.env, VIBE_EDIT_FILE: file } });
+  try {
+    if (status !== 0) throw new VibeError("wrong_state", `The editor (${editor}) failed, so nothing was approved.`);
+    await use(await readText([], file));
+  } catch (cause) {
+    const { code, message } = VibeError.from(cause);
+    throw new VibeError(code, `${message} Your text is in ${file}.`);
+  }
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,92 @@
+import { messageOf } from "../../engine/contract/errors.ts";
+import type { Envelope } from "../../engine/contract/events.ts";
+import { applyEvent } from "../../engine/contract/fold.ts";
+import type { Input } from "../../engine/contract/operations.ts";
+import { isActive, isAtGate, isWorking, type Run } from "../../engine/contract/run.ts";
+import { Wakeup } from "../../engine/system/wakeup.ts";
+import type { Context } from "../context.ts";
+import { EXIT, EXIT_BY_STATUS } from "../exit-codes.ts";
+import { printJson, warn } from "../terminal/print.ts";
+import { RaceView } from "./race-view.ts";
+import { offerToDiscardRivals } from "./rivals.ts";
+
+const LOOK_MS = 1000;
+
+export interface RaceOptions {
+  /** Whether to stay at the gates until one run is merged. */
+  wait?: boolean;
+  onApplied?: (runs: Run[]) => void;
+}
+
+/** Starts a race, and follows all of its runs in this process. */
+export async function driveRace(
+  context: Context,
+  input: Input<"race">,
+  { wait = false, onApplied }: RaceOptions,
+): Promise<void> {
+  const manager = await context.manager();
+  const seam = manager.seam("cli");
+  const created = await seam.call("race", input);
+  onApplied?.(created);
+
+  const shown = new Map<string, Run>();
+  const runs = (): Run[] => created.map((run) => shown.get(run.id) ?? run);
+  const leave = new AbortController();
+  const changed = new Wakeup();
+  const handlers = {
+    terminate: (): void => leave.abort(),
+    interrupt(): void {
+      const cancels = manager
+        .working()
+        .map(({ id }) => seam.call("cancel", { run: id }).catch((error: unknown) => warn(messageOf(error))));
+      void Promise.all(cancels).then(() => leave.abort());
+    },
+  };
+  context.signals.handle(handlers);
+  const view = context.json ? undefined : new RaceView({ context, seam, runs, handlers, asksForWinner: wait });
+
+  function show(id: string, envelopes: Envelope[]): void {
+    for (const envelope of envelopes) {
+      const before = shown.get(id);
+      const run = applyEvent(before, envelope);
+      shown.set(id, run);
+      if (view) view.event(envelope, run, before);
+      else printJson(envelope);
+    }
+    changed.ring();
+  }
+
+  /** What was shown lags behind what this host does, so the host is asked too. */
+  function isOver(): boolean {
+    const held = runs().filter(({ id }) => manager.owns(id));
+    if (held.some(isWorking) || manager.working().length > 0) return false;
+    return !wait || !held.some(isActive) || runs().some(({ outcome }) => outcome === "merged");
+  }
+
+  const following = created.map(async ({ id }) => {
+    for await (const envelopes of seam.subscribe(id, 0, leave.signal)) show(id, envelopes);
+  });
+  const followed = Promise.all(following).finally(() => leave.abort());
+  followed.catch(() => {});
+  while (!leave.signal.aborted && !isOver()) {
+    await view?.caughtUp();
+    await changed.sleep(LOOK_MS, leave.signal);
+  }
+  leave.abort();
+  await followed;
+  if (manager.working().length > 0) await context.close();
+  for (const { id } of created) {
+    const rest = (): Promise<Envelope[]> => seam.call("events", { run: id, after: shown.get(id)?.seq ?? 0 });
+    for (let envelopes = await rest(); envelopes.length > 0; envelopes = await rest()) show(id, envelopes);
+  }
+  await view?.finish();
+  const winner = runs().find(({ outcome }) => outcome === "merged");
+  if (winner) await offerToDiscardRivals(context, winner);
+  process.exitCode = winner ? EXIT.done : exitCodeOf(runs());
+}
+
+function exitCodeOf(runs: Run[]): number {
+  if (runs.some(({ status }) => status === "cancelled")) return EXIT.cancelled;
+  if (runs.some((run) => isAtGate(run) || run.status === "paused")) return EXIT.waiting;
+  return Math.max(...runs.map(({ status }) => EXIT_BY_STATUS[status]));
+}

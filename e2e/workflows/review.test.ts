@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import type { Step } from "../support/scripted-agent.ts";
+import { createWorld } from "../support/world.ts";
+
+const APPROVE: Step[] = [{ say: '{"verdict":"approve","summary":"Good."}' }];
+const FINDING = { path: "./feature.txt", line: 1, text: "Say two." };
+const OBJECT: Step[] = [
+  { say: `\`\`\`json\n${JSON.stringify({ verdict: "request_changes", findings: [FINDING] })}\n\`\`\`` },
+];
+const FULL = ["run", "Add the feature", "--workflow", "full", "--gates", "none", "--no-wait"];
+
+function worldWith(reviews: Step[][]) {
+  const builds = ["one", "two", "three", "four"].map((text): Step[] => [
+    { write: "feature.txt", text: `${text}\n` },
+    { usage: { cost: 1 } },
+  ]);
+  const turns = [[{ say: "The spec" }], [{ say: "The plan" }], ...builds];
+  const world = createWorld({ script: { turns }, config: { reviewer: "critic" } });
+  return { world, critic: world.addAgent("critic", { turns: reviews }) };
+}
+
+test("findings go back to the builder, and each review is a fresh conversation with the other agent", async () => {
+  const { world, critic } = worldWith([
+    [{ usage: { cost: 0.25 } }, ...OBJECT],
+    [{ usage: { cost: 0.5 } }, ...APPROVE],
+  ]);
+  const { exitCode, stdout } = await world.vibe(...FULL);
+
+  expect([exitCode, world.project.read("feature.txt")]).toEqual([0, "two\n"]);
+  expect(stdout).toContain("feature.txt:1: Say two.");
+  expect(world.agent.prompts[1]).toContain("The spec");
+  expect(world.agent.prompts[3]).toContain("- feature.txt:1: Say two.");
+  expect(critic.received("session/new")).toHaveLength(2);
+  expect(critic.prompts[0]).toMatch(/Add the feature.*The spec.*The plan.*\+one/s);
+  expect(critic.prompts[1]).toMatch(/Say two\..*\+two/s);
+  expect(
+    world
+      .log()
+      .all("agent_started")
+      .map(({ agent, memory }) => `${agent} ${memory}`),
+  ).toEqual(["scripted fresh", "critic fresh", "scripted resumed", "critic fresh"]);
+  expect(world.log().state).toMatchObject({ review: { round: 2, approved: true }, usage: { cost: 1.75 } });
+});
+
+test("a malformed verdict gets one request to repair it", async () => {
+  const { world, critic } = worldWith([[{ say: "Looks good to me!" }], APPROVE]);
+  expect((await world.vibe(...FULL)).exitCode).toBe(0);
+  expect(critic.prompts[1]).toContain("could not be read");
+  expect(critic.received("session/new")).toHaveLength(1);
+});
+
+test("an unreadable verdict pauses and never approves, and resuming reviews again", async () => {
+  const { world } = worldWith([[{ say: "approve" }], [{ say: '{"verdict":"yes"}' }], APPROVE]);
+  expect((await world.vibe(...FULL)).exitCode).toBe(3);
+  expect(world.log().state).toMatchObject({ status: "paused", reason_code: "review_unreadable", review: null });
+  expect([world.project.has("feature.txt"), world.processes()]).toEqual([false, []]);
+  expect((await world.vibe("resume", "1")).exitCode).toBe(0);
+});
+
+test("after three rounds a person must judge, even with no gates", async () => {
+  const { world } = worldWith([OBJECT, OBJECT, OBJECT, OBJECT]);
+  await world.vibe(...FULL);
+  expect(world.log().state.reason_code).toBe("review_failed");
+  expect(world.log().all("message_queued", { kind: "findings" })).toHaveLength(3);
+
+  const resumed = await world.vibe("resume", "1");
+  expect([resumed.exitCode, world.log().state.approvals[0].kind]).toEqual([3, "merge"]);
+  expect((await world.vibe("show", "1")).stdout).toContain("Say two.");
+  await world.vibe("approve", "1");
+  expect(world.project.read("feature.txt")).toBe("four\n");
+});
+
+test("a reviewer's edits never land, even if its host is killed", async () => {
+  const tampering: Step = { shell: "echo tampered > feature.txt" };
+  const { world, critic } = worldWith([
+    [tampering, { wait: "never" }],
+    [tampering, ...APPROVE],
+  ]);
+  const owner = world.start(...FULL);
+  await critic.reached("never");
+  await owner.stop("SIGKILL");
+  expect((await world.vibe("resume", "1")).exitCode).toBe(0);
+  expect(world.project.read("feature.txt")).toBe("one\n");
+  expect(world.log().all("edits_set_aside")).toHaveLength(2);
+});
