@@ -2,13 +2,17 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgents } from "./commands/agents.ts";
 import { addBackground } from "./commands/background.ts";
+import { addBudget } from "./commands/budget.ts";
+import { addCompare } from "./commands/compare.ts";
 import { addApprove, addReject } from "./commands/decide.ts";
 import { addDemo } from "./commands/demo.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { addDocuments } from "./commands/document.ts";
 import { addEvents } from "./commands/events.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
+import { addLaunch, addLauncher } from "./commands/launch.ts";
 import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
@@ -24,9 +28,9 @@ import { examples } from "./help.ts";
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAdd, addStart],
-  "Look:": [addList, addShow, addDiff, addTrace, addEvents],
-  "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addDiscard],
-  "Agents:": [addAgents, addProfiles, addIntegrate, addMcp, addDoctor],
+  "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
+  "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
+  "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addServe, addPair, addBackground],
 };
 

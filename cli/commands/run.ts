@@ -1,18 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { Input } from "../../engine/contract/operations.ts";
+import type { Entrant, Input } from "../../engine/contract/operations.ts";
 import { Gate, Permissions, Workflow } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
-import { drive } from "../follow/drive.ts";
+import { drive, race } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
 import { FILE_HELP, readText } from "../text-input.ts";
 import { standing } from "../views/status.ts";
 import { detach, DETACH_HELP } from "./background.ts";
+import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 
-interface TaskFlags {
+interface TaskFlags extends BudgetFlags {
   file?: string;
-  agent?: string;
-  profile?: string;
-  model?: string;
+  agent?: string[];
+  profile?: string[];
+  model?: string[];
+  reviewer?: string;
   workflow?: Workflow;
   base?: string;
   check?: string[];
@@ -39,11 +41,14 @@ export function addRun(program: Command, context: Context): void {
         'vibe run "Fix #12" --check "npm test"': "name the checks",
         "vibe run --file task.md --detach": "leave it in the background",
         'vibe run "Fix typos" --gates none': "merge without asking",
+        'vibe run "Add SSO" --workflow full': "spec, plan, build and review",
+        'vibe run "Fix #12" --agent claude --agent codex': "race two agents",
       }),
     )
     .action(async (words: string[], flags: TaskFlags & FollowFlags) => {
-      const task = await taskOf(words, flags);
-      await (flags.detach ? detach(context, "create", task) : drive(context, "create", task, flags));
+      const task = await taskOf(context, words, flags);
+      if (flags.detach) await detach(context, "entrants" in task ? "race" : "create", task);
+      else await ("entrants" in task ? race(context, task, flags) : drive(context, "create", task, flags));
     });
 }
 
@@ -53,9 +58,9 @@ export function addAdd(program: Command, context: Context): void {
     .description('Saves a task and its settings as a draft. Nothing runs until "vibe start".')
     .addHelpText("after", examples({ 'vibe add "Add a --verbose flag"': "prints the draft's id" }))
     .action(async (words: string[], flags: TaskFlags) => {
-      const task = await taskOf(words, flags);
-      const run = await (await context.seam()).call("create", { ...task, draft: true });
-      context.output(run, () => standing(run, context));
+      const task = await taskOf(context, words, flags);
+      const added = await (await context.seam()).call("entrants" in task ? "race" : "create", { ...task, draft: true });
+      context.output(added, () => [added].flat().flatMap((run) => standing(run, context)));
     });
 }
 
@@ -71,46 +76,63 @@ export function addStart(program: Command, context: Context): void {
 }
 
 function withTaskFlags(command: Command): Command {
-  return command
+  command
     .argument("[text...]", "what the agent should do")
     .option("--file <file>", FILE_HELP)
-    .option("--agent <id>", "the agent to use", parseAgent)
-    .option("--profile <name>", "whose key and address the agent uses; direct is its own login")
-    .option("--model <id>", "one of the agent's models")
+    .option("--agent <id>", "the agent to use; repeat it for a race", append)
+    .option("--profile <name>", "whose key and address the agent uses; direct is its own login", append)
+    .option("--model <id>", "one of the agent's models; repeat it for a race", append)
+    .option("--reviewer <id>", "the agent that reviews, in the full workflow")
     .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
     .option("--base <branch>", "the branch to start from and merge into")
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
     .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));
+  return withBudgetFlags(command);
 }
 
 function withFollowFlags(command: Command): Command {
   return command.option("--no-wait", "leave at a gate, with exit code 3").option("--detach", DETACH_HELP);
 }
 
-async function taskOf(words: string[], flags: TaskFlags): Promise<Input<"create">> {
-  const { agent, profile, model, workflow, base, check: checks, gates, permissions } = flags;
-  return {
+async function taskOf(context: Context, words: string[], flags: TaskFlags): Promise<Input<"create"> | Input<"race">> {
+  const { reviewer, workflow, base, check: checks, gates, permissions } = flags;
+  if (gates ?? permissions) context.refuseInsideRun("choose a run's gates or permissions");
+  const entrants = entrantsOf(context, flags);
+  const task = {
     prompt: await readText(words, flags.file),
-    agent,
-    profile,
-    model,
+    reviewer,
     workflow,
     base,
     checks,
     gates,
     permissions,
+    budget: budgetOf(flags),
   };
+  return entrants.length > 1 ? { ...task, entrants } : { ...task, ...entrants[0] };
+}
+
+/** A flag given once holds for every run. One given several times has a value for each. */
+function entrantsOf(context: Context, { agent = [], profile = [], model = [] }: TaskFlags): Entrant[] {
+  const lists = [agent, profile, model];
+  const length = Math.max(...lists.map((list) => list.length));
+  if (lists.some((list) => list.length > 1 && list.length < length)) {
+    throw context.usageError("In a race, give each of --agent, --profile and --model once, or once for every run");
+  }
+  return Array.from({ length }, (_, index) => ({
+    agent: agent[index] ?? agent[0],
+    profile: profile[index] ?? profile[0],
+    model: model[index] ?? model[0],
+  }));
+}
+
+function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 function addCheck(command: string, earlier: string[] = []): string[] {
   if (command.trim() === "") throw new InvalidArgumentError('Give a command, such as "npm test".');
   return [...earlier, command];
-}
-
-function parseAgent(id: string, earlier: string | undefined): string {
-  if (earlier !== undefined) throw new InvalidArgumentError("A run has one agent.");
-  return id;
 }
 
 function parseGates(list: string): Gate[] {

@@ -70,6 +70,8 @@ export function nextSteps(run: Run): Record<string, string> {
     case "paused":
       if (run.reason_code === "budget")
         return { [`budget ${id} --max-tokens N`]: "raise it; also --max-cost, --max-minutes" };
+      if (run.reason_code === "sign_in" && !run.settings.profile)
+        return { [`launch --run ${id} --sign-in`]: "sign in, and carry on", [`resume ${id}`]: "try again" };
       if (run.reason_code === "in_terminal") return { [`resume ${id}`]: "take it back" };
       return {
         [`send ${id} TEXT`]: "tell the agent what to do",

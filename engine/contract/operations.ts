@@ -6,6 +6,7 @@ import { historyOperations } from "./history.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
+import { terminalOperations } from "./terminal-operations.ts";
 import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
 
 export { AgentInfo };
@@ -241,6 +242,7 @@ export const operations = {
   ...integrationOperations,
 
   ...agentOperations,
+  ...terminalOperations,
   doctor: {
     summary: "Check git, Node, the config, the project, each agent's handshake and the terminal",
     input: nothing,

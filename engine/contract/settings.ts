@@ -38,6 +38,7 @@ export const Settings = z.object({
   copy: Entries,
   /** The agent that reviews, if it is not the one that builds. */
   reviewer: Name.optional(),
+  reviewer_profile: Name.optional(),
   reviewer_model: Name.optional(),
   budget: Budget.optional(),
   /** Added to the prompt of a phase. */
@@ -48,13 +49,16 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 /** `.vibe/config.json`. It can come with a clone, so it can't loosen anything. */
-export const ProjectConfig = Settings.omit({ permissions: true, profile: true, model: true }).partial().strict();
+export const ProjectConfig = Settings.omit({ permissions: true, profile: true, reviewer_profile: true, model: true })
+  .partial()
+  .strict();
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
 
 /** `$VIBE_DATA_DIR/config.json`. */
 export const UserConfig = ProjectConfig.extend({
   permissions: Permissions.optional(),
   profile: Name.optional(),
+  reviewer_profile: Name.optional(),
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   editor: z.string().trim().min(1).max(LIMITS.entryChars).optional(),

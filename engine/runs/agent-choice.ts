@@ -33,5 +33,6 @@ export function changeChoice(dataDir: string, current: AgentChoice, wanted: Part
 
 /** The builder's agent reviews unless another is named. */
 export function reviewerChoice(dataDir: string, settings: Settings): AgentChoice {
-  return changeChoice(dataDir, settings, { agent: settings.reviewer, model: settings.reviewer_model });
+  const { reviewer: agent, reviewer_profile: profile, reviewer_model: model } = settings;
+  return changeChoice(dataDir, settings, { agent, profile, model });
 }

@@ -18,6 +18,7 @@ import { pruneRuns } from "./history/prune.ts";
 import { historyOf } from "./history/totals.ts";
 import { turnsOf } from "./history/turns.ts";
 import { originOf } from "./history/why.ts";
+import { launch } from "./launch.ts";
 import { machineHandlers } from "./machine.ts";
 import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 import type { Project } from "./project.ts";
@@ -56,6 +57,7 @@ export const handlers: Handlers = {
   send: toOwner("send"),
   budget: toOwner("budget"),
   discard: toOwner("discard"),
+  launch: ({ runs, by }, input) => launch(runs, by, input),
 
   async events({ runs }, { run, after, limit }) {
     const reader = await LogReader.near((await runs.find(run)).folder, after);

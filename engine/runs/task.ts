@@ -10,7 +10,7 @@ import { firstLine, listNames } from "../contract/wording.ts";
 import { defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
-import { checkChoice, defaultProfile } from "./agent-choice.ts";
+import { checkChoice, defaultProfile, reviewerChoice } from "./agent-choice.ts";
 import type { Project } from "./project.ts";
 
 const TITLE_CHARS = 72;
@@ -49,7 +49,9 @@ export async function defaultsOf(
   }
   const budget = mergeKeys(user.budget, values.budget);
   const instructions = mergeKeys(user.instructions, values.instructions);
-  const optional = { profile: user.profile, reviewer, reviewer_model, budget, instructions };
+  // That profile is for the reviewer that the user chose, and its key must not go to one that a project chooses.
+  const reviewer_profile = reviewer === user.reviewer ? user.reviewer_profile : undefined;
+  const optional = { profile: user.profile, reviewer, reviewer_profile, reviewer_model, budget, instructions };
   return { defaults: { agent, workflow, base, gates, permissions, checks, setup, copy, ...optional }, warnings };
 }
 
@@ -74,7 +76,10 @@ export async function settingsFor(
   }
   const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
   const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: branch };
-  if (settings.reviewer) settings.reviewer = findAgent(project.dataDir, settings.reviewer).id;
+  if (given.reviewer && given.reviewer !== defaults.reviewer) {
+    Object.assign(settings, { reviewer_profile: given.reviewer_profile, reviewer_model: given.reviewer_model });
+  }
+  if (settings.reviewer) settings.reviewer = reviewerChoice(dataDir, settings).agent;
   const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
   if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
   if (Buffer.byteLength(JSON.stringify(settings)) > LIMITS.settingsBytes) {

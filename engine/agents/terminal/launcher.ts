@@ -25,7 +25,7 @@ export interface LaunchEnd {
 export async function runLauncher(
   path: string,
   hangUp: AbortSignal,
-  carryOn?: (end: LaunchEnd) => Promise<void>,
+  carryOn?: () => Promise<void>,
 ): Promise<LaunchEnd> {
   const folder = new LaunchFolder(path);
   const orders = folder.takeOrders();
@@ -50,7 +50,7 @@ export async function runLauncher(
   const end = { code: exitCode ?? null, failure: child.pid ? undefined : shortMessage, calledOff: !folder.exists };
   try {
     if (end.calledOff) return end;
-    if (carryOn) await carryOn(end);
+    if (carryOn && !hangUp.aborted) await carryOn();
     else if (afterwards)
       await execa(afterwards.command, afterwards.args, {
         ...options,

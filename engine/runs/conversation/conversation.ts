@@ -119,7 +119,7 @@ export class Conversation {
 
   async #open(): Promise<Live> {
     const { project, journal, worktree } = this.#held;
-    const { uuid, progress } = journal.run;
+    const { uuid, queue } = journal.run;
     const { agent: id, profile, model } = this.choice;
     const session = this.#isReviewer ? null : journal.run.session;
     const entry = findAgent(project.dataDir, id);
@@ -153,7 +153,8 @@ export class Conversation {
     if (reason) await journal.write({ type: "session_lost", reason });
     const isResumed = session?.informed === true && !reason;
     if (!isResumed) await agent.open();
-    if (!isResumed && !this.#isReviewer && progress.turns > 0) live.brief = await briefOf(journal.folder, journal.run);
+    const isUnderWay = !queue.some(({ kind, sent }) => kind === "task" && !sent);
+    if (!isResumed && !this.#isReviewer && isUnderWay) live.brief = await briefOf(journal.folder, journal.run);
 
     if (agent.models && !profile) rememberModels(project.dataDir, entry.id, agent.models.models);
     if (plan.modelToChoose) await agent.chooseModel(plan.modelToChoose);
