@@ -27,6 +27,9 @@ export interface ClientOptions {
 export class VibeClient implements Seam {
   readonly #options: ClientOptions;
   #state: ConnectionState = "connecting";
+  #isPaused = false;
+  /** Aborted, and replaced, at each pause and resume. */
+  #switched = new AbortController();
 
   constructor(options: ClientOptions) {
     this.#options = options;
@@ -69,13 +72,25 @@ export class VibeClient implements Seam {
     return PairingCode.parse(await jsonOf(await this.#send("/pairing-codes", { method: "POST" })));
   }
 
+  /** While paused, the streams hold no connection. They catch up afterwards. */
+  setPaused(isPaused: boolean): void {
+    this.#isPaused = isPaused;
+    this.#switched.abort();
+    this.#switched = new AbortController();
+  }
+
   /** Reads one connection after another. `isFirst` marks the first batch of each. */
   async *#follow<Data>(path: () => string, signal: AbortSignal): AsyncGenerator<{ batch: Data[]; isFirst: boolean }> {
     let retryMs = 0;
     while (!signal.aborted) {
+      const attempt = AbortSignal.any([signal, this.#switched.signal]);
+      if (this.#isPaused) {
+        await sleep(LAST_RETRY_MS, attempt);
+        continue;
+      }
       let isFirst = true;
       try {
-        for await (const batch of readEvents<Data>((hangUp) => this.#send(path(), { signal: hangUp }), signal)) {
+        for await (const batch of readEvents<Data>((hangUp) => this.#send(path(), { signal: hangUp }), attempt)) {
           if (signal.aborted) return;
           this.#enter("connected");
           if (batch.length === 0) continue;
@@ -84,10 +99,10 @@ export class VibeClient implements Seam {
           retryMs = 0;
         }
       } catch (cause) {
-        if (signal.aborted) return;
+        if (attempt.aborted) continue;
         if (!this.#noteFailure(cause)) throw VibeError.from(cause);
       }
-      await pause(retryMs, signal);
+      await sleep(retryMs, attempt);
       retryMs = Math.min(LAST_RETRY_MS, retryMs * 2 || FIRST_RETRY_MS);
     }
   }
@@ -126,7 +141,7 @@ export class VibeClient implements Seam {
   }
 }
 
-function pause(ms: number, signal: AbortSignal): Promise<void> {
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(end, ms);
     signal.addEventListener("abort", end);

@@ -1,6 +1,8 @@
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BrowserFrame } from "../browser/browser-frame.tsx";
+import { isDesktop } from "../connection/bridge.ts";
 import { queryClient } from "../connection/queries.ts";
 import { useWindowState } from "../state/window.ts";
 import { Confirmation } from "../ui/confirm.tsx";
@@ -11,10 +13,13 @@ import { ProjectWindow } from "./project-window.tsx";
 
 export function App(): ReactNode {
   const hasProject = useWindowState(({ root }) => root !== null);
+  const project = hasProject ? <ProjectWindow /> : null;
   return (
     <CSPProvider disableStyleElements>
       <QueryClientProvider client={queryClient}>
-        <ErrorBoundary what="the window">{hasProject ? <ProjectWindow /> : <Welcome />}</ErrorBoundary>
+        <ErrorBoundary what="the window">
+          {isDesktop ? (project ?? <Welcome />) : <BrowserFrame>{project}</BrowserFrame>}
+        </ErrorBoundary>
         <Confirmation />
         <Toasts />
       </QueryClientProvider>

@@ -1,45 +1,14 @@
-import type { Bridge, Reply, StreamRequest } from "../../engine/contract/desktop.ts";
-import { VibeError } from "../../engine/contract/errors.ts";
-import type { Seam } from "../../engine/contract/seam.ts";
-import type { Shell } from "./shell.ts";
+import type { Bridge } from "../../engine/contract/desktop.ts";
+import { overHttp } from "./http.ts";
+import { overIpc } from "./ipc.ts";
 
 declare global {
   interface Window {
-    vibe: Bridge;
+    vibe?: Bridge;
   }
 }
 
-const bridge = window.vibe;
+/** False in a browser, where whatever needs the desktop app's shell must not be offered. */
+export const isDesktop = window.vibe !== undefined;
 
-export const seam: Seam = {
-  call: (name, input) => valueOf(bridge.call(name, input)),
-  subscribe: (run, after, signal) => itemsOf({ stream: "run", run, after }, signal),
-  feed: (signal) => itemsOf({ stream: "feed" }, signal),
-};
-
-export const shell: Shell = {
-  call: (name, input) => valueOf(bridge.shell(name, input)),
-  onSignal: (listener) => bridge.onSignal(listener),
-};
-
-async function valueOf<Value>(pending: Promise<Reply>): Promise<Value> {
-  const reply = await pending;
-  if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
-  return reply.value as Value;
-}
-
-async function* itemsOf<Item>(request: StreamRequest, signal: AbortSignal): AsyncGenerator<Item> {
-  const stream = await valueOf<number>(bridge.openStream(request));
-  const close = (): void => void bridge.closeStream(stream);
-  signal.addEventListener("abort", close);
-  try {
-    while (!signal.aborted) {
-      const item = await valueOf<Item | null>(bridge.pull(stream));
-      if (item === null || signal.aborted) return;
-      yield item;
-    }
-  } finally {
-    signal.removeEventListener("abort", close);
-    close();
-  }
-}
+export const { seam, shell } = window.vibe ? overIpc(window.vibe) : overHttp();

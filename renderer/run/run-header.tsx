@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import { describeStatus, formatUsage, PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { WORKFLOW_PHASES } from "../../engine/contract/workflows.ts";
-import { shell } from "../connection/bridge.ts";
+import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useCommand } from "../state/commands.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
@@ -21,7 +21,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const isOpen = run.status !== "done";
   useCommand("cancel", `Cancel run ${id}`, isActive(run) && cancel.run);
   useCommand("discard", `Discard run ${id}`, isOpen && discard.run);
-  useCommand("editor", "Open the worktree in the editor", worktree !== null && openEditor.run);
+  useCommand("editor", "Open the worktree in the editor", isDesktop && worktree !== null && openEditor.run);
 
   const actions: (MenuAction | false)[] = [
     { id: "copy_id", label: "Copy run id", icon: Copy, run: () => copyText(id) },
@@ -48,7 +48,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
             Cancel
           </Button>
         )}
-        {worktree && (
+        {isDesktop && worktree && (
           <IconButton
             look="plain"
             icon={SquareArrowOutUpRight}

@@ -1,9 +1,11 @@
 import { Tabs } from "@base-ui/react/tabs";
 import type { ReactNode } from "react";
+import { isDesktop } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { Loaded } from "../ui/states.tsx";
 import { AllowedCommands } from "./allowed-commands.tsx";
 import { ConfigForm } from "./config-form.tsx";
+import { PairBrowser } from "./pair-browser.tsx";
 import "./settings.css";
 
 export function SettingsScreen(): ReactNode {
@@ -19,6 +21,7 @@ export function SettingsScreen(): ReactNode {
               <Tabs.Tab value="allowed">
                 Allowed commands{commands.length > 0 && <span className="badge">{commands.length}</span>}
               </Tabs.Tab>
+              {isDesktop && <Tabs.Tab value="browser">Browser</Tabs.Tab>}
             </Tabs.List>
             <Tabs.Panel value="project" tabIndex={-1}>
               <ConfigForm scope="project" {...project} />
@@ -29,6 +32,11 @@ export function SettingsScreen(): ReactNode {
             <Tabs.Panel value="allowed" tabIndex={-1}>
               <AllowedCommands commands={commands} />
             </Tabs.Panel>
+            {isDesktop && (
+              <Tabs.Panel value="browser" tabIndex={-1}>
+                <PairBrowser />
+              </Tabs.Panel>
+            )}
           </Tabs.Root>
         </div>
       )}

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, Command, Folder, FolderOpen, GitBranch, Plus, Search, Settings } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
-import { shell } from "../connection/bridge.ts";
+import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { hrefOf, type Route } from "../state/route.ts";
@@ -26,7 +26,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
 
   return (
     <nav className="sidebar pane" aria-label="Project">
-      <ProjectMenu />
+      <ProjectHeading />
       <a className="button" {...linkTo("new")}>
         <Plus />
         <span className="grow">New task</span>
@@ -69,9 +69,30 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
   );
 }
 
-function ProjectMenu(): ReactNode {
-  const root = useWindowState((state) => state.root);
+function ProjectHeading(): ReactNode {
+  const root = useWindowState((state) => state.root) ?? "";
   const { data: project } = useOperation("project", {});
+  const name = <strong className="clip">{project?.name ?? root.split(/[\\/]/).at(-1)}</strong>;
+  return (
+    <div className="project row">
+      {isDesktop ? (
+        <ProjectMenu root={root}>{name}</ProjectMenu>
+      ) : (
+        <span className="project-name row" title={root}>
+          {name}
+        </span>
+      )}
+      {project?.branch && (
+        <span className="branch row dim" title={project.branch}>
+          <GitBranch />
+          <code className="clip">{project.branch}</code>
+        </span>
+      )}
+    </div>
+  );
+}
+
+function ProjectMenu({ root, children }: { root: string; children: ReactNode }): ReactNode {
   const recent = useQuery({ queryKey: ["recentProjects"], queryFn: () => shell.call("recentProjects", {}) });
   const openRecent = useAction((other: string) => shell.call("openRecent", { root: other }));
   const openFolder = useAction(() => shell.call("openFolder", {}));
@@ -88,20 +109,10 @@ function ProjectMenu(): ReactNode {
     { id: "open_folder", label: "Open folder…", icon: FolderOpen, run: openFolder.run },
   ];
   const trigger = (
-    <button type="button" className="project-name row" title={root ?? ""} onPointerEnter={() => void recent.refetch()}>
-      <strong className="clip">{project?.name ?? root?.split(/[\\/]/).at(-1)}</strong>
+    <button type="button" className="project-name row" title={root} onPointerEnter={() => void recent.refetch()}>
+      {children}
       <ChevronDown className="dim" />
     </button>
   );
-  return (
-    <div className="project row">
-      <ActionMenu trigger={trigger} actions={actions} />
-      {project?.branch && (
-        <span className="branch row dim" title={project.branch}>
-          <GitBranch />
-          <code className="clip">{project.branch}</code>
-        </span>
-      )}
-    </div>
-  );
+  return <ActionMenu trigger={trigger} actions={actions} />;
 }

@@ -2,10 +2,13 @@ import { useEffect, useEffectEvent } from "react";
 import { tinykeys } from "tinykeys";
 import { create } from "zustand";
 import { MENU_KEYS } from "../../engine/contract/desktop.ts";
+import { isDesktop } from "../connection/bridge.ts";
 
 /** In Electron's notation, which the native menu shares. */
 export const KEYS: Record<string, string> = {
   ...MENU_KEYS,
+  // A browser keeps Ctrl+N for itself.
+  ...(!isDesktop && { new_task: "CmdOrCtrl+Shift+O" }),
   search: "CmdOrCtrl+F",
   previous_run: "Alt+ArrowUp",
   next_run: "Alt+ArrowDown",

@@ -6,5 +6,5 @@ export const useWindowState = create<WindowState>(() => ({ root: null, platform:
 /** A path with the home folder as `~`. */
 export function shortPath(path: string): string {
   const { home } = useWindowState.getState();
-  return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
