@@ -10,18 +10,23 @@ import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addDocuments } from "./commands/document.ts";
 import { addEvents } from "./commands/events.ts";
+import { addHistory } from "./commands/history.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
 import { addLaunch, addLauncher } from "./commands/launch.ts";
 import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
+import { addPr } from "./commands/pr.ts";
 import { addProfiles } from "./commands/profiles.ts";
+import { addPrune } from "./commands/prune.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
+import { addRewind, addUndo } from "./commands/take-back.ts";
 import { addTrace } from "./commands/trace.ts";
+import { addWhy } from "./commands/why.ts";
 import type { Context } from "./context.ts";
 import { examples } from "./help.ts";
 
@@ -29,7 +34,8 @@ import { examples } from "./help.ts";
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
-  "Steer:": [addApprove, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
+  "Steer:": [addApprove, addPr, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
+  "Look back, take back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addServe, addPair, addBackground],
 };

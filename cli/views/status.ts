@@ -28,8 +28,11 @@ export function spending(run: Run): string {
 
 /** Where a run stands, why, and what to type next. */
 export function standing(run: Run, context: Context): string[] {
-  const merged = run.merged_commit ? ` into ${run.base} as ${shortCommit(run.merged_commit)}` : "";
+  const merged =
+    run.merged_commit && !run.revert_commit ? ` into ${run.base} as ${shortCommit(run.merged_commit)}` : "";
   const details = run.reason ? printableLines(run.reason) : [];
+  if (run.revert_commit) details.push(printableLine(`${shortCommit(run.revert_commit)} on ${run.base} takes it back.`));
+  if (run.pull_request) details.push(printableLine(run.pull_request.url));
   if (run.outcome === "discarded" && run.kept_ref) details.push(`Its work is kept at ${printableLine(run.kept_ref)}.`);
   return [
     inStatusColour(run, `${run.id}: ${describeStatus(run)}${merged}`) + (merged && dim(` (${spending(run)})`)),
@@ -73,6 +76,8 @@ export function nextSteps(run: Run): Record<string, string> {
       if (run.reason_code === "sign_in" && !run.settings.profile)
         return { [`launch --run ${id} --sign-in`]: "sign in, and carry on", [`resume ${id}`]: "try again" };
       if (run.reason_code === "in_terminal") return { [`resume ${id}`]: "take it back" };
+      if (run.reason_code === "pull_request_failed")
+        return { [`pr ${id}`]: "try again", [`resume ${id}`]: "go back to the merge gate" };
       return {
         [`send ${id} TEXT`]: "tell the agent what to do",
         [`resume ${id}`]: "try again",
@@ -83,6 +88,6 @@ export function nextSteps(run: Run): Record<string, string> {
     case "cancelled":
       return { [`resume ${id}`]: "carry on", [`discard ${id}`]: "drop it" };
     default:
-      return {};
+      return run.outcome === "discarded" ? { [`undo ${id}`]: "bring it back" } : {};
   }
 }

@@ -25,7 +25,7 @@ export function locateTrace(folder: RunFolder, call: string): { file: string; by
   if (!stats?.isFile()) {
     throw new VibeError(
       "not_found",
-      `Run ${folder.id} has no output for ${call}. "vibe trace ${folder.id}" lists its calls.`,
+      `Run ${folder.id} has no output for ${call}, or it was pruned. "vibe trace ${folder.id}" lists its calls.`,
     );
   }
   return { file, bytes: stats.size };

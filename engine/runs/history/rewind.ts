@@ -49,7 +49,9 @@ export async function finishRewind(held: HeldRun): Promise<VibeError | undefined
   try {
     await resetTo(held, target.commit, target.ref);
   } catch (error) {
-    const reason = `The files could not all be taken back. Clear the cause, then rewind again. ${kept}`;
+    // Half of one turn's files and half of another's must not pass for the run's work.
+    await resetTo(held, journal.run.head ?? "", target.ref).catch(() => {});
+    const reason = `The files could not be taken back. Clear the cause, then rewind again. ${kept}`;
     const failure = new VibeError("git_failed", `${reason}\n\n${messageOf(error)}`);
     await journal.write({ type: "rewind_abandoned" }, ...pause(journal.run, "rewound", failure.message));
     return failure;

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { resolve } from "node:path";
+import type { Origin } from "../../engine/contract/history.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus, firstLine, shortCommit } from "../../engine/contract/wording.ts";
+import type { Context } from "../context.ts";
+import { examples } from "../help.ts";
+import { printableLine, printableLines } from "../terminal/printable.ts";
+import { bold, dim, mark } from "../terminal/style.ts";
+import { table } from "../terminal/table.ts";
+import { suggestions } from "../views/status.ts";
+
+const PROMPT_LINES = 12;
+
+export function addWhy(program: Command, context: Context): void {
+  program
+    .command("why")
+    .argument("<file:line>", "a line of a file in the project's checkout")
+    .summary("find the run that wrote a line")
+    .description("Follows a line, through moves and renames, to its run: the prompt, agent, checks and approval.")
+    .addHelpText("after", examples({ "vibe why src/login.ts:42": "the path starts from where you are, or from -C" }))
+    .action(async (place: string) => {
+      // Compilers and grep add a column.
+      const [, file, line] = /^(.+?):(\d{1,9})(?::\d+)?:?$/s.exec(place) ?? [];
+      if (!file) throw context.usageError("Name a line as FILE:LINE, such as src/login.ts:42");
+      const input = { path: resolve(context.folder ?? ".", file), line: Number(line) };
+      const origin = await (await context.seam()).call("why", input);
+      context.output(origin, () => originLines(origin, context));
+    });
+}
+
+function originLines(origin: Origin, context: Context): string[] {
+  const { path, line, text, commit, run } = origin;
+  const heading = [`${bold(printableLine(`${path}:${line}`))}  ${printableLine(firstLine(text, 200))}`, ""];
+  if (!commit) return [...heading, "This line isn't committed."];
+  const hasMoved = commit.path !== path || commit.line !== line;
+  const facts: Record<string, string[]> = {
+    Commit: [printableLine(`${shortCommit(commit.id)} ${commit.subject}`)],
+    Author: [printableLine(`${commit.author}, ${localTime(commit.at)}`)],
+    "Then at": hasMoved ? [printableLine(`${commit.path}:${commit.line}`)] : [],
+    ...(run && runFacts(origin, run)),
+  };
+  const rows = Object.entries(facts).flatMap(([label, lines]) =>
+    lines.map((value, index) => [dim(index ? "" : label), value]),
+  );
+  const noRun = origin.uuid ? `It is from the run ${origin.uuid}, whose log isn't in this clone.` : "No run wrote it.";
+  const ending = run ? suggestions({ [`diff ${run.id}`]: "see the whole change" }, context) : [noRun];
+  return [...heading, ...table(rows), "", ...ending];
+}
+
+function runFacts({ undo, prompts: [prompt = "", ...later], approval }: Origin, run: Run): Record<string, string[]> {
+  const name = printableLine(`${run.id}: ${describeStatus(run)}`);
+  if (undo) return { Undoes: [name, printableLine(run.title)] };
+  const model = run.session?.model ?? run.settings.model;
+  const lines = printableLines(prompt.trim());
+  const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
+  const approved = approval && [`from the ${approval.by}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
+  return {
+    Run: [name],
+    Agent: [printableLine(model ? `${run.agent} (${model})` : run.agent)],
+    Prompt: lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines,
+    Later: later.map((request) => printableLine(firstLine(request))),
+    Checks: checks.length > 0 ? checks : ["none"],
+    Review: run.review ? [`${mark(run.review.approved)} ${printableLine(run.review.agent)}`] : [],
+    Approved: approved?.map(printableLine) ?? ["by nobody: the run had no merge gate"],
+  };
+}
+
+function localTime(at: string): string {
+  return new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+}

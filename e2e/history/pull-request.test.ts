@@ -1,0 +1,183 @@
+import { rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { readJsonLines } from "../support/json-lines.ts";
+import { createLatch } from "../support/latch.ts";
+import { BUILT_CLI } from "../support/paths.ts";
+import { createWorld, type WorldOptions } from "../support/world.ts";
+
+const URL = "https://forge.invalid/project/pull/1";
+const BRANCH = "vibe/1a-write-a-file";
+
+/** Records each pull request, lists it from then on, and runs the shell scripts `before` and `after` around it. */
+const GH = `#!/usr/bin/env node
+const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const { execFileSync } = require("node:child_process");
+const args = process.argv.slice(2);
+const file = (name) => process.env.HOME + "/" + name;
+const hook = (name) => existsSync(file(name)) && execFileSync("sh", [file(name)], { stdio: "inherit" });
+if (args[1] === "list") {
+  console.log(JSON.stringify(existsSync(file("opened")) ? [{ url: "${URL}", state: "OPEN", headRefOid: "" }] : []));
+} else {
+  hook("before");
+  const body = readFileSync(args[args.indexOf("--body-file") + 1], "utf8");
+  appendFileSync(file("opened"), JSON.stringify({ args, body }) + "\\n");
+  hook("after");
+  console.error("Creating pull request");
+  console.log("${URL}");
+}
+`;
+
+function worldWithRemote(options: WorldOptions = { config: { checks: ["test -f README.md"] } }) {
+  const world = createWorld(options);
+  const remote = world.folder("remote.git");
+  remote.git("init", "--quiet", "--bare");
+  world.project.git("remote", "add", "origin", remote.path);
+  world.project.git("push", "--quiet", "origin", "main");
+  world.bin.write({ gh: GH });
+  const opened = (): { args: string[]; body: string }[] => readJsonLines(world.home.file("opened"));
+  return { world, remote, opened };
+}
+
+async function worldAtGate(options?: WorldOptions) {
+  const made = worldWithRemote(options);
+  expect((await made.world.vibe("run", "Write a file", "--no-wait")).exitCode).toBe(3);
+  return made;
+}
+
+test("pushes one commit and opens it with the task, plan and checks, leaving the base alone", async () => {
+  const { world, remote, opened } = worldWithRemote({
+    config: { checks: ["test -f README.md"] },
+    script: { turns: [[{ say: "1. Write it down" }], [{ write: "note.txt", text: "note\n" }]] },
+  });
+  const prompt = "Write a file\n\nKeep $(touch made) and `this` as text.";
+  await world.vibe("run", prompt, "--workflow", "plan", "--gates", "merge", "--no-wait");
+  const base = world.project.git("rev-parse", "main");
+
+  const done = await world.vibe("pr", "1a", "--draft", "--title=--web");
+
+  expect(done).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(`1a: Pull request opened\n  ${URL}`) });
+  const { uuid, outcome, kept_ref } = world.log().state;
+  expect(outcome).toBe("pull_request");
+  expect(remote.git("log", "--format=%P %(trailers)", `main..${BRANCH}`)).toBe(`${base} Vibe-Run: ${uuid}`);
+  expect(remote.git("show", `${BRANCH}:note.txt`)).toBe("note");
+  expect(world.project.git("show", `${kept_ref}:note.txt`)).toBe("note");
+  expect(world.project.git("rev-parse", "main")).toBe(base);
+  const [{ args, body }] = opened() as [{ args: string[]; body: string }];
+  expect(args.join(" ")).toMatch(`pr create --base main --head ${BRANCH} --title --web --body-file`);
+  expect(args.at(-1)).toBe("--draft");
+  expect(body).toContain(
+    `## Task\n\n${prompt}\n\n## Plan\n\n1. Write it down\n\n## Checks\n\n- \`test -f README.md\` passed`,
+  );
+
+  expect(await world.vibe("pr", "1a")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(URL) });
+  expect(opened()).toHaveLength(1);
+  world.project.git("pull", "--quiet", "origin", BRANCH);
+  expect((await world.vibe("why", "note.txt:1", "--json")).json).toMatchObject({ approval: { by: "cli" } });
+});
+
+test("with another process at the gate, stays for the address, and says that unpushed commits go along", async () => {
+  const { world } = worldWithRemote();
+  world.project.commit({ "local.txt": "not pushed\n" });
+  const owner = world.start("run", "Write a file");
+  await world.log().gate();
+
+  expect(await world.vibe("pr", "1a")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(URL) });
+  expect((await owner.ended).stdout).toContain("also holds 1 commit of your main");
+});
+
+test("asks again, and pushes nothing, if the worktree changed after the gate", async () => {
+  const { world, remote } = await worldAtGate();
+  world.worktree().write({ "late.txt": "unseen\n" });
+
+  expect((await world.vibe("pr", "1a")).exitCode).toBe(3);
+
+  expect(world.log().state).toMatchObject({ status: "waiting", changes: { files: 2 } });
+  expect(remote.git("branch", "--list", "vibe/*")).toBe("");
+});
+
+test("never overwrites somebody else's branch of the same name", async () => {
+  const { world, remote } = await worldAtGate();
+  remote.git("branch", BRANCH, "main");
+
+  expect((await world.vibe("pr", "1a")).stdout).toContain("with other work on it");
+  expect((await world.vibe("pr", "1a", "--branch", "mine")).exitCode).toBe(0);
+
+  expect(remote.git("rev-parse", BRANCH)).toBe(remote.git("rev-parse", "mine^"));
+});
+
+describe("when gh fails", () => {
+  async function worldAfterFailure() {
+    const made = await worldAtGate({ script: { turns: ["one", "two"].map((text) => [{ write: "note.txt", text }]) } });
+    made.world.home.write({ before: "echo 'Not logged in' >&2; exit 1" });
+    expect(await made.world.vibe("pr", "1a")).toMatchObject({
+      exitCode: 3,
+      stdout: expect.stringContaining("Not logged in"),
+    });
+    rmSync(made.world.home.file("before"));
+    return made;
+  }
+
+  test("the run can be changed, and its own branch is replaced", async () => {
+    const { world, remote } = await worldAfterFailure();
+    await world.vibe("send", "1a", "Change it");
+
+    expect((await world.vibe("pr", "1a")).exitCode).toBe(0);
+    expect(remote.git("show", `${BRANCH}:note.txt`)).toBe("two");
+  });
+
+  test("resuming goes back to the gate, where it can be merged instead", async () => {
+    const { world, opened } = await worldAfterFailure();
+
+    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
+    await world.vibe("approve", "1a");
+
+    expect(world.log().state.outcome).toBe("merged");
+    expect(opened()).toEqual([]);
+  });
+});
+
+test.for([
+  ["during the push", "pr", "../project/.git/hooks/pre-push"],
+  ["before gh opens it", "resume", "before"],
+  ["after gh has opened it", "pr", "after"],
+])("killed %s, %s opens exactly one", async ([, command, hook]) => {
+  const { world, remote, opened } = await worldAtGate();
+  const latch = createLatch(world);
+  world.home.write({ [hook!]: `#!/bin/sh\n${latch.command}\n` });
+  const opening = world.start("pr", "1a");
+  await latch.reached();
+  await opening.stop("SIGKILL");
+  expect((await world.vibe("show", "1a", "--json")).json.status).toBe("interrupted");
+  expect(world.processes()).toEqual([]);
+  latch.open();
+
+  expect((await world.vibe(command!, "1a")).exitCode).toBe(0);
+
+  expect(opened()).toHaveLength(1);
+  expect(world.log().state.pull_request).toMatchObject({ url: URL, commit: remote.git("rev-parse", BRANCH) });
+  expect(world.project.has("1a.txt")).toBe(false);
+});
+
+test("a refusal leaves the gate as it was", async () => {
+  const { world } = await worldAtGate();
+  const { seq } = world.log().state;
+  const asAgent = world.spawn(process.execPath, [BUILT_CLI, "pr", "1a", "--json"], { env: { VIBE_RUN: "1a" } });
+
+  expect((await asAgent.ended).json.error.code).toBe("forbidden");
+  expect((await world.vibe("pr", "1a", "--branch", "main")).stderr).toContain("can't come from a branch named main");
+  expect((await world.vibe("pr", "1a", "--branch", "a:b")).exitCode).toBe(2);
+  expect((await world.vibe("pr", "1a", "--remote", "other")).stderr).toContain("--remote: origin");
+  world.project.git("remote", "remove", "origin");
+  expect((await world.vibe("pr", "1a")).stderr).toContain("no remote");
+  rmSync(world.bin.file("gh"));
+  world.env.PATH = world.bin.path;
+  expect((await world.vibe("pr", "1a")).stderr).toContain("not on your PATH");
+  expect(world.log().state.seq).toBe(seq);
+});
+
+test("is refused while the checks fail", async () => {
+  const { world } = worldWithRemote({ config: { checks: ["false"] } });
+  await world.vibe("run", "Write a file");
+
+  expect((await world.vibe("pr", "1a")).stderr).toContain("no checked change");
+});
