@@ -81,7 +81,9 @@ suite("the window's forms", whyNoDesktop(), () => {
     await button(page, "Save").click();
     await expect(button(page, "Save")).toBeDisabled();
 
-    expect(readFileSync(world.project.file(".vibe/config.json"), "utf8")).toMatch(/\/\/ Ours[^]*npm run lint/);
+    const projectConfig = readFileSync(world.project.file(".vibe/config.json"), "utf8");
+    expect(projectConfig).toContain('// Ours\n  "setup": ["true"]');
+    expect(projectConfig).toMatch(/"checks": \[\s*"npm run lint"\s*\]/);
     expect(JSON.parse(readFileSync(world.data.file("config.json"), "utf8"))).toEqual({
       agent: "scripted",
       editor: "my-editor --wait",

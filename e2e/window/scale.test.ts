@@ -64,20 +64,28 @@ suite("the window at scale", whyNoDesktop(), () => {
   });
 
   test("a diff of 500 files draws only what is visible, and any file can be reached", async () => {
-    const shell = 'for file in $(seq -w 500); do seq -f "const file$file = %g;" 100 > "file-$file.js"; done';
-    const { page } = await openWindow(createWorld({ script: { turns: [[{ shell }]] } }));
-    await startTask(page, "Write many files");
+    const names = Array.from({ length: 500 }, (_, index) => `file${String(index + 1).padStart(3, "0")}`);
+    const textOf = (name: string) =>
+      Array.from({ length: 100 }, (_, line) => `const ${name} = ${line + 1};\n`).join("");
+    const files = Object.fromEntries(names.map((name) => [`${name}.js`, textOf(name)]));
+    // Every tenth line, so that each file is many hunks, and far taller than its counts suggest.
+    const shell = "perl -pi -e 's/5;/5 + 1;/' file*.js";
+    const { page } = await openWindow(createWorld({ files, script: { turns: [[{ shell }]] } }));
+    await startTask(page, "Edit many files");
     const diff = region(page, "Diff of the run");
     await expect(page.getByText("0 of 500 viewed")).toBeVisible();
-    await expect(diff.getByText("const file001 = 1;")).toBeInViewport();
+    await expect(diff.getByText("const file001 = 2;")).toBeInViewport();
     expect(await elementsIn(page)).toBeLessThan(MOST_ELEMENTS);
 
     await page.keyboard.press("ControlOrMeta+p");
     await page.getByRole("combobox", { name: "Jump to a file" }).fill("437");
     await page.keyboard.press("Enter");
-    await expect(diff.getByText("const file437 = 1;")).toBeInViewport();
-    await page.getByRole("checkbox", { name: "Viewed file-437.js" }).check();
-    await expect(diff.getByText("const file438 = 1;")).toBeInViewport();
+    await expect(diff.getByText("const file437 = 2;")).toBeInViewport();
+    // The files above it load too, and must not push it away.
+    await expect(diff.getByText("Loading…")).toHaveCount(0);
+    await expect(diff.getByText("const file437 = 2;")).toBeInViewport();
+    await page.getByRole("checkbox", { name: "Viewed file437.js" }).check();
+    await expect(diff.getByText("const file438 = 2;")).toBeInViewport();
     expect(await elementsIn(page)).toBeLessThan(MOST_ELEMENTS);
   });
 

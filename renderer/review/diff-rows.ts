@@ -22,11 +22,11 @@ export function bodyRows(
   isSplit: boolean,
   comments: LineComment[],
 ): DiffRow[] {
-  if (body === undefined) return [{ key: `${file.path}\0body`, file, type: "unloaded" }];
-  const rows: DiffRow[] = [];
-  const adrift = new Map(comments.map((comment) => [keyOf(comment), comment]));
   let keys = 0;
   const nextKey = (): string => `${file.path}\0${keys++}`;
+  if (body === undefined) return [{ key: nextKey(), file, type: "unloaded" }];
+  const rows: DiffRow[] = [];
+  const adrift = new Map(comments.map((comment) => [keyOf(comment), comment]));
 
   function addComment(line: DiffLine | undefined): void {
     if (!line || adrift.size === 0) return;
@@ -36,7 +36,7 @@ export function bodyRows(
     adrift.delete(key);
   }
 
-  if (typeof body === "string") rows.push({ key: `${file.path}\0body`, file, type: "remark", text: body });
+  if (typeof body === "string") rows.push({ key: nextKey(), file, type: "remark", text: body });
   for (const { skipped, lines } of typeof body === "string" ? [] : body) {
     if (skipped > 0) rows.push({ key: nextKey(), file, type: "skipped", lines: skipped });
     for (const [left, right] of isSplit ? sideBySide(lines) : lines.map((line) => [line])) {

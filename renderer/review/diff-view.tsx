@@ -130,7 +130,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         <IconButton icon={FileSearch} label="Jump to a file" onClick={() => setPicking(true)} />
         <IconButton icon={isSplit ? Rows2 : Columns2} label={layoutLabel} onClick={() => setSplit(!isSplit)} />
       </div>
-      <VirtualList ref={list} label="Diff of the run" rows={rows} estimate={estimate} isHeading={isHeading}>
+      <VirtualList ref={list} label="Diff of the run" rows={rows} estimate={estimate} isHeading={isHeading} keepsPlace>
         {draw}
       </VirtualList>
       {isPicking && (

@@ -54,7 +54,8 @@ export function StoppedCard({ run }: { run: Run }): ReactNode {
 }
 
 export function DoneCard({ run }: { run: Run }): ReactNode {
-  const { merged_commit: commit, kept_ref: ref, changes } = run;
+  const { kept_ref: ref, changes } = run;
+  const commit = run.outcome === "merged" ? run.merged_commit : null;
   const aside = changes.files > 0 && (
     <small className="row dim fixed">
       {count(changes.files, "file")}
@@ -85,7 +86,7 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
             <CopyButton what="ref" text={ref} />
           </>
         )}
-        {!commit && !ref && "Nothing was merged."}
+        {!commit && !ref && run.outcome === "discarded" && "Nothing was merged."}
         <span className="grow" />
         <Button command="new_task" onClick={() => runCommand("new_task")}>
           New task

@@ -67,6 +67,14 @@ export function noteOf(event: RunEvent): Note | undefined {
       return { icon: "warning", text: `The base branch conflicts in ${listNames(event.files)}` };
     case "merged":
       return { icon: "merge", text: `Landed on ${event.base} as ${shortCommit(event.commit)}` };
+    case "rewound":
+      return { icon: "commit", text: `The files went back to how they were after turn ${event.turn}` };
+    case "reverted":
+      return { icon: "commit", text: `Undone on ${event.base} by ${shortCommit(event.commit)}` };
+    case "restored":
+      return { icon: "commit", text: "Brought back after being discarded" };
+    case "pull_request_opened":
+      return { icon: "merge", text: `Opened a pull request: ${event.url}` };
     case "notice":
       return { icon: "warning", text: event.message };
     case "paused":

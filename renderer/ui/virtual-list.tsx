@@ -13,6 +13,8 @@ interface VirtualListProps<Row> {
   children: (row: Row, index: number) => ReactNode;
   /** Such a row stays at the top until the next one reaches it. */
   isHeading?: (row: Row) => boolean;
+  /** Whether the row at the top stays there when rows above it come and go. */
+  keepsPlace?: boolean;
   className?: string;
   padding?: number;
   scroller?: RefObject<HTMLElement | null>;
@@ -21,7 +23,7 @@ interface VirtualListProps<Row> {
 
 /** A scrolling region that keeps only the visible rows in the DOM. */
 export function VirtualList<Row extends { key: string }>(props: VirtualListProps<Row>): ReactNode {
-  const { label, rows, estimate, children, isHeading, className = "", padding = 0, ref } = props;
+  const { label, rows, estimate, children, isHeading, keepsPlace, className = "", padding = 0, ref } = props;
   const ownScroller = useRef<HTMLElement>(null);
   const scroller = props.scroller ?? ownScroller;
 
@@ -44,11 +46,16 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
       },
       [headingAbove],
     ),
+    // Only this mode anchors by key. The threshold turns off its other half, which clings to the end.
+    ...(keepsPlace && { anchorTo: "end", scrollEndThreshold: -1 }),
     overscan: 8,
     paddingStart: padding,
     paddingEnd: padding,
   });
-  useImperativeHandle(ref, () => ({ scrollTo: (index, align) => virtualizer.scrollToIndex(index, { align }) }));
+  useImperativeHandle(ref, () => ({
+    // `scrollToIndex` would go on chasing the index after new rows have given it to another.
+    scrollTo: (index, align) => scroller.current?.scrollTo({ top: virtualizer.getOffsetForIndex(index, align)?.[0] }),
+  }));
 
   const items = virtualizer.getVirtualItems();
   const stuck = headingAbove(virtualizer.range?.startIndex ?? 0);
