@@ -67,6 +67,19 @@ test("a run that changed agents counts what each reported, in its own currency",
   ]);
 });
 
+test("a reviewer's tokens are the reviewer's", async () => {
+  const world = createWorld({ user: { reviewer: "critic" } });
+  const verdict = JSON.stringify({ verdict: "approve", summary: "Fine.", findings: [] });
+  world.addAgent("critic", { turns: [[{ say: verdict }, { usage: { input: 7, output: 3 } }]] });
+  world.agent.follow({ turns: [[{ say: "A spec" }], [{ say: "A plan" }], [WRITE]] });
+  await world.vibe("run", "Reviewed", "--workflow", "full", "--gates", "none");
+
+  expect((await world.vibe("history", "--json")).json.by_agent).toMatchObject([
+    { agent: "critic", runs: 0, tokens: 10 },
+    { agent: "scripted", runs: 1, results: { merged: 1 }, tokens: null },
+  ]);
+});
+
 test("a merge that was reverted by hand counts as reverted, until that is reverted too", async () => {
   const world = createWorld();
   await world.vibe("run", "Merged", "--gates", "none");

@@ -122,7 +122,7 @@ test("killed while git writes the files, is finished by the next command, with e
   expect(world.processes()).toEqual([]);
   expect(world.worktree().read("note.txt")).toBe("one\n");
   expect(world.worktree().git("status", "--porcelain")).toBe("");
-  expect(world.project.git("show", `${world.log().all("rewound")[0]!.ref}:since.txt`)).toBe("after the crash");
+  expect(world.project.git("show", `${world.log().all("rewound")[0]!.ref}-since:since.txt`)).toBe("after the crash");
   await world.vibe("rewind", "1a", "2");
   expect(world.worktree().read("note.txt")).toBe("two\n");
 });

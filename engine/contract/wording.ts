@@ -45,6 +45,7 @@ export function describeStatus(run: Run): string {
     case "queued":
       return "Queued";
     case "running":
+      if (run.phase === "merge" && run.progress.pull_request) return "Opening a pull request";
       return run.phase ? PHASE_NAMES[run.phase] : "Preparing";
     case "waiting":
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;

@@ -1,7 +1,7 @@
 import { messageOf, VibeError } from "../../contract/errors.ts";
 import { canRewind, type Turn } from "../../contract/history.ts";
 import type { Parsed } from "../../contract/operations.ts";
-import { isWorking, type Run } from "../../contract/run.ts";
+import type { Run } from "../../contract/run.ts";
 import { listNames } from "../../contract/wording.ts";
 import { setRef } from "../../git/commit.ts";
 import { NO_HOOKS } from "../../git/git.ts";
@@ -21,12 +21,11 @@ export async function rewind(context: CommandContext, input: Parsed<"rewind">): 
   const { journal, worktree, by, log, stopDriver } = context;
   // A mistake must not stop a working agent.
   await findTurn(context, input.turn);
-  const wasInTurn = isWorking(journal.run) || journal.run.queue.some(({ sent }) => sent);
   await stopDriver();
   await takeBack(context);
   await worktree.repair();
   refuseRewind(journal.run);
-  await checkpoint(context, wasInTurn ? "agent" : "outside");
+  await checkpoint(context, journal.run.queue.some(({ sent }) => sent) ? "agent" : "outside");
 
   const { turn, commit, base_commit, changes } = await findTurn(context, input.turn);
   const { id, uuid, seq, approvals } = journal.run;
@@ -40,7 +39,7 @@ export async function rewind(context: CommandContext, input: Parsed<"rewind">): 
   if (failure) throw failure;
 }
 
-/** Carries out the rewind that the log has begun, and pauses the run. Safe to repeat. Gives what stopped it, if anything. */
+/** Carries out the rewind that the log has begun, and pauses the run. Safe to repeat. Gives any failure. */
 export async function finishRewind(held: HeldRun): Promise<VibeError | undefined> {
   const { journal } = held;
   const target = journal.run.progress.rewind;
@@ -64,12 +63,19 @@ export async function finishRewind(held: HeldRun): Promise<VibeError | undefined
 
 async function resetTo(held: HeldRun, commit: string, ref: string): Promise<void> {
   const { journal, git, worktree } = held;
-  const { copied } = journal.run.progress;
-  // After a crash, somebody may have edited the worktree since the rewind began.
-  await keepUnder(held, ref);
+  const {
+    head,
+    progress: { copied },
+  } = journal.run;
   if (!worktree.isWhole) return setRef(git, `refs/heads/${worktree.branch}`, commit);
   const folder = `rewound-${journal.run.seq}`;
-  setAside(held, (await statusOf(worktree.git, copied)).unfit, folder);
+  const status = await statusOf(worktree.git, copied);
+  // After a crash, somebody may have worked here since the rewind began.
+  if (status.changed.length > 0 || (status.head !== head && status.head !== commit)) {
+    await keepUnder(held, `${ref}-since`);
+    journal.append({ type: "notice", message: `What the worktree held in mid-rewind is kept at ${ref}-since.` });
+  }
+  setAside(held, status.unfit, folder);
   await worktree.attach();
   await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);
   // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
