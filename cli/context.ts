@@ -38,12 +38,6 @@ export class Context {
     return process.stdout.isTTY && process.stdin.isTTY && process.stdin.readable && !this.json && !this.insideRun;
   }
 
-  /** @param act Completes "An agent can't …". */
-  refuseInsideRun(act: string): void {
-    if (!this.insideRun) return;
-    throw new VibeError("forbidden", `An agent can't ${act} (VIBE_RUN is set). Ask the user to decide.`);
-  }
-
   host(): Promise<Host> {
     this.#host ??= import("../engine/runs/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
     return this.#host;
