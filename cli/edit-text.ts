@@ -6,7 +6,11 @@ import { VibeError } from "../engine/contract/errors.ts";
 import { readText } from "./text-input.ts";
 
 /** Lets the user edit Markdown in the editor that they use for git, and passes the result on. */
-export async function editText(name: string, text: string, use: (edited: string) => Promise<unknown>): Promise<void> {
+export async function editText(
+  name: string,
+  text: string,
+  submit: (edited: string) => Promise<unknown>,
+): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "vibe-"));
   const file = join(folder, `${name}.md`);
   writeFileSync(file, text);
@@ -15,7 +19,7 @@ export async function editText(name: string, text: string, use: (edited: string)
   const { status } = spawnSync(line, { shell: true, stdio: "inherit", env: { ...process.env, VIBE_EDIT_FILE: file } });
   try {
     if (status !== 0) throw new VibeError("wrong_state", `The editor (${editor}) failed, so nothing was approved.`);
-    await use(await readText([], file));
+    await submit(await readText([], file));
   } catch (cause) {
     const { code, message } = VibeError.from(cause);
     throw new VibeError(code, `${message} Your text is in ${file}.`);

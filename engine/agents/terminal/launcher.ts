@@ -42,7 +42,9 @@ export async function runLauncher(
     killSignal: "SIGHUP",
   });
   // Whoever removes the folder stops the program if it has started. This covers a removal just before that.
-  const stopIfCalledOff = (): void => void (folder.exists || child.kill("SIGHUP"));
+  const stopIfCalledOff = (): void => {
+    if (!folder.exists) child.kill("SIGHUP");
+  };
   stopIfCalledOff();
   const timer = setInterval(stopIfCalledOff, POLL_MS);
   const { exitCode, shortMessage } = await child.finally(() => clearInterval(timer));
