@@ -24,7 +24,7 @@ export function addAgents(program: Command, context: Context): void {
     .command("install")
     .argument("<id>", ID_HELP)
     .summary("install an agent's pinned npm package")
-    .description("Installs the version that Vibe was tested with in its data folder, with your npm. Ctrl-C is safe.")
+    .description("Installs the pinned version in Vibe's data folder, with your npm. Ctrl-C is safe.")
     .addHelpText("after", examples({ "vibe agents install claude": "does nothing if it is there already" }))
     .action(async (agent: string) => {
       const { machine } = await context.host();

@@ -49,6 +49,8 @@ export class World {
   /** The whole environment of the world's programs. A change applies to those started after it. */
   readonly env: Record<string, string> = {};
   readonly agent: ScriptedAgent;
+  /** A command through which the programs of `spawn` are started, such as one that enters a network. */
+  readonly wrapper: string[] = [];
   readonly #agents: object[] = [];
   readonly #commands: Command[] = [];
   readonly #hosts: Host[] = [];
@@ -106,13 +108,15 @@ export class World {
 
   /** Starts any program in the background. `env` adds to the world's. */
   spawn(program: string, args: string[], { cwd = this.project.path, env, input }: Partial<CommandOptions> = {}) {
-    const command = new Command(program, args, { cwd, env: { ...this.env, ...env }, input });
+    const [first, ...rest] = [...this.wrapper, program, ...args];
+    const command = new Command(first, rest, { cwd, env: { ...this.env, ...env }, input });
     this.#commands.push(command);
     return command;
   }
 
   /** Opens the project in a new host inside the test's own process. Its decisions are by `window`. */
   async host(): Promise<Seam & { close(): Promise<void> }> {
+    if (this.wrapper.length > 0) throw new Error("A host in the test's own process would escape the wrapper.");
     const engine = await import("../../engine/runs/host.ts");
     const host = new engine.Host(this.env);
     this.#hosts.push(host);

@@ -17,6 +17,7 @@ const USED_UPDATES = new Set<unknown>([
   "tool_call_update",
   "plan",
   "usage_update",
+  "session_info_update",
 ] satisfies acp.SessionUpdate["sessionUpdate"][]);
 
 export interface ClientHandlers {

@@ -48,7 +48,8 @@ export type Finding = z.infer<typeof Finding>;
 export const DIRECT = "direct";
 
 const Line = z.string().trim().min(1).max(LIMITS.entryChars);
-const VariableName = z.string().regex(/^[A-Za-z_]\w{0,254}$/, "Name a variable with letters, digits and underscores.");
+const VARIABLE_ADVICE = "Name a variable with letters, digits and underscores.";
+const VariableName = z.string().regex(/^[A-Za-z_]\w{0,254}$/, VARIABLE_ADVICE);
 
 export const ProfileName = z
   .string()
@@ -72,7 +73,7 @@ export const Profile = z.strictObject({
     .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "Leave the password out of the base URL, and give it as the key.")
     .optional(),
   model: Settings.shape.model,
-  env: z.record(VariableName, z.string().max(LIMITS.entryChars)).optional(),
+  env: z.record(VariableName, z.string().max(LIMITS.entryChars), VARIABLE_ADVICE).optional(),
   key: z.discriminatedUnion("source", [fromEnv, fromCommand, stored]).optional(),
 });
 export type Profile = z.infer<typeof Profile>;

@@ -20,7 +20,7 @@ export function defaultProfile(dataDir: string, entry: AgentEntry): string | und
   return !entry.scripted && (profile?.agent ?? entry.id) === entry.id ? profile?.name : undefined;
 }
 
-/** The choice after a change. Another agent inherits neither the model nor the profile, whose key isn't meant for it. */
+/** The choice after a change. Another agent starts as on a new task: the run's model and key weren't meant for it. */
 export function changeChoice(dataDir: string, current: AgentChoice, wanted: Partial<AgentChoice>): AgentChoice {
   const entry = findAgent(dataDir, wanted.agent ?? current.agent);
   const kept = entry.id === current.agent ? current : undefined;

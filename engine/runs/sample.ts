@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
-import { CONFIG_FILE, SAMPLE_FILES, SAMPLE_TASK } from "../../resources/demo/sample.ts";
+import { CONFIG_FILE, SAMPLE_AGENT, SAMPLE_FILES, SAMPLE_TASK } from "../../resources/demo/sample.ts";
 import { systemCode } from "../contract/errors.ts";
 import type { ProjectConfig } from "../contract/settings.ts";
 import { Git, NO_MAINTENANCE } from "../git/git.ts";
@@ -26,7 +26,7 @@ export async function createSampleProject({
 }: Pick<Host, "dataDir" | "env">): Promise<{ root: string; prompt: string }> {
   const root = newFolder(join(dataDir, "samples"));
   const config: ProjectConfig = {
-    agent: "demo",
+    agent: SAMPLE_AGENT,
     base: "main",
     gates: ["merge"],
     checks: [testCommand(env)],

@@ -8,6 +8,7 @@ export const SAMPLE_TASK = "Fix the failing test: slugify drops accented letters
 
 export const SOURCE_FILE = "slugify.js";
 export const TEST_FILE = "slugify.test.js";
+export const SAMPLE_AGENT = "demo";
 export const CONFIG_FILE = ".vibe/config.json";
 
 export const SAMPLE_FILES: Record<string, string> = {

@@ -1,6 +1,14 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { TOKENS, wordsOf, type ModelRequest, type Provider, type Reply, type StreamEvent } from "./provider.ts";
+import {
+  namedEvent,
+  newId,
+  TOKENS,
+  wordsOf,
+  type ModelRequest,
+  type Provider,
+  type Reply,
+  type StreamEvent,
+} from "./provider.ts";
 
 const Body = z.object({
   model: z.string(),
@@ -11,7 +19,7 @@ const Body = z.object({
 
 const ERROR_TYPES: Record<number, string> = { 401: "authentication_error", 429: "rate_limit_error" };
 
-type Block = { type: "text"; text: string } | { type: "tool_use"; id: string; name: string; input: object };
+type Block = { type: "text"; text: string } | { type: "tool_use"; id: string; name: string; input: unknown };
 
 /** Anthropic's Messages API. */
 export const anthropic: Provider = {
@@ -24,10 +32,10 @@ export const anthropic: Provider = {
   stream(reply, request) {
     const { content, stop_reason, usage, ...message } = messageOf(reply, request);
     return [
-      event("message_start", { message: { ...message, content: [], usage: { ...usage, output_tokens: 0 } } }),
+      namedEvent("message_start", { message: { ...message, content: [], usage: { ...usage, output_tokens: 0 } } }),
       ...content.flatMap(eventsOfBlock),
-      event("message_delta", { delta: { stop_reason }, usage }),
-      event("message_stop", {}),
+      namedEvent("message_delta", { delta: { stop_reason }, usage }),
+      namedEvent("message_stop", {}),
     ];
   },
   error: (status, message) => ({
@@ -58,16 +66,8 @@ function eventsOfBlock(block: Block, index: number): StreamEvent[] {
       ? wordsOf(block.text).map((text) => ({ type: "text_delta", text }))
       : [{ type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
   return [
-    event("content_block_start", { index, content_block: empty }),
-    ...deltas.map((delta) => event("content_block_delta", { index, delta })),
-    event("content_block_stop", { index }),
+    namedEvent("content_block_start", { index, content_block: empty }),
+    ...deltas.map((delta) => namedEvent("content_block_delta", { index, delta })),
+    namedEvent("content_block_stop", { index }),
   ];
-}
-
-function event(type: string, fields: object): StreamEvent {
-  return { name: type, data: { type, ...fields } };
-}
-
-function newId(prefix: string): string {
-  return `${prefix}_${randomUUID().replaceAll("-", "")}`;
 }

@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
+
 /** One answer of the model: text, a tool call, or both. */
 export interface Reply {
   text?: string;
-  tool?: { name: string; input: object };
+  tool?: { name: string; input: object | string };
 }
 
 /** A request for a completion, whichever API it came by. */
@@ -17,6 +19,7 @@ export interface ModelRequest {
 /** One server-sent event. */
 export interface StreamEvent {
   name?: string;
+  /** Sent as JSON, unless it is text. */
   data: unknown;
 }
 
@@ -35,5 +38,14 @@ export const TOKENS = { input: 1000, output: 50 };
 
 /** Text in the pieces that it is streamed in. */
 export function wordsOf(text: string): string[] {
-  return text.split(/(?<=\s)/);
+  return text.split(/(?<=\s)/).filter(Boolean);
+}
+
+/** An event whose data repeats its name. */
+export function namedEvent(type: string, fields: object): StreamEvent {
+  return { name: type, data: { type, ...fields } };
+}
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomUUID().replaceAll("-", "")}`;
 }

@@ -2,18 +2,27 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { Server } from "node:net";
 import { json } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
+import { gemini } from "./gemini.ts";
+import { openAiChat } from "./openai-chat.ts";
+import { openAiResponses } from "./openai-responses.ts";
 import type { ModelRequest, Provider, Reply } from "./provider.ts";
 
-const PROVIDERS: Provider[] = [anthropic];
+const PROVIDERS: Provider[] = [anthropic, gemini, openAiChat, openAiResponses];
+const FEWEST_MAIN_TOOLS = 5;
 
 /** A reply, or an HTTP error that answers this request and all that follow. */
-export type Answer = Reply | { status: number };
+export type Answer = Reply | { status: number; message?: string };
+
+/** A function is called when its turn comes, and so can name what didn't exist before, such as the worktree. */
+type Step = Answer | (() => Answer);
 
 /** Stands in for a model. Each request of an agent's main loop takes the next answer of a script. */
 export class ModelServer {
   /** The requests of the main loop. */
   readonly requests: ModelRequest[] = [];
-  #answers: Answer[] = [];
+  /** The keys that requests came with. */
+  readonly keys = new Set<string>();
+  #answers: Step[] = [];
   readonly #http = createServer((request, response) => {
     this.#handle(request, response).catch((error) => sendJson(response, 400, { error: String(error) }));
   });
@@ -23,7 +32,7 @@ export class ModelServer {
     this.#http.listen(socket);
   }
 
-  follow(answers: Answer[]): void {
+  follow(answers: Step[]): void {
     this.#answers = [...answers];
   }
 
@@ -38,23 +47,27 @@ export class ModelServer {
     if (!provider) return sendJson(response, 404, { error: `The test model doesn't serve ${path}.` });
 
     const request = provider.parse(await json(incoming), path);
+    const { authorization, "x-api-key": key = incoming.headers["x-goog-api-key"] } = incoming.headers;
+    this.keys.add(String(key ?? authorization?.replace(/^Bearer /, "")));
     const answer = this.#answerTo(request);
-    if ("status" in answer) return sendJson(response, answer.status, provider.error(answer.status, "Scripted error"));
+    if ("status" in answer)
+      return sendJson(response, answer.status, provider.error(answer.status, answer.message ?? "Scripted error"));
     if (!request.stream) return sendJson(response, 200, provider.whole(answer, request));
 
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const { name, data } of provider.stream(answer, request)) {
       if (name) response.write(`event: ${name}\n`);
-      response.write(`data: ${JSON.stringify(data)}\n\n`);
+      response.write(`data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`);
     }
     response.end();
   }
 
   #answerTo(request: ModelRequest): Answer {
-    // Agents also ask for titles and summaries, at times that a script can't foresee. Those requests offer no tools.
-    if (request.tools.length === 0) return { text: "A title" };
+    // Agents also ask for titles and summaries, at times that a script can't foresee. Those offer few tools or none.
+    if (request.tools.length < FEWEST_MAIN_TOOLS) return { text: "A title" };
     this.requests.push(request);
-    const [answer = { text: "The script has ended." }] = this.#answers;
+    const [step = { text: "The script has ended." }] = this.#answers;
+    const answer = typeof step === "function" ? step() : step;
     if (!("status" in answer)) this.#answers.shift();
     return answer;
   }

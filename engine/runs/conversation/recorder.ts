@@ -82,7 +82,8 @@ export class Recorder {
           entries: update.entries.map(({ content, status }) => ({ content, status })),
         });
       case "usage_update":
-        if (!update.cost || update.cost.amount === this.#cost) return;
+        // An agent that has no price for its model reports zero.
+        if (!update.cost?.amount || update.cost.amount === this.#cost) return;
         this.#cost = update.cost.amount;
         return this.#append({
           type: "usage_reported",
