@@ -5,7 +5,7 @@ import { askShell, whyNoDesktop, type DesktopApp } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { createShop } from "./shop.ts";
-import { button, expect, field, openWindow, region, resize, setTheme, showRun } from "./window.ts";
+import { button, expect, field, openWindow, region, resize, setTheme, showRun, startTask } from "./window.ts";
 
 /** Collects what is wrong with the screen in each theme. With VIBE_SCREENSHOTS=FOLDER, it also keeps a picture. */
 function auditor(desktop: DesktopApp) {
@@ -108,6 +108,27 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     await audit("phone-gate");
     await button(page, "Runs").click();
     await audit("phone-runs");
+    expect(problems).toEqual([]);
+  });
+
+  test("at a plan gate and an edit's permission, in the smallest window", async () => {
+    const say = "# Plan\n\n- [x] Read\n- [ ] Write\n\n| File | Change |\n|---|---|\n| a.js | New |";
+    const turns = [[{ say }], [{ write: "a.js", text: "const a = 1;\n".repeat(150), ask: true }]];
+    const desktop = await openWindow(
+      createWorld({ user: { workflow: "plan", permissions: "ask" }, script: { turns } }),
+    );
+    const { page } = desktop;
+    const { audit, problems } = auditor(desktop);
+    await resize(desktop, 900, 530);
+
+    await startTask(page, "Plan it");
+    await expect(button(page, "Approve")).toBeVisible();
+    await audit("plan-gate");
+    await button(page, "Approve").click();
+    await expect(region(page, "Diff")).toContainText("const a = 1;");
+    await audit("edit-permission");
+    await expect(region(page, "Timeline").getByText("waiting for you")).toBeInViewport();
+    await expect(field(page, "Follow-up")).toBeInViewport({ ratio: 1 });
     expect(problems).toEqual([]);
   });
 

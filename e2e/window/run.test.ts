@@ -88,6 +88,10 @@ suite("a run in the window", whyNoDesktop(), () => {
     await startTask(page, "Run things");
 
     await expect(region(page, "Command")).toHaveText("echo ‹U+202E›one");
+    // The second half of a double click that began on an earlier card.
+    await button(page, "Allow once").hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
     await button(page, "Deny").click();
     await expect(region(page, "Command")).toHaveText("echo two");
     await button(page, "Suggest another way").click();
