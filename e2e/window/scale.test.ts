@@ -49,6 +49,10 @@ suite("the window at scale", whyNoDesktop(), () => {
     expect(await elementsIn(page)).toBeLessThan(MOST_ELEMENTS);
     expect((await timeline.textContent())!.length).toBeLessThan(100_000);
 
+    await timeline.hover();
+    await page.mouse.wheel(0, -30_000);
+    await expect(button(page, "Jump to latest")).toBeVisible();
+    await expect(timeline.getByText("The very end.")).toHaveCount(0);
     await timeline.press("Home");
     await expect(timeline.getByText("A long job", { exact: true })).toBeInViewport();
     await button(timeline, "Read file 1").click();

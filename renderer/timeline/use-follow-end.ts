@@ -1,6 +1,8 @@
 import { useCallback, useLayoutEffect, useRef, useState, type RefObject } from "react";
 
 const NEAR_END_PIXELS = 4;
+const KEYS_UP = ["ArrowUp", "PageUp", "Home"];
+const KEYS_UP_WITH_SHIFT = [" ", "Tab"];
 
 /** Keeps a scroller at its end as it grows, from the start and whenever the user scrolls back down to it. */
 export function useFollowEnd(scroller: RefObject<HTMLElement | null>): [boolean, (follow: boolean) => void] {
@@ -20,27 +22,42 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): [boolean,
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element?.firstElementChild) return undefined;
-    const room = (): number => element.scrollHeight - element.clientHeight;
-    const isAtEnd = (): boolean => room() - element.scrollTop <= NEAR_END_PIXELS;
-    let last = { top: 0, room: 0 };
-
-    function onScroll(top: number): void {
-      // The browser also scrolls up when the content shrinks, which is not the user leaving.
-      if (top < last.top && room() >= last.room && !isAtEnd()) follow(false);
-      else if (top > last.top && isAtEnd()) follow(true);
-      last = { top, room: room() };
-    }
-    const observer = new ResizeObserver(() => {
-      if (!following.current && !isAtEnd()) return;
-      follow(true);
-      last = { top: element.scrollTop, room: room() };
-    });
+    const isAtEnd = (): boolean => element.scrollHeight - element.clientHeight - element.scrollTop <= NEAR_END_PIXELS;
+    const observer = new ResizeObserver(() => (following.current || isAtEnd()) && follow(true));
     observer.observe(element);
     observer.observe(element.firstElementChild);
 
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
-    element.addEventListener("scroll", () => onScroll(element.scrollTop), options);
+    // Measuring rows scrolls too, in both directions, so only the user's own input counts as leaving the end.
+    const leaveIf = (isLeaving: boolean): void => {
+      if (isLeaving && element.scrollTop > 0) follow(false);
+    };
+    element.addEventListener("wheel", ({ deltaY }) => leaveIf(deltaY < 0), options);
+    element.addEventListener("touchmove", () => leaveIf(true), options);
+    element.addEventListener(
+      "pointerdown",
+      ({ target, offsetX }) => leaveIf(target === element && offsetX >= element.clientWidth),
+      options,
+    );
+    element.addEventListener(
+      "keydown",
+      ({ key, shiftKey }) => {
+        if (key === "End") follow(true);
+        else leaveIf((shiftKey ? KEYS_UP_WITH_SHIFT : KEYS_UP).includes(key));
+      },
+      { ...options, capture: true },
+    );
+
+    let lastTop = 0;
+    element.addEventListener(
+      "scroll",
+      () => {
+        if (element.scrollTop > lastTop && isAtEnd()) follow(true);
+        lastTop = element.scrollTop;
+      },
+      options,
+    );
     return () => {
       observer.disconnect();
       listening.abort();

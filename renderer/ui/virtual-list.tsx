@@ -1,5 +1,13 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from "@tanstack/react-virtual";
-import { useCallback, useImperativeHandle, useRef, type ReactNode, type Ref, type RefObject } from "react";
+import {
+  useCallback,
+  useImperativeHandle,
+  useRef,
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  type RefObject,
+} from "react";
 
 export interface ListHandle {
   scrollTo(index: number, align: "start" | "auto"): void;
@@ -60,7 +68,9 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
   const items = virtualizer.getVirtualItems();
   const stuck = headingAbove(virtualizer.range?.startIndex ?? 0);
   return (
-    <section ref={scroller} className={`virtual ${className}`} aria-label={label} tabIndex={0}>
+    // The keys only scroll, which a region may do.
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions
+    <section ref={scroller} className={`virtual ${className}`} aria-label={label} tabIndex={0} onKeyDown={jumpToEdge}>
       <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ key, index, start }) => (
           <div
@@ -76,4 +86,12 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
       </div>
     </section>
   );
+}
+
+/** The browser would animate these, and measuring the rows on the way stops it short. */
+function jumpToEdge(event: KeyboardEvent): void {
+  const { key, target, currentTarget: list } = event;
+  if ((key !== "Home" && key !== "End") || target instanceof HTMLTextAreaElement || event.defaultPrevented) return;
+  event.preventDefault();
+  list.scrollTo({ top: key === "Home" ? 0 : list.scrollHeight });
 }
