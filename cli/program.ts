@@ -26,6 +26,7 @@ import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
 import { addRewind, addUndo } from "./commands/take-back.ts";
 import { addTrace } from "./commands/trace.ts";
+import { addTui } from "./commands/tui.ts";
 import { addWhy } from "./commands/why.ts";
 import type { Context } from "./context.ts";
 import { examples } from "./help.ts";
@@ -37,7 +38,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Steer:": [addApprove, addPr, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
   "Look back, take back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
-  "More:": [addDemo, addInit, addOpen, addServe, addPair, addBackground],
+  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],
 };
 
 export function createProgram(context: Context): Command {

@@ -1,0 +1,64 @@
+import type { Run } from "../../../engine/contract/run.ts";
+import type { Status } from "../../../engine/contract/values.ts";
+import { count, describeStatus } from "../../../engine/contract/wording.ts";
+import { printableLine } from "../../terminal/printable.ts";
+import { bold, cyan, dim, plain, yellow } from "../../terminal/style.ts";
+import { lineCounts } from "../../views/changes.ts";
+import { inStatusColour } from "../../views/status.ts";
+import type { RunList } from "../run-list.ts";
+import { clip, spread } from "../terminal/cells.ts";
+import type { Size } from "../terminal/display.ts";
+
+/** Below this width, a run's status needs the room that its line counts would take. */
+const COUNTS_WIDTH = 32;
+
+const GLYPHS: Record<Status, string> = {
+  draft: "○",
+  queued: "◌",
+  running: "●",
+  waiting: "◆",
+  paused: "◆",
+  interrupted: "▲",
+  failed: "▲",
+  cancelled: "■",
+  done: "✓",
+};
+
+export function glyphOf(run: Run): string {
+  return inStatusColour(run, run.outcome === "discarded" ? "×" : GLYPHS[run.status]);
+}
+
+/** The run list, scrolled to keep the selected run in the middle. */
+export function sidebarRows(project: string, list: RunList, hasFocus: boolean, { width, height }: Size): string[] {
+  const { selected, groups, warnings } = list;
+  // There can be thousands of runs, so a row is laid out only if it is in view.
+  const rows: (() => string)[] = [];
+  let selectedRow = 0;
+  for (const { name, runs } of groups) {
+    const style = name === "Needs you" ? yellow : dim;
+    rows.push(
+      () => "",
+      () => spread(` ${style(name)}`, style(String(runs.length)), width),
+    );
+    for (const run of runs) {
+      const isSelected = run === selected;
+      const edge = isSelected ? (hasFocus ? cyan("▌") : dim("│")) : " ";
+      if (isSelected) selectedRow = rows.length;
+      rows.push(
+        () => clip(`${edge}${glyphOf(run)} ${(isSelected ? bold : plain)(printableLine(run.title))}`, width),
+        () => detailRow(edge, run, width),
+      );
+    }
+  }
+  const problems = warnings.length > 0 ? [clip(yellow(` ${count(warnings.length, "run")} can't open: ?`), width)] : [];
+  const room = height - 1 - problems.length;
+  const first = Math.max(0, Math.min(selectedRow + 1 - Math.floor(room / 2), rows.length - room));
+  const inView = rows.slice(first, first + room).map((row) => row());
+  return [clip(` ${bold(printableLine(project))}`, width), ...problems, ...inView];
+}
+
+function detailRow(edge: string, run: Run, width: number): string {
+  const hasCounts = width >= COUNTS_WIDTH && run.changes.files > 0 && run.approvals[0]?.kind !== "permission";
+  const detail = dim(printableLine(`${run.id} · ${describeStatus(run)}`));
+  return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.changes) : "", width);
+}
