@@ -56,7 +56,7 @@ export class Agent {
     const { entry, plan, uuid, callbacks } = options;
     this.#options = options;
     this.#connection = new Connection(entry.name, plan, uuid, {
-      onUpdate: ({ update }) => {
+      onUpdate: (update) => {
         if (this.#prompted && !this.#takeAsError(update)) callbacks.onUpdate(update);
       },
       onPermission: async ({ toolCall, options: choices }, signal) => ({

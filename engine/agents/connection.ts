@@ -1,18 +1,16 @@
 import * as acp from "@agentclientprotocol/sdk/unstable";
-import { Readable, Writable } from "node:stream";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
+import { messageStream } from "./message-stream.ts";
 import { Refusal } from "./refusal.ts";
 
 const STDERR_TAIL_CHARS = 2000;
 /** How far apart a process's exit and the end of its output can be. */
 const LAST_WORDS_MS = 1000;
 
-/** The SDK prints an error for an update of a kind that is newer than itself, so it is given only these. */
-const USED_UPDATES = new Set<unknown>([
-  "agent_message_chunk",
-  "agent_thought_chunk",
+/** The updates that Vibe uses, other than text. The SDK checks their shape. */
+const CHECKED_UPDATES = new Set<unknown>([
   "tool_call",
   "tool_call_update",
   "plan",
@@ -21,7 +19,7 @@ const USED_UPDATES = new Set<unknown>([
 ] satisfies acp.SessionUpdate["sessionUpdate"][]);
 
 export interface ClientHandlers {
-  onUpdate(notification: acp.SessionNotification): void;
+  onUpdate: (update: acp.SessionUpdate) => void;
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
 }
 
@@ -39,14 +37,13 @@ export class Connection {
     stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
     });
-    const stream = acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>);
     this.#acp = acp
       .client({ name: "vibe" })
-      .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate(params))
+      .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate(params.update))
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
         handlers.onPermission(params, signal),
       )
-      .connect({ ...stream, readable: stream.readable.pipeThrough(dropUnusedUpdates()) });
+      .connect(messageStream(stdin, stdout, (message) => takeUpdate(message, handlers)));
     // A command that the agent started can hold the pipe open after the agent has died.
     void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
   }
@@ -75,13 +72,17 @@ export class Connection {
   }
 }
 
-function dropUnusedUpdates(): TransformStream<acp.AnyMessage, acp.AnyMessage> {
-  return new TransformStream({
-    transform(message, controller) {
-      const { method, params } = Object(message) as { method?: unknown; params?: Partial<acp.SessionNotification> };
-      if (method !== acp.methods.client.session.update || USED_UPDATES.has(params?.update?.sessionUpdate)) {
-        controller.enqueue(message);
-      }
-    },
-  });
+/**
+ * Takes the updates that the SDK need not see. It prints an error for a kind that is newer than itself, and spends a turn
+ * of the event loop on each message, which is too much for chunks of text.
+ */
+function takeUpdate(message: object, { onUpdate }: ClientHandlers): boolean {
+  const { method, params } = message as { method?: unknown; params?: Partial<acp.SessionNotification> };
+  if (method !== acp.methods.client.session.update) return false;
+  const update = params?.update;
+  if (update?.sessionUpdate !== "agent_message_chunk" && update?.sessionUpdate !== "agent_thought_chunk") {
+    return !CHECKED_UPDATES.has(update?.sessionUpdate);
+  }
+  if (update.content?.type === "text" && typeof update.content.text === "string") onUpdate(update);
+  return true;
 }

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.ts";
+
+export default defineConfig({
+  test: {
+    ...base.test,
+    include: ["e2e/bench/*.bench.ts"],
+    maxWorkers: 1,
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
+    disableConsoleIntercept: true,
+  },
+});
