@@ -1,6 +1,6 @@
 import type { Envelope, EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, firstLine, PHASE_NAMES, startOf } from "../../engine/contract/wording.ts";
+import { count, describeStatus, firstLine, PHASE_NAMES, startOf } from "../../engine/contract/wording.ts";
 import { Transcript } from "../follow/transcript.ts";
 import { printable, printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, cyan, dim, mark, red } from "../terminal/style.ts";
@@ -34,7 +34,7 @@ export class Activity {
     this.seq = seq;
     const standard = this.#transcript.linesFor(event, run);
     if (event.type === "agent_text") return this.#stream(event.text);
-    const lines = this.#linesFor(event) ?? standard;
+    const lines = this.#linesFor(event, run) ?? standard;
     if (lines.length === 0) return;
     if (this.#unfinished === "") this.lines.pop();
     if (this.#unfinished !== undefined) this.#leaveGap();
@@ -65,7 +65,7 @@ export class Activity {
   }
 
   /** Undefined where the CLI's transcript has it right for a whole screen too. */
-  #linesFor(event: RunEvent): string[] | undefined {
+  #linesFor(event: RunEvent, run: Run): string[] | undefined {
     switch (event.type) {
       case "run_created":
         return quote(event.prompt, event.prompt_file);
@@ -89,8 +89,9 @@ export class Activity {
       case "review_finished":
         return [`${mark(event.approved)} Review: ${count(event.findings.length, "finding")}`];
       case "paused":
+        return [dim(`Paused: ${describeStatus({ ...run, status: "paused", reason_code: event.code })}.`)];
       case "interrupted":
-        return [dim(printableLine(`Stopped: ${firstLine(event.reason, 200)}`))];
+        return [dim("Interrupted.")];
       case "run_finished":
         if (event.error) return [red(printableLine(`Failed: ${firstLine(event.error.message, 200)}`))];
         return event.status === "cancelled" ? [dim("Cancelled.")] : [];

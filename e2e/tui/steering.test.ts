@@ -50,6 +50,18 @@ suite("steering runs in the terminal UI", WHY_NO_TERMINAL, () => {
     expect(world.agent.prompts[2]).toContain("And sign it");
   });
 
+  test("a rejection with no reason pauses the run, and says why once", async () => {
+    const tui = await Tui.open(createWorld());
+    await tui.newTask("Write a note");
+
+    await tui.choose("r request changes");
+    tui.type("");
+
+    await tui.shows("Paused: Waiting for your changes.");
+    await tui.offers("s resume");
+    expect(tui.screen.match(/You rejected the change/g)).toHaveLength(1);
+  });
+
   test("starts a draft, then cancels, resumes and discards it, asking before it stops anything", async () => {
     const world = createWorld({ script: { turns: [[EDIT, { wait: "first" }], [{ wait: "second" }]] } });
     await world.vibe("add", "Write a note");
