@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { planTerminalLaunch } from "../../engine/agents/launch.ts";
 import { findAgent } from "../../engine/agents/registry.ts";
 import { ELECTRON, whyNoDesktop } from "../support/desktop.ts";
@@ -8,6 +8,9 @@ import { BUILT_CLI } from "../support/paths.ts";
 import { DUMMY_KEY, REAL_AGENTS, addRealAgent, whyNoRealAgent, type RealAgentId } from "../support/real-agents.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
+
+// One test starts a heavy agent up to three times.
+vi.setConfig({ testTimeout: 300_000 });
 
 for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
   const agent = REAL_AGENTS[id];
