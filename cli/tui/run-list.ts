@@ -1,25 +1,9 @@
-import { compareRuns, type Run } from "../../engine/contract/run.ts";
+import { groupRuns, type GroupName } from "../../engine/contract/groups.ts";
+import type { Run } from "../../engine/contract/run.ts";
 import type { FeedUpdate } from "../../engine/contract/seam.ts";
-import type { Status } from "../../engine/contract/values.ts";
-
-const GROUP_NAMES = ["Needs you", "Working", "Drafts", "Done"] as const;
-type GroupName = (typeof GROUP_NAMES)[number];
-
-const GROUP_OF: Record<Status, GroupName> = {
-  waiting: "Needs you",
-  paused: "Needs you",
-  interrupted: "Needs you",
-  failed: "Needs you",
-  running: "Working",
-  queued: "Working",
-  draft: "Drafts",
-  cancelled: "Done",
-  done: "Done",
-};
 
 /** The project's runs in groups, and which one is selected. The selection follows its run from group to group. */
 export class RunList {
-  /** Those that have runs. The newest task comes first, and in Done the last to end. */
   groups: { name: GroupName; runs: Run[] }[] = [];
   /** About the runs that can't be opened. */
   warnings: string[] = [];
@@ -38,12 +22,7 @@ export class RunList {
     for (const id of removed) this.#runs.delete(id);
     for (const run of runs) this.#runs.set(run.id, run);
     this.warnings = warnings;
-    const newestFirst = [...this.#runs.values()].toSorted(compareRuns).toReversed();
-    this.groups = GROUP_NAMES.map((name) => {
-      const members = newestFirst.filter(({ status }) => GROUP_OF[status] === name);
-      if (name === "Done") members.sort((first, second) => second.updated_at.localeCompare(first.updated_at));
-      return { name, runs: members };
-    }).filter((group) => group.runs.length > 0);
+    this.groups = groupRuns(this.#runs.values());
     if (!this.selected) this.move(-Infinity);
   }
 

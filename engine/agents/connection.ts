@@ -4,19 +4,11 @@ import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { messageStream } from "./message-stream.ts";
 import { Refusal } from "./refusal.ts";
+import { readUpdate } from "./update.ts";
 
 const STDERR_TAIL_CHARS = 2000;
 /** How far apart a process's exit and the end of its output can be. */
 const LAST_WORDS_MS = 1000;
-
-/** The updates that Vibe uses, other than text. The SDK checks their shape. */
-const CHECKED_UPDATES = new Set<unknown>([
-  "tool_call",
-  "tool_call_update",
-  "plan",
-  "usage_update",
-  "session_info_update",
-] satisfies acp.SessionUpdate["sessionUpdate"][]);
 
 export interface ClientHandlers {
   onUpdate: (update: acp.SessionUpdate) => void;
@@ -39,7 +31,6 @@ export class Connection {
     });
     this.#acp = acp
       .client({ name: "vibe" })
-      .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate(params.update))
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
         handlers.onPermission(params, signal),
       )
@@ -72,17 +63,11 @@ export class Connection {
   }
 }
 
-/**
- * Takes the updates that the SDK need not see. It prints an error for a kind that is newer than itself, and spends a turn
- * of the event loop on each message, which is too much for chunks of text.
- */
+/** True for a session update, which the SDK then never sees. */
 function takeUpdate(message: object, { onUpdate }: ClientHandlers): boolean {
-  const { method, params } = message as { method?: unknown; params?: Partial<acp.SessionNotification> };
+  const { method, params } = message as { method?: unknown; params?: { update?: unknown } };
   if (method !== acp.methods.client.session.update) return false;
-  const update = params?.update;
-  if (update?.sessionUpdate !== "agent_message_chunk" && update?.sessionUpdate !== "agent_thought_chunk") {
-    return !CHECKED_UPDATES.has(update?.sessionUpdate);
-  }
-  if (update.content?.type === "text" && typeof update.content.text === "string") onUpdate(update);
+  const update = readUpdate(params?.update);
+  if (update) onUpdate(update);
   return true;
 }

@@ -1,7 +1,7 @@
 import { VibeError } from "./errors.ts";
 import type { Envelope, EventOf, EventType, RunEvent } from "./events.ts";
 import { isActive, type CheckResult, type Document, type Message, type Progress, type Run } from "./run.ts";
-import { sharesAfter } from "./spending.ts";
+import { conversationCost, sharesAfter, usageAfter } from "./spending.ts";
 import { SCHEMA, type MessageKind } from "./values.ts";
 import { isReadOnly } from "./workflows.ts";
 
@@ -25,7 +25,7 @@ export function applyEvent(run: Run | undefined, { seq, at, event }: Envelope): 
     ...change,
     seq,
     updated_at: at,
-    shares: sharesAfter(before.shares, event, before.usage, change.usage ?? before.usage),
+    shares: sharesAfter(before, event),
     active_ms: before.active_ms + activeTime(before, event, at),
     progress: { ...before.progress, ...progress, ...(requests && { requests }) },
   };
@@ -151,10 +151,6 @@ function stopped(run: Run): Change {
   return { approvals: [], checks: run.checks.filter((check) => check.passed !== null) };
 }
 
-function sum(total: number | null, more: number | undefined): number | null {
-  return more === undefined ? total : (total ?? 0) + more;
-}
-
 const reducers: Reducers = {
   draft_edited: (_run, event) => taskOf(event),
   run_queued: (run, { agent, profile, model }) => ({
@@ -211,22 +207,12 @@ const reducers: Reducers = {
   tool_returned: (run, { call }) => ({
     progress: { open_calls: run.progress.open_calls.filter((open) => open !== call) },
   }),
-  usage_reported: ({ usage, session, phase, progress }, { session_cost: cost, ...event }) => {
-    const last = phase === "review" ? progress.reviewer_cost : (session?.cost ?? 0);
-    // A figure below the last one means that the agent began counting again.
-    const before = cost !== undefined && cost >= last ? last : 0;
-    return {
-      ...(phase === "review"
-        ? { progress: { reviewer_cost: cost ?? last } }
-        : { session: session && { ...session, cost: cost ?? last } }),
-      usage: {
-        input_tokens: sum(usage.input_tokens, event.input_tokens),
-        output_tokens: sum(usage.output_tokens, event.output_tokens),
-        total_tokens: sum(usage.total_tokens, event.total_tokens),
-        cost: sum(usage.cost, cost === undefined ? undefined : cost - before),
-        currency: event.currency ?? usage.currency,
-      },
-    };
+  usage_reported: (run, event) => {
+    const { session, phase } = run;
+    const cost = event.session_cost ?? conversationCost(run);
+    const baseline =
+      phase === "review" ? { progress: { reviewer_cost: cost } } : { session: session && { ...session, cost } };
+    return { ...baseline, usage: usageAfter(run, event) };
   },
   turn_finished: (run, { complete }) =>
     complete

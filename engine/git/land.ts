@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listProcesses, processesWith, wordsOf } from "../system/process-table.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
+import { changedFiles } from "./diff.ts";
 import { Git, NO_HOOKS, NO_MAINTENANCE } from "./git.ts";
 import { checkoutOf, type Worktree } from "./worktree.ts";
 
@@ -47,7 +48,7 @@ export function squashArguments(messageFile: string, hooksFolder: string | undef
  */
 export async function planFastForward(
   project: Git,
-  { base, commit, paths, key }: { base: string; commit: string; paths: string[]; key: string },
+  { base, tip, commit, key }: { base: string; tip: string; commit: string; key: string },
 ): Promise<LaunchPlan | { inTheWay: string[] }> {
   const checkout = await checkoutOf(project, base);
   const launch = { command: "git", env: { ...project.env, [LANDING_VARIABLE]: key } };
@@ -62,7 +63,8 @@ export async function planFastForward(
   }
   // The one edit that git would overwrite is a deletion.
   const deleted = new Set(await new Git(checkout, project.env).fields(["ls-files", "-z", "--deleted"]));
-  const inTheWay = paths.filter((path) => deleted.has(path));
+  const changed = deleted.size > 0 ? await changedFiles(project, tip, commit) : [];
+  const inTheWay = changed.map(({ path, old_path }) => old_path ?? path).filter((path) => deleted.has(path));
   if (inTheWay.length > 0) return { inTheWay };
   const options = [
     FAST_FORWARD,

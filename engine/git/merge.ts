@@ -29,6 +29,7 @@ export async function mergeBase(worktree: Worktree, known: string, tip: string):
 /** The commit of the base to measure a run from, given that the run may have merged a later one than `known`. */
 export async function baseCommitOf(git: Git, base: string, head: string, known: string): Promise<string> {
   const tip = await tipOf(git, base);
+  if (tip === known) return known;
   const shared = tip && (await git.text(["merge-base", tip, head], { expect: [0, 1] }));
   return shared && !(await isAncestor(git, shared, known)) ? shared : known;
 }

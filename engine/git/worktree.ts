@@ -58,7 +58,8 @@ export class Worktree {
   /** Adds the worktree with no files yet, which is quick. If the branch is gone, it starts again at `head`. */
   async register(head: string): Promise<void> {
     if (this.adminDir) return;
-    const holder = await checkoutOf(this.#project, this.branch);
+    const exists = await tipOf(this.#project, this.branch);
+    const holder = exists && (await checkoutOf(this.#project, this.branch));
     if (holder && holder !== realPathOf(this.path)) {
       throw new VibeError(
         "git_failed",
@@ -68,7 +69,6 @@ export class Worktree {
     mkdirSync(dirname(this.path), { recursive: true });
     // Whatever is here isn't a checkout that git can read, so nothing proves that it is safe to delete.
     ifExists(() => renameSync(this.path, `${this.path}-set-aside-${Date.now()}`));
-    const exists = await tipOf(this.#project, this.branch);
     const target = exists ? [this.path, this.branch] : ["-b", this.branch, this.path, head];
     // Forced twice, git replaces its record of a folder that is gone, even one that it was killed while adding.
     await this.#project.run([...NO_HOOKS, "worktree", "add", "--force", "--force", "--no-checkout", ...target]);
@@ -87,7 +87,9 @@ export class Worktree {
   async remove(): Promise<void> {
     await rm(this.path, { recursive: true, force: true, maxRetries: 3 });
     await this.#project.run(["worktree", "remove", "--force", "--force", this.path], { expect: [0, 128] });
-    if (await tipOf(this.#project, this.branch)) await this.#project.run([...NO_HOOKS, "branch", "-D", this.branch]);
+    await this.#project.run([...NO_HOOKS, "branch", "-D", this.branch]).catch(async (error: unknown) => {
+      if (await tipOf(this.#project, this.branch)) throw error;
+    });
   }
 
   #isFolder(): boolean {

@@ -1,5 +1,6 @@
 import getPort from "get-port";
 import { VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
 import { BaseClaim } from "./base-claim.ts";
 import { watchBudget } from "./budget-watch.ts";
 import { Conversation } from "./conversation/conversation.ts";
@@ -25,8 +26,8 @@ interface StepPlan {
   usesWorktree?: true;
   /** The agent stays up through it, as it may be needed next. */
   keepsAgent?: true;
-  /** The claim on the base may be held through it. That is never so for a turn or a gate. */
-  keepsBase?: true;
+  /** Whether it needs the claim on the base, or only may keep it. A turn or a gate never holds it. */
+  base?: "needs" | "keeps";
   /** It counts against the limit on runs at once. */
   needsSlot?: true;
 }
@@ -38,14 +39,14 @@ const STEPS: Record<Step, StepPlan> = {
   document_gate: { perform: documentGate, usesWorktree: true },
   order_build: { perform: orderBuild, keepsAgent: true },
   turn: { perform: turn, usesWorktree: true, keepsAgent: true, needsSlot: true },
-  check: { perform: check, usesWorktree: true, keepsAgent: true, keepsBase: true },
+  check: { perform: check, usesWorktree: true, keepsAgent: true, base: "keeps" },
   review: { perform: review, usesWorktree: true, needsSlot: true },
   pause_unchanged: { perform: pauseUnchanged, usesWorktree: true },
   pause_unsettled: { perform: pauseUnsettled },
   gate: { perform: gate, usesWorktree: true },
-  land: { perform: land, usesWorktree: true, keepsBase: true },
+  land: { perform: land, usesWorktree: true, base: "needs" },
   publish: { perform: publish, usesWorktree: true },
-  settle: { perform: awaitAndSettle, keepsBase: true },
+  settle: { perform: settle, base: "needs" },
   finish: { perform: finishMerged },
 };
 
@@ -61,14 +62,20 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
   const env = { ...project.env, VIBE_RUN: id, VIBE_PROJECT: project.root, VIBE_PORT: "" };
   const conversation = new Conversation(held, env, signal, "builder");
   const driver = new Driver({ ...held, env, signal, conversation, baseClaim: new BaseClaim(project, base) });
+  let queuedAtStop = Infinity;
   try {
     env.VIBE_PORT = String(await getPort({ host: "127.0.0.1" }));
-    await driver.run().finally(() => driver.release());
+    await driver.run().finally(() => {
+      queuedAtStop = journal.run.queue.length;
+      return driver.release();
+    });
   } catch (thrown) {
     if (stop.aborted) return;
     const error: unknown = budget.signal.aborted ? budget.signal.reason : thrown;
     const { run } = journal;
-    if (error instanceof Pause) await journal.write(...pause(run, error.code, error.message));
+    // A follow-up that came while the agent was being stopped resumes the run, as one sent a moment later would.
+    const resumption: NewEvent[] = run.queue.length > queuedAtStop ? [{ type: "run_queued" }] : [];
+    if (error instanceof Pause) await journal.write(...pause(run, error.code, error.message), ...resumption);
     else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
   } finally {
     budget.stop();
@@ -107,13 +114,18 @@ class Driver {
 
   /** Starts on the first thing that the step still needs. Undefined if there is none. */
   #getReadyFor(plan: StepPlan): Promise<unknown> | undefined {
-    const { worktree, conversation, baseClaim } = this.#context;
-    if (!plan.keepsBase) baseClaim.release();
+    const { worktree, conversation, baseClaim, signal } = this.#context;
+    if (!plan.base) baseClaim.release();
     if (!plan.keepsAgent && conversation.isOpen) {
       this.#uncommitted = "agent";
       return conversation.close();
     }
     if (plan.needsSlot && !this.#releaseSlot) return this.#takeSlot();
+    if (plan.base === "needs" && !baseClaim.isHeld) {
+      // The wait can be long, and what lands must be what is in the worktree after it.
+      this.#uncommitted ??= "outside";
+      return baseClaim.take(signal);
+    }
     if (!plan.usesWorktree) return undefined;
     if (!worktree.isWhole) return this.#findWorktree();
     const cause = this.#uncommitted;
@@ -133,9 +145,4 @@ class Driver {
     this.#uncommitted = "outside";
     if (!worktree.isWhole) await journal.write({ type: "worktree_lost" });
   }
-}
-
-async function awaitAndSettle(context: StepContext): Promise<void> {
-  await context.baseClaim.take(context.signal);
-  await settle(context);
 }

@@ -1,8 +1,10 @@
 import { EventEmitter } from "node:events";
+import { fstatSync } from "node:fs";
 import { open, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
-import type { Envelope, NewEvent, RunEvent } from "../contract/events.ts";
+import type { Envelope, EventType, NewEvent, RunEvent } from "../contract/events.ts";
 import { applyEvent } from "../contract/fold.ts";
 import type { Run } from "../contract/run.ts";
 import { SCHEMA } from "../contract/values.ts";
@@ -11,7 +13,9 @@ import { fitEvent } from "./attachments.ts";
 import type { RunFolder } from "./layout.ts";
 import { announceChange, loadRun, saveSnapshot } from "./snapshot.ts";
 
-/** Streamed text changes nothing else about a run, so the snapshot may fall this far behind it. */
+const TEXT: EventType[] = ["agent_text", "agent_thought"];
+/** These come in floods and change next to nothing about a run, so the snapshot may fall some way behind them. */
+const FREQUENT: EventType[] = [...TEXT, "tool_called", "tool_updated", "tool_returned"];
 const SNAPSHOT_LAG_BYTES = 256 * 1024;
 
 /** Fields that name things. The run could not go on if one were masked for looking like a key. */
@@ -105,10 +109,12 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
   }
 
   async #writeBatch(): Promise<void> {
+    // Whatever else this turn of the event loop appends shares the batch, and so the sync.
+    await nextTurn();
     const { run } = this;
     const batch = this.#batch.splice(0);
     const content = Buffer.from(batch.map((envelope) => `${JSON.stringify(envelope)}\n`).join(""));
-    const { nlink, size } = await this.#file.stat();
+    const { nlink, size } = fstatSync(this.#file.fd);
     if (nlink === 0 || size !== this.#bytes) {
       throw new VibeError(
         "storage",
@@ -121,9 +127,9 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
     await this.#file.datasync();
     this.#bytes += content.length;
 
-    const textOnly = batch.every(({ event }) => event.type === "agent_text" || event.type === "agent_thought");
-    if (!textOnly || this.#bytes - this.#snapshotBytes > SNAPSHOT_LAG_BYTES) this.#saveSnapshot(run);
-    if (!textOnly) announceChange(this.folder);
+    const holdsOnly = (types: EventType[]): boolean => batch.every(({ event }) => types.includes(event.type));
+    if (!holdsOnly(FREQUENT) || this.#bytes - this.#snapshotBytes > SNAPSHOT_LAG_BYTES) this.#saveSnapshot(run);
+    if (!holdsOnly(TEXT)) announceChange(this.folder);
     for (const { event } of batch) this.emit("stored", event);
   }
 

@@ -25,8 +25,11 @@ export class ProcessTree {
   /** Remembered between looks, as a child that cleared its environment has no other proof once its parent dies. */
   readonly #known = new Set<string>();
   readonly #groups = new Set<number>();
+  readonly #isOwnChild: boolean;
 
+  /** @param group The pid of a child of this process, if the tree is that child's. */
   constructor(isOurs: (mark: string) => boolean, group?: number) {
+    this.#isOwnChild = group !== undefined;
     this.#isOurs = isOurs;
     if (group) this.#groups.add(group);
   }
@@ -40,7 +43,9 @@ export class ProcessTree {
   }
 
   members(): ProcessEntry[] {
-    const table = listProcesses().filter(({ pid }) => pid !== process.pid);
+    // What this process started is no older than itself. Only Linux gives a start time that compares as a number.
+    const earliest = this.#isOwnChild ? Number(ownIdentity().started) : 0;
+    const table = listProcesses().filter(({ pid, started }) => pid !== process.pid && !(Number(started) < earliest));
     const marked = processesWith(MARK_VARIABLE, table).filter(({ value }) => this.#isOurs(value));
     const found = new Set([
       ...marked.map(({ entry }) => entry),

@@ -1,5 +1,6 @@
 import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef, type ReactNode } from "react";
+import { GROUP_OF, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count, describeStatus } from "../../engine/contract/wording.ts";
 import { useCommand } from "../state/commands.ts";
@@ -11,7 +12,6 @@ import { Empty, Loading } from "../ui/states.tsx";
 import { Ago, Elapsed } from "../ui/time.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
-import { GROUP_OF, groupRuns, type GroupName } from "./groups.ts";
 
 type Row = { key: string; run: Run } | { key: GroupName; size: number };
 

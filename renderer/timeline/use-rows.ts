@@ -10,6 +10,9 @@ interface Rows {
   error?: string;
 }
 
+/** A run with many more events than this is shown from its end first, while the rest is read. */
+const TAIL_EVENTS = 500;
+
 /** A run's timeline, rebuilt from its first event and then live. */
 export function useRows(run: Run): Rows & { retry: () => void } {
   const [state, setState] = useState<Rows>({});
@@ -28,6 +31,10 @@ export function useRows(run: Run): Rows & { retry: () => void } {
 async function follow(run: string, storedSeq: number, signal: AbortSignal, show: (state: Rows) => void): Promise<void> {
   const timeline = new TimelineRows();
   try {
+    if (storedSeq > TAIL_EVENTS * 4) {
+      const rows = await tailOf(run, storedSeq);
+      if (!signal.aborted) show({ rows });
+    }
     for await (const batch of seam.subscribe(run, 0, signal)) {
       for (const envelope of batch) timeline.add(envelope);
       if ((batch.at(-1)?.seq ?? 0) >= storedSeq) show({ rows: timeline.snapshot() });
@@ -36,4 +43,12 @@ async function follow(run: string, storedSeq: number, signal: AbortSignal, show:
   } catch (error) {
     show({ error: messageOf(error) });
   }
+}
+
+async function tailOf(run: string, storedSeq: number): Promise<Row[]> {
+  const tail = new TimelineRows();
+  for (const envelope of await seam.call("events", { run, after: storedSeq - TAIL_EVENTS })) tail.add(envelope);
+  // Keys of their own keep these rows' measured heights from being taken for those of the first rows of the whole.
+  const rows = tail.snapshot().map((row) => ({ ...row, key: `tail-${row.key}` }));
+  return [{ key: "earlier", type: "note", icon: "info", text: "Loading what came earlier…" }, ...rows];
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { VibeError } from "../../contract/errors.ts";
 import type { Run } from "../../contract/run.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
-import { changedFiles } from "../../git/diff.ts";
 import { filesNamedIn, findLanded, planFastForward, trailerOf } from "../../git/land.ts";
 import { baseCommitOf } from "../../git/merge.ts";
 import { commitOfRef, hasCommit, tipOf } from "../../git/repository.ts";
@@ -62,8 +61,7 @@ async function revert(context: CommandContext, key: string): Promise<void> {
     throw refusal(`Later commits on ${base} conflict with undoing ${id}: ${listNames(result.conflicts)}. ${advice}`);
   }
   const { commit } = result;
-  const paths = (await changedFiles(git, tip, commit)).flatMap(({ path, old_path }) => [path, old_path ?? path]);
-  const plan = await planFastForward(project.git, { base, commit, paths: [...new Set(paths)], key });
+  const plan = await planFastForward(project.git, { base, commit, tip, key });
   if ("inTheWay" in plan) throw editsInTheWay(plan.inTheWay);
 
   await journal.write({ type: "revert_started", commit, reverts: landed, base_commit: tip, by });

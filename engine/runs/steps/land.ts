@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listNames } from "../../contract/wording.ts";
 import { commitAll } from "../../git/commit.ts";
-import { changedFiles } from "../../git/diff.ts";
 import { filesNamedIn, findLanded, planFastForward, trailerOf } from "../../git/land.ts";
 import { mergeBase } from "../../git/merge.ts";
 import { tipOf } from "../../git/repository.ts";
@@ -11,17 +10,15 @@ import { runToCompletion } from "../../system/supervisor.ts";
 import type { HeldRun } from "../held-run.ts";
 import { enterPhase } from "../transitions.ts";
 import { handOverConflicts } from "./check.ts";
-import { changesOf, checkpoint } from "./checkpoint.ts";
+import { changesOf } from "./checkpoint.ts";
 import { Pause, type StepContext } from "./context.ts";
 import { squash } from "./squash.ts";
 
 /** Lands the run's head on the base. If anything changes on the way, it returns early for that to be checked. */
 export async function land(context: StepContext): Promise<void> {
-  const { journal, git, baseClaim, signal } = context;
+  const { journal, git } = context;
   const { base } = journal.run;
   journal.append(...enterPhase(journal.run, "merge"));
-  await baseClaim.take(signal);
-  if (await checkpoint(context, "outside")) return;
 
   const tip = await tipOf(git, base);
   if (!tip) throw new Pause("landing_blocked", `The base branch ${base} is gone. Restore it, then resume.`);
@@ -62,8 +59,7 @@ async function catchUp(context: StepContext, tip: string): Promise<void> {
 async function fastForward(context: StepContext, tip: string, commit: string): Promise<void> {
   const { project, journal, git, baseClaim, signal } = context;
   const { base } = journal.run;
-  const paths = (await changedFiles(git, tip, commit)).flatMap(({ path, old_path }) => [path, old_path ?? path]);
-  const plan = await planFastForward(project.git, { base, commit, paths: [...new Set(paths)], key: baseClaim.key });
+  const plan = await planFastForward(project.git, { base, commit, tip, key: baseClaim.key });
   if ("inTheWay" in plan) throw editsInTheWay(plan.inTheWay);
 
   // This is the last moment at which a follow-up or a cancel can hold the change back.

@@ -1,5 +1,5 @@
-import { compareRuns, type Run } from "../../engine/contract/run.ts";
-import type { Status } from "../../engine/contract/values.ts";
+import { compareRuns, type Run } from "./run.ts";
+import type { Status } from "./values.ts";
 
 const GROUP_NAMES = ["Needs you", "Working", "Drafts", "Done"] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];

@@ -1,0 +1,54 @@
+import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
+import { z } from "zod";
+
+/** One field that an agent got wrong must not cost the whole update. */
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<z.ZodNullable<Schema>>> {
+  return schema.nullish().catch(undefined);
+}
+
+function itemsOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>[]> {
+  return z.array(z.unknown()).transform((items) => items.flatMap((item) => schema.safeParse(item).data ?? []));
+}
+
+const Text = z.object({ type: z.literal("text"), text: z.string() });
+
+const ToolContent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("content"), content: Text }),
+  z.object({ type: z.literal("diff"), path: z.string(), oldText: lenient(z.string()), newText: z.string() }),
+]);
+
+const _meta = z.unknown().optional();
+
+const Update = z.discriminatedUnion("sessionUpdate", [
+  z.object({ sessionUpdate: z.enum(["agent_message_chunk", "agent_thought_chunk"]), content: Text, _meta }),
+  z.object({
+    sessionUpdate: z.enum(["tool_call", "tool_call_update"]),
+    toolCallId: z.string(),
+    title: lenient(z.string()),
+    name: lenient(z.string()),
+    kind: lenient(z.string()),
+    status: lenient(z.enum(["pending", "in_progress", "completed", "failed"])),
+    content: lenient(itemsOf(ToolContent)),
+    locations: lenient(itemsOf(z.object({ path: z.string() }))),
+    rawInput: z.unknown().optional(),
+    rawOutput: z.unknown().optional(),
+    _meta,
+  }),
+  z.object({
+    sessionUpdate: z.literal("plan"),
+    entries: itemsOf(z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) })),
+  }),
+  z.object({
+    sessionUpdate: z.literal("usage_update"),
+    cost: lenient(z.object({ amount: z.number(), currency: z.string() })),
+    _meta,
+  }),
+]);
+
+/**
+ * The parts of a session update that Vibe uses, or undefined if it has none. Updates don't go through the SDK, which
+ * takes many times as long over each, and prints an error for a kind that is newer than itself.
+ */
+export function readUpdate(update: unknown): SessionUpdate | undefined {
+  return Update.safeParse(update).data as SessionUpdate | undefined;
+}
