@@ -50,5 +50,5 @@ async function tailOf(run: string, storedSeq: number): Promise<Row[]> {
   for (const envelope of await seam.call("events", { run, after: storedSeq - TAIL_EVENTS })) tail.add(envelope);
   // Keys of their own keep these rows' measured heights from being taken for those of the first rows of the whole.
   const rows = tail.snapshot().map((row) => ({ ...row, key: `tail-${row.key}` }));
-  return [{ key: "earlier", type: "note", icon: "info", text: "Loading what came earlier…" }, ...rows];
+  return [{ key: "earlier", type: "note", icon: "agent", text: "Loading what came earlier…" }, ...rows];
 }
