@@ -13,6 +13,8 @@ function nodeBundle(entries: Record<string, string>, format: "es" | "cjs"): Envi
     resolve: { noExternal: true, external: ["electron"], mainFields: ["module", "main"] },
     build: {
       target: "node20",
+      // Every start reads and parses this text.
+      minify: true,
       outDir: fromRoot("dist"),
       emptyOutDir: false,
       copyPublicDir: false,

@@ -1,4 +1,3 @@
-import { createLogUpdate } from "log-update";
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { print } from "./print.ts";
@@ -8,6 +7,10 @@ import { wrapWords } from "./wrap.ts";
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
 const TYPE_AHEAD_MS = 50;
+
+const IS_ANIMATED = process.stdout.isTTY && process.env.TERM !== "dumb";
+/** Its Unicode tables are slow to load, and a pipe has no use for them. */
+const logUpdate = IS_ANIMATED ? await import("log-update") : undefined;
 
 /** What can come instead of an answer. */
 export const CTRL_C = Symbol("Ctrl-C");
@@ -27,8 +30,7 @@ const terminal = {
 
 /** Scrolling output, and on a terminal a spinner or a question below it. It is given only printable text. */
 export class Screen {
-  readonly #animated = process.stdout.isTTY && process.env.TERM !== "dumb";
-  readonly #live = createLogUpdate(terminal as NodeJS.WriteStream, { showCursor: true });
+  readonly #live = logUpdate?.createLogUpdate(terminal as NodeJS.WriteStream, { showCursor: true });
   readonly #status: () => string;
   readonly #timer: NodeJS.Timeout | undefined;
   /** Streamed text that no line break has ended yet. */
@@ -39,14 +41,14 @@ export class Screen {
   /** @param status Gives the words beside the spinner. */
   constructor(status: () => string) {
     this.#status = status;
-    if (this.#animated) this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
+    if (IS_ANIMATED) this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
   }
 
   /** Prose, in pieces. On a terminal it is wrapped, which also keeps what is redrawn to a few rows. */
   stream(text: string): void {
-    const rows = this.#animated ? wrapWords(this.#unfinished + text, terminal.columns) : text;
+    const rows = IS_ANIMATED ? wrapWords(this.#unfinished + text, terminal.columns) : text;
     const lineEnd = rows.lastIndexOf("\n") + 1;
-    this.#write(this.#animated ? rows.slice(0, lineEnd) : rows);
+    this.#write(IS_ANIMATED ? rows.slice(0, lineEnd) : rows);
     if (rows) this.#unfinished = rows.slice(lineEnd);
     this.#draw();
   }
@@ -92,11 +94,11 @@ export class Screen {
   }
 
   #erase(): void {
-    if (this.#animated) this.#live.clear();
+    this.#live?.clear();
   }
 
   #draw(): void {
-    if (!this.#animated || this.#held !== undefined) return;
+    if (!this.#live || this.#held !== undefined) return;
     const frame = FRAMES.charAt(Math.floor(Date.now() / FRAME_MS) % FRAMES.length);
     const text = this.#unfinished.replaceAll("\t", "    ");
     this.#live(`${text && `${text}\n`}${cyan(frame)} ${dim(this.#status())}`);

@@ -2,7 +2,7 @@ import { closest } from "fastest-levenshtein";
 import { join } from "node:path";
 import { z } from "zod";
 import builtIn from "../../resources/agents.json";
-import { VibeError } from "../contract/errors.ts";
+import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { readConfig } from "../system/config-file.ts";
 import { Locations } from "./integrate/locations.ts";
 
@@ -63,7 +63,7 @@ const AgentsFile = z.object({ agents: z.array(Entry).default([]) });
 export function readRegistry(dataDir: string): AgentEntry[] {
   const own = readConfig(join(dataDir, "agents.json"), AgentsFile).agents;
   const entries = new Map<string, AgentEntry>();
-  for (const entry of [...AgentsFile.parse(builtIn).agents, ...own]) {
+  for (const entry of [...AgentsFile.parse(builtIn, ONE_OFF).agents, ...own]) {
     const earlier = entries.get(entry.id);
     entries.set(entry.id, { name: entry.id, ...earlier, ...entry, acp: { ...earlier?.acp, ...entry.acp } });
   }

@@ -70,9 +70,12 @@ export function systemCode(cause: unknown): string | undefined {
   return cause instanceof Error && "code" in cause && typeof cause.code === "string" ? cause.code : undefined;
 }
 
+/** For a schema that a process uses only a few times. zod would otherwise compile it first, which costs more than it saves. */
+export const ONE_OFF = { jitless: true };
+
 /** Parses what a caller sent, or throws an error that names the first bad field. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, ONE_OFF);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const message = issue?.message ?? "Invalid input.";

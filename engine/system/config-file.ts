@@ -2,7 +2,7 @@ import { closest } from "fastest-levenshtein";
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
-import { VibeError } from "../contract/errors.ts";
+import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { ifExists } from "./files.ts";
 
@@ -59,7 +59,7 @@ export function parseConfig<Schema extends z.ZodType>(file: string, text: string
     const cause = printParseErrorCode(error.error).replace(/\B(?=[A-Z])/g, " ");
     throw refuse(error.offset, `this is not valid JSON (${cause.toLowerCase()}). Correct it and try again.`);
   }
-  const result = schema.safeParse(tree ? valueOf(tree, schema, []) : {});
+  const result = schema.safeParse(tree ? valueOf(tree, schema, []) : {}, ONE_OFF);
   if (result.success) return result.data;
   const { path = [], message = "" } = result.error.issues[0] ?? {};
   const offset = offsets.get(path.join(".")) ?? offsets.get(path.slice(0, -1).join(".")) ?? 0;
