@@ -83,7 +83,7 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
       await next.tap();
     }
-    await button(page, "Runs").tap();
+    await page.getByRole("button", { name: /^Runs/ }).tap();
     await expect(page.getByRole("navigation")).toContainText("Merged");
   });
 

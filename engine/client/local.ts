@@ -11,7 +11,7 @@ export function findServer(
   folder: string,
   env: Record<string, string | undefined> = process.env,
 ): (Endpoint & { root: string }) | undefined {
-  const root = repositoryOf(realPathOf(resolve(folder)));
+  const root = repositoryOf(folder);
   for (const { token, projects } of liveAnnouncements(dataDirOf(userEnvironment(env)))) {
     const project = projects.find((served) => served.root === root);
     if (project) return { api: project.api, token, root: project.root };
@@ -19,7 +19,9 @@ export function findServer(
   return undefined;
 }
 
-function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+/** The root of the innermost git checkout that holds a path. */
+export function repositoryOf(path: string): string | undefined {
+  const real = realPathOf(resolve(path));
+  if (existsSync(join(real, ".git"))) return real;
+  return dirname(real) === real ? undefined : repositoryOf(dirname(real));
 }

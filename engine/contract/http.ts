@@ -48,6 +48,11 @@ const READS = new Set<OperationName>([
   "brief",
   "integrations",
   "commandStatus",
+  "agents",
+  "profiles",
+  "history",
+  "why",
+  "turns",
 ]);
 
 export const OPERATION_NAMES = Object.keys(operations) as OperationName[];

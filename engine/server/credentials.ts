@@ -4,7 +4,7 @@ import { LIMITS } from "../contract/limits.ts";
 
 /** No 0, 1, I, L, O or U, which are mistaken for others when a code is typed. */
 const CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ";
-const NEW_CODE_ADVICE = 'Get a new one from "vibe pair", or from Settings in the desktop app.';
+const NEW_CODE_ADVICE = 'Get a new one from "vibe pair".';
 
 interface IssuedCode {
   code: string;

@@ -1,5 +1,6 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
+import { GROUP_OF } from "../../engine/contract/groups.ts";
 import { shell } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
 import { RunScreen } from "../run/run-screen.tsx";
@@ -20,6 +21,7 @@ import "./app.css";
 export function ProjectWindow(): ReactNode {
   const route = useRoute();
   const shownRun = route.screen === "run" ? route.run : null;
+  const needy = useFeed(({ runs }) => [...runs.values()].filter((run) => GROUP_OF[run.status] === "Needs you").length);
   const [isDrawerOpen, setDrawerOpen] = useState(false);
 
   useEffect(() => onNavigation(() => setDrawerOpen(false)), []);
@@ -37,6 +39,7 @@ export function ProjectWindow(): ReactNode {
         onClick={() => setDrawerOpen(!isDrawerOpen)}
       >
         Runs
+        {needy > 0 && <span className="badge wait">{needy === 1 ? "1 needs you" : `${needy} need you`}</span>}
       </Button>
       <Sidebar route={route} />
       <main className="pane">

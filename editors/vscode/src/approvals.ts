@@ -1,0 +1,86 @@
+import { window } from "vscode";
+import type { Approval, Run } from "../../../engine/contract/run.ts";
+import { count, firstLine } from "../../../engine/contract/wording.ts";
+import type { Documents } from "./documents.ts";
+import { forNotification, showError } from "./messages.ts";
+import type { ProjectRun } from "./projects.ts";
+
+const MAX_COMMAND_CHARS = 200;
+
+/** Raises each approval once, and takes its answer. An answer names its approval, so a stale one is refused. */
+export class Approvals {
+  readonly #documents: Documents;
+  readonly #raised = new Set<string>();
+
+  constructor(documents: Documents) {
+    this.#documents = documents;
+  }
+
+  raiseNew(runs: ProjectRun[]): void {
+    for (const target of runs) {
+      for (const approval of target.run.approvals) {
+        const key = `${target.run.uuid} ${approval.id}`;
+        if (!this.#raised.has(key)) this.#ask(target, approval, false).catch(showError);
+        this.#raised.add(key);
+      }
+    }
+  }
+
+  /** From a list, whose row is too short to show what a permission would allow. */
+  async approve(target: ProjectRun): Promise<void> {
+    const [approval] = target.run.approvals;
+    if (approval?.kind === "permission") await this.#ask(target, approval, false);
+    else if (approval) await approve(target, approval);
+  }
+
+  async reject(target: ProjectRun): Promise<void> {
+    const [approval] = target.run.approvals;
+    if (approval) await reject(target, approval);
+  }
+
+  /** A permission can be approved only once the whole of it is on the screen. */
+  async #ask(target: ProjectRun, approval: Approval, isOpened: boolean): Promise<void> {
+    const isWhole = fitsNotification(approval);
+    const canApprove = isOpened || isWhole || approval.kind !== "permission";
+    const show = approval.kind === "merge" ? "Show Diff" : "Read It";
+    const choices = [...(canApprove ? ["Approve"] : []), ...(isOpened || isWhole ? [] : [show]), "Reject"];
+    const choice = await window.showInformationMessage(forNotification(questionOf(target.run, approval)), ...choices);
+    if (choice === "Approve") await approve(target, approval);
+    if (choice === "Reject") await reject(target, approval);
+    if (choice !== show) return;
+    await this.#documents.showApproval(target, approval);
+    await this.#ask(target, approval, true);
+  }
+}
+
+async function approve({ project, run }: ProjectRun, { id: approval }: Approval): Promise<void> {
+  await project.client.call("approve", { run: run.id, approval });
+}
+
+async function reject({ project, run }: ProjectRun, { id: approval, kind }: Approval): Promise<void> {
+  const reason = await window.showInputBox({
+    title: `Reject ${run.id}`,
+    placeHolder: "What should the agent do instead?",
+    prompt: kind === "permission" ? "A reason is optional." : "With no reason, the run pauses.",
+    ignoreFocusOut: true,
+  });
+  if (reason !== undefined) await project.client.call("reject", { run: run.id, approval, reason });
+}
+
+function fitsNotification({ command, command_file, patch }: Approval): boolean {
+  if (!command || command_file || patch) return false;
+  return command.length <= MAX_COMMAND_CHARS && forNotification(command) === command;
+}
+
+function questionOf(run: Run, approval: Approval): string {
+  const name = `${run.id} “${firstLine(run.title, 60)}”`;
+  if (approval.kind === "permission") {
+    if (fitsNotification(approval)) return `${name} wants to run: ${approval.command}`;
+    return approval.command ? `${name} wants to run a command.` : `${name} asks: ${firstLine(approval.title)}`;
+  }
+  if (approval.kind !== "merge") return `${name} has a ${approval.kind} for you to read.`;
+  const { files, additions, deletions } = run.changes;
+  const passed = run.checks.filter((check) => check.passed).length;
+  const checks = run.checks.length === 0 ? "no checks" : `${passed} of ${count(run.checks.length, "check")} passed`;
+  return `Merge ${name} into ${run.base}? ${count(files, "file")} (+${additions} −${deletions}), ${checks}.`;
+}

@@ -1,0 +1,52 @@
+import { Uri, window, workspace, type Disposable } from "vscode";
+import type { Approval } from "../../../engine/contract/run.ts";
+import { revealHidden } from "../../../engine/contract/wording.ts";
+import type { ProjectRun } from "./projects.ts";
+
+const SCHEME = "vibe";
+
+/** Read-only editors. Each shows one fixed text, so that nothing changes under someone who is deciding on it. */
+export class Documents implements Disposable {
+  readonly #texts = new Map<string, string>();
+  readonly #provider = workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query }) => this.#texts.get(query) ?? "Open this again from Vibe's Runs view.",
+    });
+
+  async showDiff({ project, run }: ProjectRun): Promise<void> {
+    const { base64 } = await project.client.call("patch", { run: run.id });
+    await this.#show(`${run.id}.diff`, decode(base64) || "This run has changed nothing yet.\n");
+  }
+
+  /** All that an approval is about, never cut short. */
+  async showApproval(target: ProjectRun, approval: Approval): Promise<void> {
+    const { project, run } = target;
+    const whole = async (preview: string, file: string | undefined): Promise<string> =>
+      file ? decode((await project.client.call("attachment", { run: run.id, file })).base64) : preview;
+    const { kind, command, patch, input, paths = [] } = approval;
+    if (kind === "merge") return this.showDiff(target);
+    if (kind !== "permission") {
+      return this.#show(`${run.id} ${kind}.txt`, await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file));
+    }
+    const parts = [command && (await whole(command, approval.command_file)), patch && (await whole(patch, approval.patch_file))];
+    const shown = parts.some(Boolean)
+      ? parts
+      : [approval.title, ...paths, await whole(JSON.stringify(input ?? {}, null, 2), approval.input_file)];
+    return this.#show(`${run.id} request.${patch ? "diff" : command ? "sh" : "txt"}`, shown.filter(Boolean).join("\n"));
+  }
+
+  dispose(): void {
+    this.#provider.dispose();
+  }
+
+  async #show(name: string, text: string): Promise<void> {
+    const key = crypto.randomUUID();
+    this.#texts.set(key, revealHidden(text.replaceAll("\r\n", "\n")));
+    const document = await workspace.openTextDocument(Uri.from({ scheme: SCHEME, path: name, query: key }));
+    this.#texts.delete(key);
+    await window.showTextDocument(document);
+  }
+}
+
+function decode(base64: string): string {
+  return Buffer.from(base64, "base64").toString();
+}

@@ -1,0 +1,61 @@
+import { commands, StatusBarAlignment, ThemeColor, window, type ExtensionContext } from "vscode";
+import { count } from "../../../engine/contract/wording.ts";
+import { ACTIONS, pickRun, type Action } from "./actions.ts";
+import { Approvals } from "./approvals.ts";
+import { Documents } from "./documents.ts";
+import { showError } from "./messages.ts";
+import { Projects, type ProjectRun } from "./projects.ts";
+import { newTask, sendFollowUp, taskFromSelection } from "./tasks.ts";
+import { Transcript } from "./transcript.ts";
+import { RunTree } from "./tree.ts";
+
+export function activate({ subscriptions }: ExtensionContext): void {
+  const projects = new Projects();
+  const documents = new Documents();
+  const transcript = new Transcript();
+  const approvals = new Approvals(documents);
+  const view = window.createTreeView("vibe.runs", { treeDataProvider: new RunTree(projects) });
+  const status = window.createStatusBarItem("vibe.waiting", StatusBarAlignment.Left);
+  status.name = "Vibe";
+  status.command = "vibe.runs.focus";
+
+  function showState(): void {
+    const { connected, runs } = projects;
+    const waiting = runs.flatMap(({ run }) => run.approvals).length;
+    status.text = waiting > 0 ? `$(bell-dot) Vibe: ${waiting} waiting` : "Vibe";
+    status.tooltip = `${count(waiting, "approval")} waiting`;
+    status.backgroundColor = waiting > 0 ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    if (connected.length > 0) status.show();
+    else status.hide();
+    view.badge = { value: waiting, tooltip: status.tooltip };
+    view.message = connected.flatMap(({ warnings }) => warnings).join("\n") || undefined;
+    void commands.executeCommand("setContext", "vibe.connected", connected.length > 0);
+    approvals.raiseNew(runs);
+  }
+
+  function follow(target: ProjectRun | undefined): void {
+    if (target) transcript.show(target).catch(showError);
+  }
+  const perform: Record<Action, (target: ProjectRun) => unknown> = {
+    showText: follow,
+    showDiff: (target) => documents.showDiff(target),
+    approve: (target) => approvals.approve(target),
+    reject: (target) => approvals.reject(target),
+    send: sendFollowUp,
+    cancel: ({ project, run }) => project.client.call("cancel", { run: run.id }),
+    resume: ({ project, run }) => project.client.call("resume", { run: run.id }),
+  };
+
+  function register(name: string, run: (target?: ProjectRun) => Promise<unknown>): void {
+    subscriptions.push(commands.registerCommand(`vibe.${name}`, (target?: ProjectRun) => run(target).catch(showError)));
+  }
+  register("newTask", () => newTask(projects).then(follow));
+  register("taskFromSelection", () => taskFromSelection(projects).then(follow));
+  for (const action of ACTIONS) {
+    register(action, async (clicked) => {
+      const target = clicked ?? (await pickRun(projects, action));
+      if (target) await perform[action](target);
+    });
+  }
+  subscriptions.push(projects, documents, transcript, view, status, projects.onDidChange(showState));
+}

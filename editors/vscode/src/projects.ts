@@ -1,0 +1,86 @@
+import { EventEmitter, workspace, type Disposable, type Uri } from "vscode";
+import { VibeClient } from "../../../engine/client/client.ts";
+import { findServer, repositoryOf } from "../../../engine/client/local.ts";
+import type { Run } from "../../../engine/contract/run.ts";
+import { showError } from "./messages.ts";
+
+export interface ProjectRun {
+  project: Project;
+  run: Run;
+}
+
+/** One repository of the workspace, followed through whichever server has it open. */
+export class Project implements Disposable {
+  readonly root: string;
+  readonly client: VibeClient;
+  readonly runs = new Map<string, Run>();
+  /** The runs that can't be opened, a sentence each. */
+  warnings: string[] = [];
+  readonly #closed = new AbortController();
+  readonly #onChange: () => void;
+
+  constructor(root: string, onChange: () => void) {
+    this.root = root;
+    this.#onChange = onChange;
+    this.client = new VibeClient({ endpoint: () => findServer(root), name: "editor", onStateChange: onChange });
+    this.#follow().catch(showError);
+  }
+
+  get isConnected(): boolean {
+    return this.client.state === "connected";
+  }
+
+  dispose(): void {
+    this.#closed.abort();
+  }
+
+  async #follow(): Promise<void> {
+    for await (const { runs, removed, warnings } of this.client.feed(this.#closed.signal)) {
+      for (const id of removed) this.runs.delete(id);
+      for (const run of runs) this.runs.set(run.id, run);
+      this.warnings = warnings;
+      this.#onChange();
+    }
+  }
+}
+
+/** The projects of the workspace's folders. Two folders of one repository share one. */
+export class Projects implements Disposable {
+  readonly #byRoot = new Map<string, Project>();
+  readonly #changed = new EventEmitter<void>();
+  readonly onDidChange = this.#changed.event;
+  readonly #watching = workspace.onDidChangeWorkspaceFolders(() => this.#matchFolders());
+
+  constructor() {
+    this.#matchFolders();
+  }
+
+  /** Without a server nothing is known of a project, so it is left out, with its runs. */
+  get connected(): Project[] {
+    return [...this.#byRoot.values()].filter((project) => project.isConnected);
+  }
+
+  get runs(): ProjectRun[] {
+    return this.connected.flatMap((project) => [...project.runs.values()].map((run) => ({ project, run })));
+  }
+
+  holding(file: Uri): Project | undefined {
+    return this.connected.find(({ root }) => root === repositoryOf(file.fsPath));
+  }
+
+  dispose(): void {
+    this.#watching.dispose();
+    for (const project of this.#byRoot.values()) project.dispose();
+  }
+
+  #matchFolders(): void {
+    const roots = new Set(workspace.workspaceFolders?.flatMap(({ uri }) => repositoryOf(uri.fsPath) ?? []));
+    for (const [root, project] of this.#byRoot) {
+      if (roots.delete(root)) continue;
+      project.dispose();
+      this.#byRoot.delete(root);
+    }
+    for (const root of roots) this.#byRoot.set(root, new Project(root, () => this.#changed.fire()));
+    this.#changed.fire();
+  }
+}

@@ -1,0 +1,67 @@
+import { basename } from "node:path";
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type Event, type TreeDataProvider, type TreeItem } from "vscode";
+import { groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
+import type { Run } from "../../../engine/contract/run.ts";
+import type { Status } from "../../../engine/contract/values.ts";
+import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import { actionsFor } from "./actions.ts";
+import type { Project, ProjectRun, Projects } from "./projects.ts";
+
+type Row = { project: Project } | { project: Project; group: GroupName; runs: Run[] } | ProjectRun;
+
+const ICONS: Record<Status, [icon: string, colour?: string]> = {
+  draft: ["edit"],
+  queued: ["clock"],
+  running: ["loading~spin"],
+  waiting: ["circle-filled", "list.warningForeground"],
+  paused: ["debug-pause", "list.warningForeground"],
+  interrupted: ["debug-disconnect", "list.warningForeground"],
+  failed: ["error", "list.errorForeground"],
+  cancelled: ["circle-slash"],
+  done: ["archive"],
+};
+
+/** Runs by what they need from the user, under their projects if there are several. */
+export class RunTree implements TreeDataProvider<Row> {
+  readonly onDidChangeTreeData: Event<void>;
+  readonly #projects: Projects;
+
+  constructor(projects: Projects) {
+    this.#projects = projects;
+    this.onDidChangeTreeData = projects.onDidChange;
+  }
+
+  getChildren(row?: Row): Row[] {
+    if (!row) {
+      const projects = this.#projects.connected.map((project) => ({ project }));
+      return projects.length === 1 ? this.getChildren(projects[0]) : projects;
+    }
+    const { project } = row;
+    if ("run" in row) return [];
+    if ("group" in row) return row.runs.map((run) => ({ project, run }));
+    return groupRuns(project.runs.values()).map(({ name, runs }) => ({ project, group: name, runs }));
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    if ("run" in row) return runItem(row);
+    const { root } = row.project;
+    const collapsibleState = TreeItemCollapsibleState.Expanded;
+    if (!("group" in row)) return { id: root, label: basename(root), tooltip: root, collapsibleState };
+    return { id: `${root} ${row.group}`, label: row.group, description: String(row.runs.length), collapsibleState };
+  }
+}
+
+function runItem({ project, run }: ProjectRun): TreeItem {
+  const [icon, colour] = run.outcome === "merged" ? ["git-merge", "testing.iconPassed"] : ICONS[run.status];
+  const status = revealHidden(describeStatus(run));
+  return {
+    // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
+    id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}`,
+    label: `${run.id} ${revealHidden(run.title)}`,
+    description: status,
+    tooltip: [revealHidden(run.title), status, run.reason].filter(Boolean).join("\n"),
+    iconPath: new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour)),
+    contextValue: actionsFor(run).join(" "),
+    command: { command: "vibe.showText", title: "Show Agent's Text", arguments: [{ project, run }] },
+  };
+}
