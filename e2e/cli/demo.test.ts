@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { createSampleProject } from "../../engine/runs/sample.ts";
+import { interruptStart } from "../server/serve.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { RunLog } from "../support/run-log.ts";
 import { suite } from "../support/suite.ts";
@@ -102,14 +103,27 @@ suite("npm start where Electron can't start", process.platform === "linux" ? nul
   test.each([
     { lack: "display", env: {}, says: "there is no display" },
     { lack: "binary", env: { DISPLAY: ":none", ELECTRON_OVERRIDE_DIST_PATH: "missing" }, says: "Electron's binary" },
-  ])("with no $lack, it says so and runs the demo", async ({ env, says }) => {
+  ])("with no $lack, it says so and serves the sample project", async ({ env, says }) => {
     const { world, log } = newUser();
 
-    const started = await world.spawn("npm", ["start", "--prefix", PACKAGE_ROOT], { env }).ended;
+    const started = world.spawn("npm", ["start", "--prefix", PACKAGE_ROOT], { env });
+    await started.printed("#pair=");
+    await log.permission();
+    interruptStart(world);
+    await started.ended;
 
-    expect(started.exitCode).toBe(0);
     expect(started.stderr).toContain(says);
     expect(started.stderr).not.toMatch(/^\s+at /m);
-    expect(log.state.outcome).toBe("merged");
+    expect(log.state.status).toBe("interrupted");
+  });
+
+  test("it serves the project that it is given", async () => {
+    const world = createWorld();
+
+    const started = world.spawn("npm", ["start", "--prefix", PACKAGE_ROOT, "--", "."]);
+    await started.printed("#pair=");
+    interruptStart(world);
+
+    expect((await started.ended).stdout).toContain(`Serving ${world.project.path} at`);
   });
 });

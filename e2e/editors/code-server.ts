@@ -34,7 +34,9 @@ export async function openVsCode(world: World): Promise<Page> {
   const folder = world.folder("vscode");
   folder.write({ "User/settings.json": SETTINGS });
   const run = (...args: string[]) =>
-    world.spawn(join(PREFIX, "bin", "node"), [CODE_SERVER, "--user-data-dir", folder.path, ...args], { env: { EXTENSIONS_GALLERY: "{}" } });
+    world.spawn(join(PREFIX, "bin", "node"), [CODE_SERVER, "--user-data-dir", folder.path, ...args], {
+      env: { EXTENSIONS_GALLERY: "{}" },
+    });
   await run("--install-extension", VSIX).printed("successfully installed");
 
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy", "--disable-workspace-trust"];

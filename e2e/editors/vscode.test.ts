@@ -30,78 +30,92 @@ async function answerBox(page: Page, placeholder: string, text: string): Promise
 suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
   beforeAll(packageExtension, LIMIT_MS);
 
-  test("shows a run that the desktop app hosts, with its text and diff, and approves it", { timeout: LIMIT_MS }, async () => {
-    const turn = [
-      { say: "Looking around." },
-      { wait: "watched" },
-      { run: "echo hello", ask: true },
-      { write: "greeting.txt", text: "hello\n" },
-      { say: "Wrote the greeting." },
-    ];
-    const world = createWorld({ script: { turns: [turn] } });
-    const page = await openVsCode(world);
-    await expect(page.getByText("Vibe isn't serving this folder")).toBeVisible();
+  test(
+    "shows a run that the desktop app hosts, with its text and diff, and approves it",
+    { timeout: LIMIT_MS },
+    async () => {
+      const turn = [
+        { say: "Looking around." },
+        { wait: "watched" },
+        { run: "echo hello", ask: true },
+        { write: "greeting.txt", text: "hello\n" },
+        { say: "Wrote the greeting." },
+      ];
+      const world = createWorld({ script: { turns: [turn] } });
+      const page = await openVsCode(world);
+      await expect(page.getByText("Vibe isn't serving this folder")).toBeVisible();
 
-    const desktop = await launchDesktop(world, { project: world.project.path });
-    await askBridge(desktop.page, "call", "create", { prompt: "Add a greeting", checks: ["true"] });
-    await row(page, /1a Add a greeting.*Build/).click();
-    const output = page.locator(".output-view .view-lines");
-    await expect(output).toContainText("Looking around.");
+      const desktop = await launchDesktop(world, { project: world.project.path });
+      await askBridge(desktop.page, "call", "create", { prompt: "Add a greeting", checks: ["true"] });
+      await row(page, /1a Add a greeting.*Build/).click();
+      const output = page.locator(".output-view .view-lines");
+      await expect(output).toContainText("Looking around.");
 
-    world.agent.signal("watched");
-    await expect(page.locator(".statusbar")).toContainText("Vibe: 1 waiting");
-    await button(notification(page, "wants to run: echo hello"), "Approve").click();
-    await expect(output).toContainText("Wrote the greeting.");
-    const gate = notification(page, "into main? 1 file (+1 −0), 1 of 1 check passed.");
-    await button(gate, "Show Diff").click();
-    await expect(editor(page)).toContainText("+hello");
-    await button(gate, "Approve").click();
+      world.agent.signal("watched");
+      await expect(page.locator(".statusbar")).toContainText("Vibe: 1 waiting");
+      await button(notification(page, "wants to run: echo hello"), "Approve").click();
+      await expect(output).toContainText("Wrote the greeting.");
+      const gate = notification(page, "into main? 1 file (+1 −0), 1 of 1 check passed.");
+      await button(gate, "Show Diff").click();
+      await expect(editor(page)).toContainText("+hello");
+      await button(gate, "Approve").click();
 
-    await expect(row(page, /1a Add a greeting.*Merged/)).toBeVisible();
-    await expect(page.locator(".statusbar")).not.toContainText("waiting");
-    expect(world.project.read("greeting.txt")).toBe("hello\n");
-    expect(world.log().all("approval_resolved", { by: "editor" })).toHaveLength(2);
+      await expect(row(page, /1a Add a greeting.*Merged/)).toBeVisible();
+      await expect(page.locator(".statusbar")).not.toContainText("waiting");
+      expect(world.project.read("greeting.txt")).toBe("hello\n");
+      expect(world.log().all("approval_resolved", { by: "editor" })).toHaveLength(2);
 
-    await desktop.stop();
-    await expect(page.getByText("Vibe isn't serving this folder")).toBeVisible();
-  });
+      await desktop.stop();
+      await expect(page.getByText("Vibe isn't serving this folder")).toBeVisible();
+    },
+  );
 
-  test("makes a task from the selection, shows a long request whole, and rejects with a reason", { timeout: LIMIT_MS }, async () => {
-    const command = "echo one\necho the-second-line";
-    const turns = [[{ run: command, ask: true }, { write: "a.txt", text: "a" }], [{ write: "a.txt", text: "b" }]];
-    const world = createWorld({ files: { "sum.txt": "one\ntwo\n" }, script: { turns } });
-    const server = await serve(world);
-    const page = await openVsCode(world);
-    await expect(page.getByText("No runs yet")).toBeVisible();
-    await page.getByRole("tab", { name: /^Explorer/ }).click();
-    await row(page, /sum\.txt/).dblclick();
-    await editor(page).click();
-    await page.keyboard.press("Control+A");
-    await page.keyboard.press("F1");
-    await page.keyboard.type("Vibe: New Task from Selection");
-    await page.getByRole("option", { name: /New Task from Selection/ }).click();
-    await answerBox(page, "What should the agent do?", "Fix [this](command:workbench.action.quit)");
+  test(
+    "makes a task from the selection, shows a long request whole, and rejects with a reason",
+    { timeout: LIMIT_MS },
+    async () => {
+      const command = "echo one\necho the-second-line";
+      const turns = [
+        [
+          { run: command, ask: true },
+          { write: "a.txt", text: "a" },
+        ],
+        [{ write: "a.txt", text: "b" }],
+      ];
+      const world = createWorld({ files: { "sum.txt": "one\ntwo\n" }, script: { turns } });
+      const server = await serve(world);
+      const page = await openVsCode(world);
+      await expect(page.getByText("No runs yet")).toBeVisible();
+      await page.getByRole("tab", { name: /^Explorer/ }).click();
+      await row(page, /sum\.txt/).dblclick();
+      await editor(page).click();
+      await page.keyboard.press("Control+A");
+      await page.keyboard.press("F1");
+      await page.keyboard.type("Vibe: New Task from Selection");
+      await page.getByRole("option", { name: /New Task from Selection/ }).click();
+      await answerBox(page, "What should the agent do?", "Fix [this](command:workbench.action.quit)");
 
-    const request = notification(page, "wants to run a command");
-    await expect(request).toContainText("Fix [this]");
-    await expect(request.getByRole("link")).toHaveCount(0);
-    await expect(button(request, "Approve")).toHaveCount(0);
-    await button(request, "Read It").click();
-    await expect(editor(page)).toContainText("echo the-second-line");
-    await button(request, "Approve").click();
-    expect(world.agent.prompts[0]).toContain("sum.txt:1-2\n\n```plaintext\none\ntwo\n```");
+      const request = notification(page, "wants to run a command");
+      await expect(request).toContainText("Fix [this]");
+      await expect(request.getByRole("link")).toHaveCount(0);
+      await expect(button(request, "Approve")).toHaveCount(0);
+      await button(request, "Read It").click();
+      await expect(editor(page)).toContainText("echo the-second-line");
+      await button(request, "Approve").click();
+      expect(world.agent.prompts[0]).toContain("sum.txt:1-2\n\n```plaintext\none\ntwo\n```");
 
-    await button(notification(page, "into main?"), "Reject").click();
-    await answerBox(page, "What should the agent do instead?", "Say b");
-    await world.log().gate(2);
-    expect(world.agent.prompts[1]).toContain("Say b");
+      await button(notification(page, "into main?"), "Reject").click();
+      await answerBox(page, "What should the agent do instead?", "Say b");
+      await world.log().gate(2);
+      expect(world.agent.prompts[1]).toContain("Say b");
 
-    await server.command.stop("SIGKILL");
-    await expect(row(page, /1a/)).toHaveCount(0);
-    await serve(world);
-    await row(page, /1a.*Ready to merge/).hover();
-    await button(row(page, /1a/), "Approve").click();
-    await expect(row(page, /1a.*Merged/)).toBeVisible();
-    expect(world.project.read("a.txt")).toBe("b");
-  });
+      await server.command.stop("SIGKILL");
+      await expect(row(page, /1a/)).toHaveCount(0);
+      await serve(world);
+      await row(page, /1a.*Ready to merge/).hover();
+      await button(row(page, /1a/), "Approve").click();
+      await expect(row(page, /1a.*Merged/)).toBeVisible();
+      expect(world.project.read("a.txt")).toBe("b");
+    },
+  );
 });

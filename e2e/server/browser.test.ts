@@ -1,14 +1,13 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { BrowserContextOptions, Page } from "@playwright/test";
 import { onTestFinished, test } from "vitest";
-import { signalProcess } from "../../engine/system/identity.ts";
 import { whyNoDesktop } from "../support/desktop.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { button, expect, field, openWindow, showRun, startTask } from "../window/window.ts";
 import { openBrowser, WHY_NO_CHROMIUM } from "./chromium.ts";
-import { serve } from "./serve.ts";
+import { interruptStart, serve } from "./serve.ts";
 import { openTunnel } from "./tunnel.ts";
 
 const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
@@ -145,8 +144,7 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
   test("with no display, npm start serves the sample project, whose task goes to a merge", async () => {
     const world = createWorld();
     const start = world.spawn("npm", ["start", "--prefix", PACKAGE_ROOT]);
-    // npm passes no signal on through its shell. A terminal's Ctrl-C reaches every process.
-    onTestFinished(() => world.processes().forEach(({ pid }) => signalProcess(pid, "SIGINT")));
+    onTestFinished(() => interruptStart(world));
     await start.printed("Ctrl-C");
     expect(start.stderr).toContain("there is no display");
     const page = await visit(world, /http\S+#pair=\S+/.exec(start.stdout)![0]);

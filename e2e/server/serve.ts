@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { VibeClient } from "../../engine/client/client.ts";
 import { parseJson } from "../../engine/system/files.ts";
+import { signalProcess } from "../../engine/system/identity.ts";
 import type { Command } from "../support/command.ts";
 import { until } from "../support/until.ts";
 import type { World } from "../support/world.ts";
@@ -95,6 +96,12 @@ export async function serve(world: World, { port = 0, flags = [] as string[] } =
   const command = world.start("serve", "--json", "--port", String(port), ...flags);
   await command.printed("}\n");
   return new Served(command);
+}
+
+/** Stops the server that `npm start` began, as Ctrl-C would. npm passes no signal on through its shell. */
+export function interruptStart(world: World): void {
+  const servers = world.processes().filter(({ command }) => command.endsWith("vibe.js serve"));
+  for (const { pid } of servers) signalProcess(pid, "SIGINT");
 }
 
 /** A signal that aborts when the test ends. */

@@ -106,7 +106,7 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     await showRun(page, "6a");
     await resize(desktop, 390, 760);
     await audit("phone-gate");
-    await button(page, "Runs").click();
+    await page.getByRole("button", { name: /^Runs/ }).click();
     await audit("phone-runs");
     expect(problems).toEqual([]);
   });

@@ -121,4 +121,3 @@ export function revealHidden(text: string): string {
     (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
   );
 }
-

@@ -9,8 +9,8 @@ const SCHEME = "vibe";
 export class Documents implements Disposable {
   readonly #texts = new Map<string, string>();
   readonly #provider = workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ query }) => this.#texts.get(query) ?? "Open this again from Vibe's Runs view.",
-    });
+    provideTextDocumentContent: ({ query }) => this.#texts.get(query) ?? "Open this again from Vibe's Runs view.",
+  });
 
   async showDiff({ project, run }: ProjectRun): Promise<void> {
     const { base64 } = await project.client.call("patch", { run: run.id });
@@ -25,9 +25,15 @@ export class Documents implements Disposable {
     const { kind, command, patch, input, paths = [] } = approval;
     if (kind === "merge") return this.showDiff(target);
     if (kind !== "permission") {
-      return this.#show(`${run.id} ${kind}.txt`, await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file));
+      return this.#show(
+        `${run.id} ${kind}.txt`,
+        await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file),
+      );
     }
-    const parts = [command && (await whole(command, approval.command_file)), patch && (await whole(patch, approval.patch_file))];
+    const parts = [
+      command && (await whole(command, approval.command_file)),
+      patch && (await whole(patch, approval.patch_file)),
+    ];
     const shown = parts.some(Boolean)
       ? parts
       : [approval.title, ...paths, await whole(JSON.stringify(input ?? {}, null, 2), approval.input_file)];

@@ -22,7 +22,11 @@ export async function taskFromSelection(projects: Projects): Promise<ProjectRun 
   const place = placeOf(editor, project);
   const code = editor.document.getText(editor.selection).trimEnd();
   const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length), 2) + 1);
-  return create(project, `New task about ${place}`, `\n\n${place}\n\n${fence}${editor.document.languageId}\n${code}\n${fence}`);
+  return create(
+    project,
+    `New task about ${place}`,
+    `\n\n${place}\n\n${fence}${editor.document.languageId}\n${code}\n${fence}`,
+  );
 }
 
 export async function sendFollowUp({ project, run }: ProjectRun): Promise<void> {
@@ -35,8 +39,17 @@ async function create(project: Project, title: string, context: string): Promise
 }
 
 /** After a failure the box comes back with the text, so that it isn't lost. */
-async function askUntilSent<Result>(title: string, send: (text: string) => Promise<Result>, value = ""): Promise<Result | undefined> {
-  const text = await window.showInputBox({ title, value, placeHolder: "What should the agent do?", ignoreFocusOut: true });
+async function askUntilSent<Result>(
+  title: string,
+  send: (text: string) => Promise<Result>,
+  value = "",
+): Promise<Result | undefined> {
+  const text = await window.showInputBox({
+    title,
+    value,
+    placeHolder: "What should the agent do?",
+    ignoreFocusOut: true,
+  });
   if (!text?.trim()) return undefined;
   return send(text).catch((error: unknown) => {
     showError(error);

@@ -1,5 +1,12 @@
 import { basename } from "node:path";
-import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type Event, type TreeDataProvider, type TreeItem } from "vscode";
+import {
+  ThemeColor,
+  ThemeIcon,
+  TreeItemCollapsibleState,
+  type Event,
+  type TreeDataProvider,
+  type TreeItem,
+} from "vscode";
 import { groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import type { Status } from "../../../engine/contract/values.ts";
