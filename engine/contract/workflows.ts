@@ -1,5 +1,5 @@
 import type { Run } from "./run.ts";
-import type { Gate, Workflow } from "./settings.ts";
+import type { Gate, ProjectConfig, UserConfig, Workflow } from "./settings.ts";
 import { DocumentKind, type Phase } from "./values.ts";
 
 export const WORKFLOW_PHASES: Record<Workflow, Phase[]> = {
@@ -11,6 +11,11 @@ export const WORKFLOW_PHASES: Record<Workflow, Phase[]> = {
 /** Where a workflow asks unless the user says otherwise. */
 export function defaultGates(workflow: Workflow): Gate[] {
   return (["plan", "merge"] as const).filter((gate) => WORKFLOW_PHASES[workflow].includes(gate));
+}
+
+/** A project's config can come with a clone, so it can add a gate but not remove one. */
+export function configuredGates(workflow: Workflow, user: UserConfig, project: ProjectConfig): Gate[] {
+  return [...new Set([...(user.gates ?? defaultGates(workflow)), ...(project.gates ?? [])])];
 }
 
 export function hasPhase({ settings }: Run, phase: Phase): boolean {

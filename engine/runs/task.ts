@@ -7,7 +7,7 @@ import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo } from "../contract/operations.ts";
 import type { Gate, Settings, Workflow } from "../contract/settings.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
-import { defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
+import { configuredGates, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
 import { checkChoice, defaultProfile, reviewerChoice } from "./agent-choice.ts";
@@ -39,8 +39,7 @@ export async function defaultsOf(
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
   const { permissions, checks, setup, copy, reviewer, reviewer_model } = config;
   const workflow = chosen ?? config.workflow;
-  // A project's config can come with a clone, so it can add a gate but not remove one.
-  const gates = [...new Set([...(user.gates ?? defaultGates(workflow)), ...(values.gates ?? [])])];
+  const gates = configuredGates(workflow, user, values);
   const agent = config.agent ?? defaultAgent(project)?.id;
   const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
   const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);

@@ -1,6 +1,7 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { GROUP_OF } from "../../engine/contract/groups.ts";
+import { CompareScreen } from "../compare/compare-screen.tsx";
 import { shell } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
 import { RunScreen } from "../run/run-screen.tsx";
@@ -59,6 +60,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <NewTaskScreen />;
     case "settings":
       return <SettingsScreen />;
+    case "compare":
+      return <CompareScreen task={route.task} />;
     case "run":
       return <RunScreen id={route.run} />;
   }

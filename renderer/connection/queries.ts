@@ -35,7 +35,7 @@ export function useOperation<Name extends OperationName>(
 /** For when the user returns, or saves settings: these change with no event. */
 export function refreshProject(): Promise<void> {
   return queryClient.invalidateQueries({
-    predicate: ({ queryKey: [name] }) => name === "project" || name === "configuration" || name === "diff",
+    predicate: ({ queryKey: [name] }) => ["project", "configuration", "diff", "conflicts"].includes(String(name)),
   });
 }
 

@@ -9,6 +9,8 @@ export type Place = Omit<LineComment, "text">;
 
 export interface Comments {
   all: LineComment[];
+  /** Without the blank ones. */
+  written: LineComment[];
   /** Adds the comment, or replaces the one in its place. */
   put: (comment: LineComment) => void;
   remove: (place: Place) => void;
@@ -23,6 +25,7 @@ export function useComments(run: Run): Comments {
   const indexOf = (place: Place): number => all.findIndex((comment) => keyOf(comment) === keyOf(place));
   return {
     all,
+    written: all.filter(({ text }) => text.trim() !== ""),
     put: (comment) => setAll(indexOf(comment) < 0 ? [...all, comment] : all.with(indexOf(comment), comment)),
     remove: (place) => setAll(all.filter((comment) => keyOf(comment) !== keyOf(place))),
     clear: () => setAll(undefined),

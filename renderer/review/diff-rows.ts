@@ -1,4 +1,5 @@
 import type { ChangedFile, LineComment } from "../../engine/contract/operations.ts";
+import type { Finding } from "../../engine/contract/values.ts";
 import { sideBySide, type DiffLine, type Hunk } from "../code/patch.ts";
 import { keyOf, placeOf } from "./comments.ts";
 
@@ -13,20 +14,38 @@ export type DiffRow = { key: string; file: ChangedFile } & (
   | { type: "line"; line: DiffLine }
   | { type: "pair"; left: DiffLine | undefined; right: DiffLine | undefined }
   | { type: "comment"; comment: LineComment; isAdrift: boolean }
+  | { type: "finding"; text: string; place?: string }
 );
 
-/** The rows under one file's heading. A comment whose line isn't in this diff comes first, so that none is hidden. */
+/** What has been said about one file. */
+interface Remarks {
+  comments: LineComment[];
+  findings: Finding[];
+  /** Whether the reviewer read the code that this diff shows, so that its line numbers hold. */
+  isReviewCurrent: boolean;
+}
+
+/** The rows under one file's heading. A comment or a finding with no line in this diff comes first, so none is hidden. */
 export function bodyRows(
   file: ChangedFile,
   body: FileBody | undefined,
   isSplit: boolean,
-  comments: LineComment[],
+  { comments, findings, isReviewCurrent }: Remarks,
 ): DiffRow[] {
   let keys = 0;
   const nextKey = (): string => `${file.path}\0${keys++}`;
   if (body === undefined) return [{ key: nextKey(), file, type: "unloaded" }];
   const rows: DiffRow[] = [];
   const adrift = new Map(comments.map((comment) => [keyOf(comment), comment]));
+  const unplaced = new Map(findings.map((finding, index) => [`${file.path}\0finding ${index}`, finding]));
+
+  function addFindings(line: DiffLine | undefined): void {
+    for (const [key, finding] of isReviewCurrent ? unplaced : []) {
+      if (!finding.line || finding.line !== line?.newNumber) continue;
+      rows.push({ key, file, type: "finding", text: finding.text });
+      unplaced.delete(key);
+    }
+  }
 
   function addComment(line: DiffLine | undefined): void {
     if (!line || adrift.size === 0) return;
@@ -42,11 +61,21 @@ export function bodyRows(
     for (const [left, right] of isSplit ? sideBySide(lines) : lines.map((line) => [line])) {
       if (isSplit) rows.push({ key: nextKey(), file, type: "pair", left, right });
       else if (left) rows.push({ key: nextKey(), file, type: "line", line: left });
+      addFindings(right ?? left);
       addComment(left);
       addComment(right);
     }
   }
+  const placeOfFinding = ({ line }: Finding): string =>
+    line ? `line ${line}${isReviewCurrent ? ", which is outside this diff" : " of an earlier version"}` : "this file";
   return [
+    ...[...unplaced].map(([key, finding]): DiffRow => ({
+      key,
+      file,
+      type: "finding",
+      text: finding.text,
+      place: placeOfFinding(finding),
+    })),
     ...[...adrift].map(([key, comment]): DiffRow => ({ key, file, type: "comment", comment, isAdrift: true })),
     ...rows,
   ];

@@ -16,7 +16,9 @@ import { CommentBox } from "./comment-box.tsx";
 import { keyOf, placeOf, useComments } from "./comments.ts";
 import { bodyRows, type DiffRow } from "./diff-rows.ts";
 import { FileHeading } from "./file-heading.tsx";
+import { ReviewSummary } from "./review-summary.tsx";
 import { useFileBodies } from "./use-file-bodies.ts";
+import { FindingBox } from "./verdict.tsx";
 
 /** A file that is only scrolled past is never fetched. */
 const LOAD_DELAY_MS = 30;
@@ -32,6 +34,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
   const [isPicking, setPicking] = useState(false);
   const [focusedComment, setFocusedComment] = useState<string>();
   const comments = useComments(run);
+  const { review } = run;
   const { bodyOf, load } = useFileBodies(diff);
 
   const isViewed = (file: ChangedFile): boolean => viewed[file.path] === file.blob;
@@ -42,15 +45,14 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         if ((viewed[file.path] === file.blob) !== flipped.has(file.path)) return [heading];
         return [
           heading,
-          ...bodyRows(
-            file,
-            bodyOf(file),
-            isSplit && file.status !== "added" && file.status !== "deleted",
-            comments.all.filter(({ path }) => path === file.path),
-          ),
+          ...bodyRows(file, bodyOf(file), isSplit && file.status !== "added" && file.status !== "deleted", {
+            comments: comments.all.filter(({ path }) => path === file.path),
+            findings: review?.findings.filter(({ path }) => path === file.path) ?? [],
+            isReviewCurrent: review?.commit === diff.to,
+          }),
         ];
       }),
-    [diff, viewed, flipped, bodyOf, isSplit, comments.all],
+    [diff, viewed, flipped, bodyOf, isSplit, comments.all, review],
   );
 
   const scrollTo = (file: ChangedFile, align: "start" | "auto"): void =>
@@ -84,6 +86,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             file={file}
             isOpen={rows[index + 1]?.file === file}
             isViewed={isViewed(file)}
+            findings={review?.findings.filter(({ path }) => path === file.path).length ?? 0}
             onToggle={() => {
               flip(file.path);
               scrollTo(file, "auto");
@@ -106,6 +109,8 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             <DiffLineView line={row.right} side="new" onComment={onComment} />
           </div>
         );
+      case "finding":
+        return <FindingBox text={row.text} place={row.place} />;
       case "comment":
         return (
           <CommentBox
@@ -130,6 +135,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         <IconButton icon={FileSearch} label="Jump to a file" onClick={() => setPicking(true)} />
         <IconButton icon={isSplit ? Rows2 : Columns2} label={layoutLabel} onClick={() => setSplit(!isSplit)} />
       </div>
+      {review && <ReviewSummary key={review.round} review={review} diff={diff} />}
       <VirtualList ref={list} label="Diff of the run" rows={rows} estimate={estimate} isHeading={isHeading} keepsPlace>
         {draw}
       </VirtualList>

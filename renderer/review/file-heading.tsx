@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ChangedFile } from "../../engine/contract/operations.ts";
+import { count } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { Counts } from "../ui/marks.tsx";
 
@@ -10,11 +11,12 @@ interface FileHeadingProps {
   file: ChangedFile;
   isOpen: boolean;
   isViewed: boolean;
+  findings: number;
   onToggle: () => void;
   onViewed: () => void;
 }
 
-export function FileHeading({ file, isOpen, isViewed, onToggle, onViewed }: FileHeadingProps): ReactNode {
+export function FileHeading({ file, isOpen, isViewed, findings, onToggle, onViewed }: FileHeadingProps): ReactNode {
   const name = revealHidden(file.old_path ? `${file.old_path} → ${file.path}` : file.path);
   const status = STATUS_NAMES[file.status];
   return (
@@ -25,6 +27,7 @@ export function FileHeading({ file, isOpen, isViewed, onToggle, onViewed }: File
           <bdi dir="ltr">{name}</bdi>
         </code>
         {status && <span className="badge dim">{status}</span>}
+        {findings > 0 && <span className="badge wait">{count(findings, "finding")}</span>}
       </button>
       <Counts {...file} />
       <label className="row dim fixed">

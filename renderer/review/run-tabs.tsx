@@ -35,7 +35,9 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
     { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
     ...DocumentKind.options.flatMap((kind) => {
       const document = run.documents[kind];
-      return document ? { name: PHASE_NAMES[kind], content: <DocumentTab run={run.id} document={document} /> } : [];
+      return document
+        ? { name: PHASE_NAMES[kind], content: <DocumentTab run={run} kind={kind} document={document} /> }
+        : [];
     }),
     { name: "Trace", content: <TraceTab run={run} /> },
   ];

@@ -3,14 +3,19 @@ import { useState, type ComponentType, type ReactNode } from "react";
 import { canResume, type Run } from "../../engine/contract/run.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
+import { DiscardRivals } from "../compare/race-parts.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/states.tsx";
 import type { ApprovalProps } from "./card.tsx";
+import { ConflictWarning } from "./conflict-warning.tsx";
 import { DocumentCard } from "./document-card.tsx";
+import { DoneCard } from "./done-card.tsx";
 import { FollowUp } from "./follow-up.tsx";
 import { MergeCard } from "./merge-card.tsx";
+import { PAUSE_CARDS } from "./pause-cards.tsx";
 import { PermissionCard } from "./permission-card.tsx";
-import { DoneCard, StoppedCard } from "./stopped-cards.tsx";
+import { RunDialogs } from "./run-dialogs.tsx";
+import { StoppedCard } from "./stopped-cards.tsx";
 
 const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
   spec: DocumentCard,
@@ -29,15 +34,19 @@ const TODO_MARKS: Record<TodoEntry["status"], ReactNode> = {
 export function Dock({ run }: { run: Run }): ReactNode {
   const [approval] = run.approvals;
   const ApprovalCard = approval && APPROVAL_CARDS[approval.kind];
+  const WayOn = (run.reason_code && PAUSE_CARDS[run.reason_code]) ?? StoppedCard;
   const isDone = run.status === "done";
   return (
     <div className="dock stack">
       {run.warning && <Notice>{run.warning}</Notice>}
       {run.todo.length > 0 && !isDone && <Todo entries={run.todo} />}
       {!isDone && <Queue run={run} />}
+      {!isDone && run.changes.files > 0 && <ConflictWarning run={run} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
-      {canResume(run) && <StoppedCard run={run} />}
+      {canResume(run) && <WayOn run={run} />}
+      {isDone && <DiscardRivals task={run.task} />}
       {isDone ? <DoneCard run={run} /> : <FollowUp run={run} />}
+      <RunDialogs run={run} />
     </div>
   );
 }

@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from "react";
+import { DocumentKind } from "../../engine/contract/values.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { useDocumentEdit } from "../review/document-edit.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button } from "../ui/button.tsx";
@@ -8,24 +10,36 @@ import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 /** The gate of a spec or a plan. The text itself has a tab. */
 export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
-  const { kind } = approval;
+  const kind = DocumentKind.parse(approval.kind);
+  const edit = useDocumentEdit(run, kind);
+  const isEdited = edit.text !== undefined;
   const [isReplying, setReplying] = useState(false);
   const [reason, setReason] = useSaved(`${run.uuid}/reason`, "");
   const target = { run: run.id, approval: approval.id };
-  const approve = useAction(() => seam.call("approve", target));
+  const approve = useAction(async () => {
+    await seam.call("approve", { ...target, text: edit.text });
+    edit.setText(undefined);
+    edit.setEditing(false);
+  });
   const requestChanges = useAction(async () => {
     await seam.call("reject", { ...target, reason });
     setReason(undefined);
+    edit.setEditing(false);
   });
   useCommand("approve", `Approve the ${kind}`, !isReplying && approve.run);
   useCommand("reject", "Request changes", () => setReplying(true));
+
+  function show(isEditing: boolean): void {
+    edit.setEditing(isEditing);
+    runCommand(`tab:${kind}`);
+  }
 
   return (
     <Card title={isReplying ? "What should change?" : `Go ahead with this ${kind}?`} tone="asking">
       {isReplying ? (
         <ReplyForm
           label="Changes to request"
-          placeholder={`The agent writes the ${kind} again.`}
+          placeholder={`The agent writes the ${kind} again.${isEdited ? " It doesn't see your edits." : ""}`}
           text={reason}
           onText={setReason}
           canSend={reason.trim() !== ""}
@@ -35,13 +49,17 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
       ) : (
         <div className="row wrap">
           <Button look="primary" command="approve" busy={approve.pending} onClick={() => approve.run()}>
-            Approve
+            {isEdited ? "Approve my version" : "Approve"}
           </Button>
           <Button onClick={() => setReplying(true)}>Request changes</Button>
-          <span className="grow" />
-          <Button look="quiet" onClick={() => runCommand(`tab:${kind}`)}>
-            Read the {kind}
-          </Button>
+          <div className="lesser row">
+            <Button look="quiet" onClick={() => show(false)}>
+              Read the {kind}
+            </Button>
+            <Button look="quiet" onClick={() => show(true)}>
+              Edit the {kind}
+            </Button>
+          </div>
         </div>
       )}
     </Card>

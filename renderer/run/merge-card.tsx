@@ -4,32 +4,25 @@ import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
-import { useCommand } from "../state/commands.ts";
+import { Verdict } from "../review/verdict.tsx";
+import { runCommand, useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { confirm } from "../ui/confirm.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
 import { Counts, ResultMark } from "../ui/marks.tsx";
+import { useCommitMessage, useMerge } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [isReplying, setReplying] = useState(false);
   const [isEditingMessage, setEditingMessage] = useState(false);
   const [reason, setReason] = useSaved(`${run.uuid}/reason`, "");
-  const [message, setMessage] = useSaved(`${run.uuid}/commit-message`, "");
+  const [message, setMessage] = useCommitMessage(run);
   const comments = useComments(run);
-  const written = comments.all.filter(({ text }) => text.trim() !== "");
+  const { written } = comments;
   const target = { run: run.id, approval: approval.id };
 
-  const merge = useAction(async () => {
-    const detail = `The agent has not seen your ${count(written.length, "line comment")}. Merging drops what you wrote.`;
-    if (
-      written.length > 0 &&
-      !(await confirm({ title: "Merge without sending your comments?", detail, action: "Merge anyway" }))
-    )
-      return;
-    await seam.call("approve", { ...target, commit_message: message.trim() || undefined });
-  });
+  const merge = useMerge(run, approval.id);
   const requestChanges = useAction(async () => {
     await seam.call("reject", { ...target, reason: reason.trim() || undefined, comments: written });
     setReason(undefined);
@@ -97,6 +90,11 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
             No checks ran on this change.
           </li>
         )}
+        {run.review && (
+          <li className="row">
+            <Verdict review={run.review} />
+          </li>
+        )}
       </ul>
       {(isEditingMessage || message) && (
         <textarea
@@ -121,12 +119,16 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
             </span>
           )}
         </Button>
-        <span className="grow" />
-        {!isEditingMessage && !message && (
-          <Button look="quiet" onClick={() => setEditingMessage(true)}>
-            Commit message
+        <div className="lesser row">
+          <Button look="quiet" onClick={() => runCommand("pull_request")}>
+            Open pull request
           </Button>
-        )}
+          {!isEditingMessage && !message && (
+            <Button look="quiet" onClick={() => setEditingMessage(true)}>
+              Commit message
+            </Button>
+          )}
+        </div>
       </div>
     </Card>
   );

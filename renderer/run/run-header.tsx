@@ -1,17 +1,20 @@
-import { Check, Circle, Copy, Ellipsis, CircleStop, SquareArrowOutUpRight, Trash2 } from "lucide-react";
+import { Check, Circle, Copy, Ellipsis, Gauge, CircleStop, SquareArrowOutUpRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { describeBudget } from "../../engine/contract/budget.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import { describeStatus, formatUsage, PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { WORKFLOW_PHASES } from "../../engine/contract/workflows.ts";
+import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
-import { useCommand } from "../state/commands.ts";
+import { runCommand, useCommand } from "../state/commands.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { copyText } from "../ui/copy.tsx";
 import { StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
 import { useCancel, useDiscard } from "./actions.ts";
+import { dialogActions } from "./run-dialogs.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
   const { id, branch, worktree } = run;
@@ -19,6 +22,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const discard = useDiscard(run);
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
   const isOpen = run.status !== "done";
+  const budget = describeBudget(run).join(" · ");
   useCommand("cancel", `Cancel run ${id}`, isActive(run) && cancel.run);
   useCommand("discard", `Discard run ${id}`, isOpen && discard.run);
   useCommand("editor", "Open the worktree in the editor", isDesktop && worktree !== null && openEditor.run);
@@ -28,6 +32,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
     isOpen &&
       branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
     worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
+    ...dialogActions(run),
     isActive(run) && { id: "cancel", label: "Cancel run", icon: CircleStop, run: cancel.run },
     isOpen && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
   ];
@@ -38,6 +43,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
         <h1 className="grow clip" title={run.title}>
           {run.title}
         </h1>
+        <CompareLink run={run} />
         {isWorking(run) && (
           <Button
             icon={CircleStop}
@@ -69,6 +75,17 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           {formatUsage(run.usage).map((part) => ` · ${part}`)}
         </small>
       </div>
+      {isOpen && budget && (
+        <Button
+          look="quiet"
+          className="budget-line"
+          icon={Gauge}
+          title="Change the budget"
+          onClick={() => runCommand("budget")}
+        >
+          <span className="clip">Budget: {budget}</span>
+        </Button>
+      )}
       <output className="visually-hidden">{describeStatus(run)}</output>
     </header>
   );
@@ -78,9 +95,10 @@ function Phases({ run }: { run: Run }): ReactNode {
   const phases = WORKFLOW_PHASES[run.settings.workflow].filter(
     (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
   );
-  const current = run.outcome === "merged" ? phases.length : phases.findIndex((phase) => phase === run.phase);
+  const current =
+    run.outcome && run.outcome !== "discarded" ? phases.length : phases.findIndex((phase) => phase === run.phase);
   return (
-    <ol className="phases row" aria-label="Phases">
+    <ol className="phases row wrap" aria-label="Phases">
       {phases.map((phase, index) => (
         <li
           key={phase}

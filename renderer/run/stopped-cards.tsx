@@ -1,14 +1,13 @@
 import { Bot, ChevronDown, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { ActionMenu } from "../ui/action-menu.tsx";
 import { Button } from "../ui/button.tsx";
-import { CopyButton } from "../ui/copy.tsx";
-import { Counts, StatusMark } from "../ui/marks.tsx";
+import { StatusMark } from "../ui/marks.tsx";
 import { Card } from "./card.tsx";
 
 /** Why a run stopped, and the way on. */
@@ -47,49 +46,6 @@ export function StoppedCard({ run }: { run: Run }): ReactNode {
         <span className="grow" />
         <Button look="quiet" onClick={() => runCommand("discard")}>
           Discard
-        </Button>
-      </div>
-    </Card>
-  );
-}
-
-export function DoneCard({ run }: { run: Run }): ReactNode {
-  const { kept_ref: ref, changes } = run;
-  const commit = run.outcome === "merged" ? run.merged_commit : null;
-  const aside = changes.files > 0 && (
-    <small className="row dim fixed">
-      {count(changes.files, "file")}
-      <Counts {...changes} />
-    </small>
-  );
-  return (
-    <Card
-      title={commit ? `Merged into ${run.base}` : describeStatus(run)}
-      tone="settled"
-      icon={<StatusMark run={run} />}
-      aside={aside}
-    >
-      <div className="row dim">
-        {commit && (
-          <>
-            <span>
-              Landed as commit <code>{shortCommit(commit)}</code>
-            </span>
-            <CopyButton what="commit id" text={commit} />
-          </>
-        )}
-        {!commit && ref && (
-          <>
-            <span className="clip">
-              The work is kept at <code>{ref}</code>
-            </span>
-            <CopyButton what="ref" text={ref} />
-          </>
-        )}
-        {!commit && !ref && run.outcome === "discarded" && "Nothing was merged."}
-        <span className="grow" />
-        <Button command="new_task" onClick={() => runCommand("new_task")}>
-          New task
         </Button>
       </div>
     </Card>

@@ -1,13 +1,16 @@
 import { Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
+import type { AgentInfo } from "../../engine/contract/agents.ts";
 import { DEFAULT_CONCURRENCY, type ConfigScope, type UserConfig } from "../../engine/contract/settings.ts";
+import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { defaultGates } from "../../engine/contract/workflows.ts";
+import { BudgetFields } from "../budget/budget-fields.tsx";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction, useOperation } from "../connection/queries.ts";
 import { useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { shortPath } from "../state/window.ts";
-import { agentOptions, branchOptions, PERMISSION_OPTIONS } from "../task/options.ts";
+import { agentOptions, branchOptions, PERMISSION_OPTIONS, WORKFLOW_OPTIONS } from "../task/options.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice } from "../ui/choice.tsx";
 import { ListField, withoutBlanks } from "../ui/list-field.tsx";
@@ -38,6 +41,7 @@ const LISTS = [
   },
 ] as const;
 
+const INSTRUCTED_PHASES = ["spec", "plan", "build", "review"] as const;
 const PURPOSES = { project: "Commit it to share these with your team.", user: "A project's own settings come first." };
 const UNSET = { value: "", label: "Automatic" } as const;
 const NO_EDITS: UserConfig = {};
@@ -122,6 +126,7 @@ export function ConfigForm({ scope, file, values, problem }: ConfigFormProps): R
           />
         </Field>
       ))}
+      <WorkflowSettings config={config} agents={project?.agents ?? []} change={change} />
       <div className="save-bar row wrap">
         {scope === "project" && (
           <Button look="quiet" icon={Sparkles} busy={suggest.pending} onClick={() => suggest.run()}>
@@ -181,6 +186,61 @@ function UserFields({ config, change }: { config: UserConfig; change: (more: Use
           value={config.editor ?? ""}
           onChange={({ target }) => change({ editor: target.value || undefined })}
         />
+      </Field>
+    </>
+  );
+}
+
+interface WorkflowSettingsProps {
+  config: UserConfig;
+  agents: AgentInfo[];
+  change: (more: UserConfig) => void;
+}
+
+function WorkflowSettings({ config, agents, change }: WorkflowSettingsProps): ReactNode {
+  function instruct(phase: (typeof INSTRUCTED_PHASES)[number], text: string): void {
+    const entries = Object.entries({ ...config.instructions, [phase]: text }).filter(([, written]) => written);
+    change({ instructions: entries.length > 0 ? Object.fromEntries(entries) : undefined });
+  }
+  return (
+    <>
+      <Field title="Workflow" about="The phases that a new task goes through.">
+        <Choice
+          look="plain"
+          label="Workflow"
+          value={config.workflow ?? ""}
+          options={[UNSET, ...WORKFLOW_OPTIONS]}
+          onChange={(workflow) => change({ workflow: workflow || undefined })}
+        />
+      </Field>
+      <Field title="Reviewer" about="Who reviews in the full workflow. If automatic, the agent that builds.">
+        <Choice
+          look="plain"
+          label="Reviewer"
+          value={config.reviewer ?? ""}
+          options={[UNSET, ...agentOptions(agents)]}
+          onChange={(id) =>
+            change({ reviewer: id || undefined, reviewer_model: undefined, reviewer_profile: undefined })
+          }
+        />
+      </Field>
+      <Field title="Budget" about="For each run, over all its resumes. Reaching a limit pauses it.">
+        <BudgetFields budget={config.budget} onChange={(budget) => change({ budget })} />
+      </Field>
+      <Field title="Instructions" about="Added to the agent's prompt in each phase.">
+        <div className="instructions stack">
+          {INSTRUCTED_PHASES.map((phase) => (
+            <label key={phase} className="labelled">
+              <small className="dim">{PHASE_NAMES[phase]}</small>
+              <textarea
+                className="input"
+                aria-label={`${PHASE_NAMES[phase]} instructions`}
+                value={config.instructions?.[phase] ?? ""}
+                onChange={({ target }) => instruct(phase, target.value)}
+              />
+            </label>
+          ))}
+        </div>
       </Field>
     </>
   );

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, type ReactNode } from "react";
 import { GROUP_OF, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count, describeStatus } from "../../engine/contract/wording.ts";
+import { EntrantBadge } from "../compare/race-parts.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
@@ -92,7 +93,10 @@ function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNod
       title={run.title}
     >
       <StatusMark run={run} />
-      <span className="clip">{run.title}</span>
+      <span className="row">
+        <span className="grow clip">{run.title}</span>
+        <EntrantBadge run={run} />
+      </span>
       <small className="row dim">
         <span className="grow clip">
           {run.id} · {describeStatus(run)}

@@ -1,9 +1,11 @@
 import { useSyncExternalStore } from "react";
 import { readSaved, save } from "./saved.ts";
 
-export type Route = { screen: "new" } | { screen: "settings" } | { screen: "run"; run: string };
+export type Route =
+  { screen: "new" } | { screen: "settings" } | { screen: "run"; run: string } | { screen: "compare"; task: number };
 
 export function hrefOf(route: Route): string {
+  if (route.screen === "compare") return `#/compare/${route.task}`;
   return route.screen === "run" ? `#/runs/${route.run}` : `#/${route.screen}`;
 }
 
@@ -13,6 +15,7 @@ export function navigate(route: Route): void {
 
 export function useRoute(): Route {
   const [, screen, run] = useSyncExternalStore(onNavigation, () => location.hash).split("/");
+  if (screen === "compare") return { screen, task: Number(run) };
   if (screen === "runs" && run) return { screen: "run", run };
   return { screen: screen === "settings" ? screen : "new" };
 }

@@ -33,9 +33,10 @@ export async function followFeed(): Promise<void> {
   }
 }
 
-/** Shows a run that an operation has just returned, which the feed may not have brought yet. */
-export function showRun(run: Run): void {
+/** Shows the runs of one task that an operation has just returned, which the feed may not have brought yet. */
+export function showRuns(made: Run[]): void {
   const { runs } = useFeed.getState();
-  if (!runs.has(run.id)) useFeed.setState({ runs: new Map(runs).set(run.id, run) });
-  navigate({ screen: "run", run: run.id });
+  useFeed.setState({ runs: new Map([...made.map((run) => [run.id, run] as const), ...runs]) });
+  const [run, rival] = made;
+  if (run) navigate(rival ? { screen: "compare", task: run.task } : { screen: "run", run: run.id });
 }

@@ -1,11 +1,17 @@
 import type { AgentInfo } from "../../engine/contract/operations.ts";
-import type { Permissions } from "../../engine/contract/settings.ts";
+import type { Permissions, Workflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
 export const PERMISSION_OPTIONS: Option<Permissions>[] = [
   { value: "ask", label: "Ask for everything", hint: "Every request of the agent's comes to you." },
   { value: "edits", label: "Ask before commands", hint: "Reads and edits inside the worktree are allowed." },
   { value: "all", label: "Allow everything", hint: "The agent can run any command as you, unasked." },
+];
+
+export const WORKFLOW_OPTIONS: Option<Workflow>[] = [
+  { value: "quick", label: "Quick", hint: "Build, check and merge." },
+  { value: "plan", label: "Plan first", hint: "The agent writes a plan before it builds." },
+  { value: "full", label: "Full", hint: "A spec, a plan, the build, and a review in a fresh conversation." },
 ];
 
 export function agentOptions(agents: AgentInfo[]): Option[] {

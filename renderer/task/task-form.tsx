@@ -1,21 +1,27 @@
-import { Bot, Cpu, GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
-import { useEffect, useRef, useState, type ReactNode } from "react";
-import type { AgentInfo, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
+import { GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
+import type { Entrant, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { BudgetFields } from "../budget/budget-fields.tsx";
+import { CompareLink } from "../compare/race-parts.tsx";
+import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { useDiscard } from "../run/actions.ts";
 import { useCommand } from "../state/commands.ts";
-import { showRun } from "../state/runs.ts";
+import { showRuns } from "../state/runs.ts";
 import { forgetSaved, useSaved } from "../state/saved.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice } from "../ui/choice.tsx";
-import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
+import { fieldKeys } from "../ui/keys.tsx";
 import { ListField, withoutBlanks } from "../ui/list-field.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
-import { agentOptions, branchOptions, PERMISSION_OPTIONS } from "./options.ts";
+import { EntrantChoices } from "./entrant-choices.tsx";
+import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { PromptBox } from "./prompt-box.tsx";
+import { Rivals } from "./rivals.tsx";
+import { WorkflowFields } from "./workflow-fields.tsx";
 
 export interface Task {
   prompt: string;
@@ -23,15 +29,13 @@ export interface Task {
   overrides: Overrides;
 }
 
-const DEFAULT_MODEL = "";
-/** No model's name begins with a space. */
-const OTHER_MODEL = " other";
-
 export function TaskForm({ project, initial, draft }: { project: ProjectInfo; initial: Task; draft?: Run }): ReactNode {
   const prefix = `${draft?.uuid ?? "new"}/task/`;
   const [prompt, setPrompt] = useSaved(`${prefix}prompt`, initial.prompt);
   const [images, setImages] = useSaved(`${prefix}images`, initial.images);
   const [overrides, setOverrides] = useSaved(`${prefix}overrides`, initial.overrides);
+  const [rivals, setRivals] = useSaved<Entrant[]>(`${prefix}rivals`, []);
+  const isInRace = useRunsOf(draft?.task ?? 0).length > 1;
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
 
@@ -40,20 +44,20 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
   const change = (more: Overrides): void => setOverrides({ ...overrides, ...more });
   const isEmpty = prompt.trim() === "";
 
+  async function store(isDraft: boolean): Promise<Run[]> {
+    const { agent: _agent, profile: _profile, model: _model, ...shared } = overrides;
+    const task = { ...shared, checks: shared.checks && withoutBlanks(shared.checks), prompt, images };
+    const own = entrantOf(overrides);
+    if (draft) return [await seam.call("edit", { run: draft.id, ...task, ...own })];
+    if (rivals.length === 0) return [await seam.call("create", { ...task, ...own, draft: isDraft })];
+    return seam.call("race", { ...task, entrants: [own, ...rivals.map(entrantOf)], draft: isDraft });
+  }
+
   async function submit(isDraft: boolean): Promise<void> {
-    const task = {
-      ...overrides,
-      model: overrides.model?.trim() || undefined,
-      checks: overrides.checks && withoutBlanks(overrides.checks),
-      prompt,
-      images,
-    };
-    const run = draft
-      ? await seam.call("edit", { run: draft.id, ...task })
-      : await seam.call("create", { ...task, draft: isDraft });
+    const runs = await store(isDraft);
     if (draft && !isDraft) await seam.call("start", { run: draft.id });
     forgetSaved(prefix);
-    showRun(run);
+    showRuns(runs);
     if (isDraft) showDone("Draft saved.");
   }
   const start = useAction(() => submit(false));
@@ -64,7 +68,11 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
   return (
     <div className="page task">
       <div className="stack">
-        <h1>{draft ? `Draft ${draft.id}` : "What should the agent do?"}</h1>
+        <div className="row">
+          <h1 className="grow">{draft ? `Draft ${draft.id}` : "What should the agent do?"}</h1>
+          {draft && <CompareLink run={draft} />}
+        </div>
+        {isInRace && <p className="dim">This is one run of a race. An edit here leaves the others as they are.</p>}
         {project.problems.map((problem) => (
           <Notice key={problem}>{problem}</Notice>
         ))}
@@ -78,14 +86,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           onImages={setImages}
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
-          <Choice
-            label="Agent"
-            icon={Bot}
-            value={settings.agent ?? ""}
-            options={agentOptions(project.agents)}
-            onChange={(id) => change({ agent: id, model: undefined })}
-          />
-          <ModelChoice key={agent?.id} agent={agent} model={settings.model} onChange={(model) => change({ model })} />
+          <EntrantChoices project={project} entrant={overrides} onChange={change} />
           <Choice
             label="Base branch"
             icon={GitBranch}
@@ -110,9 +111,28 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             agent.
           </small>
         )}
-        {!settings.gates.includes("merge") && (
-          <Notice>This task merges as soon as its checks pass, without asking you.</Notice>
-        )}
+        <div className="task-options stack">
+          <WorkflowFields
+            project={project}
+            overrides={overrides}
+            isRace={isInRace || rivals.length > 0}
+            onChange={change}
+          />
+          {!draft && (
+            <div className="task-option">
+              <h2>Race</h2>
+              <Rivals project={project} agent={settings.agent} rivals={rivals} onChange={setRivals} />
+            </div>
+          )}
+          <div className="task-option">
+            <h2>{rivals.length > 0 ? "Budget, each" : "Budget"}</h2>
+            <BudgetFields
+              budget={overrides.budget}
+              fallback={project.defaults.budget}
+              onChange={(budget) => change({ budget })}
+            />
+          </div>
+        </div>
         <Checks checks={settings.checks} setup={project.defaults.setup} onChange={(checks) => change({ checks })} />
         <div className="row wrap">
           {draft && <DiscardDraft draft={draft} />}
@@ -127,7 +147,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             busy={start.pending}
             onClick={() => start.run()}
           >
-            Start
+            {rivals.length > 0 ? `Start ${rivals.length + 1} runs` : "Start"}
           </Button>
         </div>
       </div>
@@ -135,45 +155,8 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
   );
 }
 
-interface ModelChoiceProps {
-  agent: AgentInfo | undefined;
-  model: string | undefined;
-  onChange: (model: string | undefined) => void;
-}
-
-/** An agent's models are known only once it has run, so a name can also be typed. */
-function ModelChoice({ agent, model = DEFAULT_MODEL, onChange }: ModelChoiceProps): ReactNode {
-  const known = [
-    { value: DEFAULT_MODEL, label: "Default model" },
-    ...(agent?.models ?? []).map(({ id, name }) => ({ value: id, label: name })),
-  ];
-  const [askedToType, setAskedToType] = useState(false);
-  const isTyped = askedToType || !known.some(({ value }) => value === model);
-  function choose(value: string): void {
-    setAskedToType(value === OTHER_MODEL);
-    onChange(value.trim() === value && value ? value : undefined);
-  }
-  return (
-    <>
-      <Choice
-        label="Model"
-        icon={Cpu}
-        value={isTyped ? OTHER_MODEL : model}
-        options={[...known, { value: OTHER_MODEL, label: "Another model" }]}
-        onChange={choose}
-      />
-      {isTyped && (
-        <input
-          ref={askedToType ? focusOnMount : undefined}
-          className="input mono model"
-          aria-label="Model name"
-          placeholder="model name"
-          value={model}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      )}
-    </>
-  );
+function entrantOf({ agent, profile, model }: Entrant): Entrant {
+  return { agent, profile, model: model?.trim() || undefined };
 }
 
 function Checks({

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { DIRECT } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { readImage, readText } from "../connection/attachments.ts";
 import { useOperation } from "../connection/queries.ts";
@@ -34,6 +35,7 @@ async function taskOf({ id, prompt, prompt_file, images, settings }: Run): Promi
   return {
     prompt: prompt_file ? await readText(id, prompt_file) : prompt,
     images: await Promise.all(images.map((image) => readImage(id, image))),
-    overrides,
+    // A run with no profile uses its own login, where a task that names none gets the default.
+    overrides: { ...overrides, profile: overrides.profile ?? DIRECT },
   };
 }

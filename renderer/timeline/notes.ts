@@ -1,6 +1,6 @@
 import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Memory } from "../../engine/contract/values.ts";
-import { count, firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
+import { firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
 
 /** Something that Vibe did or saw, as one line of the timeline. */
 export interface Note {
@@ -46,21 +46,15 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "terminal_closed":
       return { icon: "agent", text: "The run came back from your terminal" };
     case "document_written":
-      return { icon: "passed", text: `The ${event.kind} was written` };
+      return { icon: "passed", text: `The ${event.kind} was ${event.by === "agent" ? "written" : "edited by you"}` };
     case "edits_set_aside":
       return {
         icon: "warning",
-        text: `Edits to ${listNames(event.files, 3)} came in a phase that only reads. They were undone, and are kept at ${event.ref}`,
+        text: `Set aside edits to ${listNames(event.files, 3)}`,
+        detail: `The agent may only read in this phase, so its edits to ${listNames(event.files)} were undone. To see them: git show ${event.ref}`,
       };
-    case "review_finished":
-      return {
-        icon: event.approved ? "passed" : "warning",
-        text: `The reviewer ${event.approved ? "approved" : "asked for changes"}, with ${count(event.findings.length, "finding")}`,
-        detail: [
-          event.summary,
-          ...event.findings.map(({ path, line, text }) => (path ? `${path}${line ? `:${line}` : ""}: ${text}` : text)),
-        ].join("\n\n"),
-      };
+    case "budget_changed":
+      return { icon: "passed", text: `The budget was changed${from(event.by)}` };
     case "base_merged":
       return { icon: "merge", text: "The base branch had moved, and merged in cleanly" };
     case "conflicts_found":
@@ -68,7 +62,10 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "merged":
       return { icon: "merge", text: `Landed on ${event.base} as ${shortCommit(event.commit)}` };
     case "rewound":
-      return { icon: "commit", text: `The files went back to how they were after turn ${event.turn}` };
+      return {
+        icon: "commit",
+        text: `The files went back to ${event.turn > 0 ? `the end of turn ${event.turn}` : "the start of the run"}`,
+      };
     case "reverted":
       return { icon: "commit", text: `Undone on ${event.base} by ${shortCommit(event.commit)}` };
     case "restored":

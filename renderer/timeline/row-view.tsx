@@ -10,6 +10,7 @@ import {
   GitMerge,
   Globe,
   Pencil,
+  ScanEye,
   Search,
   SquareTerminal,
   Trash2,
@@ -29,6 +30,7 @@ import { Spinner } from "../ui/states.tsx";
 import { CallDetails, WholeText } from "./call-details.tsx";
 import { Message } from "./message.tsx";
 import type { Note } from "./notes.ts";
+import { ReviewEntry } from "./review-entry.tsx";
 import type { CallRow, Row } from "./rows.ts";
 
 const LONG_THOUGHT_CHARS = 20_000;
@@ -96,6 +98,18 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
             </div>
           )}
         </Disclosure>,
+      );
+    case "reply":
+      return step(
+        <Disclosure icon={<ScanEye />} summary="The reviewer's reply" {...toggle}>
+          <CodeBox label="Reply" text={row.text} />
+        </Disclosure>,
+      );
+    case "review_finished":
+      return (
+        <div className="entry speech">
+          <ReviewEntry run={run.id} review={row} />
+        </div>
       );
     case "message":
       if (!HANDOVERS[row.kind])

@@ -29,7 +29,12 @@ export interface CallRow {
   decision?: string;
 }
 
-type Content = MessageRow | CallRow | ({ type: "note" } & Note) | { type: "text" | "thought"; text: string };
+export type ReviewRow = EventOf<"review_finished">;
+
+/** A reviewer's `reply` ends in JSON, which the row of its verdict puts into words. */
+type Speech = "text" | "thought" | "reply";
+
+type Content = MessageRow | CallRow | ReviewRow | ({ type: "note" } & Note) | { type: Speech; text: string };
 export type Row = Content & { key: string };
 
 const LINE_CHARS = 300;
@@ -40,6 +45,7 @@ export class TimelineRows {
   readonly #callIndexes = new Map<string, number>();
   readonly #unsent = new Map<string, MessageRow>();
   readonly #requests = new Map<string, { call?: string; title: string }>();
+  #isReviewing = false;
 
   snapshot(): Row[] {
     return [...this.#rows];
@@ -65,8 +71,13 @@ export class TimelineRows {
       }
       case "turn_started":
         return this.#showSent(event.messages);
+      case "phase_started":
+        this.#isReviewing = event.phase === "review";
+        return;
+      case "review_finished":
+        return this.#push(event);
       case "agent_text":
-        return this.#stream("text", event.text);
+        return this.#stream(this.#isReviewing ? "reply" : "text", event.text);
       case "agent_thought":
         return this.#stream("thought", event.text);
       case "tool_called":
@@ -118,7 +129,7 @@ export class TimelineRows {
     }
   }
 
-  #stream(type: "text" | "thought", more: string): void {
+  #stream(type: Speech, more: string): void {
     const last = this.#rows.at(-1);
     const isContinued = last?.type === type;
     const text = isContinued ? last.text + more : more;

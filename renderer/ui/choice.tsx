@@ -27,7 +27,7 @@ export function Choice<Value extends string>({
 }: ChoiceProps<Value>): ReactNode {
   const chosen = options.find((option) => option.value === value);
   return (
-    <Select.Root value={value} onValueChange={(next) => next !== null && onChange(next)}>
+    <Select.Root value={value} onValueChange={(next) => next !== null && next !== value && onChange(next)}>
       <Select.Trigger className={`button ${look}`} aria-label={label} title={label}>
         {Icon && <Icon />}
         <span className="grow clip">{chosen?.label ?? (value || label)}</span>

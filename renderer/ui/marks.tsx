@@ -1,4 +1,4 @@
-import { Check, Circle, CircleSlash, Clock, Diamond, Pause, Triangle, X } from "lucide-react";
+import { Check, Circle, CircleSlash, Clock, Diamond, Pause, Triangle, Undo2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { formatDuration } from "../../engine/contract/wording.ts";
@@ -27,6 +27,7 @@ export function StatusMark({ run }: { run: Run }): ReactNode {
     case "cancelled":
       return <CircleSlash className="dim" />;
     case "done":
+      if (run.outcome === "reverted") return <Undo2 className="dim" />;
       return run.outcome === "discarded" ? <X className="dim" /> : <Check className="ok" />;
   }
 }
