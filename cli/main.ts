@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { setFlagsFromString } from "node:v8";
 import { VibeError } from "../engine/contract/errors.ts";
 import { Context } from "./context.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -9,9 +8,6 @@ import { printJson, warn } from "./terminal/print.ts";
 
 // The packaged app runs the CLI with this set. It would turn any Electron program that the CLI starts into plain Node.
 delete process.env.ELECTRON_RUN_AS_NODE;
-
-// Streaming makes much garbage and keeps little. V8 would answer that by growing its young generation by tens of MiB.
-setFlagsFromString("--semi-space-growth-factor=1");
 
 const args = process.argv.slice(2);
 const context = new Context(args);

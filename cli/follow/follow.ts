@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
@@ -21,6 +22,9 @@ export interface Following {
   /** Answers approvals in place of a person. */
   decide?: (approval: Approval) => Promise<unknown>;
 }
+
+// Streaming makes much garbage and keeps little. V8 would answer that by growing its young generation by tens of MiB.
+setFlagsFromString("--semi-space-growth-factor=1");
 
 const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: async () => {} };
 

@@ -55,7 +55,7 @@ suite("the window", whyNoDesktop(), () => {
     expect(world.log().state.seq).toBeGreaterThan(100_000);
     await world.vibe("run", promptFor({}), "--no-wait");
     const { page } = await openWindow(world);
-    await shows(page, "word1");
+    await shows(page, "2a");
     await page.evaluate(`
       window.longest = 0;
       new PerformanceObserver((tasks) => tasks.getEntries().forEach(({ duration }) => (longest = Math.max(longest, duration)))).observe({ type: "longtask" });

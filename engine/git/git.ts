@@ -2,6 +2,7 @@ import { devNull } from "node:os";
 import { simpleGit } from "simple-git";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
+import { ownTurn } from "../system/wakeup.ts";
 
 /** For git's work on Vibe's own behalf, where the user's hooks have no business. */
 export const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`];
@@ -47,6 +48,7 @@ export class Git {
     // With no optional locks, looking at a repository never gets in the way of the user's own git.
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_MESSAGES: "C", LANGUAGE: "C" };
     let result: GitResult | undefined;
+    await ownTurn();
     try {
       await simpleGit({
         baseDir: this.cwd,

@@ -6,9 +6,12 @@ import type { FeedUpdate } from "../contract/seam.ts";
 import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { ifExists } from "../system/files.ts";
-import { Wakeup, watchPath } from "../system/wakeup.ts";
+import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
 import type { Runs } from "./runs.ts";
 import { PROBE_MS } from "./subscription.ts";
+
+/** Reading a run blocks, and a project can have thousands. */
+const READS_PER_TURN = 50;
 
 /** All that a feed remembers about a run. */
 interface Seen {
@@ -67,7 +70,8 @@ class Survey {
     const due = new Set([...announced].flatMap((id) => this.#seen.get(id)?.folder ?? []));
     const removed = due.size < announced.size || Date.now() >= this.#sweepAt ? this.#sweep(due) : [];
     const changed: Run[] = [];
-    for (const folder of due) {
+    for (const [index, folder] of [...due].entries()) {
+      if (index % READS_PER_TURN === READS_PER_TURN - 1) await ownTurn();
       const run = await this.#read(folder);
       if (run) changed.push(run);
     }

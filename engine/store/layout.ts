@@ -26,14 +26,14 @@ export class RunFolder {
     this.store = store;
     this.id = id;
     this.slug = taskFolder.slice(taskFolder.indexOf("-") + 1);
-    this.path = join(store.tasks, taskFolder, id);
-    this.log = join(this.path, "events.jsonl");
-    this.snapshot = join(this.path, "run.json");
-    this.claims = join(this.path, "claims");
-    this.recovery = join(this.claims, "recovery");
-    this.inbox = join(this.path, "inbox");
-    this.attachments = join(this.path, "attachments");
-    this.traces = join(store.traces, taskFolder, id);
+    this.path = within(store.tasks, taskFolder, id);
+    this.log = within(this.path, "events.jsonl");
+    this.snapshot = within(this.path, "run.json");
+    this.claims = within(this.path, "claims");
+    this.recovery = within(this.claims, "recovery");
+    this.inbox = within(this.path, "inbox");
+    this.attachments = within(this.path, "attachments");
+    this.traces = within(store.traces, taskFolder, id);
   }
 
   /** Call before writing: a folder that came with a clone could lead the writes elsewhere. */
@@ -132,6 +132,11 @@ export class Store {
   #taskFolders(): string[] {
     return subfolders(this.tasks).filter((name) => TASK_FOLDER.test(name));
   }
+}
+
+/** `join` for names that are known to be plain. Its tidying is most of the cost of listing a thousand runs' folders. */
+function within(...names: string[]): string {
+  return names.join(sep);
 }
 
 function subfolders(path: string): string[] {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ownIdentity, signalProcess } from "./identity.ts";
 import { listProcesses, processesWith, startTimeOf, type ProcessEntry } from "./process-table.ts";
+import { ownTurn } from "./wakeup.ts";
 
 /**
  * Every process that Vibe starts for a run carries this variable, as `<run's uuid>/<host pid>/<host start>/<n>`, and
@@ -68,7 +69,10 @@ export class ProcessTree {
   async stop(graceMs: number): Promise<void> {
     const killAt = Date.now() + graceMs;
     const terminated = new Set<string>();
-    for (let left = this.members(); left.length > 0 && Date.now() < killAt + KILL_WAIT_MS; left = this.members()) {
+    while (Date.now() < killAt + KILL_WAIT_MS) {
+      await ownTurn();
+      const left = this.members();
+      if (left.length === 0) return;
       for (const entry of left) {
         if (Date.now() >= killAt) signalProcess(entry.pid, "SIGKILL");
         else if (!terminated.has(keyOf(entry))) signalProcess(entry.pid, "SIGTERM");

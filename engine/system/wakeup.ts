@@ -1,4 +1,5 @@
 import { watch, type FSWatcher } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 
 /** Lets one loop sleep until something happens. A ring while it is awake ends its next sleep at once. */
 export class Wakeup {
@@ -60,4 +61,15 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
     signal?.addEventListener("abort", abort);
     void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
   });
+}
+
+let lastTurn = Promise.resolve();
+
+/**
+ * Resolves in a turn of the event loop that no other caller gets. Await it before work that blocks for milliseconds, such
+ * as starting a process: many runs doing that in one turn would stall every stream.
+ */
+export function ownTurn(): Promise<void> {
+  lastTurn = lastTurn.then(() => nextTurn());
+  return lastTurn;
 }

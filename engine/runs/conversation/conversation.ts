@@ -6,7 +6,7 @@ import { rememberModels } from "../../agents/models.ts";
 import { findAgent } from "../../agents/registry.ts";
 import { messageOf } from "../../contract/errors.ts";
 import type { Environment } from "../../system/environment.ts";
-import { unlessAborted } from "../../system/wakeup.ts";
+import { ownTurn, unlessAborted } from "../../system/wakeup.ts";
 import { reviewerChoice, type AgentChoice } from "../agent-choice.ts";
 import type { HeldRun } from "../held-run.ts";
 import { withdraw } from "../transitions.ts";
@@ -127,6 +127,7 @@ export class Conversation {
     const request = { env: this.#env, cwd: worktree.path, profile, model, signal: this.#signal };
     const plan = await planAcpLaunch(entry, project, request);
     if (plan.key) journal.secrets.add(plan.key);
+    await ownTurn();
     const agent = new Agent({
       entry,
       uuid,
