@@ -1,34 +1,10 @@
-import AxeBuilder from "@axe-core/playwright";
-import { join } from "node:path";
 import { test } from "vitest";
-import { askShell, whyNoDesktop, type DesktopApp } from "../support/desktop.ts";
+import { askShell, whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
+import { auditor } from "./auditor.ts";
 import { createShop } from "./shop.ts";
-import { button, expect, field, openWindow, region, resize, setTheme, showRun, startTask } from "./window.ts";
-
-/** Collects what is wrong with the screen in each theme. With VIBE_SCREENSHOTS=FOLDER, it also keeps a picture. */
-function auditor(desktop: DesktopApp) {
-  const { page } = desktop;
-  const problems: string[] = [];
-  async function audit(screen: string): Promise<void> {
-    await expect(page.locator(".loading")).toHaveCount(0);
-    for (const theme of ["dark", "light"] as const) {
-      await setTheme(desktop, theme);
-      const folder = process.env.VIBE_SCREENSHOTS;
-      if (folder) await page.screenshot({ path: join(folder, `${screen}-${theme}.png`) });
-      // Electron can't open the blank page that axe otherwise works in.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      for (const { id, impact, nodes } of violations) {
-        if (impact === "serious" || impact === "critical")
-          problems.push(`${screen}, ${theme}: ${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
-      }
-    }
-    const isTooWide = await page.evaluate(() => document.body.scrollWidth > innerWidth);
-    if (isTooWide) problems.push(`${screen} is wider than the window`);
-  }
-  return { audit, problems };
-}
+import { button, expect, field, openWindow, region, resize, showRun, startTask } from "./window.ts";
 
 suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
   test("in the welcome window, and an empty project", async () => {

@@ -1,9 +1,11 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { GROUP_OF } from "../../engine/contract/groups.ts";
+import { AgentsScreen } from "../agents/agents-screen.tsx";
 import { CompareScreen } from "../compare/compare-screen.tsx";
 import { shell } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
+import { HistoryScreen } from "../history/history-screen.tsx";
 import { RunScreen } from "../run/run-screen.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
@@ -29,6 +31,10 @@ export function ProjectWindow(): ReactNode {
   useEffect(() => void shell.call("viewing", { run: shownRun }).catch(showError), [shownRun]);
   useCommand("new_task", "New task", () => navigate({ screen: "new" }));
   useCommand("settings", "Settings", () => navigate({ screen: "settings" }));
+  useCommand("profiles", "Profiles", () => navigate({ screen: "settings" }, "profiles"));
+  useCommand("agents", "Agents", () => navigate({ screen: "agents" }));
+  useCommand("history", "History", () => navigate({ screen: "history" }));
+  useCommand("why", "Why is this line here?", () => navigate({ screen: "history" }, "why"));
 
   return (
     <div className="project-window" data-drawer-open={isDrawerOpen}>
@@ -62,6 +68,10 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <SettingsScreen />;
     case "compare":
       return <CompareScreen task={route.task} />;
+    case "agents":
+      return <AgentsScreen />;
+    case "history":
+      return <HistoryScreen />;
     case "run":
       return <RunScreen id={route.run} />;
   }

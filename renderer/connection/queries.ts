@@ -32,11 +32,22 @@ export function useOperation<Name extends OperationName>(
   });
 }
 
-/** For when the user returns, or saves settings: these change with no event. */
+/** These change with no event. */
+const UNANNOUNCED = new Set<unknown>([
+  "project",
+  "configuration",
+  "diff",
+  "conflicts",
+  "agents",
+  "profiles",
+  "integrations",
+  "commandStatus",
+  "history",
+] satisfies OperationName[]);
+
+/** For when the user returns, or changes settings. */
 export function refreshProject(): Promise<void> {
-  return queryClient.invalidateQueries({
-    predicate: ({ queryKey: [name] }) => ["project", "configuration", "diff", "conflicts"].includes(String(name)),
-  });
+  return queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => UNANNOUNCED.has(name) });
 }
 
 export interface Action<Value> {

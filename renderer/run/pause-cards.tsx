@@ -10,6 +10,7 @@ import { useAction } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { Button } from "../ui/button.tsx";
 import { StatusMark } from "../ui/marks.tsx";
+import { SignInCard, TerminalCard } from "./agent-cards.tsx";
 import { Card } from "./card.tsx";
 
 interface PauseProps {
@@ -18,6 +19,8 @@ interface PauseProps {
 
 export const PAUSE_CARDS: Partial<Record<NonNullable<Run["reason_code"]>, ComponentType<PauseProps>>> = {
   budget: BudgetCard,
+  in_terminal: TerminalCard,
+  sign_in: SignInCard,
   review_failed: ReviewFailed,
   review_unreadable: ReviewUnreadable,
   rewound: Rewound,

@@ -14,6 +14,7 @@ import { copyText } from "../ui/copy.tsx";
 import { StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
 import { useCancel, useDiscard } from "./actions.ts";
+import { LaunchButton } from "./launch-button.tsx";
 import { dialogActions } from "./run-dialogs.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
@@ -54,6 +55,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
             Cancel
           </Button>
         )}
+        <LaunchButton run={run} />
         {isDesktop && worktree && (
           <IconButton
             look="plain"

@@ -16,6 +16,7 @@ import { Choice } from "../ui/choice.tsx";
 import { ListField, withoutBlanks } from "../ui/list-field.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
+import { Field } from "./field.tsx";
 
 const LISTS = [
   {
@@ -187,6 +188,15 @@ function UserFields({ config, change }: { config: UserConfig; change: (more: Use
           onChange={({ target }) => change({ editor: target.value || undefined })}
         />
       </Field>
+      <Field title="Terminal" about="Where an agent's own CLI opens: a terminal's name, or a command line.">
+        <input
+          className="input mono"
+          aria-label="Terminal"
+          placeholder="Automatic"
+          value={config.terminal ?? ""}
+          onChange={({ target }) => change({ terminal: target.value || undefined })}
+        />
+      </Field>
     </>
   );
 }
@@ -243,18 +253,6 @@ function WorkflowSettings({ config, agents, change }: WorkflowSettingsProps): Re
         </div>
       </Field>
     </>
-  );
-}
-
-function Field({ title, about, children }: { title: string; about: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="setting">
-      <div>
-        <h2>{title}</h2>
-        <small className="dim">{about}</small>
-      </div>
-      {children}
-    </div>
   );
 }
 

@@ -1,10 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, Command, Folder, FolderOpen, GitBranch, Plus, Search, Settings } from "lucide-react";
+import {
+  Bot,
+  ChartColumn,
+  ChevronDown,
+  Command,
+  Folder,
+  FolderOpen,
+  GitBranch,
+  Plus,
+  Search,
+  Settings,
+} from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
-import { hrefOf, type Route } from "../state/route.ts";
+import { hrefOf, type PlainScreen, type Route } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
 import { useWindowState } from "../state/window.ts";
 import { ActionMenu } from "../ui/action-menu.tsx";
@@ -19,7 +30,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
   const searchField = useRef<HTMLInputElement>(null);
   const warnings = useFeed((feed) => feed.warnings);
   useCommand("search", "Search runs", () => searchField.current?.select());
-  const linkTo = (screen: "new" | "settings"): object => ({
+  const linkTo = (screen: PlainScreen): object => ({
     href: hrefOf({ screen }),
     "aria-current": route.screen === screen ? "page" : undefined,
   });
@@ -50,12 +61,19 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
       </label>
       <RunList query={query} current={route.screen === "run" ? route.run : null} />
       {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
-      <div className="row">
+      <div className="places">
+        <a className="button quiet" {...linkTo("history")}>
+          <ChartColumn />
+          History
+        </a>
+        <a className="button quiet" {...linkTo("agents")}>
+          <Bot />
+          Agents
+        </a>
         <a className="button quiet" {...linkTo("settings")}>
           <Settings />
           Settings
         </a>
-        <span className="grow" />
         <Button
           look="quiet"
           icon={Command}

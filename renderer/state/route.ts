@@ -1,23 +1,30 @@
 import { useSyncExternalStore } from "react";
 import { readSaved, save } from "./saved.ts";
 
-export type Route =
-  { screen: "new" } | { screen: "settings" } | { screen: "run"; run: string } | { screen: "compare"; task: number };
+const PLAIN_SCREENS = ["new", "settings", "agents", "history"] as const;
+export type PlainScreen = (typeof PLAIN_SCREENS)[number];
+
+export type Route = { screen: PlainScreen } | { screen: "run"; run: string } | { screen: "compare"; task: number };
 
 export function hrefOf(route: Route): string {
   if (route.screen === "compare") return `#/compare/${route.task}`;
   return route.screen === "run" ? `#/runs/${route.run}` : `#/${route.screen}`;
 }
 
-export function navigate(route: Route): void {
-  location.hash = hrefOf(route);
+export function navigate(route: Route, tab?: string): void {
+  location.hash = hrefOf(route) + (tab ? `?${tab}` : "");
 }
 
 export function useRoute(): Route {
-  const [, screen, run] = useSyncExternalStore(onNavigation, () => location.hash).split("/");
+  const [, screen, run] = useSyncExternalStore(onNavigation, () => location.hash.replace(/\?.*/, "")).split("/");
   if (screen === "compare") return { screen, task: Number(run) };
   if (screen === "runs" && run) return { screen: "run", run };
-  return { screen: screen === "settings" ? screen : "new" };
+  return { screen: PLAIN_SCREENS.find((name) => name === screen) ?? "new" };
+}
+
+/** The tab that the address names, on a screen that has tabs. */
+export function useTab(): string | undefined {
+  return useSyncExternalStore(onNavigation, () => location.hash.split("?")[1]);
 }
 
 /** Goes back to the screen that the window last showed, and remembers each one from now on. */

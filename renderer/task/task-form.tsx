@@ -2,6 +2,7 @@ import { GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import type { Entrant, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { MissingAgent } from "../agents/missing-agent.tsx";
 import { BudgetFields } from "../budget/budget-fields.tsx";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { useRunsOf } from "../compare/race.ts";
@@ -102,9 +103,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             onChange={(permissions) => change({ permissions })}
           />
         </PromptBox>
-        {agent?.installed === false && (
-          <Notice>{agent.name} is not installed. Install it, or choose another agent.</Notice>
-        )}
+        <MissingAgent agents={project.agents} chosen={agent} />
         {agent?.scripted && (
           <small className="dim">
             {agent.name} follows a script, and can only do the sample project's task. For any other, choose a real

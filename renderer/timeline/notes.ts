@@ -4,7 +4,7 @@ import { firstLine, listNames, shortCommit } from "../../engine/contract/wording
 
 /** Something that Vibe did or saw, as one line of the timeline. */
 export interface Note {
-  icon: "agent" | "commit" | "merge" | "passed" | "stopped" | "warning" | "failed";
+  icon: "agent" | "terminal" | "commit" | "merge" | "passed" | "stopped" | "warning" | "failed";
   text: string;
   /** What the line opens to. */
   detail?: string;
@@ -42,9 +42,9 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "files_left_out":
       return { icon: "warning", text: `Left out ${listNames(event.files)}. ${event.reason}` };
     case "terminal_opened":
-      return { icon: "agent", text: "The run passed to your terminal" };
+      return { icon: "terminal", text: "The run passed to your terminal" };
     case "terminal_closed":
-      return { icon: "agent", text: "The run came back from your terminal" };
+      return { icon: "terminal", text: "The run came back from your terminal" };
     case "document_written":
       return { icon: "passed", text: `The ${event.kind} was ${event.by === "agent" ? "written" : "edited by you"}` };
     case "edits_set_aside":
@@ -75,7 +75,7 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "notice":
       return { icon: "warning", text: event.message };
     case "paused":
-      return { icon: "stopped", text: "Paused", detail: event.reason };
+      return event.code === "in_terminal" ? undefined : { icon: "stopped", text: "Paused", detail: event.reason };
     case "interrupted":
       return { icon: "failed", text: "Interrupted", detail: event.reason };
     case "run_finished":

@@ -50,6 +50,7 @@ const TOOL_ICONS = new Map<string, LucideIcon>(
 
 const NOTE_ICONS: Record<Note["icon"], ReactNode> = {
   agent: <Bot />,
+  terminal: <SquareTerminal />,
   commit: <GitCommitHorizontal />,
   merge: <GitMerge />,
   passed: <Check className="ok" />,

@@ -1,0 +1,87 @@
+import { Download, SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AgentStatus } from "../../engine/contract/agents.ts";
+import { useOperation } from "../connection/queries.ts";
+import { shortPath } from "../state/window.ts";
+import { Button } from "../ui/button.tsx";
+import { Spinner } from "../ui/states.tsx";
+import { IntegrationSwitches } from "./integration-switches.tsx";
+import { useInstall } from "./use-install.ts";
+import { useLaunch, useSignIn } from "./use-launch.ts";
+
+export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
+  return (
+    <li className="stack" aria-label={agent.name}>
+      {agent.installed ? <Installed agent={agent} /> : <Missing agent={agent} />}
+      <IntegrationSwitches agent={agent} />
+    </li>
+  );
+}
+
+function Installed({ agent }: { agent: AgentStatus }): ReactNode {
+  const { id, name, path, source } = agent;
+  const isDefault = useOperation("project", {}).data?.defaults.agent === id;
+  const launch = useLaunch(id);
+  const signIn = useSignIn({ agent: id });
+  return (
+    <div className="row wrap">
+      <div className="subject">
+        <h3 className="row">
+          {name}
+          {isDefault && <span className="badge">Default</span>}
+        </h3>
+        <small className="dim verbatim">
+          {source === "vibe" ? "Installed by Vibe" : "Your own"}, at <code>{shortPath(path ?? "")}</code>
+        </small>
+      </div>
+      {agent.has_sign_in && (
+        <Button busy={signIn.pending} onClick={() => signIn.run()}>
+          Sign in
+        </Button>
+      )}
+      {agent.has_terminal && (
+        <Button icon={SquareTerminal} busy={launch.pending} onClick={() => launch.run()}>
+          Launch in terminal
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Missing({ agent }: { agent: AgentStatus }): ReactNode {
+  const { start, cancel, progress } = useInstall(agent);
+  const source = agent.package ? (
+    <code>
+      {agent.package.name}@{agent.package.version}
+    </code>
+  ) : (
+    <>
+      Install it yourself. Vibe looks for <code>{agent.command}</code> on your PATH.
+    </>
+  );
+  return (
+    <div className="row wrap">
+      <div className="subject">
+        <h3>{agent.name}</h3>
+        {progress ? (
+          <output className="row accent">
+            <Spinner />
+            <small className="clip">{progress}</small>
+          </output>
+        ) : (
+          <small className="dim verbatim">{source}</small>
+        )}
+      </div>
+      {progress && (
+        <Button busy={cancel.pending} onClick={() => cancel.run()}>
+          Cancel
+        </Button>
+      )}
+      {!progress && agent.package && (
+        <Button icon={Download} onClick={() => start.run()}>
+          Install
+        </Button>
+      )}
+    </div>
+  );
+}

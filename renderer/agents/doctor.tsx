@@ -1,0 +1,51 @@
+import { Check, Info, Stethoscope, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { Finding } from "../../engine/contract/agents.ts";
+import { count } from "../../engine/contract/wording.ts";
+import { seam } from "../connection/bridge.ts";
+import { useAction } from "../connection/queries.ts";
+import { Button } from "../ui/button.tsx";
+
+const MARKS: Record<Finding["verdict"], ReactNode> = {
+  ok: <Check className="ok" aria-label="Fine" />,
+  note: <Info className="dim" aria-label="Note" />,
+  problem: <X className="bad" aria-label="Problem" />,
+};
+
+/** It waits to be asked, since it starts every installed agent and runs each profile's key command. */
+export function Doctor(): ReactNode {
+  const [findings, setFindings] = useState<Finding[]>();
+  const examine = useAction(async () => setFindings(await seam.call("doctor", {})));
+  return (
+    <li className="stack" aria-label="Doctor">
+      <div className="row wrap">
+        <div className="subject">
+          <h3>Doctor</h3>
+          <output className="dim">
+            <small>{examine.pending ? "Starting each agent in turn…" : summaryOf(findings)}</small>
+          </output>
+        </div>
+        <Button icon={Stethoscope} busy={examine.pending} onClick={() => examine.run()}>
+          {findings ? "Check again" : "Check everything"}
+        </Button>
+      </div>
+      {findings && (
+        <ul className="diagnosis" aria-label="Findings">
+          {findings.map(({ subject, verdict, message }, index) => (
+            <li key={index}>
+              {MARKS[verdict]}
+              <span className="verbatim">{subject}</span>
+              <span className={verdict === "problem" ? "verbatim" : "verbatim dim"}>{message}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+function summaryOf(findings: Finding[] | undefined): string {
+  if (!findings) return "Checks git, Node, your config, each agent and the terminal. Nothing is sent to a model.";
+  const problems = findings.filter(({ verdict }) => verdict === "problem").length;
+  return problems > 0 ? `Found ${count(problems, "problem")}.` : "Found no problem.";
+}

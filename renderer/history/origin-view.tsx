@@ -1,0 +1,106 @@
+import type { ReactNode } from "react";
+import type { Origin } from "../../engine/contract/history.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus, firstLine, shortCommit } from "../../engine/contract/wording.ts";
+import { revealHidden } from "../code/characters.ts";
+import { useAgentName } from "../connection/queries.ts";
+import { hrefOf } from "../state/route.ts";
+import { ResultMark } from "../ui/marks.tsx";
+
+export function OriginView({ origin }: { origin: Origin }): ReactNode {
+  const { path, line, text, commit, run } = origin;
+  return (
+    <section aria-label="Origin">
+      <ul className="origin panels">
+        <li>
+          <small className="dim verbatim">{revealHidden(`${path}:${line}`)}</small>
+          <pre className="verbatim">{revealHidden(firstLine(text, 500))}</pre>
+        </li>
+        <li className="stack">
+          <div className="row wrap">
+            <h2 className="subject verbatim">{verdictOf(origin)}</h2>
+            {run && (
+              <a className="button" href={hrefOf({ screen: "run", run: run.id })}>
+                Open run {run.id}
+              </a>
+            )}
+          </div>
+          {commit && (
+            <dl>
+              {run && !origin.undo && <RunFacts origin={origin} run={run} />}
+              <Fact name="Commit">
+                <code>{shortCommit(commit.id)}</code> {commit.subject}
+              </Fact>
+              <Fact name="Author">
+                {commit.author}, {localTime(commit.at)}
+              </Fact>
+              {(commit.path !== path || commit.line !== line) && (
+                <Fact name="Written at">
+                  <code>{revealHidden(`${commit.path}:${commit.line}`)}</code>
+                </Fact>
+              )}
+            </dl>
+          )}
+        </li>
+      </ul>
+    </section>
+  );
+}
+
+function verdictOf({ commit, uuid, undo, run }: Origin): string {
+  if (!commit) return "This line isn't committed.";
+  if (!uuid) return "No run wrote this line.";
+  if (!run) return `It is from the run ${uuid}, whose log isn't in this clone.`;
+  return undo ? `It came back when run ${run.id} was undone: ${run.title}` : `Run ${run.id} wrote this line.`;
+}
+
+function RunFacts({ origin: { prompts, approval }, run }: { origin: Origin; run: Run }): ReactNode {
+  const agent = useAgentName(run.agent);
+  const reviewer = useAgentName(run.review?.agent ?? "");
+  return (
+    <>
+      {prompts.map((prompt, index) => (
+        <Fact key={index} name={index === 0 ? "Task" : "Then"}>
+          <p className="prompt" tabIndex={0}>
+            {prompt.trim()}
+          </p>
+        </Fact>
+      ))}
+      <Fact name="Agent">{[agent, run.session?.model ?? run.settings.model].filter(Boolean).join(" · ")}</Fact>
+      <Fact name="Checks">
+        {run.checks.length === 0 && "None"}
+        {run.checks.map(({ call, command, passed }) => (
+          <span key={call} className="row">
+            <ResultMark passed={passed} />
+            <code>{revealHidden(command)}</code>
+          </span>
+        ))}
+      </Fact>
+      {run.review && (
+        <Fact name="Review">
+          {reviewer} {run.review.approved ? "approved" : "asked for changes"}
+        </Fact>
+      )}
+      <Fact name="Approved">
+        {approval
+          ? `From the ${approval.by === "cli" ? "CLI" : approval.by}, ${localTime(approval.at)}`
+          : "By nobody: the run had no merge gate"}
+        {approval?.comment && `\n${approval.comment}`}
+      </Fact>
+      <Fact name="Outcome">{describeStatus(run)}</Fact>
+    </>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="dim">{name}</dt>
+      <dd className="verbatim">{children}</dd>
+    </>
+  );
+}
+
+function localTime(at: string): string {
+  return new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+}

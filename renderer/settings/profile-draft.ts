@@ -1,0 +1,68 @@
+import type { Profile } from "../../engine/contract/agents.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
+import type { Input } from "../../engine/contract/operations.ts";
+import { withoutBlanks } from "../ui/list-field.tsx";
+
+export type KeySource = NonNullable<Profile["key"]>["source"] | "none";
+
+/** A profile as its form holds it. */
+export interface ProfileDraft {
+  name: string;
+  agent: string;
+  baseUrl: string;
+  model: string;
+  /** Each as `NAME=VALUE`. */
+  variables: string[];
+  keySource: KeySource;
+  /** Each source has its own text, so that a change of source never puts a key on show, or in `profiles.json`. */
+  keyTexts: Partial<Record<KeySource, string>>;
+}
+
+export function draftOf(profile: Profile | undefined): ProfileDraft {
+  const { name = "", agent = "", base_url: baseUrl = "", model = "", env = {}, key } = profile ?? {};
+  return {
+    name,
+    agent,
+    baseUrl,
+    model,
+    variables: Object.entries(env).map((pair) => pair.join("=")),
+    keySource: key?.source ?? "none",
+    keyTexts: {
+      env: key?.source === "env" ? key.name : "",
+      command: key?.source === "command" ? key.command : "",
+    },
+  };
+}
+
+export function profileOf(draft: ProfileDraft): Input<"saveProfile"> {
+  const variables = withoutBlanks(draft.variables).map(splitVariable);
+  return {
+    name: draft.name,
+    agent: draft.agent || undefined,
+    base_url: draft.baseUrl.trim() || undefined,
+    model: draft.model.trim() || undefined,
+    env: variables.length > 0 ? Object.fromEntries(variables) : undefined,
+    key: keyOf(draft),
+  };
+}
+
+function keyOf({ keySource: source, keyTexts }: ProfileDraft): Input<"saveProfile">["key"] {
+  const text = keyTexts[source]?.trim() ?? "";
+  switch (source) {
+    case "none":
+      return undefined;
+    case "env":
+      return { source, name: text };
+    case "command":
+      if (!text) throw new VibeError("invalid_input", "Give the command that prints the key.");
+      return { source, command: text };
+    case "stored":
+      return { source, value: text || undefined };
+  }
+}
+
+function splitVariable(entry: string): [string, string] {
+  const at = entry.indexOf("=");
+  if (at < 0) throw new VibeError("invalid_input", "Write each variable as NAME=VALUE.");
+  return [entry.slice(0, at).trim(), entry.slice(at + 1)];
+}
