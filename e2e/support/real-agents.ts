@@ -140,19 +140,25 @@ async function startModel(): Promise<PrivateNetwork & { model: ModelServer }> {
 /**
  * Gives a world the agent as Vibe installed it, a login of the user's own, and a default profile `test` that leads to
  * the model that is returned. From now on the world's programs run in a network that holds nothing but that model.
+ *
+ * @param reviewer Another agent, which reviews through the same model.
  */
-export async function addRealAgent(world: World, id: RealAgentId): Promise<ModelServer> {
-  const agent: RealAgent = REAL_AGENTS[id];
+export async function addRealAgent(world: World, id: RealAgentId, reviewer?: RealAgentId): Promise<ModelServer> {
   const { model, url, enter } = await startModel();
   world.wrapper.push(...enter.split(" "));
   mkdirSync(world.data.file("agents"), { recursive: true });
-  symlinkSync(resolve(CACHE, "agents", id), world.data.file(`agents/${id}`));
-  Object.assign(world.env, agent.env, { TEST_KEY: DUMMY_KEY });
-  world.home.write(agent.login);
-  const key = { source: "env", name: "TEST_KEY" };
+  function add(name: string, agentId: RealAgentId) {
+    const agent: RealAgent = REAL_AGENTS[agentId];
+    symlinkSync(resolve(CACHE, "agents", agentId), world.data.file(`agents/${agentId}`));
+    Object.assign(world.env, agent.env, { TEST_KEY: DUMMY_KEY });
+    world.home.write(agent.login);
+    return { name, base_url: url + agent.apiPath, model: agent.model, key: { source: "env", name: "TEST_KEY" } };
+  }
+  const profiles = [add("test", id), ...(reviewer ? [add("review", reviewer)] : [])];
+  const choices = { agent: id, profile: "test", ...(reviewer && { reviewer, reviewer_profile: "review" }) };
   world.data.write({
-    "config.json": { ...JSON.parse(world.data.read("config.json")), agent: id, profile: "test" },
-    "profiles.json": { profiles: [{ name: "test", base_url: url + agent.apiPath, model: agent.model, key }] },
+    "config.json": { ...JSON.parse(world.data.read("config.json")), ...choices },
+    "profiles.json": { profiles },
   });
   return model;
 }
