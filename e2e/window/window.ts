@@ -39,9 +39,10 @@ export async function startTask(page: Page, prompt: string): Promise<void> {
   await button(page, "Start").click();
 }
 
-export async function choose(page: Page, label: string, option: string): Promise<void> {
-  await page.getByRole("combobox", { name: label, exact: true }).click();
-  await page.getByRole("option", { name: option }).click();
+export async function choose(within: Page | Locator, label: string, option: string): Promise<void> {
+  const choice = within.getByRole("combobox", { name: label, exact: true });
+  await choice.click();
+  await choice.page().getByRole("option", { name: option }).click();
 }
 
 export async function resize({ app, page }: DesktopApp, width: number, height: number): Promise<void> {

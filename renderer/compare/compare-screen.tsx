@@ -1,6 +1,6 @@
 import { Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Run } from "../../engine/contract/run.ts";
+import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -29,7 +29,7 @@ export function CompareScreen({ task }: { task: number }): ReactNode {
       </Empty>
     );
 
-  const isWon = race.some(hasWon);
+  const isDecided = race.some((run) => hasWon(run) || (run.phase === "merge" && isWorking(run)));
   const measures = MEASURES.filter(({ appliesTo }) => !appliesTo || race.some(appliesTo));
   return (
     <div className="page compare">
@@ -41,7 +41,7 @@ export function CompareScreen({ task }: { task: number }): ReactNode {
               Task {task} · {count(race.length, "run")}, side by side
             </p>
           </div>
-          {drafts.length > 0 && !isWon && (
+          {drafts.length > 0 && !isDecided && (
             <Button look="primary" icon={Play} busy={start.pending} onClick={() => start.run()}>
               Start {count(drafts.length, "draft")}
             </Button>
@@ -76,7 +76,7 @@ export function CompareScreen({ task }: { task: number }): ReactNode {
                 </th>
                 {race.map((run) => (
                   <td key={run.id}>
-                    <Actions run={run} isWon={isWon} />
+                    <Actions run={run} isDecided={isDecided} />
                   </td>
                 ))}
               </tr>
@@ -97,11 +97,11 @@ function Heading({ run, race }: { run: Run; race: Run[] }): ReactNode {
   );
 }
 
-function Actions({ run, isWon }: { run: Run; isWon: boolean }): ReactNode {
+function Actions({ run, isDecided }: { run: Run; isDecided: boolean }): ReactNode {
   const gate = run.approvals.find(({ kind }) => kind === "merge");
   return (
     <div className="row wrap">
-      {gate && !isWon && <MergeButton run={run} approval={gate.id} />}
+      {gate && !isDecided && <MergeButton run={run} approval={gate.id} />}
       <a className="button" href={hrefOf({ screen: "run", run: run.id })}>
         Open {run.id}
       </a>

@@ -5,6 +5,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import { count, listNames } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { Card } from "../run/card.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
@@ -47,16 +48,15 @@ export function DiscardRivals({ task }: { task: number }): ReactNode {
   });
   if (!winner || open.length === 0) return null;
   return (
-    <section className="card asking row wrap" aria-label="Open rivals">
-      <p className="rivals-text">
-        <strong>{winner.id} won the race.</strong>{" "}
-        <span className="dim">
+    <Card title={`${winner.id} won the race`} tone="asking">
+      <div className="row wrap">
+        <p className="rivals-text dim">
           {listNames(open)} {open.length > 1 ? "are" : "is"} still open. A discarded run can be brought back.
-        </span>
-      </p>
-      <Button look="primary" icon={Trash2} busy={discard.pending} onClick={() => discard.run()}>
-        Discard {open.length > 1 ? count(open.length, "run") : open[0]}
-      </Button>
-    </section>
+        </p>
+        <Button look="primary" icon={Trash2} busy={discard.pending} onClick={() => discard.run()}>
+          Discard {open.length > 1 ? count(open.length, "run") : open[0]}
+        </Button>
+      </div>
+    </Card>
   );
 }

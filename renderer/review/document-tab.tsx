@@ -7,7 +7,6 @@ import { useWholeText } from "../connection/attachments.ts";
 import { Button } from "../ui/button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { CopyButton } from "../ui/copy.tsx";
-import { focusOnMount } from "../ui/keys.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { useDocumentEdit } from "./document-edit.ts";
 
@@ -63,7 +62,7 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
       </div>
       {isEditing ? (
         <textarea
-          ref={focusOnMount}
+          ref={focusUnlessOnTabs}
           className="document document-editor mono"
           aria-label={`The ${kind}, in Markdown`}
           value={text}
@@ -87,4 +86,9 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
       )}
     </>
   );
+}
+
+/** Arrow keys that pass over this tab must be able to go on to the next. */
+function focusUnlessOnTabs(editor: HTMLElement | null): void {
+  if (document.activeElement?.role !== "tab") editor?.focus();
 }

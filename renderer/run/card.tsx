@@ -34,7 +34,9 @@ export function Card({ title, tone, icon, aside, children }: CardProps): ReactNo
 
 /** The next card can appear between the two halves of a double click, with its own button in the same place. */
 function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail > 1) event.stopPropagation();
+  if (event.detail < 2) return;
+  event.stopPropagation();
+  event.preventDefault();
 }
 
 interface ReplyFormProps {

@@ -56,9 +56,11 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
             <Button look="quiet" onClick={() => show(false)}>
               Read the {kind}
             </Button>
-            <Button look="quiet" onClick={() => show(true)}>
-              Edit the {kind}
-            </Button>
+            {edit.earlier === undefined && (
+              <Button look="quiet" onClick={() => show(true)}>
+                Edit the {kind}
+              </Button>
+            )}
           </div>
         </div>
       )}

@@ -1,6 +1,7 @@
 import { MessageSquare, TriangleAlert, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { count } from "../../engine/contract/wording.ts";
+import { hasWon, useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
@@ -20,6 +21,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [message, setMessage] = useCommitMessage(run);
   const comments = useComments(run);
   const { written } = comments;
+  const winner = useRunsOf(run.task).find(hasWon);
   const target = { run: run.id, approval: approval.id };
 
   const merge = useMerge(run, approval.id);
@@ -88,6 +90,12 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
           <li className="row">
             <TriangleAlert className="wait" />
             No checks ran on this change.
+          </li>
+        )}
+        {winner && (
+          <li className="row">
+            <TriangleAlert className="wait" />
+            {winner.id} has already won this race.
           </li>
         )}
         {run.review && (

@@ -1,4 +1,14 @@
-import { Check, Circle, Copy, Ellipsis, Gauge, CircleStop, SquareArrowOutUpRight, Trash2 } from "lucide-react";
+import {
+  Check,
+  Circle,
+  Copy,
+  Ellipsis,
+  Gauge,
+  CircleStop,
+  SquareArrowOutUpRight,
+  Trash2,
+  TriangleAlert,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
@@ -107,7 +117,12 @@ function Phases({ run }: { run: Run }): ReactNode {
           className={index > current ? "row dim" : "row"}
           aria-current={index === current ? "step" : undefined}
         >
-          {index < current && <Check className="ok" />}
+          {index < current &&
+            (phase === "review" && run.review?.approved === false ? (
+              <TriangleAlert className="wait" aria-label="Changes requested" />
+            ) : (
+              <Check className="ok" />
+            ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
           {PHASE_NAMES[phase]}

@@ -70,6 +70,12 @@ export class TimelineRows {
         return;
       }
       case "turn_started":
+        if (this.#isReviewing && this.#rows.at(-1)?.type === "reply")
+          this.#push({
+            type: "note",
+            icon: "warning",
+            text: "The verdict could not be read, so it was asked for again",
+          });
         return this.#showSent(event.messages);
       case "phase_started":
         this.#isReviewing = event.phase === "review";
