@@ -93,6 +93,8 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     await audit("pull-request");
     await button(page, "Push and open").click();
     await expect(region(page, "No pull request yet")).toContainText("Run gh auth login");
+    await expect(region(page, "Timeline")).toContainText("You asked for a pull request");
+    await expect(region(page, "Timeline")).not.toContainText("The merge was approved");
     await audit("pull-request-failed");
 
     world.home.write({ "signed-in": "" });

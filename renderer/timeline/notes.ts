@@ -70,6 +70,8 @@ export function noteOf(event: RunEvent): Note | undefined {
       return { icon: "commit", text: `Undone on ${event.base} by ${shortCommit(event.commit)}` };
     case "restored":
       return { icon: "commit", text: "Brought back after being discarded" };
+    case "pull_request_requested":
+      return { icon: "passed", text: `You asked for a pull request${from(event.by)}` };
     case "pull_request_opened":
       return { icon: "merge", text: `Opened a pull request: ${event.url}` };
     case "notice":

@@ -110,6 +110,10 @@ export class TimelineRows {
         if (!event.automatic)
           this.#requests.set(event.approval, { call: event.call, title: firstLine(event.command ?? event.title) });
         return;
+      case "pull_request_requested":
+        // This is the gate's answer, so the approval that follows must not read as a merge.
+        this.#requests.clear();
+        return this.#note(event);
       case "approval_resolved":
         return this.#decide(event, at);
       default:
