@@ -109,6 +109,8 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
       await world.log().gate(2);
       expect(world.agent.prompts[1]).toContain("Say b");
 
+      await page.getByRole("tab", { name: /^Vibe/ }).click();
+      await expect(row(page, /1a.*Ready to merge/)).toBeVisible();
       await server.command.stop("SIGKILL");
       await expect(row(page, /1a/)).toHaveCount(0);
       await serve(world);
