@@ -34,6 +34,14 @@ export async function baseCommitOf(git: Git, base: string, head: string, known: 
   return shared && !(await isAncestor(git, shared, known)) ? shared : known;
 }
 
+/** Whether a commit is the merge of two others exactly as git makes it, with no conflict. Before 2.38, git can't tell. */
+export async function isCleanMerge(git: Git, commit: string, first: string, second: string): Promise<boolean> {
+  const [tree, ...parents] = (await git.text(["rev-parse", `${commit}^{tree}`, `${commit}^@`])).split("\n");
+  if (parents.join() !== [first, second].join()) return false;
+  const { code, stdout } = await git.run(["merge-tree", "--write-tree", first, second], { expect: [0, 1, 128, 129] });
+  return code === 0 && stdout.toString().trim() === tree;
+}
+
 /** Which of these files still have conflict markers in a commit. */
 export async function filesWithMarkers(git: Git, commit: string, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];

@@ -2,7 +2,7 @@ import type { EventOf } from "../../contract/events.ts";
 import type { Changes } from "../../contract/values.ts";
 import { commitAll, setRef } from "../../git/commit.ts";
 import { changedFiles, totalsOf } from "../../git/diff.ts";
-import { baseCommitOf } from "../../git/merge.ts";
+import { baseCommitOf, isCleanMerge } from "../../git/merge.ts";
 import { tipOf } from "../../git/repository.ts";
 import { statusOf, type WorktreeStatus } from "../../git/status.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -49,7 +49,15 @@ export async function checkpoint(held: HeldRun, cause: Cause): Promise<boolean> 
     baseCommitOf(git, base, commit, known),
   ]);
   const changes = base_commit === before ? totalsOf(files) : await changesOf(held, base_commit, commit);
-  await journal.write({ type: "committed", commit, base_commit, changes, files: files.map(({ path }) => path), cause });
+  // A host that died while catching up with the base leaves such a merge. It holds nothing new to approve.
+  const isCatchUp =
+    cause === "outside" && base_commit !== known && (await isCleanMerge(git, commit, before, base_commit));
+  const moved = { commit, base_commit, changes };
+  await journal.write(
+    isCatchUp
+      ? { type: "base_merged", ...moved }
+      : { type: "committed", ...moved, files: files.map(({ path }) => path), cause },
+  );
   return true;
 }
 
