@@ -4,8 +4,10 @@ import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ownTurn } from "../system/wakeup.ts";
 
+/** On the command line of every git that changes files on Vibe's own behalf. */
+export const NO_HOOKS_SETTING = `core.hooksPath=${devNull}`;
 /** For git's work on Vibe's own behalf, where the user's hooks have no business. */
-export const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`];
+export const NO_HOOKS = ["-c", NO_HOOKS_SETTING];
 /** Keeps git from starting a background repack that outlives the command. */
 export const NO_MAINTENANCE = ["-c", "gc.auto=0", "-c", "maintenance.auto=false"];
 

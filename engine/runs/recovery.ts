@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
 import { isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
+import { NO_HOOKS_SETTING } from "../git/git.ts";
 import { awaitFastForwards } from "../git/land.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
@@ -22,9 +23,10 @@ export const HOST_DIED =
 const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kept: resume to check them.";
 
 const ORPHAN_GRACE_MS = 500;
+const OWN_GIT_WAIT_MS = 10_000;
 /** A slow post-merge hook must not hold up whoever found the run. Resuming waits for as long as it takes. */
 const LANDING_WAIT_MS = 10_000;
-const OTHER_RECOVERY_WAIT_MS = LANDING_WAIT_MS + 5000;
+const OTHER_RECOVERY_WAIT_MS = OWN_GIT_WAIT_MS + LANDING_WAIT_MS + 5000;
 const POLL_MS = 25;
 
 /** Waits for any recovery by another process, so that nobody shows the run as working meanwhile. */
@@ -50,7 +52,7 @@ export async function recover(held: HeldRun): Promise<void> {
     await takeBack(held);
     return journal.write({ type: "interrupted", reason: TERMINAL_GONE });
   }
-  await ProcessTree.orphansOf(journal.run.uuid).stop(ORPHAN_GRACE_MS);
+  await stopOrphans(journal.run);
   worktree.removeStaleLocks();
   if (journal.run.progress.rewind) {
     await refuseForeignRun(held.project, journal.folder);
@@ -78,6 +80,13 @@ export async function recover(held: HeldRun): Promise<void> {
     type: "interrupted",
     reason: HOST_DIED,
   });
+}
+
+/** Ends what a dead host left running. Vibe's own git may finish first, as half a merge would look like somebody's edits. */
+export async function stopOrphans({ uuid }: Run): Promise<void> {
+  const orphans = ProcessTree.orphansOf(uuid);
+  await orphans.outwait(NO_HOOKS_SETTING, OWN_GIT_WAIT_MS);
+  await orphans.stop(ORPHAN_GRACE_MS);
 }
 
 async function rollForward(held: HeldRun): Promise<void> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ownIdentity, signalProcess } from "./identity.ts";
-import { listProcesses, processesWith, startTimeOf, type ProcessEntry } from "./process-table.ts";
+import { listProcesses, processesWith, startTimeOf, wordsOf, type ProcessEntry } from "./process-table.ts";
 import { ownTurn } from "./wakeup.ts";
 
 /**
@@ -63,6 +63,12 @@ export class ProcessTree {
       if (member.group === member.pid) this.#groups.add(member.group);
     }
     return [...found];
+  }
+
+  /** Gives the members that have a word on their command line some time to end by themselves. */
+  async outwait(word: string, timeoutMs: number): Promise<void> {
+    const isRunning = (): boolean => this.members().some(({ pid }) => wordsOf(pid).includes(word));
+    for (const deadline = Date.now() + timeoutMs; isRunning() && Date.now() < deadline;) await sleep(POLL_MS);
   }
 
   /** SIGTERM, then SIGKILL for whatever is left after the grace period. Resolves once all are gone. */
