@@ -195,9 +195,14 @@ export function isWorking(run: Run): boolean {
   return isActive(run) && !isAtGate(run);
 }
 
-/** Whether an undo or a rewind has begun and not ended. Whoever finds its host dead sees it through. */
-export function isBeingTakenBack({ progress }: Run): boolean {
-  return progress.revert !== null || progress.rewind !== null;
+/** Whether an undo, a rewind or a discard has begun and not ended. Whoever finds its host dead sees it through. */
+export function isBeingTakenBack(run: Run): boolean {
+  return run.progress.revert !== null || run.progress.rewind !== null || isBeingDiscarded(run);
+}
+
+/** Once its work is kept, a run's worktree may be partly gone, so there is no way back but `undo`. */
+export function isBeingDiscarded({ kept_ref, status, merged_commit, pull_request }: Run): boolean {
+  return kept_ref !== null && status !== "done" && !merged_commit && !pull_request;
 }
 
 /** Oldest first. */

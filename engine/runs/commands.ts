@@ -17,7 +17,7 @@ import { rewind } from "./history/rewind.ts";
 import { undo } from "./history/undo.ts";
 import { nextStep } from "./next-step.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
-import { cleanUp } from "./steps/clean-up.ts";
+import { discardWork } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 import { finish, withdraw } from "./transitions.ts";
 
@@ -130,8 +130,7 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
       throw wrongState(journal.run, "Its change may have landed. Resume it to find out.");
     await takeBack(context);
     await checkpoint(context, "outside");
-    await cleanUp(context);
-    await log(...finish(journal.run, { status: "done", outcome: "discarded", by }));
+    await log(...(await discardWork(context, by)));
   },
 };
 

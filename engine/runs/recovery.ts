@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
-import { isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
+import { isBeingDiscarded, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
 import { NO_HOOKS_SETTING } from "../git/git.ts";
 import { awaitFastForwards } from "../git/land.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
@@ -13,7 +13,7 @@ import { refuseForeignRun, type HeldRun } from "./held-run.ts";
 import { finishRewind } from "./history/rewind.ts";
 import { settleRevert } from "./history/undo.ts";
 import type { Project } from "./project.ts";
-import { finishMerged } from "./steps/clean-up.ts";
+import { discardWork, finishMerged } from "./steps/clean-up.ts";
 import { settle } from "./steps/land.ts";
 import { withdraw } from "./transitions.ts";
 
@@ -58,6 +58,10 @@ export async function recover(held: HeldRun): Promise<void> {
     await refuseForeignRun(held.project, journal.folder);
     await finishRewind(held);
     return;
+  }
+  if (isBeingDiscarded(journal.run)) {
+    await refuseForeignRun(held.project, journal.folder);
+    return journal.write(...(await discardWork(held)));
   }
   // If git can't tell now, resuming or undoing asks it again.
   const { progress, merged_commit, pull_request } = journal.run;

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../contract/errors.ts";
+import type { NewEvent } from "../../contract/events.ts";
 import { commitTree, setRef, treeOfWorktree } from "../../git/commit.ts";
 import { tipOf } from "../../git/repository.ts";
 import { statusOf } from "../../git/status.ts";
@@ -22,6 +23,19 @@ export async function finishMerged(held: HeldRun): Promise<void> {
   await journal.write(
     ...finish(journal.run, { status: "done", outcome: journal.run.pull_request ? "pull_request" : "merged" }),
   );
+}
+
+/** Cleans up, and gives the events that end the run. With its work kept, a worktree that won't go doesn't prevent that. */
+export async function discardWork(held: HeldRun, by?: string): Promise<NewEvent[]> {
+  const { journal } = held;
+  await cleanUp(held).catch((error: unknown) => {
+    if (!journal.run.kept_ref) throw error;
+    journal.append({
+      type: "notice",
+      message: `The work is kept, but its worktree or branch is still there. ${messageOf(error)}`,
+    });
+  });
+  return finish(journal.run, { status: "done", outcome: "discarded", by });
 }
 
 /** Puts the run's commits and uncommitted edits under a ref, and only then removes its worktree and branch. */
