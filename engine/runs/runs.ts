@@ -12,7 +12,7 @@ import { deliver } from "./delivery.ts";
 import { holdRun, refuseForeignRun } from "./held-run.ts";
 import { Owner } from "./owner.ts";
 import type { Project } from "./project.ts";
-import { claimRecovery, HOST_DIED, needsRecovery, recover } from "./recovery.ts";
+import { claimRecovery, HOST_DIED, needsRecovery, recover, stopOrphans } from "./recovery.ts";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
 export class Runs {
@@ -43,6 +43,7 @@ export class Runs {
       await this.#recoverOnce(folder);
       return await loadRun(folder);
     } catch (error) {
+      await stopOrphans(run);
       // The status must be true even where it can't be stored, as on a full disk.
       const cause = messageOf(this.#failures.get(folder.id) ?? VibeError.from(error));
       return {
