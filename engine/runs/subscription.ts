@@ -1,8 +1,11 @@
-import { parseInput } from "../contract/errors.ts";
+import { parseInput, VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
 import { operations } from "../contract/operations.ts";
+import { isWorking, type Run } from "../contract/run.ts";
 import { holderOf } from "../store/claim.ts";
+import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
+import { loadRun } from "../store/snapshot.ts";
 import { Wakeup, watchPath } from "../system/wakeup.ts";
 import type { Runs } from "./runs.ts";
 
@@ -16,10 +19,13 @@ export async function* subscribe(
   after: number,
   signal: AbortSignal,
 ): AsyncGenerator<Envelope[]> {
-  const { folder } = await runs.find(parseInput(operations.events.input, { run: ref, after }).run);
+  const { folder, run } = await runs.find(parseInput(operations.events.input, { run: ref, after }).run);
+  // A reader that found the run already stranded has been told so, and still wants its events.
+  const wasStranded = await isStranded(folder, run);
   const reader = await LogReader.near(folder, after);
   const wakeup = new Wakeup();
   const watcher = watchPath(folder.log, wakeup.ring);
+  let stranded: Run | undefined;
   let probeAt = Date.now() + PROBE_MS;
   try {
     while (!signal.aborted) {
@@ -27,12 +33,20 @@ export async function* subscribe(
         if (signal.aborted) return;
         yield batch;
       }
+      if (stranded) throw new VibeError("storage", `Run ${folder.id} has stopped. ${stranded.reason}`);
       await wakeup.sleep(PROBE_MS, signal);
       if (signal.aborted || Date.now() < probeAt) continue;
       probeAt = Date.now() + PROBE_MS / 2;
-      if (!holderOf(folder.claims)) await runs.read(folder);
+      const now = holderOf(folder.claims) ? undefined : await runs.read(folder);
+      if (now && !wasStranded && (await isStranded(folder, now))) stranded = now;
     }
   } finally {
     watcher?.close();
   }
+}
+
+/** Whether a run has stopped where its log can't say so, as on a full disk. A follower would wait for ever. */
+async function isStranded(folder: RunFolder, { status, seq }: Run): Promise<boolean> {
+  const logged = status === "interrupted" ? await loadRun(folder) : undefined;
+  return logged?.seq === seq && isWorking(logged);
 }
