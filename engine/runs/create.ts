@@ -37,10 +37,12 @@ export async function createTask(
   });
 
   const created: { claim: Claim; journal: Journal }[] = [];
+  const claims: Claim[] = [];
   try {
     for (const { task, folder, settings, warnings } of runs) {
       const claim = tryClaim(folder.claims);
       if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
+      claims.push(claim);
       const journal = await Journal.open(folder);
       created.push({ claim, journal });
       await journal.write(
@@ -60,6 +62,7 @@ export async function createTask(
     return created;
   } catch (error) {
     for (const { journal } of created) await journal.close();
+    for (const claim of claims) claim.release();
     for (const { folder } of runs) rmSync(dirname(folder.path), { recursive: true, force: true });
     throw error;
   }

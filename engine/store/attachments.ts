@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { VibeError } from "../contract/errors.ts";
@@ -18,7 +18,7 @@ const PREVIEW_CHARS = 4000;
 /** Stores content for good, synced, under a name made from it. Gives the path from the project. */
 export function saveAttachment(folder: RunFolder, extension: string, content: string | Buffer): string {
   const name = `${createHash("sha256").update(content).digest("hex").slice(0, 20)}.${extension}`;
-  mkdirSync(folder.attachments, { recursive: true });
+  folder.makeFolder(folder.attachments);
   writeFileAtomic.sync(join(folder.attachments, name), content);
   return folder.store.relative(join(folder.attachments, name));
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { linkSync, mkdirSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { closeSync, ftruncateSync, linkSync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../contract/errors.ts";
 import { ifExists, readRecord } from "../system/files.ts";
@@ -33,8 +33,18 @@ export function tryClaim(folder: string, despite?: ProcessIdentity): Claim | und
     return undefined;
   }
   for (const older of numbers(folder)) if (older < number) rmSync(fileOf(folder, older), { force: true });
-  // Emptying the file needs no free space, and keeps the number taken.
-  return { release: () => ifExists(() => truncateSync(file)) };
+  return heldBy(file);
+}
+
+/** Letting go empties the file, which needs no free space and keeps the number taken. It works after a move too. */
+function heldBy(file: string): Claim {
+  const descriptor = openSync(file, "r+");
+  return {
+    release() {
+      ftruncateSync(descriptor);
+      closeSync(descriptor);
+    },
+  };
 }
 
 /** The process that holds the claim, unless it has let go or is known to be dead. */

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { fstatSync } from "node:fs";
+import { existsSync, fstatSync } from "node:fs";
 import { open, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -115,12 +115,7 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
     const batch = this.#batch.splice(0);
     const content = Buffer.from(batch.map((envelope) => `${JSON.stringify(envelope)}\n`).join(""));
     const { nlink, size } = fstatSync(this.#file.fd);
-    if (nlink === 0 || size !== this.#bytes) {
-      throw new VibeError(
-        "storage",
-        `${this.folder.log} was removed or changed by something else. The run's work is on its branch.`,
-      );
-    }
+    if (nlink === 0 || size !== this.#bytes || !existsSync(this.folder.log)) throw this.folder.lost();
     for (let written = 0; written < content.length;) {
       written += (await this.#file.write(content, written, undefined, size + written)).bytesWritten;
     }

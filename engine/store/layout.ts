@@ -36,6 +36,19 @@ export class RunFolder {
     this.traces = within(store.traces, taskFolder, id);
   }
 
+  /** Makes `attachments` or `traces`, but never a new `.vibe/` where the project used to be. */
+  makeFolder(path: string): void {
+    if (!existsSync(this.log)) throw this.lost();
+    mkdirSync(path, { recursive: true });
+  }
+
+  /** What the owner says when the log is no longer as it left it. */
+  lost(): VibeError {
+    const advice =
+      "The run's work is in its worktree and on its branch. If you moved the project, resume the run there.";
+    return new VibeError("storage", `${this.log} was moved, removed or changed by something else. ${advice}`);
+  }
+
   /** Call before writing: a folder that came with a clone could lead the writes elsewhere. */
   refuseLinks(): void {
     refuseLinks([

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -13,7 +13,7 @@ export function traceFile(folder: RunFolder, call: string): string {
 
 /** Gives the file's path from the project. */
 export function writeTrace(folder: RunFolder, call: string, output: string): string {
-  mkdirSync(folder.traces, { recursive: true });
+  folder.makeFolder(folder.traces);
   writeFileSync(traceFile(folder, call), output);
   return folder.store.relative(traceFile(folder, call));
 }
