@@ -1,3 +1,4 @@
+import { accessSync, constants } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
 import { isBeingDiscarded, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
@@ -32,6 +33,8 @@ const POLL_MS = 25;
 /** Waits for any recovery by another process, so that nobody shows the run as working meanwhile. */
 export async function claimRecovery(folder: RunFolder): Promise<Claim> {
   folder.refuseLinks();
+  // On a read-only disk, Node's recursive mkdir would say that the folder is missing.
+  accessSync(folder.path, constants.W_OK);
   for (const deadline = Date.now() + OTHER_RECOVERY_WAIT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const claim = tryClaim(folder.recovery);
     if (claim) return claim;
