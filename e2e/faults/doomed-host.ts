@@ -1,0 +1,94 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Envelope } from "../../engine/contract/events.ts";
+import type { Input, OperationName, Output } from "../../engine/contract/operations.ts";
+import { Wakeup } from "../../engine/system/wakeup.ts";
+import type { Moment, Report } from "../fixtures/doomed-host/protocol.ts";
+import { BUILT_FIXTURES } from "../support/paths.ts";
+import type { World } from "../support/world.ts";
+
+export type { Moment };
+
+export const NEVER: Moment = { events: [] };
+
+const SILENCE_MS = 90_000;
+
+class HostEnded extends Error {}
+
+/** A client of a host in another process, which gets SIGKILL at a chosen moment. One call at a time. */
+export class DoomedHost {
+  /** What the client has been shown of the run that it follows. */
+  readonly shown: Envelope[] = [];
+  readonly #child;
+  readonly #ended: Promise<unknown>;
+  readonly #answers: Extract<Report, { result: unknown } | { error: unknown }>[] = [];
+  readonly #wakeup = new Wakeup();
+  #hasEnded = false;
+
+  constructor(world: World, moment: Moment) {
+    this.#child = fork(join(BUILT_FIXTURES, "doomed-host.js"), [JSON.stringify(moment)], {
+      cwd: world.project.path,
+      env: world.env,
+      execArgv: [],
+    });
+    this.#ended = once(this.#child, "exit").then(() => {
+      this.#hasEnded = true;
+      this.#wakeup.ring();
+    });
+    this.#child.on("message", (report: Report) => {
+      if ("shown" in report) this.shown.push(...report.shown);
+      else if (!("isDue" in report)) this.#answers.push(report);
+      else if ("step" in moment) setTimeout(() => void this.kill(), moment.delayMs);
+      this.#wakeup.ring();
+    });
+  }
+
+  /** Uses the host until it is killed, which gives true, or until the work is done. */
+  async live(work: (host: DoomedHost) => Promise<unknown>): Promise<boolean> {
+    try {
+      await work(this);
+    } catch (error) {
+      if (!(error instanceof HostEnded)) throw error;
+    } finally {
+      await this.close();
+    }
+    const { signalCode, exitCode } = this.#child;
+    if (signalCode !== "SIGKILL" && exitCode !== 0) throw new Error(`The host crashed: ${signalCode ?? exitCode}`);
+    return signalCode === "SIGKILL";
+  }
+
+  async close(): Promise<void> {
+    if (this.#child.connected) this.#child.disconnect();
+    await this.#ended;
+  }
+
+  async kill(): Promise<void> {
+    this.#child.kill("SIGKILL");
+    await this.#ended;
+  }
+
+  async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    this.#child.send({ name, input }, () => {});
+    await this.#until(() => this.#answers.length > 0, `an answer to ${name}`);
+    const answer = this.#answers.shift()!;
+    if ("error" in answer) throw new Error(`${name} was refused: ${answer.error.message}`);
+    return answer.result as Output<Name>;
+  }
+
+  follow(run: string): void {
+    this.#child.send({ follow: run }, () => {});
+  }
+
+  /** Waits until the client is shown an event after this seq. */
+  passed(seq: number): Promise<void> {
+    return this.#until(() => this.shown.length > seq, `an event after ${seq}`);
+  }
+
+  async #until(isSo: () => boolean, wanted: string): Promise<void> {
+    for (const deadline = Date.now() + SILENCE_MS; !isSo(); await this.#wakeup.sleep(1000)) {
+      if (this.#hasEnded) throw new HostEnded();
+      if (Date.now() > deadline) throw new Error(`Still waiting for ${wanted}`);
+    }
+  }
+}
