@@ -4,7 +4,7 @@ import { skipReporter } from "./e2e/support/skip-reporter.ts";
 export default defineConfig({
   test: {
     include: ["{engine,cli,electron,renderer,resources,e2e}/**/*.test.{ts,tsx}"],
-    globalSetup: "e2e/support/build-fixtures.ts",
+    globalSetup: ["e2e/support/build-fixtures.ts", "e2e/support/package-folder.ts"],
     reporters: [process.env.CI ? "verbose" : "default", skipReporter],
     // One test can be a host, an agent and git at once, or all of Electron.
     maxWorkers: 2,

@@ -24,8 +24,8 @@ export class Desktop {
 
   constructor(host: Host) {
     this.host = host;
-    this.projects = new Projects(host);
     this.loginPath = new LoginPath(host.env);
+    this.projects = new Projects(host, this.loginPath.firstAttempt);
     this.loginPath.on("changed", () => {
       for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
     });
@@ -61,9 +61,9 @@ export class Desktop {
   }
 
   async openProject(folder: string, run?: string): Promise<void> {
-    const manager = await this.projects.open(folder);
-    this.memory.opened(manager.root);
-    const window = this.windows.show(manager);
+    const project = await this.projects.open(folder);
+    this.memory.opened(project.root);
+    const window = this.windows.show(project);
     if (run) window.send({ type: "show_run", run });
   }
 
@@ -77,8 +77,8 @@ export class Desktop {
   async openSample(): Promise<void> {
     await this.loginPath.firstAttempt;
     const { root, prompt } = await createSampleProject(this.host);
-    const manager = await this.projects.open(root);
-    const run = await manager.seam("window").call("create", { prompt });
+    const project = await this.projects.open(root);
+    const run = await project.seam("window").call("create", { prompt });
     await this.openProject(root, run.id);
   }
 

@@ -2,8 +2,16 @@ import { EventEmitter } from "node:events";
 import { basename } from "node:path";
 import { messageOf } from "../engine/contract/errors.ts";
 import type { Run } from "../engine/contract/run.ts";
+import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/runs/host.ts";
 import type { RunManager } from "../engine/runs/manager.ts";
+import { afterPath } from "./system/after-path.ts";
+
+/** All that a window or the tray gets of a project. Its operations wait for the user's PATH. */
+export interface OpenProject {
+  root: string;
+  seam(by: "window" | "tray"): Seam;
+}
 
 export interface ProjectRun {
   root: string;
@@ -20,21 +28,25 @@ interface Watch {
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
 export class Projects extends EventEmitter<{ opened: [manager: RunManager]; changed: [news: ProjectRun[]] }> {
   readonly #host: Host;
+  readonly #pathKnown: Promise<void>;
   readonly #managers = new Set<RunManager>();
   readonly #watches = new Map<string, Watch>();
 
-  constructor(host: Host) {
+  constructor(host: Host, pathKnown: Promise<void>) {
     super();
     this.#host = host;
+    this.#pathKnown = pathKnown;
   }
 
   /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
-  async open(folder: string): Promise<RunManager> {
-    const manager = await this.#host.open(folder);
+  async open(folder: string): Promise<OpenProject> {
+    const open = (): Promise<RunManager> => this.#host.open(folder);
+    // Opening runs git. Waiting for the shell would slow every start, and few users have git on their own PATH alone.
+    const manager = await open().catch(() => this.#pathKnown.then(open));
     this.#managers.add(manager);
     this.emit("opened", manager);
     if (!this.#watches.has(manager.root)) void this.#watch(manager);
-    return manager;
+    return { root: manager.root, seam: (by) => afterPath(manager.seam(by), this.#pathKnown) };
   }
 
   unwatch(root: string): void {

@@ -1,15 +1,12 @@
-import { execa } from "execa";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
 import { APP_READY_LINE } from "../../engine/contract/desktop.ts";
-import { displayForTest, ELECTRON, PACKAGE_ROOT, SANDBOX_FLAGS, whyNoDesktop } from "../support/desktop.ts";
+import { displayForTest, SANDBOX_FLAGS } from "../support/desktop.ts";
+import { packagedApp, PACKAGING_MS, whyNoPackage } from "../support/packaged-app.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { connect } from "./client.ts";
-
-const PACKAGING_MS = 300_000;
 
 /** What an AppImage does: it shows its files at a new path until the program ends, and may put --no-sandbox first. */
 function standInForAppImage(world: World, app: string): string {
@@ -24,22 +21,12 @@ function standInForAppImage(world: World, app: string): string {
   return world.root.file("Vibe.AppImage");
 }
 
-suite("the packaged app's vibe command", process.platform === "linux" ? whyNoDesktop() : "it needs Linux", () => {
-  let output: string;
-
-  beforeAll(async () => {
-    output = mkdtempSync(join(tmpdir(), "vibe-packaged-"));
-    const asNode = execa({ env: { ELECTRON_RUN_AS_NODE: "1" } });
-    const { stdout: electronVersion } = await asNode(ELECTRON, ["--print", "process.versions.electron"]);
-    const config = { electronDist: dirname(ELECTRON), electronVersion, "directories.output": output };
-    const flags = Object.entries(config).map(([key, value]) => `-c.${key}=${value}`);
-    await execa("electron-builder", ["--linux", "dir", ...flags], { cwd: PACKAGE_ROOT, preferLocal: true });
-  }, PACKAGING_MS);
-  afterAll(() => rmSync(output, { recursive: true, force: true }));
+suite("the packaged app's vibe command", whyNoPackage(), () => {
+  let folder: string;
+  beforeAll(async () => void (folder = await packagedApp()), PACKAGING_MS);
 
   test.each(["a folder", "an AppImage"])("from %s, it serves MCP, detaches a run and opens the app", async (form) => {
     const world = createWorld({ script: { turns: [[{ wait: "go" }, { write: "a.txt", text: "a" }]] } });
-    const folder = join(output, process.arch === "x64" ? "linux-unpacked" : `linux-${process.arch}-unpacked`);
     const program = form === "a folder" ? join(folder, "vibe-desktop") : standInForAppImage(world, folder);
     rmSync(world.bin.file("node"));
     Object.assign(world.env, (await displayForTest()).env);

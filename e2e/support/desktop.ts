@@ -44,9 +44,9 @@ export interface DesktopApp {
   /** The first window's page. */
   page: Page;
   /** Waits for a project's window, or for the welcome window if `root` is null. */
-  windowOf(root: string | null): Promise<Page>;
+  windowOf: (root: string | null) => Promise<Page>;
   /** Ends the app with a signal, and waits until it has gone. The end of the test does this too. */
-  stop(signal?: NodeJS.Signals): Promise<void>;
+  stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
 /** A display that lasts until the end of the test. */

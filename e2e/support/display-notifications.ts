@@ -16,14 +16,14 @@ export async function startNotifications(display: Display) {
   await expect.poll(() => call(BUS_DAEMON, "NameHasOwner", "s", [DUNST.destination])).toEqual([true]);
 
   return {
-    async displayed(): Promise<number> {
+    displayed: async (): Promise<number> => {
       const address = { ...DUNST, interface: "org.freedesktop.DBus.Properties" };
       const [[_signature, [count]]] = await call(address, "Get", "ss", [DUNST.interface, "displayedLength"]);
       return count;
     },
     clickFirst: () => call(DUNST, "NotificationAction", "u", [0]),
     /** Closes what is on the screen, and gives its text, oldest first. dunst tells the text only of closed ones. */
-    async dismissAll() {
+    dismissAll: async () => {
       await call(DUNST, "NotificationCloseAll");
       const [history] = await call(DUNST, "NotificationListHistory");
       return (history as Parameters<typeof propertiesOf>[0][])

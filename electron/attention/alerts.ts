@@ -1,4 +1,5 @@
 import type { Run } from "../../engine/contract/run.ts";
+import type { Outcome, PauseCode } from "../../engine/contract/values.ts";
 import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
 
 /** Something about a run that is worth one notification. It lasts for as long as the run gives the same `key`. */
@@ -7,8 +8,18 @@ export interface Alert {
   text: string;
 }
 
-/** Cancelling and discarding are the user's own acts, so they are not news. */
+/** The user brought these about, as they do a cancel, so none is news. */
+const OWN_DOING = new Set<unknown>([
+  "rejected",
+  "in_terminal",
+  "rewound",
+  "restored",
+  "discarded",
+  "reverted",
+] satisfies (PauseCode | Outcome)[]);
+
 export function alertsOf(run: Run): Alert[] {
+  if (OWN_DOING.has(run.status === "paused" ? run.reason_code : run.outcome)) return [];
   switch (run.status) {
     case "waiting":
       return run.approvals.map((approval) => ({
@@ -20,7 +31,7 @@ export function alertsOf(run: Run): Alert[] {
     case "failed":
       return [{ key: run.status, text: `${describeStatus(run)}. ${firstLine(run.reason ?? "", 160)}`.trim() }];
     case "done":
-      return run.outcome === "discarded" ? [] : [{ key: run.status, text: describeStatus(run) }];
+      return [{ key: run.status, text: describeStatus(run) }];
     default:
       return [];
   }

@@ -56,7 +56,11 @@ export class Notifications {
       body: notificationBody(`${project} ${run.id}: ${alert.text}`),
       icon: nativeImage.createFromDataURL(icon),
     });
-    notification.on("click", () => this.#desktop.attempt(this.#desktop.openProject(root, run.id)));
+    notification.on("click", () => {
+      // Electron lets go of it after this handler, and some servers, such as dunst, would leave it on the screen.
+      notification.close();
+      this.#desktop.attempt(this.#desktop.openProject(root, run.id));
+    });
     notification.show();
     return notification;
   }

@@ -40,8 +40,8 @@ async function answer(
   { root, run, approval }: Waiting,
   decision: "approve" | "reject",
 ): Promise<void> {
-  const manager = await desktop.projects.open(root);
-  await manager.seam("tray").call(decision, { run: run.id, approval: approval.id });
+  const project = await desktop.projects.open(root);
+  await project.seam("tray").call(decision, { run: run.id, approval: approval.id });
 }
 
 function iconFor(waiting: number): NativeImage {

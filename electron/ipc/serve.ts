@@ -2,24 +2,20 @@ import { ipcMain, type IpcMainInvokeEvent } from "electron";
 import { z } from "zod";
 import { StreamRequest, type Reply } from "../../engine/contract/desktop.ts";
 import { parseInput, VibeError } from "../../engine/contract/errors.ts";
-import { isOperationName, type OperationName } from "../../engine/contract/operations.ts";
+import { isOperationName } from "../../engine/contract/operations.ts";
 import type { Desktop } from "../desktop.ts";
 import type { AppWindow } from "../windows/app-window.ts";
 import { isPageUrl } from "../windows/page.ts";
 import type { RequestChannel } from "./channels.ts";
 import { callShell } from "./shell-handlers.ts";
 
-/** These look for programs or start them, so they wait for the user's PATH. Reading a run never has to. */
-const NEED_PATH = new Set<OperationName>(["project", "create", "start", "resume", "approve", "reject", "send"]);
-
 type Handler = (window: AppWindow, ...values: unknown[]) => unknown;
 
 /** Answers the preload script. The project comes from the window that asks, never from what it sends. */
 export function serveWindows(desktop: Desktop): void {
   const handlers: Record<RequestChannel, Handler> = {
-    async call(window, name, input) {
+    call(window, name, input) {
       if (!isOperationName(name)) throw new VibeError("not_found", "A project has no operation of that name.");
-      if (NEED_PATH.has(name)) await desktop.loginPath.firstAttempt;
       // The seam validates the input.
       return window.seam().call(name, input as never);
     },

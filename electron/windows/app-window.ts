@@ -4,10 +4,10 @@ import { basename, join } from "node:path";
 import type { Signal } from "../../engine/contract/desktop.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import type { RunManager } from "../../engine/runs/manager.ts";
 import icon from "../../resources/icons/window.png?inline";
 import { SIGNAL_CHANNEL } from "../ipc/channels.ts";
 import { Streams } from "../ipc/streams.ts";
+import type { OpenProject } from "../projects.ts";
 import { confine } from "./confine.ts";
 import { addContextMenu } from "./context-menu.ts";
 import { PAGE_URL } from "./page.ts";
@@ -23,13 +23,13 @@ export class AppWindow extends EventEmitter<{ looked: [run: string] }> {
   readonly streams = new Streams();
   /** Settles when the page has first loaded, or the window has closed before it could. */
   readonly loaded: Promise<void>;
-  readonly #project: Seam | undefined;
+  readonly #seam: Seam | undefined;
   #viewedRun: string | null = null;
 
-  constructor(manager: RunManager | null, placement?: Placement) {
+  constructor(project: OpenProject | null, placement?: Placement) {
     super();
-    this.root = manager?.root ?? null;
-    this.#project = manager?.seam("window");
+    this.root = project?.root ?? null;
+    this.#seam = project?.seam("window");
     this.native = createNativeWindow(this.root, placement);
 
     const { webContents } = this.native;
@@ -41,7 +41,7 @@ export class AppWindow extends EventEmitter<{ looked: [run: string] }> {
   }
 
   seam(): Seam {
-    if (this.#project) return this.#project;
+    if (this.#seam) return this.#seam;
     throw new VibeError("forbidden", "This window has no project. Open one first.");
   }
 

@@ -1,7 +1,7 @@
 import type { WebContents } from "electron";
 import { EventEmitter } from "node:events";
-import type { RunManager } from "../../engine/runs/manager.ts";
 import type { Memory } from "../memory.ts";
+import type { OpenProject } from "../projects.ts";
 import { AppWindow } from "./app-window.ts";
 
 /** The open windows: one for each project, and at most one welcome window, whose root is null. */
@@ -33,22 +33,22 @@ export class Windows extends EventEmitter<{ looked: [root: string, run: string];
   }
 
   /** Brings a project's window to the front, or the welcome window for null. Opens it if need be. */
-  show(manager: RunManager | null): AppWindow {
-    const window = this.of(manager?.root ?? null) ?? this.#create(manager);
+  show(project: OpenProject | null): AppWindow {
+    const window = this.of(project?.root ?? null) ?? this.#create(project);
     window.reveal();
-    if (manager) this.of(null)?.native.close();
+    if (project) this.of(null)?.native.close();
     return window;
   }
 
-  #create(manager: RunManager | null): AppWindow {
-    const window = new AppWindow(manager, manager ? this.#memory.placementOf(manager.root) : undefined);
+  #create(project: OpenProject | null): AppWindow {
+    const window = new AppWindow(project, project ? this.#memory.placementOf(project.root) : undefined);
     this.#byRoot.set(window.root, window);
     window.native.on("focus", () => this.#setFront(window));
     window.native.on("closed", () => {
       this.#byRoot.delete(window.root);
       this.#setFront(this.#lastFocused === window ? undefined : this.#lastFocused);
     });
-    if (manager) this.#follow(window, manager.root);
+    if (project) this.#follow(window, project.root);
     this.#setFront(window);
     return window;
   }
