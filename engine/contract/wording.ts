@@ -50,7 +50,9 @@ export function describeStatus(run: Run): string {
     case "waiting":
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";
-      return approval.command ? `Wants to run ${firstLine(approval.command)}` : `Asks: ${firstLine(approval.title)}`;
+      return approval.command
+        ? `Wants to run ${commandInBrief(approval.command)}`
+        : `Asks: ${firstLine(approval.title)}`;
     case "paused":
       return PAUSE_NAMES[run.reason_code ?? ""] ?? "Paused";
     case "interrupted":
@@ -68,6 +70,11 @@ export function describeStatus(run: Run): string {
 export function firstLine(text: string, maxChars = 80): string {
   const [line = ""] = text.trim().split(/[\r\n]/, 1);
   return line.length > maxChars ? `${startOf(line, maxChars - 1).trimEnd()}…` : line.trimEnd();
+}
+
+/** A command of several lines must not pass for its first. */
+function commandInBrief(command: string): string {
+  return firstLine(command.trim().replace(/\s*[\r\n].*/s, " …"));
 }
 
 /** At most `maxChars` of the text, never ending in half a character. */
