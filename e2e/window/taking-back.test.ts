@@ -66,6 +66,9 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     await expect(region(page, "Diff of the run")).not.toContainText("second.txt");
     await audit("rewound");
 
+    await resize(desktop, 390, 760);
+    await page.getByRole("tab", { name: "Changes" }).click();
+    await audit("phone-rewound");
     await button(page, "Tell the agent what to do").click();
     await page.keyboard.type("Use a queue instead\n");
     await world.log().gate(3);
@@ -90,7 +93,11 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     await field(page, "Title").fill("Add the file");
     await field(page, "Branch").fill("add-file");
     await page.getByRole("checkbox", { name: "Open it as a draft" }).check();
+    await field(page, "Remote").fill("upstream");
+    await button(page, "Push and open").click();
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("origin");
     await audit("pull-request");
+    await field(page, "Remote").fill("");
     await button(page, "Push and open").click();
     await expect(region(page, "No pull request yet")).toContainText("Run gh auth login");
     await expect(region(page, "Timeline")).toContainText("You asked for a pull request");

@@ -47,13 +47,12 @@ export function BudgetCard({ run }: { run: Run }): ReactNode {
 
 export function BudgetDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
   const [budget, setTyped] = useState(run.settings.budget ?? {});
-  const save = useAction(() => setBudget(run, budget).then(onClose));
   return (
     <FormDialog
       title={`Budget of ${run.id}`}
       detail="Reaching a limit pauses the run, and keeps its work. Cost is in the currency that the agent reports."
       action="Save"
-      submit={save}
+      submit={() => setBudget(run, budget)}
       onClose={onClose}
     >
       <Limits run={run} budget={budget} onChange={setTyped} />

@@ -2,7 +2,6 @@ import { useState, type ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { useSaved } from "../state/saved.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
@@ -10,16 +9,17 @@ import { Notice } from "../ui/states.tsx";
 
 export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
   const earlier = run.progress.pull_request;
+  // Another try keeps a draft a draft.
+  const isDraftAlready = earlier?.draft === true;
   const blank = { title: run.title, branch: run.branch ?? "", remote: "", draft: false };
   const [order, setOrder] = useSaved(`${run.uuid}/pull-request`, earlier ?? blank);
   // The answer is to the change that the user saw, and not to one that arrives while this is open.
   const [approval] = useState(run.approvals[0]?.id);
   const unsent = useComments(run).written.length;
-  const open = useAction(async () => {
+  function open(): Promise<Run> {
     const [title, branch, remote] = [order.title, order.branch, order.remote].map((text) => text.trim() || undefined);
-    await seam.call("pr", { run: run.id, approval, title, branch, remote, draft: order.draft });
-    onClose();
-  });
+    return seam.call("pr", { run: run.id, approval, title, branch, remote, draft: order.draft });
+  }
   const field = (key: "title" | "branch" | "remote", label: string, placeholder: string): ReactNode => (
     <label className="labelled grow">
       <small className="dim">{label}</small>
@@ -34,7 +34,7 @@ export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => v
   return (
     <FormDialog
       title="Open a pull request"
-      detail={`Vibe pushes the change as one commit and opens it with gh, with the task, the plan and the checks as its text. Your ${run.base} is left as it is.`}
+      detail={`Vibe pushes the change as one commit and opens it with gh, with the task, the plan and the checks as its text. Nothing is merged into ${run.base}.`}
       action="Push and open"
       submit={open}
       onClose={onClose}
@@ -45,7 +45,8 @@ export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => v
       <label className="row">
         <input
           type="checkbox"
-          checked={order.draft}
+          checked={order.draft || isDraftAlready}
+          disabled={isDraftAlready}
           onChange={({ target }) => setOrder({ ...order, draft: target.checked })}
         />
         Open it as a draft

@@ -125,7 +125,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {PHASE_NAMES[phase]}
+          {phase === "merge" && run.progress.pull_request ? "Pull request" : PHASE_NAMES[phase]}
         </li>
       ))}
     </ol>

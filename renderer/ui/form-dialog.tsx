@@ -1,14 +1,16 @@
 import { Dialog } from "@base-ui/react/dialog";
-import type { ReactNode } from "react";
-import type { Action } from "../connection/queries.ts";
+import { useState, useTransition, type ReactNode, type SyntheticEvent } from "react";
+import { messageOf } from "../../engine/contract/errors.ts";
 import { Button } from "./button.tsx";
+import { Notice } from "./states.tsx";
 
 interface FormDialogProps {
   title: string;
   detail: string;
   /** The label of the button that submits. */
   action: string;
-  submit: Action<void>;
+  /** Success closes the dialog. A failure is shown in it, since a toast would be behind it. */
+  submit: () => Promise<unknown>;
   canSubmit?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -17,25 +19,28 @@ interface FormDialogProps {
 /** A question that needs more than a yes. */
 export function FormDialog(props: FormDialogProps): ReactNode {
   const { title, detail, action, submit, canSubmit = true, onClose, children } = props;
+  const [problem, setProblem] = useState<string>();
+  const [isPending, startTransition] = useTransition();
+
+  function onSubmit(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (!isPending) startTransition(() => submit().then(onClose, (error: unknown) => setProblem(messageOf(error))));
+  }
+
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop" />
         <Dialog.Popup className="dialog form-dialog" data-modal>
-          <form
-            className="stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              submit.run();
-            }}
-          >
+          <form className="stack" onSubmit={onSubmit}>
             <Dialog.Title>{title}</Dialog.Title>
             <Dialog.Description className="dim verbatim">{detail}</Dialog.Description>
             {children}
+            {problem && !isPending && <Notice>{problem}</Notice>}
             <div className="row">
               <span className="grow" />
               <Dialog.Close className="button">Go back</Dialog.Close>
-              <Button type="submit" look="primary" disabled={!canSubmit} busy={submit.pending}>
+              <Button type="submit" look="primary" disabled={!canSubmit} busy={isPending}>
                 {action}
               </Button>
             </div>
