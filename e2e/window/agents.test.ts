@@ -34,7 +34,7 @@ suite("agents and profiles in the window", whyNoDesktop(), () => {
     expect(readdirSync(world.data.file("agents/wren"))).toEqual([]);
     await expect(page.getByRole("dialog", { name: "Error" })).toHaveCount(0);
 
-    await button(wren, "Install").click();
+    await button(wren, "Install").dblclick();
     await expect.poll(() => registry.downloads).toBe(2);
     await page.reload();
     await expect(wren.getByRole("status")).toContainText(/npm|package/);

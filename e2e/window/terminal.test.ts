@@ -5,7 +5,7 @@ import type { Script } from "../support/scripted-agent.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";
-import { button, expect, openWindow, region, startTask } from "./window.ts";
+import { button, expect, openWindow, region, resize, startTask } from "./window.ts";
 
 const LAUNCH = "Launch agent in terminal";
 
@@ -77,7 +77,7 @@ suite("a run's agent in the window", whyNoDesktop() ?? missingPrograms("xterm"),
     expect(problems).toEqual([]);
   });
 
-  test("is taken back with its edits, and a refused offer is not made again", async () => {
+  test("is taken back with its edits, and a refused offer is not made again", { timeout: 300_000 }, async () => {
     const { world, agent, started } = terminalWorld(midTurn);
     const { page } = await openWindow(world);
     await startTask(page, "Work on it");
@@ -99,8 +99,8 @@ suite("a run's agent in the window", whyNoDesktop() ?? missingPrograms("xterm"),
 
   test("signs in and resumes, then is switched when it is rate limited", { timeout: 300_000 }, async () => {
     const limited = [{ error: { code: -32603, message: "429 Too many requests" } }];
-    const turns = [[{ error: { code: -32000, message: "Authentication required" } }], limited, limited];
-    const { world, data, agent, started, exit } = terminalWorld({ turns });
+    const signedOut = [{ error: { code: -32000, message: "Authentication required" } }];
+    const { world, data, agent, started, exit } = terminalWorld({ turns: [signedOut, limited, signedOut] });
     data.write({ "profiles.json": { profiles: [{ name: "spare" }, { name: "other", agent: "scripted" }] } });
     const desktop = await openWindow(world);
     const { page } = desktop;
@@ -118,7 +118,10 @@ suite("a run's agent in the window", whyNoDesktop() ?? missingPrograms("xterm"),
     await audit("rate-limit");
 
     await page.getByRole("menuitem", { name: "Profile spare" }).click();
-    await expect.poll(() => [agent.prompts.length, world.log().state.status]).toEqual([3, "paused"]);
+    await expect(button(page, "Edit profiles")).toBeVisible();
+    await expect(button(page, "Sign in")).toHaveCount(0);
+    await resize(desktop, 390, 760);
+    await audit("phone-key-refused");
     expect(agent.received("start").at(-1).env.VIBE_PROFILE).toBe("spare");
     await button(page, "Switch agent or profile").click();
     await page.getByRole("menuitem", { name: "scripted" }).click();

@@ -34,16 +34,18 @@ function Installed({ agent }: { agent: AgentStatus }): ReactNode {
           {source === "vibe" ? "Installed by Vibe" : "Your own"}, at <code>{shortPath(path ?? "")}</code>
         </small>
       </div>
-      {agent.has_sign_in && (
-        <Button busy={signIn.pending} onClick={() => signIn.run()}>
-          Sign in
-        </Button>
-      )}
-      {agent.has_terminal && (
-        <Button icon={SquareTerminal} busy={launch.pending} onClick={() => launch.run()}>
-          Launch in terminal
-        </Button>
-      )}
+      <div className="row">
+        {agent.has_sign_in && (
+          <Button busy={signIn.pending} onClick={() => signIn.run()}>
+            Sign in
+          </Button>
+        )}
+        {agent.has_terminal && (
+          <Button icon={SquareTerminal} busy={launch.pending} onClick={() => launch.run()}>
+            Launch in terminal
+          </Button>
+        )}
+      </div>
     </div>
   );
 }
@@ -73,7 +75,8 @@ function Missing({ agent }: { agent: AgentStatus }): ReactNode {
         )}
       </div>
       {progress && (
-        <Button busy={cancel.pending} onClick={() => cancel.run()}>
+        // It appears under the second half of a double click on Install.
+        <Button busy={cancel.pending} onClick={({ detail }) => detail < 2 && cancel.run()}>
           Cancel
         </Button>
       )}

@@ -34,7 +34,7 @@ async function offerIntegration(agent: string): Promise<boolean> {
   const file = shortPath(integration.global.mcp?.file ?? "");
   const answer = await ask({
     title: `Let ${integration.name} see your runs?`,
-    detail: `With Vibe's MCP server, it can read runs and save drafts, but not start or approve anything.\n\nThis adds an entry to ${file}. You can take it out again on the Agents screen.`,
+    detail: `With Vibe's MCP server, it can read runs and save drafts, but not start or approve anything.\n\nThis adds an entry to ${file}${integration.global.skill ? ", and a short skill" : ""}. You can take it out again on the Agents screen.`,
     action: "Add and launch",
     refusal: "Launch without",
   });

@@ -43,9 +43,10 @@ export function SignInCard({ run }: { run: Run }): ReactNode {
   useCommand("resume", `Resume run ${run.id}`, resume.run);
   return (
     <Card title={describeStatus(run)} tone="asking" icon={<StatusMark run={run} />}>
-      {canSignIn && <p>Sign in to {agent.name} in your terminal, and the run resumes by itself.</p>}
       <p className="reason dim verbatim" tabIndex={0}>
-        {run.reason}
+        {canSignIn
+          ? `Sign in to ${agent.name} in your terminal, and the run resumes. Your prompt is kept.`
+          : run.reason}
       </p>
       <div className="row wrap">
         {canSignIn && (

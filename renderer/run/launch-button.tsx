@@ -5,7 +5,7 @@ import { pendingDocument } from "../../engine/contract/workflows.ts";
 import { useLaunch } from "../agents/use-launch.ts";
 import { useOperation } from "../connection/queries.ts";
 import { useCommand } from "../state/commands.ts";
-import { IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 
 const LABEL = "Launch agent in terminal";
 
@@ -22,6 +22,8 @@ export function LaunchButton({ run }: { run: Run }): ReactNode {
   useCommand("launch", LABEL, isOffered && launch.run);
   if (!isOffered) return null;
   return (
-    <IconButton look="plain" icon={SquareTerminal} label={LABEL} busy={launch.pending} onClick={() => launch.run()} />
+    <Button icon={SquareTerminal} aria-label={LABEL} title={LABEL} busy={launch.pending} onClick={() => launch.run()}>
+      <span className="wide-only">Terminal</span>
+    </Button>
   );
 }

@@ -71,7 +71,7 @@ export function ProfileForm({ profile, others, onClose }: ProfileFormProps): Rea
           {textInput("name", "Name", "work")}
         </Field>
       )}
-      <Field title="Agent" about="As the default, a profile for any agent gives its key to every agent that you run.">
+      <Field title="Agent" about="With any agent, a default profile's key goes to all of them.">
         <Choice
           look="plain"
           label="Agent"
@@ -80,13 +80,13 @@ export function ProfileForm({ profile, others, onClose }: ProfileFormProps): Rea
           onChange={(agent) => change({ agent })}
         />
       </Field>
-      <Field title="Base URL" about="Where its requests go. Leave it empty for the agent's usual provider.">
+      <Field title="Base URL" about="Where requests go, if not to the usual provider.">
         {textInput("baseUrl", "Base URL", "https://gateway.example.com/v1")}
       </Field>
       <Field title="Model" about="Used unless a task names another.">
         {textInput("model", "Model", "The agent's default")}
       </Field>
-      <Field title="Key" about="It is read each time the agent starts. A stored key is never shown again.">
+      <Field title="Key" about="A stored key is never shown again.">
         <div className="key-field stack">
           <Choice
             look="plain"

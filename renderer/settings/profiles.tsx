@@ -20,7 +20,9 @@ export function Profiles({ chosen = DIRECT }: { chosen: string | undefined }): R
         ) : (
           <>
             <div className="about row wrap">
-              <p className="subject dim">A profile gives an agent another address, model or key than its own login.</p>
+              <p className="subject dim">
+                A profile gives an agent an address, a model or a key, in place of its own login.
+              </p>
               <Button icon={Plus} onClick={() => setForm({})}>
                 Add a profile
               </Button>
