@@ -46,11 +46,11 @@ suite("a run in the window", whyNoDesktop(), () => {
     const { page } = await openWindow(world);
     await startTask(page, "Plan it");
 
-    await expect(page.getByRole("tabpanel", { name: "Plan" })).toHaveText("Step one.");
+    await expect(page.getByRole("tabpanel", { name: "Plan" }).getByRole("article")).toHaveText("Step one.");
     await button(page, "Request changes").click();
     await field(page, "Changes to request").fill("Think again.");
     await button(page, "Send to the agent").click();
-    await expect(page.getByRole("tabpanel", { name: "Plan" })).toHaveText("Step two.");
+    await expect(page.getByRole("tabpanel", { name: "Plan" }).getByRole("article")).toHaveText("Step two.");
     await button(page, "Approve").click();
     await expect(button(page, "Merge")).toBeVisible();
     expect(world.agent.prompts[1]).toContain("Think again.");

@@ -92,15 +92,15 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
             No checks ran on this change.
           </li>
         )}
+        {run.review && (
+          <li className="row">
+            <Verdict review={run.review} />
+          </li>
+        )}
         {winner && (
           <li className="row">
             <TriangleAlert className="wait" />
             {winner.id} has already won this race.
-          </li>
-        )}
-        {run.review && (
-          <li className="row">
-            <Verdict review={run.review} />
           </li>
         )}
       </ul>

@@ -223,7 +223,7 @@ function WorkflowSettings({ config, agents, change }: WorkflowSettingsProps): Re
           onChange={(workflow) => change({ workflow: workflow || undefined })}
         />
       </Field>
-      <Field title="Reviewer" about="Who reviews in the full workflow. If automatic, the agent that builds.">
+      <Field title="Reviewer" about="For the full workflow. By default, the agent that builds.">
         <Choice
           look="plain"
           label="Reviewer"
