@@ -37,7 +37,7 @@ export default defineConfig({
       {
         vibe: "cli/main.ts",
         start: "cli/start.ts",
-        desktop: "electron/main.ts",
+        desktop: "electron/entry.ts",
         "demo-agent": "resources/demo/agent.ts",
       },
       "es",

@@ -11,7 +11,9 @@ export function isPageUrl(url: string): boolean {
 
 /** Gives the page an origin of its own, which `file:` would not. Call it before the app is ready. */
 export function registerPageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 /** Serves the built renderer, and refuses it every browser permission but copying text. */

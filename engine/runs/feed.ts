@@ -1,11 +1,11 @@
-import { statSync, type FSWatcher } from "node:fs";
+import type { FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import { compareRuns, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
 import type { FeedUpdate } from "../contract/seam.ts";
 import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
-import { ifExists } from "../system/files.ts";
+import { stampOf } from "../system/files.ts";
 import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
 import type { Runs } from "./runs.ts";
 import { PROBE_MS } from "./subscription.ts";
@@ -116,9 +116,4 @@ class Survey {
       return undefined;
     }
   }
-}
-
-function stampOf(path: string): string {
-  const stats = ifExists(() => statSync(path));
-  return stats ? `${stats.ino}/${stats.mtimeMs}` : "";
 }

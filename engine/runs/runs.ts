@@ -6,6 +6,7 @@ import type { Letter } from "../store/inbox.ts";
 import { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { loadRun } from "../store/snapshot.ts";
+import { stampOf } from "../system/files.ts";
 import type { ProcessIdentity } from "../system/identity.ts";
 import { createTask } from "./create.ts";
 import { deliver } from "./delivery.ts";
@@ -22,6 +23,8 @@ export class Runs {
   readonly #recoveries = new Map<string, Promise<void>>();
   /** Why this host had to abandon a run, which it could not write in the run's log. */
   readonly #failures = new Map<string, VibeError>();
+  /** The runs that are done, by folder. There can be thousands, every feed reads them all, and they seldom change. */
+  readonly #done = new Map<string, { stamp: string; run: Run }>();
   /** Work that may yet take a claim, which closing waits for. */
   readonly #claiming = new Set<Promise<unknown>>();
 
@@ -36,7 +39,7 @@ export class Runs {
 
   /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
   async read(folder: RunFolder): Promise<Run | undefined> {
-    const run = await loadRun(folder);
+    const run = await this.#load(folder);
     if (!run || !needsRecovery(this.project, run)) return run;
     if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
     try {
@@ -97,6 +100,15 @@ export class Runs {
   async close(): Promise<void> {
     await Promise.allSettled(this.#claiming);
     await Promise.all([...this.#owners.values()].map((owner) => owner.close()));
+  }
+
+  async #load(folder: RunFolder): Promise<Run | undefined> {
+    const stamp = stampOf(folder.log);
+    const known = this.#done.get(folder.path);
+    if (known?.stamp === stamp) return known.run;
+    const run = await loadRun(folder);
+    if (run?.status === "done") this.#done.set(folder.path, { stamp, run });
+    return run;
   }
 
   #tryToOwn(folder: RunFolder, despite?: ProcessIdentity): Promise<Owner | undefined> {

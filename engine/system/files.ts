@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
@@ -46,4 +46,10 @@ export function isInside(folder: string, path: string): boolean {
 /** The real path of a file that may not exist yet. */
 export function realPathOf(path: string): string {
   return ifExists(() => realpathSync.native(path)) ?? join(realPathOf(dirname(path)), basename(path));
+}
+
+/** Text that changes whenever a file or folder does. Empty if there is none. */
+export function stampOf(path: string): string {
+  const stats = ifExists(() => statSync(path));
+  return stats ? `${stats.ino}/${stats.size}/${stats.mtimeMs}` : "";
 }
