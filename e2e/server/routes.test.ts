@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { OPERATION_NAMES } from "../../engine/contract/http.ts";
@@ -103,6 +104,22 @@ test("tool output is plain text, in whole or by any range of its bytes", async (
   expect(await range("bytes=1800000-")).toMatchObject({ status: 416, headers: { "content-range": "bytes */1800000" } });
   expect(await server.ask(empty!)).toMatchObject({ status: 200, text: "" });
   expect((await server.ask("runs/1a/tool-output/c999")).status).toBe(404);
+});
+
+test("the server outlives clients that hang up as soon as they have a call's output, as curl does", async () => {
+  const world = createWorld();
+  const server = await serve(world);
+  await world.vibe("run", "Write a file", "--check", "echo passed", "--no-wait");
+  const { call } = await world.log().event("validation_finished");
+  const path = `runs/1a/tool-output/${call}`;
+  const fetchAndHangUp = async () => {
+    const response = await server.open(path, { headers: { Connection: "keep-alive" } });
+    const { socket } = response;
+    await once(response, "data");
+    socket.destroy();
+  };
+  for (let round = 0; round < 10; round++) await Promise.all(Array.from({ length: 10 }, fetchAndHangUp));
+  expect((await server.ask(path)).text).toBe("passed\n");
 });
 
 test("the OpenAPI document has every operation, and its schemas accept what the server sends", async () => {

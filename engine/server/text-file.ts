@@ -13,7 +13,9 @@ export function textFile({ file, bytes }: { file: string; bytes: number }, range
     "Content-Length": String(end - start + 1),
     ...(range && { "Content-Range": `bytes ${start}-${end}/${bytes}` }),
   };
-  return new Response(bytes === 0 ? null : read(file, start, end), { status: range ? 206 : 200, headers });
+  // Given the generator itself, Node 20's Response throws an uncaught error if the client hangs up as it ends.
+  const body = bytes === 0 ? null : ReadableStream.from(read(file, start, end));
+  return new Response(body, { status: range ? 206 : 200, headers });
 }
 
 /** The file is opened on the first read, since the body of a HEAD request is dropped unread. */
