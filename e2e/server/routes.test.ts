@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { connect } from "node:net";
+import { text as textOf } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { OPERATION_NAMES } from "../../engine/contract/http.ts";
@@ -120,6 +122,17 @@ test("the server outlives clients that hang up as soon as they have a call's out
   };
   for (let round = 0; round < 10; round++) await Promise.all(Array.from({ length: 10 }, fetchAndHangUp));
   expect((await server.ask(path)).text).toBe("passed\n");
+});
+
+test("a POST needs no Content-Length: its body can come in chunks, or be left out", async () => {
+  const server = await serve(createWorld());
+  const chunked = { body: { prompt: "Später", draft: true }, headers: { "Transfer-Encoding": "chunked" } };
+  expect(await server.ask("runs", chunked)).toMatchObject({ status: 201, json: { prompt: "Später" } });
+
+  const socket = connect(server.port, "127.0.0.1");
+  const headers = ["Host: 127.0.0.1", `Authorization: Bearer ${server.token}`, "Connection: close"];
+  socket.write(`POST ${new URL(server.api).pathname}/runs/1a/discard HTTP/1.1\r\n${headers.join("\r\n")}\r\n\r\n`);
+  expect(await textOf(socket)).toMatch(/^HTTP\/1.1 200 .*"outcome":"discarded"/s);
 });
 
 test("the OpenAPI document has every operation, and its schemas accept what the server sends", async () => {

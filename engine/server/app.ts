@@ -2,20 +2,12 @@ import { Hono, type Context } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { API_ROOT, OPERATION_NAMES, PairRequest, routeOf, type Pairing, type PairingCode } from "../contract/http.ts";
-import { LIMITS } from "../contract/limits.ts";
 import type { Seam } from "../contract/seam.ts";
 import type { RunManager } from "../runs/manager.ts";
 import type { Credentials } from "./credentials.ts";
 import { eventStream, sseEvent } from "./event-stream.ts";
 import { respondWithError } from "./failures.ts";
-import {
-  limitBody,
-  originOf,
-  refuseForeigners,
-  requireToken,
-  requireTokenOrCookie,
-  setStreamCookie,
-} from "./guards.ts";
+import { originOf, refuseForeigners, requireToken, requireTokenOrCookie, setStreamCookie } from "./guards.ts";
 import { openApiDocument } from "./openapi.ts";
 import { pageFile } from "./page.ts";
 import type { Projects } from "./projects.ts";
@@ -48,8 +40,8 @@ export function createApp({ credentials, projects, programs, ready, pairingCode 
     context.header("Cache-Control", "no-store");
   });
 
-  app.post(`${API_ROOT}/pair`, limitBody(PAIR_REQUEST_BYTES), async (context) => {
-    const id = credentials.redeemCode(parseInput(PairRequest, await bodyOf(context.req)).code);
+  app.post(`${API_ROOT}/pair`, async (context) => {
+    const id = credentials.redeemCode(parseInput(PairRequest, await bodyOf(context.req, PAIR_REQUEST_BYTES)).code);
     setStreamCookie(context, credentials);
     return context.json<Pairing>({ token: credentials.token, project: projects.describe(id, originOf(context)) });
   });
@@ -68,7 +60,7 @@ export function createApp({ credentials, projects, programs, ready, pairingCode 
     );
   });
 
-  app.use("/api/*", requireToken(credentials), limitBody(LIMITS.requestBytes));
+  app.use("/api/*", requireToken(credentials));
   app.get(`${API_ROOT}/openapi.json`, (context) => context.json(openApiDocument(originOf(context))));
   app.get(`${API_ROOT}/projects`, (context) => context.json(projects.list(originOf(context))));
   app.post(`${PROJECT}/pairing-codes`, (context) =>

@@ -1,5 +1,4 @@
 import type { Context, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { getCookie, setCookie } from "hono/cookie";
 import { VibeError } from "../contract/errors.ts";
 import { API_ROOT } from "../contract/http.ts";
@@ -43,15 +42,6 @@ export function requireTokenOrCookie(credentials: Credentials): MiddlewareHandle
 
 export function setStreamCookie(context: Context, { streamKey }: Credentials): void {
   setCookie(context, cookieName(context), streamKey, { httpOnly: true, sameSite: "Strict", path: API_ROOT });
-}
-
-export function limitBody(maxBytes: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize: maxBytes,
-    onError() {
-      throw new VibeError("too_large", `The body is over the limit of ${maxBytes.toLocaleString("en")} bytes.`);
-    },
-  });
 }
 
 /** The server's address as the caller reaches it. */

@@ -2,6 +2,7 @@ import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { CLIENT_HEADER, inputFields } from "../contract/http.ts";
+import { LIMITS } from "../contract/limits.ts";
 import type { OperationName } from "../contract/operations.ts";
 import { parseJson } from "../system/files.ts";
 
@@ -19,7 +20,7 @@ export function clientNameOf(request: HonoRequest): string {
 
 /** An operation's input, gathered from the path and the query or body. The seam checks it. */
 export async function inputOf(request: HonoRequest, name: OperationName): Promise<Fields> {
-  const fields = request.method === "POST" ? await bodyOf(request) : queryOf(request, name);
+  const fields = request.method === "POST" ? await bodyOf(request, LIMITS.requestBytes) : queryOf(request, name);
   const run = request.param("run");
   if (run === undefined) return fields;
   if ("run" in fields && fields.run !== run) throw new VibeError("invalid_input", "Name the run only in the path.");
@@ -27,8 +28,26 @@ export async function inputOf(request: HonoRequest, name: OperationName): Promis
 }
 
 /** No body counts as `{}`. */
-export async function bodyOf(request: HonoRequest): Promise<Fields> {
-  return parseInput(Body, parseJson((await request.text()) || "{}"));
+export async function bodyOf(request: HonoRequest, maxBytes: number): Promise<Fields> {
+  return parseInput(Body, parseJson((await textOf(request, maxBytes)) || "{}"));
+}
+
+/** Hono's `bodyLimit` throws on a request with no Content-Length, unless its adapter may replace the global Request. */
+async function textOf(request: HonoRequest, maxBytes: number): Promise<string> {
+  const refuseOver = (bytes: number): void => {
+    if (bytes > maxBytes)
+      throw new VibeError("too_large", `The body is over the limit of ${maxBytes.toLocaleString("en")} bytes.`);
+  };
+  refuseOver(Number(request.header("Content-Length")));
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  // Cancelling would close the socket before the refusal is sent.
+  for await (const chunk of request.raw.body?.values({ preventCancel: true }) ?? []) {
+    bytes += chunk.length;
+    refuseOver(bytes);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 /** A value is text if its field takes that text, and otherwise JSON: `query=12` is a string and `after=12` a number. */
