@@ -112,6 +112,16 @@ describe("a host that is killed", () => {
     expectNothingLeft(world);
   });
 
+  test("between a turn's end and its checkpoint leaves the edits as that turn's, to rewind to", async () => {
+    const world = createWorld();
+    await killAt(world, { events: ["turn_finished"] }, (host) => host.call("create", { prompt: "Write a file" }));
+
+    await world.vibe("resume", "1a");
+
+    const turns = await (await world.host()).call("turns", { run: "1a" });
+    expect(turns).toMatchObject([{ turn: 0 }, { turn: 1, commit: world.log().state.head, changes: { files: 1 } }]);
+  });
+
   test.for<Moment>([{ events: ["work_kept"] }, { git: "worktree remove", at: "end" }])(
     "in a discard, at %j, has it finished by the next reader",
     async (moment) => {
