@@ -1,13 +1,11 @@
 import type { Command } from "commander";
 import type { Pruning } from "../../engine/contract/history.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { count, formatBytes } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { warn } from "../terminal/print.ts";
 import { dim } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
-
-const UNITS = ["KiB", "MiB", "GiB", "TiB"];
 
 export function addPrune(program: Command, context: Context): void {
   program
@@ -33,9 +31,4 @@ function pruningLines({ runs, bytes }: Pruning, days: number, dryRun: boolean): 
     ...table([["RUN", "TRACES", "WORKTREE"].map(dim), ...rows]),
     `${dryRun ? "Would free" : "Freed"} ${formatBytes(bytes)} from ${count(runs.length, "run")}. The history stays.`,
   ];
-}
-
-function formatBytes(bytes: number): string {
-  const power = UNITS.findLastIndex((_unit, index) => bytes >= 1024 ** (index + 1)) + 1;
-  return power === 0 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(1)} ${UNITS[power - 1]}`;
 }

@@ -207,7 +207,7 @@ export class Agent {
   ): Promise<Result> {
     const reply = await within(timeoutMs, this.#connection.request(send), this.#options.signal);
     if (reply !== TIMED_OUT) return reply;
-    const advice = `Check that "${this.#options.plan.command}" speaks ACP, then resume the run.`;
+    const advice = `Check that "${this.#options.plan.command}" speaks ACP, then try again.`;
     throw this.#connection.failure(`did not answer ${what} within ${formatDuration(timeoutMs)}`, advice);
   }
 }

@@ -51,7 +51,7 @@ export class Connection {
   }
 
   /** @param what Completes "The agent …". */
-  failure(what: string, advice = "Resume the run to try again."): VibeError {
+  failure(what: string, advice = "Try again once the cause is cleared."): VibeError {
     const stderr = this.#stderr.trim();
     const output = stderr ? ` Its last output:\n${stderr}` : "";
     return new VibeError("agent_failed", `${this.#name} ${what}. ${advice}${output}`);

@@ -109,6 +109,13 @@ export function formatUsage({ total_tokens: tokens, cost, currency }: Usage): st
   return parts;
 }
 
+/** `512 B` or `1.5 MiB`. */
+export function formatBytes(bytes: number): string {
+  const units = ["KiB", "MiB", "GiB", "TiB"];
+  const power = units.findLastIndex((_unit, index) => bytes >= 1024 ** (index + 1)) + 1;
+  return power === 0 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(1)} ${units[power - 1]}`;
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }

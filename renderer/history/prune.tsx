@@ -1,7 +1,7 @@
 import { Calendar, HardDrive } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Pruning } from "../../engine/contract/history.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { count, formatBytes } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { useFeed } from "../state/runs.ts";
@@ -15,7 +15,6 @@ const AGES = [
   ...["90", "30", "7"].map((days) => ({ value: days, label: `Done for ${days} days` })),
   { value: "0", label: "Every run that is done" },
 ];
-const UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
 
 export function Prune(): ReactNode {
   const [age, setAge] = useState("30");
@@ -93,12 +92,4 @@ function Leftovers({ runs }: { runs: Pruning["runs"] }): ReactNode {
       </table>
     </section>
   );
-}
-
-function formatBytes(bytes: number): string {
-  const power = Math.max(
-    0,
-    UNITS.findLastIndex((_unit, index) => bytes >= 1024 ** index),
-  );
-  return `${(bytes / 1024 ** power).toFixed(power > 0 ? 1 : 0)} ${UNITS[power]}`;
 }
