@@ -1,3 +1,4 @@
+import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { systemCode, VibeError } from "../contract/errors.ts";
@@ -10,6 +11,8 @@ const STALE_MS = 5000;
  */
 export async function withLock<Result>(folder: string, section: () => Result | Promise<Result>): Promise<Result> {
   const lockfilePath = join(folder, "lock");
+  // proper-lockfile retries after any error, so on a read-only disk it would take half a minute to fail.
+  accessSync(folder, constants.W_OK);
   const release = await lockfile
     .lock(folder, {
       lockfilePath,
