@@ -54,7 +54,7 @@ async function killAfterEachType(trial: Trial): Promise<void> {
       tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
-    if (!last.includes("run_started") && !last.includes("landing_started")) await trial.checkRecovery();
+    if (!last.some((type) => /^(run_started|landing_started|work_kept)$/.test(type))) await trial.checkRecovery();
   }
 }
 
