@@ -10,7 +10,7 @@ const OBJECT: Step[] = [
 const FULL = ["run", "Add the feature", "--workflow", "full", "--gates", "none", "--no-wait"];
 
 function worldWith(reviews: Step[][]) {
-  const builds = ["one", "two", "three", "four"].map((text): Step[] => [
+  const builds = ["one", "two", "three", "four", "five"].map((text): Step[] => [
     { write: "feature.txt", text: `${text}\n` },
     { usage: { cost: 1 } },
   ]);
@@ -68,6 +68,15 @@ test("after three rounds a person must judge, even with no gates", async () => {
   expect((await world.vibe("show", "1")).stdout).toContain("Say two.");
   await world.vibe("approve", "1");
   expect(world.project.read("feature.txt")).toBe("four\n");
+});
+
+test("a run that was once brought to the merge gate comes to it again, even with no gates", async () => {
+  const { world } = worldWith([OBJECT, OBJECT, OBJECT, OBJECT, APPROVE]);
+  await world.vibe(...FULL);
+  await world.vibe("resume", "1");
+  const rejected = await world.vibe("reject", "1", "--reason", "Explain it");
+  expect([rejected.exitCode, world.project.has("feature.txt")]).toEqual([3, false]);
+  expect(world.log().state.review).toMatchObject({ approved: true });
 });
 
 test("a reviewer's edits never land, even if its host is killed", async () => {

@@ -6,7 +6,7 @@ import { SCHEMA, type MessageKind } from "./values.ts";
 import { isReadOnly } from "./workflows.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 2;
+export const FOLD_VERSION = 3;
 
 const RESTORED = "The run is back, with the work that it had when it was discarded. Resume it, or send it a message.";
 
@@ -94,6 +94,7 @@ function create(event: RunEvent, at: string): Run {
       open_calls: [],
       checked: null,
       approved: null,
+      gated: false,
       build_ordered: false,
       read_only: false,
       review_settled: null,
@@ -239,7 +240,10 @@ const reducers: Reducers = {
           status: "waiting",
           approvals: [...run.approvals, { id, ...details, requested_at: at }],
           // A gate asks anew whether the change is to be merged or to be a pull request.
-          progress: details.kind === "permission" ? {} : { read_only: false, pull_request: null },
+          progress:
+            details.kind === "permission"
+              ? {}
+              : { read_only: false, pull_request: null, gated: run.progress.gated || details.kind === "merge" },
         },
   approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message }) => {
     const approval = run.approvals.find((pending) => pending.id === id);

@@ -77,6 +77,8 @@ export const Progress = z.object({
   open_calls: z.array(CallId),
   checked: Commit.nullable(),
   approved: Commit.nullable(),
+  /** Whether the run has been at the merge gate. From then on it needs that gate, whatever its settings say. */
+  gated: z.boolean(),
   /** Whether the agent has been told to build what was planned. */
   build_ordered: z.boolean(),
   /** Whether any change in the worktree comes from a turn that was only to read. */

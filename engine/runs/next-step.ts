@@ -38,7 +38,7 @@ export function nextStep(run: Run): Step | undefined {
   if (hasPhase(run, "review") && progress.review_settled !== run.head) return "review";
   if (progress.pull_request) return progress.approved === run.head ? "publish" : "gate";
   // A change that its reviewer objects to never lands unseen.
-  const isGated = run.settings.gates.includes("merge") || run.review?.approved === false;
+  const isGated = run.settings.gates.includes("merge") || progress.gated || run.review?.approved === false;
   if (isGated && progress.approved !== run.head) return "gate";
   return "land";
 }
