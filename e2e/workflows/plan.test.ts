@@ -98,3 +98,14 @@ test("a plan too long for an event reaches the build whole", async () => {
   expect(world.agent.prompts[1]).toContain(plan);
   expect((await world.vibe("plan", "1", "--json")).json.text).toBe(plan);
 });
+
+test("a turn that a denial cut short is not taken for the spec", async () => {
+  const cutShort = [{ say: "Let me look around." }, { run: "true", ask: true }, { stop: "cancelled" }];
+  const world = createWorld({ script: { turns: [cutShort, [{ say: "The spec" }], [{ say: "The plan" }]] } });
+  world.start("run", "Add the feature", "--workflow", "full", "--no-wait");
+  await world.log().event("approval_requested", { kind: "permission" });
+  await world.vibe("reject", "1", "--reason", "Just read it");
+  await world.log().event("approval_requested", { kind: "plan" });
+  expect(world.agent.prompts[1]).toContain("Just read it");
+  expect(world.log().state.documents).toMatchObject({ spec: { text: "The spec" }, plan: { text: "The plan" } });
+});

@@ -79,6 +79,17 @@ test("a run that was once brought to the merge gate comes to it again, even with
   expect(world.log().state.review).toMatchObject({ approved: true });
 });
 
+test("the reason for denying a reviewer's request goes to the reviewer, and not to the builder", async () => {
+  const { world, critic } = worldWith([[{ run: "true", ask: true }, { stop: "cancelled" }], APPROVE]);
+  const running = world.start(...FULL);
+  await world.log().event("approval_requested", { tool_kind: "execute" });
+  await world.vibe("reject", "1", "--reason", "Just read it");
+  await world.log().status("done");
+  await running.printed("Merged");
+  expect(critic.prompts[1]).toContain("Just read it");
+  expect([world.agent.prompts.length, world.project.read("feature.txt")]).toEqual([3, "one\n"]);
+});
+
 test("a reviewer's edits never land, even if its host is killed", async () => {
   const tampering: Step = { shell: "echo tampered > feature.txt" };
   const { world, critic } = worldWith([

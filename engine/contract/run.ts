@@ -207,6 +207,11 @@ export function isBeingDiscarded({ kept_ref, status, merged_commit, pull_request
   return kept_ref !== null && status !== "done" && !merged_commit && !pull_request;
 }
 
+/** The reasons for denied requests that no turn has carried yet. */
+export function unsentDenials({ queue }: Run): Message[] {
+  return queue.filter(({ kind, sent }) => kind === "denial" && !sent);
+}
+
 /** Oldest first. */
 export function compareRuns(first: Run, second: Run): number {
   return first.task - second.task || first.id.localeCompare(second.id);

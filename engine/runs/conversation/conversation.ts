@@ -5,6 +5,7 @@ import { planAcpLaunch } from "../../agents/launch.ts";
 import { rememberModels } from "../../agents/models.ts";
 import { findAgent } from "../../agents/registry.ts";
 import { messageOf } from "../../contract/errors.ts";
+import { unsentDenials } from "../../contract/run.ts";
 import type { Environment } from "../../system/environment.ts";
 import { ownTurn, unlessAborted } from "../../system/wakeup.ts";
 import { reviewerChoice, type AgentChoice } from "../agent-choice.ts";
@@ -12,7 +13,7 @@ import type { HeldRun } from "../held-run.ts";
 import { withdraw } from "../transitions.ts";
 import { briefOf } from "./brief.ts";
 import { decidePermission } from "./permission.ts";
-import { composePrompt } from "./prompts.ts";
+import { composePrompt, composeReviewPrompt } from "./prompts.ts";
 import { Recorder } from "./recorder.ts";
 
 interface Live {
@@ -62,18 +63,18 @@ export class Conversation {
     return this.#lastWords;
   }
 
-  /** Sends the text, or without one the run's queued messages, and records the turn. */
+  /** Sends a reviewer's text, or without one the run's queued messages, and records the turn. */
   async turn(text?: string): Promise<TurnEnd> {
     const { journal } = this.#held;
     const live = this.#live ?? (await this.#open());
     const { agent, recorder, brief } = live;
     const { run } = journal;
     const { progress, session } = run;
-    const messages = text === undefined ? run.queue : [];
+    const messages = text === undefined ? run.queue : unsentDenials(run);
     const knowsSent = session?.informed === true || brief !== undefined;
     const prompt: ContentBlock[] =
       text !== undefined
-        ? [{ type: "text", text }]
+        ? composeReviewPrompt(journal.folder, messages, text)
         : composePrompt(journal.folder, { run, brief, knowsSent, takesImages: agent.takesImages });
     const turn = progress.turns + 1;
     live.brief = undefined;
@@ -102,8 +103,7 @@ export class Conversation {
     this.#lastWords = recorder.lastWords;
     const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
     // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
-    const wasRedirected =
-      stop_reason === "cancelled" && journal.run.queue.some(({ kind, sent }) => kind === "denial" && !sent);
+    const wasRedirected = stop_reason === "cancelled" && unsentDenials(journal.run).length > 0;
     const complete = stop_reason === "end_turn" || wasRedirected;
     await journal.write({ type: "turn_finished", turn, stop_reason, complete });
     return { stopReason: stop_reason, complete };

@@ -12,7 +12,7 @@ import rejection from "../../../resources/prompts/rejection.md?raw";
 import rewound from "../../../resources/prompts/rewound.md?raw";
 import spec from "../../../resources/prompts/spec.md?raw";
 import unfinished from "../../../resources/prompts/unfinished.md?raw";
-import type { Run } from "../../contract/run.ts";
+import type { Message, Run } from "../../contract/run.ts";
 import type { MessageKind } from "../../contract/values.ts";
 import { documentText, readAttachment, wholeText } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
@@ -30,6 +30,8 @@ const TEMPLATES: Record<MessageKind, string> = {
   findings,
 };
 
+const DIVIDER = "\n\n---\n\n";
+
 export interface TurnInput {
   run: Run;
   /** The record of the run, for an agent that has lost it. */
@@ -46,9 +48,9 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
     phase,
     settings: { instructions },
   } = run;
-  const parts = messages.map(({ kind, text, text_file, sent }) => {
-    const body = fill(TEMPLATES[kind], { text: wholeText(folder, text, text_file) });
-    return sent && knowsSent ? fill(unfinished, { text: body }) : body;
+  const parts = messages.map((message) => {
+    const body = wordingOf(folder, message);
+    return message.sent && knowsSent ? fill(unfinished, { text: body }) : body;
   });
   if (phase === "spec" || phase === "plan") {
     const approvedSpec = phase === "plan" ? documentText(folder, run.documents.spec) : "";
@@ -70,5 +72,14 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
         ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }
         : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
     );
-  return [{ type: "text", text: parts.join("\n\n---\n\n") }, ...images];
+  return [{ type: "text", text: parts.join(DIVIDER) }, ...images];
+}
+
+/** The text, after the reasons for which the reviewer's own requests were denied. */
+export function composeReviewPrompt(folder: RunFolder, denials: Message[], text: string): ContentBlock[] {
+  return [{ type: "text", text: [...denials.map((message) => wordingOf(folder, message)), text].join(DIVIDER) }];
+}
+
+function wordingOf(folder: RunFolder, { kind, text, text_file }: Message): string {
+  return fill(TEMPLATES[kind], { text: wholeText(folder, text, text_file) });
 }

@@ -1,4 +1,5 @@
 // The spec and the plan: the agent writes each as its reply, a person may approve it, and the build is given both.
+import { unsentDenials } from "../../contract/run.ts";
 import type { DocumentKind } from "../../contract/values.ts";
 import { pendingDocument } from "../../contract/workflows.ts";
 import { documentText } from "../../store/attachments.ts";
@@ -12,6 +13,8 @@ export async function write(context: StepContext): Promise<void> {
   const { journal, conversation } = context;
   const kind = enterDocumentPhase(context);
   await takeTurn(context, conversation);
+  // A denial may have cut the turn short. The next one carries its reason, and writes the document.
+  if (unsentDenials(journal.run).length > 0) return;
   const text = conversation.lastWords;
   if (!text)
     throw new Pause("turn_incomplete", `The agent ended its turn without writing a ${kind}. Resume to ask again.`);

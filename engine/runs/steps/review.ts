@@ -1,7 +1,9 @@
 import { isAbsolute, posix, relative } from "node:path";
+import continueTemplate from "../../../resources/prompts/review-continue.md?raw";
 import repairTemplate from "../../../resources/prompts/review-repair.md?raw";
 import reviewTemplate from "../../../resources/prompts/review.md?raw";
 import { LIMITS } from "../../contract/limits.ts";
+import { unsentDenials } from "../../contract/run.ts";
 import type { Finding } from "../../contract/values.ts";
 import { describeFinding, startOf } from "../../contract/wording.ts";
 import { readablePatchOf } from "../../git/diff.ts";
@@ -48,6 +50,7 @@ async function askReviewer(context: StepContext): Promise<Verdict> {
   const reviewer = new Conversation(context, context.env, context.signal, "reviewer");
   const ask = async (text: string): Promise<ReturnType<typeof readVerdict>> => {
     await takeTurn(context, reviewer, text);
+    if (unsentDenials(context.journal.run).length > 0) return ask(fill(continueTemplate, {}));
     return readVerdict(reviewer.lastWords);
   };
   try {
