@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readJsonLines } from "../support/json-lines.ts";
 import { createLatch } from "../support/latch.ts";
@@ -180,4 +180,19 @@ test("is refused while the checks fail", async () => {
   await world.vibe("run", "Write a file");
 
   expect((await world.vibe("pr", "1a")).stderr).toContain("no checked change");
+});
+
+test("a key that a hook or gh prints is masked in the traces of a pull request, a landing and an undo", async () => {
+  const { world } = worldWithRemote();
+  world.env.SOME_API_KEY = "dummy-key-0123456789";
+  const printKey = '#!/bin/sh\necho "$SOME_API_KEY"\n';
+  writeFileSync(world.project.file(".git/hooks/post-merge"), printKey, { mode: 0o755 });
+  world.home.write({ before: `${printKey}exit 1\n` });
+
+  await world.vibe("run", "Write a file", "--no-wait");
+  for (const command of ["pr", "resume", "approve", "undo"]) await world.vibe(command, "1a");
+
+  for (const name of ["pull-request", "landing", "undo"]) {
+    expect(world.project.read(`.vibe/tool-output/001-write-a-file/1a/${name}.txt`), name).toMatch(/^\[hidden\]$/m);
+  }
 });

@@ -135,6 +135,15 @@ test("a POST needs no Content-Length: its body can come in chunks, or be left ou
   expect(await textOf(socket)).toMatch(/^HTTP\/1.1 200 .*"outcome":"discarded"/s);
 });
 
+test("no part of a key is left in the title of an edited draft", async () => {
+  const world = createWorld();
+  world.env.SOME_API_KEY = `dummy-${"0123456789".repeat(9)}`;
+  const server = await serve(world);
+  await server.ask("runs", { body: { prompt: "First", draft: true } });
+  const edited = await server.ask("runs/1a/edit", { body: { prompt: `Use ${world.env.SOME_API_KEY}` } });
+  expect(edited.json).toMatchObject({ title: "Use [hidden]", prompt: "Use [hidden]" });
+});
+
 test("the OpenAPI document has every operation, and its schemas accept what the server sends", async () => {
   const world = createWorld();
   const server = await serve(world);

@@ -50,7 +50,8 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
     await log({
       type: "draft_edited",
-      title: titleOf(prompt),
+      // Cutting a title could cut a key in two, after which it would not be masked.
+      title: titleOf(journal.secrets.mask(prompt)),
       prompt,
       images: saveImages(journal.folder, images),
       settings,

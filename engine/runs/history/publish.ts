@@ -101,7 +101,7 @@ async function perform(context: StepContext, problem: string, command: string, a
     outputFile,
     timeoutMs: LIMITS.commandMs,
     signal,
-  });
+  }).finally(() => journal.secrets.maskFile(outputFile));
   const output = readFileSync(outputFile, "utf8");
   if (exit.code !== 0) throw failure(problem, output.trim() || `${command} ${exit.description}.`);
   return output;

@@ -67,6 +67,7 @@ async function revert(context: CommandContext, key: string): Promise<void> {
   await journal.write({ type: "revert_started", commit, reverts: landed, base_commit: tip, by });
   const outputFile = join(journal.folder.traces, "undo.txt");
   await runToCompletion(plan, outputFile);
+  await journal.secrets.maskFile(outputFile);
   if (await settleRevert(context)) return;
   const output = readFileSync(outputFile, "utf8").trim();
   const files = filesNamedIn(output);

@@ -68,6 +68,7 @@ async function fastForward(context: StepContext, tip: string, commit: string): P
   await journal.write({ type: "landing_started", commit, base_commit: tip });
   const outputFile = join(journal.folder.traces, "landing.txt");
   await runToCompletion(plan, outputFile);
+  await journal.secrets.maskFile(outputFile);
   await settle(context);
   if (journal.run.merged_commit || (await tipOf(git, base)) !== tip) return;
 
