@@ -109,3 +109,14 @@ test("a turn that a denial cut short is not taken for the spec", async () => {
   expect(world.agent.prompts[1]).toContain("Just read it");
   expect(world.log().state.documents).toMatchObject({ spec: { text: "The spec" }, plan: { text: "The plan" } });
 });
+
+test("a switch of agent at a gate is refused with the way to do it, and that way keeps the plan", async () => {
+  const world = createWorld({ script: { turns: [[{ say: "The plan" }]] } });
+  world.addAgent("other", {});
+  await world.vibe("run", "Add the feature", "--workflow", "plan", "--no-wait");
+  expect((await world.vibe("resume", "1", "--agent", "other")).stderr).toContain('"vibe cancel 1a"');
+
+  await world.vibe("cancel", "1");
+  expect((await world.vibe("resume", "1", "--agent", "other")).exitCode).toBe(3);
+  expect(world.log().state).toMatchObject({ agent: "other", documents: { plan: { text: "The plan" } } });
+});

@@ -71,6 +71,11 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     const isChanged = Boolean(agent ?? profile ?? model);
     // Recovery may have just finished the landing that the caller wants to carry on.
     if ((isAtGate(run) || run.outcome === "merged") && !isChanged) return;
+    if (isActive(run) && isChanged)
+      throw wrongState(
+        run,
+        `To change its agent, profile or model, run "vibe cancel ${run.id}" first. Its work is kept.`,
+      );
     if (!canResume(run))
       throw wrongState(run, run.status === "draft" ? "Start it instead." : "Only a stopped run can be resumed.");
     const spent = run.reason_code === "budget" && exhaustedPart(run, run.settings.budget);
