@@ -101,6 +101,6 @@ async function runHere(context: Context, folder: string, carryOn?: () => Promise
 function planLines({ command, args, cwd, env, terminal }: Launch): string[] {
   const words = [command, ...args].map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word)));
   const variables = Object.entries(env).map(([name, value], index) => [index ? "" : "Adds", `${name}=${value}`]);
-  const rows = [["Terminal", terminal ?? "this one"], ["Folder", cwd], ["Command", words.join(" ")], ...variables];
+  const rows = [["Terminal", terminal ?? "none opened"], ["Folder", cwd], ["Command", words.join(" ")], ...variables];
   return table(rows.map(([label = "", value = ""]) => [dim(label), printableLine(value)]));
 }

@@ -145,6 +145,12 @@ test("with no terminal to open, the hosted agent is left working", async () => {
   const { exitCode, stderr } = await world.vibe("launch", "--run", "1");
   expect([exitCode, world.log().state.status]).toEqual([1, "running"]);
   expect(stderr).toContain("Tried no-such-terminal");
+  const dry = await world.vibe("launch", "--run", "1", "--dry-run", "--json");
+  expect(dry.json).toMatchObject({
+    terminal: null,
+    cwd: world.worktree().path,
+    warnings: [expect.stringContaining("Tried")],
+  });
 });
 
 test("a terminal that fails says why, and the run doesn't claim to be in it", async () => {

@@ -9,13 +9,13 @@ export const Launch = z.object({
   cwd: z.string(),
   /** What is added to the user's environment, with keys masked. */
   env: z.record(z.string(), z.string()),
-  /** The terminal's name, or null with `here`. */
+  /** The terminal's name, or null with `here` and in a dry run that finds none. */
   terminal: z.string().nullable(),
   /** Whether the agent continues the run's conversation. */
   continues: z.boolean(),
   /** With `here`, the folder to give the launcher. */
   launcher: z.string().nullable(),
-  /** What went wrong while refreshing the agent's MCP config. It doesn't stop the launch. */
+  /** Trouble that doesn't stop the launch, such as an MCP config that can't be refreshed. */
   warnings: z.array(z.string()),
 });
 export type Launch = z.infer<typeof Launch>;

@@ -4,8 +4,8 @@ import { planSignIn, planTerminalLaunch } from "../agents/launch.ts";
 import { findAgent, type AgentEntry } from "../agents/registry.ts";
 import { LaunchFolder } from "../agents/terminal/launch-folder.ts";
 import { openTerminal } from "../agents/terminal/open.ts";
-import { findTerminal } from "../agents/terminal/terminals.ts";
-import { VibeError } from "../contract/errors.ts";
+import { findTerminal, type Terminal } from "../agents/terminal/terminals.ts";
+import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Launch } from "../contract/terminal-operations.ts";
@@ -29,7 +29,7 @@ export async function launch(runs: Runs, by: string, input: Parsed<"launch">): P
   if (handed) refuseHandOver(handed.run);
   const choice = await choiceFor(project, input, found?.run);
   const entry = findAgent(project.dataDir, choice.agent);
-  const terminal = input.here ? undefined : findTerminal(project.env, readUserConfig(project.dataDir).terminal);
+  const { terminal, warnings } = terminalFor(project, input);
 
   const cwd = handed ? worktreeOf(project, handed.folder, handed.run.uuid).path : project.root;
   const runEnv = handed && { VIBE_RUN: handed.run.id, [MARK_VARIABLE]: terminalMarkOf(handed.run) };
@@ -39,7 +39,7 @@ export async function launch(runs: Runs, by: string, input: Parsed<"launch">): P
       ? planSignIn(entry, project, { env, cwd })
       : planTerminalLaunch(entry, project, { ...choice, env, cwd, session, dryRun });
   let session = sessionToContinue(entry, handed?.run);
-  const describe = async (launcher: string | null, warnings: string[]): Promise<Launch> => {
+  const describe = async (launcher: string | null): Promise<Launch> => {
     const { command, args, env: whole } = await planFor(session, true);
 
     const added = Object.entries(whole).filter(
@@ -48,10 +48,10 @@ export async function launch(runs: Runs, by: string, input: Parsed<"launch">): P
     const where = { terminal: terminal?.name ?? null, continues: session !== undefined, launcher, warnings };
     return { agent: entry.id, command, args, cwd, env: Object.fromEntries(added), ...where };
   };
-  if (input.dry_run) return describe(null, []);
+  if (input.dry_run) return describe(null);
 
   let plan = await planFor(session, false);
-  const warnings = refreshIntegrations(entry, project);
+  warnings.push(...refreshIntegrations(entry, project));
   writeCommand(project);
   const { ticket, folder } = LaunchFolder.create(project.dataDir);
   try {
@@ -69,7 +69,20 @@ export async function launch(runs: Runs, by: string, input: Parsed<"launch">): P
     folder.remove();
     throw error;
   }
-  return describe(terminal ? null : folder.path, warnings);
+  return describe(terminal ? null : folder.path);
+}
+
+/** A dry run shows the rest of the plan even where no terminal can be opened. */
+function terminalFor(
+  { env, dataDir }: Project,
+  { here, dry_run }: Parsed<"launch">,
+): { terminal?: Terminal; warnings: string[] } {
+  try {
+    return { terminal: here ? undefined : findTerminal(env, readUserConfig(dataDir).terminal), warnings: [] };
+  } catch (error) {
+    if (!dry_run) throw error;
+    return { warnings: [messageOf(error)] };
+  }
 }
 
 async function choiceFor(project: Project, input: Parsed<"launch">, run: Run | undefined): Promise<AgentChoice> {
