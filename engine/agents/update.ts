@@ -34,6 +34,8 @@ const Update = z.discriminatedUnion("sessionUpdate", [
     rawOutput: z.unknown().optional(),
     _meta,
   }),
+  // Only for what the registry says to look for in it.
+  z.object({ sessionUpdate: z.literal("session_info_update"), _meta }),
   z.object({
     sessionUpdate: z.literal("plan"),
     entries: itemsOf(z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) })),
