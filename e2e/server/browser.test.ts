@@ -77,7 +77,9 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
     await typeCode(page, server.code.toLowerCase());
 
     await field(page, "Task").fill("Write a file");
-    for (const next of [button(page, "Start"), button(page, "Allow once"), button(page, "Merge")]) {
+    // Straight after "Allow once", a tap on "Merge" would be the second half of a double tap, which a card ignores.
+    const changes = page.getByRole("tab", { name: "Changes 1" });
+    for (const next of [button(page, "Start"), button(page, "Allow once"), changes, button(page, "Merge")]) {
       await expect(next).toBeInViewport({ ratio: 1 });
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
       await next.tap();

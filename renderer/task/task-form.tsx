@@ -133,7 +133,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           </div>
         </div>
         <Checks checks={settings.checks} setup={project.defaults.setup} onChange={(checks) => change({ checks })} />
-        <div className="row wrap">
+        <div className="task-actions row wrap">
           {draft && <DiscardDraft draft={draft} />}
           <span className="grow" />
           <Button disabled={!canSubmit} busy={saveDraft.pending} onClick={() => saveDraft.run()}>
