@@ -23,8 +23,9 @@ export interface Following {
   decide?: (approval: Approval) => Promise<unknown>;
 }
 
-// Streaming makes much garbage and keeps little. V8 would answer that by growing its young generation by tens of MiB.
-setFlagsFromString("--semi-space-growth-factor=1");
+// Streaming makes much garbage and keeps little. V8 would grow its young generation by tens of MiB, and let the old one
+// reach four times what is live before collecting it.
+setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
 
 const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: async () => {} };
 
