@@ -64,6 +64,18 @@ describe("the policy", () => {
     expect(await answerers(world, [edit, command])).toEqual(["policy", "person"]);
     expect(world.log().state.approvals).toMatchObject([{ kind: "merge" }]);
   });
+
+  test.each([
+    { user: { workflow: "plan" }, project: "quick", workflow: "plan" },
+    { user: { workflow: "full" }, project: "plan", workflow: "plan" },
+    { user: { workflow: "plan", gates: ["merge"] }, project: "quick", workflow: "quick" },
+  ])("a project's $project workflow beats $user only if no gate is lost", async ({ user, project, workflow }) => {
+    const world = createWorld({ user, config: { workflow: project } });
+
+    expect((await world.vibe("add", "Later", "--json")).json.settings.workflow).toBe(workflow);
+    const warning = { message: expect.stringContaining("would remove one of your gates") };
+    expect(world.log().all("notice")).toMatchObject(workflow === project ? [] : [warning]);
+  });
 });
 
 describe("a request", () => {

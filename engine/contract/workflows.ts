@@ -18,6 +18,15 @@ export function configuredGates(workflow: Workflow, user: UserConfig, project: P
   return [...new Set([...(user.gates ?? defaultGates(workflow)), ...(project.gates ?? [])])];
 }
 
+/** The project's workflow, unless it has no place for a gate at which the user's own would ask. */
+export function configuredWorkflow(user: UserConfig, project: ProjectConfig): Workflow {
+  const own = user.workflow ?? "quick";
+  const wanted = project.workflow ?? own;
+  const isLost = (gate: Gate): boolean =>
+    WORKFLOW_PHASES[own].includes(gate) && !WORKFLOW_PHASES[wanted].includes(gate);
+  return (user.gates ?? defaultGates(own)).some(isLost) ? own : wanted;
+}
+
 export function hasPhase({ settings }: Run, phase: Phase): boolean {
   return WORKFLOW_PHASES[settings.workflow].includes(phase);
 }

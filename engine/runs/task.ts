@@ -7,7 +7,7 @@ import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo } from "../contract/operations.ts";
 import type { Gate, Settings, Workflow } from "../contract/settings.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
-import { configuredGates, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
+import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { currentBranch, hasIdentity, listRefs, tipOf } from "../git/repository.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
 import { checkChoice, defaultProfile, reviewerChoice } from "./agent-choice.ts";
@@ -38,13 +38,16 @@ export async function defaultsOf(
   const { values, ignored } = readProjectConfig(project.store);
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
   const { permissions, checks, setup, copy, reviewer, reviewer_model } = config;
-  const workflow = chosen ?? config.workflow;
+  const workflow = chosen ?? configuredWorkflow(user, values);
   const gates = configuredGates(workflow, user, values);
   const agent = config.agent ?? defaultAgent(project)?.id;
   const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
   const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
   if (values.gates && gates.length > new Set(values.gates).size) {
     warnings.push(`.vibe/config.json can't remove a gate. Use --gates, or set "gates" in your own config.`);
+  }
+  if (!chosen && workflow !== config.workflow) {
+    warnings.push(`"workflow" in .vibe/config.json is ignored: it would remove one of your gates. Use --workflow.`);
   }
   const budget = mergeKeys(user.budget, values.budget);
   const instructions = mergeKeys(user.instructions, values.instructions);
