@@ -44,6 +44,17 @@ describe("before the first turn", () => {
     expect(world.worktree().read(".env")).toBe("SECRET=1\n");
   });
 
+  test("a file that setup changes is named, unless git ignores it", async () => {
+    const world = createWorld({
+      files: { ".gitignore": "built\n", "deps.lock": "1\n" },
+      config: { setup: ["echo 2 > deps.lock; touch built"] },
+    });
+
+    await world.vibe("run", "Write a file", "--no-wait");
+
+    expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining("changed deps.lock, which") }]);
+  });
+
   test("a failing setup pauses the run with no agent started, and is tried again on resume", async () => {
     const world = createWorld({ config: { setup: ['test -e "$HOME/ready" || { echo no compiler; exit 7; }'] } });
     const log = world.log();

@@ -2,7 +2,9 @@ import { constants } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { VibeError } from "../../contract/errors.ts";
+import { listNames } from "../../contract/wording.ts";
 import { listUntracked, tipOf } from "../../git/repository.ts";
+import { statusOf } from "../../git/status.ts";
 import { withLock } from "../../store/lock.ts";
 import { isInside, realPathOf } from "../../system/files.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -30,7 +32,19 @@ export async function prepare(context: StepContext): Promise<void> {
     journal.append({ type: "setup_finished", ...result });
     if (!result.passed) throw new Pause("setup_failed", `Setup failed. ${describeFailure(result)}`);
   }
+  if (settings.setup.length > 0) await warnOfSetupEdits(context, copied);
   await journal.write({ type: "worktree_ready", copied });
+}
+
+/** A rewritten lock file would otherwise pass for the agent's work. */
+async function warnOfSetupEdits({ journal, worktree }: StepContext, copied: string[]): Promise<void> {
+  const { changed } = await statusOf(worktree.git, copied);
+  if (changed.length === 0) return;
+  const advice = "To keep such files out, have git ignore them, or use a command that leaves them alone.";
+  journal.append({
+    type: "notice",
+    message: `Setup changed ${listNames(changed)}, which will be merged too. ${advice}`,
+  });
 }
 
 /** Gives what must never be committed: each folder that `copy` names, and each other file that it matches. */
