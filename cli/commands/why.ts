@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { resolve } from "node:path";
-import type { Origin } from "../../engine/contract/history.ts";
+import { parsePlace, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus, firstLine, shortCommit } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
@@ -19,11 +19,10 @@ export function addWhy(program: Command, context: Context): void {
     .summary("find the run that wrote a line")
     .description("Follows a line, through moves and renames, to its run: the prompt, agent, checks and approval.")
     .addHelpText("after", examples({ "vibe why src/login.ts:42": "the path starts from where you are, or from -C" }))
-    .action(async (place: string) => {
-      // Compilers and grep add a column.
-      const [, file, line] = /^(.+?):(\d{1,9})(?::\d+)?:?$/s.exec(place) ?? [];
-      if (!file) throw context.usageError("Name a line as FILE:LINE, such as src/login.ts:42");
-      const input = { path: resolve(context.folder ?? ".", file), line: Number(line) };
+    .action(async (text: string) => {
+      const place = parsePlace(text);
+      if (!place) throw context.usageError("Name a line as FILE:LINE, such as src/login.ts:42");
+      const input = { ...place, path: resolve(context.folder ?? ".", place.path) };
       const origin = await (await context.seam()).call("why", input);
       context.output(origin, () => originLines(origin, context));
     });

@@ -8,6 +8,12 @@ import { Changes, Commit, Cost, Outcome, RunId, RunRef } from "./values.ts";
 export const Result = z.enum([...Outcome.options, "failed", "cancelled", "open"]);
 export type Result = z.infer<typeof Result>;
 
+/** Reads `FILE:LINE`, with or without the column that compilers and grep add. */
+export function parsePlace(text: string): { path: string; line: number } | undefined {
+  const [, path, line] = /^(.+?):(\d{1,9})(?::\d+)?:?$/s.exec(text) ?? [];
+  return path ? { path, line: Number(line) } : undefined;
+}
+
 const Day = z.iso.date("Give a day as YYYY-MM-DD.");
 
 const spent = {

@@ -1,7 +1,7 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { useState, type ReactNode } from "react";
 import { messageOf } from "../../engine/contract/errors.ts";
-import type { Origin } from "../../engine/contract/history.ts";
+import { parsePlace, type Origin } from "../../engine/contract/history.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { useSaved } from "../state/saved.ts";
@@ -9,17 +9,15 @@ import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/states.tsx";
 import { OriginView } from "./origin-view.tsx";
 
-/** Compilers and grep add a column. */
-const PLACE = /^(.+?):(\d{1,9})(?::\d+)?:?$/;
 const MOST_SUGGESTED = 8;
 
 export function Why(): ReactNode {
   const [place, setPlace] = useSaved("history/place", "");
   const [answer, setAnswer] = useState<Origin | string>();
   const lookUp = useAction(async () => {
-    const [, path, line] = PLACE.exec(place.trim()) ?? [];
-    if (!path) return setAnswer("Name a file and a line, such as src/login.ts:42.");
-    setAnswer(await seam.call("why", { path, line: Number(line) }).catch(messageOf));
+    const input = parsePlace(place.trim());
+    if (!input) return setAnswer("Name a file and a line, such as src/login.ts:42.");
+    setAnswer(await seam.call("why", input).catch(messageOf));
   });
   return (
     <>
