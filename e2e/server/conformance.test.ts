@@ -21,7 +21,7 @@ function overBridge(page: Page): Seam {
   async function* stream(request: StreamRequest, signal: AbortSignal) {
     const id = await ask("openStream", request);
     signal.addEventListener("abort", () => void ask("closeStream", id).catch(() => {}));
-    for (let item = await ask("pull", id); item !== null; item = await ask("pull", id)) yield item;
+    for (let item = await ask("pull", id); item !== null; item = await ask("pull", id)) yield JSON.parse(item);
   }
   return {
     call: (name, input) => ask("call", name, input),

@@ -26,11 +26,11 @@ export class Streams {
     return this.#lastId;
   }
 
-  /** The next item, or null if the stream has ended or was never this window's. */
-  async pull(id: number): Promise<unknown> {
+  /** The next item as JSON, or null if the stream has ended or was never this window's. */
+  async pull(id: number): Promise<string | null> {
     try {
       const next = await this.#streams.get(id)?.items.next();
-      if (next && !next.done) return next.value;
+      if (next && !next.done) return JSON.stringify(next.value);
       this.close(id);
       return null;
     } catch (error) {

@@ -75,8 +75,11 @@ export interface Bridge {
   shell(name: string, input: unknown): Promise<Reply>;
   /** Gives the id of a new stream. The app closes a window's streams when it reloads or closes. */
   openStream(request: StreamRequest): Promise<Reply<number>>;
-  /** The stream's next item, once there is one, or null when it has ended. */
-  pull(stream: number): Promise<Reply>;
+  /**
+   * The stream's next item, once there is one, or null when it has ended. It comes as JSON, since Electron copies an
+   * object twice on the way, field by field.
+   */
+  pull(stream: number): Promise<Reply<string | null>>;
   closeStream(stream: number): Promise<Reply>;
   /** Returns the function that stops listening. */
   onSignal(listener: (signal: Signal) => void): () => void;

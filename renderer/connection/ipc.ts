@@ -30,9 +30,9 @@ async function* itemsOf<Item>(bridge: Bridge, request: StreamRequest, signal: Ab
   signal.addEventListener("abort", close);
   try {
     while (!signal.aborted) {
-      const item = await valueOf<Item | null>(bridge.pull(stream));
-      if (item === null || signal.aborted) return;
-      yield item;
+      const json = await valueOf<string | null>(bridge.pull(stream));
+      if (json === null || signal.aborted) return;
+      yield JSON.parse(json) as Item;
     }
   } finally {
     signal.removeEventListener("abort", close);
