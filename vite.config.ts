@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type EnvironmentOptions } from "vite";
 
@@ -52,6 +52,8 @@ export default defineConfig({
     async buildApp(builder) {
       rmSync(fromRoot("dist"), { recursive: true, force: true });
       for (const environment of Object.values(builder.environments)) await builder.build(environment);
+      // `npm link` does this only once, and its command must outlive the next build.
+      chmodSync(fromRoot("dist/vibe.js"), 0o755);
     },
   },
 });
