@@ -59,7 +59,10 @@ describe("before the first turn", () => {
     const world = createWorld({ config: { setup: ['test -e "$HOME/ready" || { echo no compiler; exit 7; }'] } });
     const log = world.log();
 
-    expect((await world.vibe("run", "Write a file")).exitCode).toBe(3);
+    const { exitCode, stdout } = await world.vibe("run", "Write a file");
+    expect(exitCode).toBe(3);
+    expect(stdout.match(/^ +no compiler$/gm)).toHaveLength(1);
+    expect(stdout).toContain("edit the config and start a new task");
     expect(log.state).toMatchObject({ status: "paused", reason_code: "setup_failed" });
     const failure = await log.event("setup_finished", { exit_code: 7 });
     expect(world.project.read(failure.output_file)).toBe("no compiler\n");

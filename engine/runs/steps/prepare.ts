@@ -11,6 +11,8 @@ import type { HeldRun } from "../held-run.ts";
 import { describeFailure, runCommand } from "./command.ts";
 import { Pause, type StepContext } from "./context.ts";
 
+const SETUP_ADVICE = "Fix the cause, then resume. To change the command itself, edit the config and start a new task.";
+
 export async function begin({ journal, git, worktree }: HeldRun): Promise<void> {
   const { base, base_commit: known } = journal.run;
   const base_commit = known ?? (await tipOf(git, base));
@@ -30,7 +32,7 @@ export async function prepare(context: StepContext): Promise<void> {
     await journal.write({ type: "setup_started", call, command });
     const result = await runCommand(context, call, command);
     journal.append({ type: "setup_finished", ...result });
-    if (!result.passed) throw new Pause("setup_failed", `Setup failed. ${describeFailure(result)}`);
+    if (!result.passed) throw new Pause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(result)}`);
   }
   if (settings.setup.length > 0) await warnOfSetupEdits(context, copied);
   await journal.write({ type: "worktree_ready", copied });
