@@ -33,6 +33,13 @@ test("takes the files back, tells the agent once, and lands only what is left", 
   expect(world.project.git("ls-files")).toBe("README.md\nnote.txt");
 });
 
+test("says what a turn was for when Vibe asked for it", async () => {
+  const world = createWorld({ config: { checks: ["test -f extra.txt"] }, script: { turns: [FIRST, SECOND] } });
+  await world.vibe("run", "Write a note", "--no-wait");
+
+  expect((await world.vibe("rewind", "1a", "--json")).json.at(-1).summary).toBe("Fix a failing check");
+});
+
 test("later turns and edits by hand stay recoverable, even after git collects its garbage", async () => {
   const world = await worldAfterTwoTurns();
   world.worktree().write({ "mine.txt": "by hand\n" });

@@ -6,6 +6,14 @@ import { firstLine } from "../../contract/wording.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import { LogReader } from "../../store/log-reader.ts";
 
+/** What Vibe itself asks for, in texts whose first line says little. */
+const OWN_REQUESTS: Partial<Record<Message["kind"], string>> = {
+  build: "Build the plan",
+  check_failure: "Fix a failing check",
+  conflict: "Resolve conflicts with the base",
+  findings: "Fix the reviewer's findings",
+};
+
 /** The start of a run, and the end of each turn in which it was building. */
 export async function turnsOf(folder: RunFolder): Promise<Turn[]> {
   const turns: Omit<Turn, "current">[] = [];
@@ -43,5 +51,5 @@ export async function turnsOf(folder: RunFolder): Promise<Turn[]> {
 function summaryOf(messages: Message[]): string {
   const message = messages.at(-1);
   if (!message) return "Carry on";
-  return message.kind === "conflict" ? "Resolve conflicts with the base" : firstLine(message.text);
+  return OWN_REQUESTS[message.kind] ?? firstLine(message.text);
 }
