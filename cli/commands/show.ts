@@ -42,14 +42,18 @@ function promptLines({ prompt, title }: Run): string[] {
 function facts(run: Run): string[] {
   const model = run.session?.model ?? run.settings.model;
   const optional = (text: string | null): string[] => (text ? [printableLine(text)] : []);
+  const work = {
+    Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
+    Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
+  };
   const values: Record<string, string[]> = {
     Status: [inStatusColour(run, run.status)],
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
     Base: optional(run.base),
     Branch: optional(run.status === "done" ? null : run.branch),
     Worktree: optional(run.worktree),
-    Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
-    Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
+    // The merge gate lists them itself.
+    ...(run.approvals[0]?.kind !== "merge" && work),
     Review: run.review ? [reviewSummary(run.review)] : [],
     "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status]} ${printableLine(content)}`),
     Spent: run.active_ms > 0 ? [spending(run)] : [],

@@ -25,7 +25,7 @@ describe("vibe list and show", () => {
     const listed = (await world.vibe("list", "--json")).json;
     expect(listed).toEqual(["1a", "2a"].map((id) => ({ ...world.log(id).state, log_bytes: expect.any(Number) })));
     expect((await world.vibe("show", "1", "--json")).json).toMatchObject({ id: "1a", approvals: [{ kind: "merge" }] });
-    expect((await world.vibe("show", "1a")).stdout).toMatch(/Write a note[^]*✓ true[^]*1a\.txt[^]*vibe approve 1a/);
+    expect((await world.vibe("show", "1a")).stdout).toMatch(/Write a note[^✓]*1a\.txt\n +✓ true[^✓]*vibe approve 1a/);
   });
 
   test("they work from a subfolder, from a run's worktree, and with -C on either side of the command", async () => {
@@ -133,4 +133,21 @@ test("vibe trace lists the calls, and prints one's complete output", async () =>
   const script = 'node "$0" trace 1a "$1" | head -n 1';
   const headed = await world.spawn("bash", ["-o", "pipefail", "-c", script, BUILT_CLI, call]).ended;
   expect(headed).toMatchObject({ exitCode: 0, stdout: "1\n", stderr: "" });
+});
+
+test("a call's time in the trace starts when it is allowed", async () => {
+  const world = createWorld({ script: { turns: [[{ run: "touch a.txt", ask: true }]] } });
+  const owner = world.start("run", "Ask", "--no-wait");
+  await world.log().permission();
+  await world.vibe("approve", "1a");
+  await owner.ended;
+
+  const timeOf = (type: string) => Date.parse(world.log().envelopes.find(({ event }) => event.type === type)!.at);
+  expect((await world.vibe("trace", "1a", "--json")).json).toMatchObject([
+    { duration_ms: timeOf("tool_returned") - timeOf("approval_resolved") },
+  ]);
+});
+
+test("the built command can be run by its path, as npm link leaves it", async () => {
+  expect((await createWorld().spawn(BUILT_CLI, ["list"]).ended).stdout).toContain("No runs yet");
 });
