@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { resolve } from "node:path";
 import { parsePlace, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine, shortCommit } from "../../engine/contract/wording.ts";
+import { describeStatus, firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
@@ -53,7 +53,8 @@ function runFacts({ undo, prompts: [prompt = "", ...later], approval }: Origin, 
   const model = run.session?.model ?? run.settings.model;
   const lines = printableLines(prompt.trim());
   const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
-  const approved = approval && [`from the ${approval.by}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
+  const approved =
+    approval && [`from the ${sourceName(approval.by)}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
   return {
     Run: [name],
     Agent: [printableLine(model ? `${run.agent} (${model})` : run.agent)],

@@ -1,7 +1,7 @@
 import type { Envelope, EventOf } from "../../engine/contract/events.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
+import { capitalized, describeAnswer, firstLine, formatDuration } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";
@@ -75,7 +75,10 @@ export class RunView implements View {
   async finish(run: Run): Promise<void> {
     await this.#asker.askOneOf([]);
     this.#screen.close();
-    print(standing(run, this.#options.context));
+    // The reason ends with the command's output, which is just above.
+    const isRepeated = run.reason_code === "setup_failed" || run.reason_code === "checks_failed";
+    const reason = isRepeated && run.reason ? firstLine(run.reason, Infinity) : run.reason;
+    print(standing({ ...run, reason }, this.#options.context));
   }
 
   #questionAbout(approval: Approval): Question {
@@ -93,7 +96,7 @@ export class RunView implements View {
   }
 }
 
-function describeDecision({ approved, withdrawn, by, comment }: EventOf<"approval_resolved">): string {
-  const decision = withdrawn ? "Withdrawn" : `${approved ? "Approved" : "Rejected"} from the ${by}`;
+function describeDecision({ comment, ...answer }: EventOf<"approval_resolved">): string {
+  const decision = capitalized(describeAnswer(answer));
   return comment ? `${decision}: ${firstLine(comment)}` : `${decision}.`;
 }

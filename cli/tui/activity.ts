@@ -1,6 +1,13 @@
 import type { Envelope, EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, describeStatus, firstLine, PHASE_NAMES, startOf } from "../../engine/contract/wording.ts";
+import {
+  count,
+  describeAnswer,
+  describeStatus,
+  firstLine,
+  PHASE_NAMES,
+  startOf,
+} from "../../engine/contract/wording.ts";
 import { Transcript } from "../follow/transcript.ts";
 import { printable, printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, cyan, dim, mark, red } from "../terminal/style.ts";
@@ -100,9 +107,9 @@ export class Activity {
     }
   }
 
-  #decisionLines({ approval, kind, approved, withdrawn, by }: EventOf<"approval_resolved">): string[] {
+  #decisionLines({ approval, kind, ...answer }: EventOf<"approval_resolved">): string[] {
     const subject = this.#subjects.get(approval);
-    const decision = withdrawn ? "withdrawn" : `${approved ? "approved" : "rejected"} from the ${by}`;
+    const decision = describeAnswer(answer);
     if (kind !== "permission") return [`${dim("·")} ${dim(printableLine(`${PHASE_NAMES[kind]} ${decision}`))}`];
     return subject === undefined ? [] : [`  ${dim("·")} ${dim(printableLine(`${subject} (${decision})`))}`];
   }

@@ -28,7 +28,7 @@ test("gives the run of a line, with its prompt, agent, checks and approval", asy
     approval: { by: "cli", comment: "Reads well" },
   });
   const { stdout } = await world.vibe("-C", "src", "why", "app.js:11:5");
-  expect(stdout).toMatch(/Run +1a: Merged\nAgent +scripted\nPrompt +Greet the visitor\n[^]*Approved +from the cli/);
+  expect(stdout).toMatch(/Run +1a: Merged\nAgent +scripted\nPrompt +Greet the visitor\n[^]*Approved +from the CLI/);
   expect((await world.vibe("why", "src/app.js:1")).stdout).toContain("No run wrote it.");
 });
 

@@ -150,7 +150,11 @@ for (const { name: transport, whyNot, by, connect } of TRANSPORTS) {
         [() => call("events", { run: "1a", after: -1 }), "invalid_input", "after"],
         [() => call("list", { extra: 1 } as never), "invalid_input", "extra"],
         [() => call("start", { run: "1a" }), "wrong_state", "1a"],
-        [() => call("approve", { run: "1a", approval }), "already_decided", `rejected from the ${by}`],
+        [
+          () => call("approve", { run: "1a", approval }),
+          "already_decided",
+          `rejected from the ${by.replace("api", "API")}`,
+        ],
         [() => firstOf(seam.subscribe("9z", 0, untilTestEnds())), "not_found", "9z"],
       ];
       for (const [attempt, code, message] of failures) {

@@ -3,10 +3,11 @@ import type { Envelope, EventOf, EventType, RunEvent } from "./events.ts";
 import { isActive, type CheckResult, type Document, type Message, type Progress, type Run } from "./run.ts";
 import { conversationCost, sharesAfter, usageAfter } from "./spending.ts";
 import { SCHEMA, type MessageKind } from "./values.ts";
+import { describeAnswer } from "./wording.ts";
 import { isReadOnly } from "./workflows.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 3;
+export const FOLD_VERSION = 4;
 
 const RESTORED = "The run is back, with the work that it had when it was discarded. Resume it, or send it a message.";
 
@@ -250,14 +251,13 @@ const reducers: Reducers = {
     if (!approval) return {};
     const approvals = run.approvals.filter((pending) => pending !== approval);
     const reviewed = withdrawn ? undefined : approval.commit;
-    const summary = withdrawn ? "withdrawn" : `${approved ? "approved" : "rejected"} from the ${by}`;
     return {
       ...(approved && withDocumentStatus(run, approval.kind, "approved")),
       approvals,
       status: approvals.length > 0 ? "waiting" : "running",
       reviewed_commit: reviewed ?? run.reviewed_commit,
       progress: {
-        last_decision: { approval: id, summary },
+        last_decision: { approval: id, summary: describeAnswer({ approved, by, withdrawn }) },
         approved: approved && reviewed ? reviewed : run.progress.approved,
         commit_message: commit_message ?? run.progress.commit_message,
       },

@@ -66,6 +66,21 @@ export function describeStatus(run: Run): string {
   }
 }
 
+/** The interface that an event's `by` names, as `from the …` goes on. */
+export function sourceName(by: string): string {
+  return by === "cli" || by === "api" ? by.toUpperCase() : by;
+}
+
+/** `approved from the CLI`. */
+export function describeAnswer(answer: { approved: boolean; by: string; withdrawn?: boolean }): string {
+  if (answer.withdrawn) return "withdrawn";
+  return `${answer.approved ? "approved" : "rejected"} from the ${sourceName(answer.by)}`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** The first line that has text, cut to `maxChars` with an ellipsis. */
 export function firstLine(text: string, maxChars = 80): string {
   const [line = ""] = text.trim().split(/[\r\n]/, 1);

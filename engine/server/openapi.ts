@@ -14,6 +14,7 @@ import {
 import { operations, type OperationName } from "../contract/operations.ts";
 import { Approval, Run } from "../contract/run.ts";
 import { FeedUpdate } from "../contract/seam.ts";
+import { capitalized } from "../contract/wording.ts";
 
 type Json = Record<string, unknown>;
 
@@ -138,7 +139,7 @@ class Schemas {
 
   /** @param name For a schema that has none yet. */
   refer(schema: z.ZodType, name = ""): Json {
-    const id = this.#registry.get(schema)?.id ?? name.charAt(0).toUpperCase() + name.slice(1);
+    const id = this.#registry.get(schema)?.id ?? capitalized(name);
     if (!this.#registry.has(schema)) this.#registry.add(schema, { id });
     return { $ref: pointerTo(id) };
   }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine, shortCommit } from "../../engine/contract/wording.ts";
+import { describeStatus, firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { hrefOf } from "../state/route.ts";
@@ -83,7 +83,7 @@ function RunFacts({ origin: { prompts, approval }, run }: { origin: Origin; run:
       )}
       <Fact name="Approved">
         {approval
-          ? `From the ${approval.by === "cli" ? "CLI" : approval.by}, ${localTime(approval.at)}`
+          ? `From the ${sourceName(approval.by)}, ${localTime(approval.at)}`
           : "By nobody: the run had no merge gate"}
         {approval?.comment && `\n${approval.comment}`}
       </Fact>

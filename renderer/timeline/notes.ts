@@ -1,6 +1,6 @@
 import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Memory } from "../../engine/contract/values.ts";
-import { firstLine, listNames, shortCommit } from "../../engine/contract/wording.ts";
+import { firstLine, listNames, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 
 /** Something that Vibe did or saw, as one line of the timeline. */
 export interface Note {
@@ -98,5 +98,5 @@ export function describeDecision({ kind, approved, by, withdrawn, comment }: Eve
 }
 
 function from(source: string | undefined): string {
-  return source && source !== "window" ? ` from the ${source === "cli" ? "CLI" : source}` : "";
+  return source && source !== "window" ? ` from the ${sourceName(source)}` : "";
 }

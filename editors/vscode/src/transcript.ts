@@ -1,6 +1,6 @@
 import { window, type Disposable } from "vscode";
 import type { RunEvent } from "../../../engine/contract/events.ts";
-import { firstLine, revealHidden, shortCommit } from "../../../engine/contract/wording.ts";
+import { capitalized, describeAnswer, firstLine, revealHidden, shortCommit } from "../../../engine/contract/wording.ts";
 import type { ProjectRun } from "./projects.ts";
 
 /** Streams one run at a time into the Output panel: what the agent says, and a line for each thing that happens. */
@@ -47,8 +47,7 @@ function noteOf(event: RunEvent): string | undefined {
     case "approval_requested":
       return event.automatic ? undefined : `Waiting for approval: ${oneLine(event.command ?? event.title)}`;
     case "approval_resolved":
-      if (event.by === "policy") return undefined;
-      return event.withdrawn ? "Withdrawn" : `${event.approved ? "Approved" : "Rejected"} from the ${event.by}`;
+      return event.by === "policy" ? undefined : capitalized(describeAnswer(event));
     case "setup_finished":
     case "validation_finished":
       return `${event.passed ? "Passed" : "Failed"}: ${oneLine(event.command)}`;
