@@ -18,7 +18,7 @@ import { land, settle } from "./steps/land.ts";
 import { begin, prepare } from "./steps/prepare.ts";
 import { review } from "./steps/review.ts";
 import { pauseUnchanged, turn } from "./steps/turn.ts";
-import { finish, pause } from "./transitions.ts";
+import { enterPhase, finish, pause } from "./transitions.ts";
 
 interface StepPlan {
   perform: (context: StepContext) => Promise<void>;
@@ -114,18 +114,14 @@ class Driver {
 
   /** Starts on the first thing that the step still needs. Undefined if there is none. */
   #getReadyFor(plan: StepPlan): Promise<unknown> | undefined {
-    const { worktree, conversation, baseClaim, signal } = this.#context;
+    const { worktree, conversation, baseClaim } = this.#context;
     if (!plan.base) baseClaim.release();
     if (!plan.keepsAgent && conversation.isOpen) {
       this.#uncommitted = "agent";
       return conversation.close();
     }
     if (plan.needsSlot && !this.#releaseSlot) return this.#takeSlot();
-    if (plan.base === "needs" && !baseClaim.isHeld) {
-      // The wait can be long, and what lands must be what is in the worktree after it.
-      this.#uncommitted ??= "outside";
-      return baseClaim.take(signal);
-    }
+    if (plan.base === "needs" && !baseClaim.isHeld) return this.#takeBase();
     if (!plan.usesWorktree) return undefined;
     if (!worktree.isWhole) return this.#findWorktree();
     const cause = this.#uncommitted;
@@ -137,6 +133,14 @@ class Driver {
     const { project, journal, signal } = this.#context;
     if (!project.slots.isFree && journal.run.status !== "queued") journal.append({ type: "run_queued" });
     this.#releaseSlot = await project.slots.take(signal);
+  }
+
+  /** The wait can be long. It shows as part of the merge, and what lands is what the worktree holds after it. */
+  #takeBase(): Promise<void> {
+    const { journal, baseClaim, signal } = this.#context;
+    journal.append(...enterPhase(journal.run, "merge"));
+    this.#uncommitted ??= "outside";
+    return baseClaim.take(signal);
   }
 
   async #findWorktree(): Promise<void> {

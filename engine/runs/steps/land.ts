@@ -8,7 +8,6 @@ import { tipOf } from "../../git/repository.ts";
 import { statusOf } from "../../git/status.ts";
 import { runToCompletion } from "../../system/supervisor.ts";
 import type { HeldRun } from "../held-run.ts";
-import { enterPhase } from "../transitions.ts";
 import { handOverConflicts } from "./check.ts";
 import { changesOf } from "./checkpoint.ts";
 import { Pause, type StepContext } from "./context.ts";
@@ -18,8 +17,6 @@ import { squash } from "./squash.ts";
 export async function land(context: StepContext): Promise<void> {
   const { journal, git } = context;
   const { base } = journal.run;
-  journal.append(...enterPhase(journal.run, "merge"));
-
   const tip = await tipOf(git, base);
   if (!tip) throw new Pause("landing_blocked", `The base branch ${base} is gone. Restore it, then resume.`);
   if (tip !== journal.run.base_commit) return catchUp(context, tip);
