@@ -1,4 +1,11 @@
-import { MutationCache, QueryClient, useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import {
+  MutationCache,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type QueryFilters,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 import type { Input, OperationName, Output } from "../../engine/contract/operations.ts";
 import { showError } from "../ui/toasts.tsx";
 import { seam } from "./bridge.ts";
@@ -46,8 +53,11 @@ const UNANNOUNCED = new Set<unknown>([
 ] satisfies OperationName[]);
 
 /** For when the user returns, or changes settings. */
-export function refreshProject(): Promise<void> {
-  return queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => UNANNOUNCED.has(name) });
+export async function refreshProject(): Promise<void> {
+  const filters: QueryFilters = { predicate: ({ queryKey: [name] }) => UNANNOUNCED.has(name) };
+  // A first read that is under way would otherwise be taken for the fresh one.
+  await queryClient.cancelQueries(filters);
+  await queryClient.invalidateQueries(filters);
 }
 
 export interface Action<Value> {
