@@ -12,13 +12,7 @@ export function addCompare(program: Command, context: Context): void {
     .argument("<task>", "a task's number, or the id of one of its runs")
     .summary("show the runs of a race side by side")
     .description("Shows the checks, review, size, time, tokens and cost of each run of a task.")
-    .addHelpText(
-      "after",
-      examples({
-        'vibe run "Fix #12" --agent claude --agent codex': "start a race",
-        "vibe compare 3": "see how it went",
-      }),
-    )
+    .addHelpText("after", examples({ "vibe compare 3": "after vibe run with several --agent or --model flags" }))
     .action(async (task: string) => {
       if (!/^\d+[a-z]?$/i.test(task)) throw context.usageError("Name a task by its number, such as 3");
       const runs = await (await context.seam()).call("compare", { task: Number.parseInt(task) });

@@ -13,7 +13,13 @@ export function addMcp(program: Command, context: Context): void {
       "An MCP server on stdin and stdout, for an agent to start. The agent can list runs, read a run's brief and " +
         "diff, and add a draft. It can't start or approve anything.",
     )
-    .addHelpText("after", examples({ "vibe integrate add claude": "have an agent's own CLI start it" }))
+    .addHelpText(
+      "after",
+      examples({
+        "vibe mcp": "as the command in an MCP client's config",
+        "vibe integrate add claude": "have Vibe write that config",
+      }),
+    )
     .action(async () => {
       if (process.stdin.isTTY) warn('Waiting for an MCP client on stdin. To set an agent up, see "vibe integrate".');
       const { serveMcp } = await import("../../engine/server/mcp/stdio.ts");
