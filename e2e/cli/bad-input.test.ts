@@ -74,7 +74,12 @@ const CASES: Case[] = [
   { problem: "an unknown gate", args: [...RUN, "--gates", "marge"], code: "invalid_input", says: /plan, merge/ },
   { problem: "an unknown policy", args: [...RUN, "--permissions", "yes"], code: "invalid_input", says: /ask, edits/ },
   { problem: "a blank check", args: [...RUN, "--check", ""], code: "invalid_input", says: /Give a command/ },
-  { problem: "two agents", args: [...RUN, "--agent", "a", "--agent", "b"], code: "invalid_input", says: /one agent/ },
+  {
+    problem: "an unknown agent in a race",
+    args: [...RUN, "--agent", "scripted", "--agent", "claud"],
+    code: "unknown_agent",
+    says: /Did you mean "claude"/,
+  },
   { problem: "a bad seq", args: ["events", "1a", "--after", "x"], code: "invalid_input", says: /whole number/ },
   { problem: "no display", args: ["open"], code: "wrong_state", says: /no display/ },
 ];
