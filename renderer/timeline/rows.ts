@@ -35,7 +35,8 @@ export type ReviewRow = EventOf<"review_finished">;
 type Speech = "text" | "thought" | "reply";
 
 type Content = MessageRow | CallRow | ReviewRow | ({ type: "note" } & Note) | { type: Speech; text: string };
-export type Row = Content & { key: string };
+/** The list looks up every key when a run opens, and hashing that many new strings would stall the page. */
+export type Row = Content & { key: number };
 
 const LINE_CHARS = 300;
 
@@ -43,6 +44,7 @@ const LINE_CHARS = 300;
 export class TimelineRows {
   readonly #rows: Row[] = [];
   readonly #callIndexes = new Map<string, number>();
+  readonly #running = new Set<string>();
   readonly #unsent = new Map<string, MessageRow>();
   readonly #requests = new Map<string, { call?: string; title: string }>();
   #isReviewing = false;
@@ -56,7 +58,7 @@ export class TimelineRows {
       case "run_created":
       case "draft_edited":
         this.#rows[0] = {
-          key: "0",
+          key: 0,
           type: "message",
           kind: "task",
           text: event.prompt,
@@ -128,7 +130,7 @@ export class TimelineRows {
   }
 
   #push(content: Content): void {
-    this.#rows.push({ ...content, key: String(this.#rows.length) });
+    this.#rows.push({ ...content, key: this.#rows.length });
   }
 
   #showSent(ids: string[]): void {
@@ -149,6 +151,7 @@ export class TimelineRows {
 
   #begin(row: Omit<CallRow, "type" | "state">): void {
     this.#callIndexes.set(row.call, this.#rows.length);
+    this.#running.add(row.call);
     this.#push({ type: "call", state: "running", ...row });
   }
 
@@ -159,7 +162,10 @@ export class TimelineRows {
   #update(call: string, change: (row: CallRow) => Partial<CallRow>): void {
     const index = this.#callIndexes.get(call) ?? -1;
     const row = this.#rows[index];
-    if (row?.type === "call") this.#rows[index] = { ...row, ...change(row) };
+    if (row?.type !== "call") return;
+    const next = { ...row, ...change(row) };
+    this.#rows[index] = next;
+    if (next.state !== "running") this.#running.delete(call);
   }
 
   #decide(event: EventOf<"approval_resolved">, at: string): void {
@@ -177,9 +183,7 @@ export class TimelineRows {
   }
 
   #abandonCalls(): void {
-    for (const [index, row] of this.#rows.entries()) {
-      if (row.type === "call" && row.state === "running") this.#rows[index] = { ...row, state: "abandoned" };
-    }
+    for (const call of this.#running) this.#update(call, () => ({ state: "abandoned" }));
   }
 }
 

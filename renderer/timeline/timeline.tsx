@@ -43,7 +43,7 @@ function RowList({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
             <Activity run={run} />
           ) : (
             <ErrorBoundary what="this entry">
-              <RowView run={run} row={row} open={opened.has(row.key)} onToggle={() => onToggle(row.key)} />
+              <RowView run={run} row={row} open={opened.has(`${row.key}`)} onToggle={() => onToggle(`${row.key}`)} />
             </ErrorBoundary>
           )
         }

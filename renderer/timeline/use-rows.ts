@@ -49,6 +49,6 @@ async function tailOf(run: string, storedSeq: number): Promise<Row[]> {
   const tail = new TimelineRows();
   for (const envelope of await seam.call("events", { run, after: storedSeq - TAIL_EVENTS })) tail.add(envelope);
   // Keys of their own keep these rows' measured heights from being taken for those of the first rows of the whole.
-  const rows = tail.snapshot().map((row) => ({ ...row, key: `tail-${row.key}` }));
-  return [{ key: "earlier", type: "note", icon: "agent", text: "Loading what came earlier…" }, ...rows];
+  const rows = tail.snapshot().map((row) => ({ ...row, key: -2 - row.key }));
+  return [{ key: -1, type: "note", icon: "agent", text: "Loading what came earlier…" }, ...rows];
 }

@@ -30,7 +30,7 @@ interface VirtualListProps<Row> {
 }
 
 /** A scrolling region that keeps only the visible rows in the DOM. */
-export function VirtualList<Row extends { key: string }>(props: VirtualListProps<Row>): ReactNode {
+export function VirtualList<Row extends { key: string | number }>(props: VirtualListProps<Row>): ReactNode {
   const { label, rows, estimate, children, isHeading, keepsPlace, className = "", padding = 0, ref } = props;
   const ownScroller = useRef<HTMLElement>(null);
   const scroller = props.scroller ?? ownScroller;
