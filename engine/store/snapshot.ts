@@ -1,6 +1,7 @@
 import { lstatSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { fold, FOLD_VERSION } from "../contract/fold.ts";
 import { Run } from "../contract/run.ts";
@@ -9,12 +10,15 @@ import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
+/** A list parses one for every run. */
+const Snapshot = z.compile(Run);
+
 /**
  * The fold of a run's log. It costs one small read and a `stat` when `run.json` is current; otherwise only what the
  * snapshot lacks is folded. Undefined if the run has no event yet.
  */
 export async function loadRun(folder: RunFolder): Promise<Run | undefined> {
-  const snapshot = readRecord(folder.snapshot, Run);
+  const snapshot = readRecord(folder.snapshot, Snapshot);
   const log = ifExists(() => lstatSync(folder.log));
   if (!log && !snapshot) return undefined;
   if (!log?.isFile()) throw new VibeError("damaged", `${folder.log} is missing or is not a file. ${adviceFor(folder)}`);
