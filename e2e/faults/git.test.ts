@@ -86,6 +86,26 @@ describe("a host that is killed", () => {
     expect(world.log().all("approval_requested")).toHaveLength(1);
   });
 
+  test("while git merges a base that conflicts hands that conflict to the agent, and asks only then", async () => {
+    const turns = [[{ write: "README.md", text: "agent\n" }], [{ write: "README.md", text: "both\n" }]];
+    const world = createWorld({ script: { turns } });
+    await world.vibe("run", "Edit the README", "--no-wait");
+    const latch = createLatch(world);
+    world.project.commit({ ".gitattributes": "slow.txt filter=slow\n", "README.md": "person\n", "slow.txt": "slow\n" });
+    world.project.git("config", "filter.slow.smudge", `${latch.command}; cat`);
+    const owner = world.start("approve", "1a");
+    await latch.reached();
+    await owner.stop("SIGKILL");
+    world.project.git("config", "--unset", "filter.slow.smudge");
+    latch.open();
+
+    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
+
+    expect(world.log().all("conflicts_found")).toMatchObject([{ files: ["README.md"] }]);
+    expect(world.log().state.approvals).toMatchObject([{ kind: "merge", changes: { files: 1 } }]);
+    expect(world.worktree().read("README.md")).toBe("both\n");
+  });
+
   test("after merging the base asks again if the worktree is then edited", async () => {
     const world = await worldAtGate();
     world.project.commit({ "newer.txt": "newer\n" });

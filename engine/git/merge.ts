@@ -1,17 +1,15 @@
-import { VibeError } from "../contract/errors.ts";
+import type { LaunchPlan } from "../system/supervisor.ts";
 import { commitTree } from "./commit.ts";
 import { NO_HOOKS, NO_MAINTENANCE, type Git } from "./git.ts";
 import { isAncestor, tipOf } from "./repository.ts";
-import { statusOf } from "./status.ts";
 import type { Worktree } from "./worktree.ts";
 
 /**
- * Merges the base's tip into a clean worktree, and leaves the merge uncommitted. Gives the files that conflict.
+ * The command that merges the base's tip into a clean worktree, and leaves the merge uncommitted.
  *
  * @param known The commit of the base that the run is built on.
  */
-export async function mergeBase(worktree: Worktree, known: string, tip: string): Promise<string[]> {
-  const { git } = worktree;
+export async function planMerge({ git }: Worktree, known: string, tip: string): Promise<LaunchPlan> {
   // If the base was amended or reset, a plain merge would count the dropped commits as the run's own work and bring
   // them back. A stand-in for the tip that descends from `known` makes git measure both sides from there.
   const other = (await isAncestor(git, known, tip))
@@ -19,11 +17,7 @@ export async function mergeBase(worktree: Worktree, known: string, tip: string):
     : await commitTree(git, `${tip}^{tree}`, [known, tip], "The base, as rewritten");
   const config = [...NO_HOOKS, ...NO_MAINTENANCE, "-c", "rerere.enabled=false", "-c", "merge.conflictStyle=diff3"];
   const options = ["--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-squash"];
-  const { code, stderr } = await git.run([...config, "merge", ...options, other], { expect: [0, 1] });
-  if (code === 0) return [];
-  const { unmerged } = await statusOf(git, []);
-  if (unmerged.length === 0) throw new VibeError("git_failed", `git merge failed: ${stderr}`);
-  return unmerged;
+  return { command: "git", args: [...config, "merge", ...options, other], env: git.env, cwd: git.cwd };
 }
 
 /** The commit of the base to measure a run from, given that the run may have merged a later one than `known`. */

@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { VibeError } from "../../contract/errors.ts";
+import { LIMITS } from "../../contract/limits.ts";
 import { listNames } from "../../contract/wording.ts";
 import { commitAll } from "../../git/commit.ts";
 import { filesNamedIn, findLanded, planFastForward, trailerOf } from "../../git/land.ts";
-import { mergeBase } from "../../git/merge.ts";
+import { planMerge } from "../../git/merge.ts";
 import { tipOf } from "../../git/repository.ts";
 import { statusOf } from "../../git/status.ts";
-import { runToCompletion } from "../../system/supervisor.ts";
+import { runLogged, runToCompletion } from "../../system/supervisor.ts";
 import type { HeldRun } from "../held-run.ts";
 import { handOverConflicts } from "./check.ts";
 import { changesOf } from "./checkpoint.ts";
@@ -40,8 +42,8 @@ export async function settle({ journal, git, worktree }: HeldRun): Promise<void>
 
 async function catchUp(context: StepContext, tip: string): Promise<void> {
   const { journal, worktree } = context;
-  const { base, base_commit: known, progress } = journal.run;
-  const conflicts = await mergeBase(worktree, known ?? "", tip);
+  const { base, progress } = journal.run;
+  const conflicts = await mergeBase(context, tip);
   if (conflicts.length > 0) {
     journal.append({ type: "conflicts_found", files: conflicts });
     return handOverConflicts(context, conflicts);
@@ -51,6 +53,23 @@ async function catchUp(context: StepContext, tip: string): Promise<void> {
   await journal.write({ type: "base_merged", commit, base_commit: tip, changes });
   if (changes.files === 0)
     throw new Pause("no_changes", `${base} already has this change. Discard the run, or ask for more.`);
+}
+
+/**
+ * Gives the files that conflict. git reports on a merge between writing the files and the index, and a pipe to a dead
+ * host would kill it there. So it writes to a file, and no cancel cuts it short either.
+ */
+async function mergeBase({ journal, worktree }: HeldRun, tip: string): Promise<string[]> {
+  const { uuid, base_commit: known } = journal.run;
+  const plan = await planMerge(worktree, known ?? "", tip);
+  const outputFile = join(journal.folder.traces, "merge.txt");
+  const { signal } = new AbortController();
+  const { code } = await runLogged({ plan, shell: false, uuid, outputFile, timeoutMs: LIMITS.commandMs, signal });
+  await journal.secrets.maskFile(outputFile);
+  if (code === 0) return [];
+  const { unmerged } = await statusOf(worktree.git, []);
+  if (code === 1 && unmerged.length > 0) return unmerged;
+  throw new VibeError("git_failed", `git merge failed: ${readFileSync(outputFile, "utf8").trim()}`);
 }
 
 async function fastForward(context: StepContext, tip: string, commit: string): Promise<void> {
