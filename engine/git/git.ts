@@ -11,14 +11,7 @@ export const NO_HOOKS = ["-c", NO_HOOKS_SETTING];
 /** Keeps git from starting a background repack that outlives the command. */
 export const NO_MAINTENANCE = ["-c", "gc.auto=0", "-c", "maintenance.auto=false"];
 
-const OWN_CONFIG_KEYS = [
-  "core.hooksPath",
-  "core.quotePath",
-  "gc.auto",
-  "maintenance.auto",
-  "merge.conflictStyle",
-  "rerere.enabled",
-];
+const OWN_CONFIG_KEYS = ["core.hooksPath", "core.quotePath", "gc.auto", "maintenance.auto"];
 
 export interface GitResult {
   code: number;
