@@ -112,6 +112,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     uuid: z.uuid(),
     task: z.int(),
     draft: z.boolean(),
+    /** Features that a host must have to drive the run. One that lacks any only shows it. */
+    requires: z.array(z.string()).optional(),
     ...task,
   }),
   event("draft_edited", "A draft's prompt and settings were replaced.", task),

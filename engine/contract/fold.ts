@@ -7,7 +7,7 @@ import { describeAnswer } from "./wording.ts";
 import { isReadOnly } from "./workflows.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 4;
+export const FOLD_VERSION = 5;
 
 const RESTORED = "The run is back, with the work that it had when it was discarded. Resume it, or send it a message.";
 
@@ -56,6 +56,7 @@ function create(event: RunEvent, at: string): Run {
     id: event.run,
     uuid: event.uuid,
     task: event.task,
+    requires: event.requires ?? [],
     ...taskOf(event),
     status: event.draft ? "draft" : "queued",
     outcome: null,

@@ -26,7 +26,7 @@ export type NewImage = z.infer<typeof NewImage>;
 const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
 
 /** What a task sets for itself. Config and defaults supply the rest. */
-export const Overrides = Settings.omit({ setup: true, copy: true, instructions: true }).partial();
+export const Overrides = Settings.omit({ setup: true, copy: true, shell: true, instructions: true }).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
 const NewTask = Overrides.extend({ prompt: Prompt, images: Images.optional() });

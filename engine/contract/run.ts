@@ -120,6 +120,8 @@ export const Run = z.object({
   id: RunId,
   uuid: z.uuid(),
   task: z.int(),
+  /** Features that a host must have to drive the run. */
+  requires: z.array(z.string()),
   title: z.string(),
   status: Status,
   outcome: Outcome.nullable(),

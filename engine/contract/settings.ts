@@ -36,6 +36,10 @@ export const Settings = z.object({
   checks: Entries,
   setup: Entries,
   copy: Entries,
+  /** Runs `setup` and `checks`. Without one, the system's does: `/bin/sh`, or `cmd.exe`. */
+  shell: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+  /** The folder that the task was given in, from the top of the project. The agent is told. */
+  folder: z.string().min(1).max(LIMITS.entryChars).optional(),
   /** The agent that reviews, if it is not the one that builds. */
   reviewer: Name.optional(),
   reviewer_profile: Name.optional(),
@@ -49,7 +53,13 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 /** `.vibe/config.json`. It can come with a clone, so it can't loosen anything. */
-export const ProjectConfig = Settings.omit({ permissions: true, profile: true, reviewer_profile: true, model: true })
+export const ProjectConfig = Settings.omit({
+  permissions: true,
+  profile: true,
+  reviewer_profile: true,
+  model: true,
+  folder: true,
+})
   .partial()
   .strict();
 export type ProjectConfig = z.infer<typeof ProjectConfig>;

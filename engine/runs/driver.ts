@@ -7,6 +7,7 @@ import { Conversation } from "./conversation/conversation.ts";
 import type { HeldRun } from "./held-run.ts";
 import { publish } from "./history/publish.ts";
 import { nextStep, type Step } from "./next-step.ts";
+import { runEnvironment } from "./run-environment.ts";
 import type { Release } from "./slots.ts";
 import { check, pauseUnsettled } from "./steps/check.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
@@ -59,7 +60,7 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
   const budget = watchBudget(journal);
   const signal = AbortSignal.any([stop, budget.signal]);
   const { id, base } = journal.run;
-  const env = { ...project.env, VIBE_RUN: id, VIBE_PROJECT: project.root, VIBE_PORT: "" };
+  const env = runEnvironment(project, id);
   const conversation = new Conversation(held, env, signal, "builder");
   const driver = new Driver({ ...held, env, signal, conversation, baseClaim: new BaseClaim(project, base) });
   let queuedAtStop = Infinity;

@@ -81,8 +81,8 @@ async function exitOf(child: ResultPromise): Promise<Exit> {
 
 export interface LoggedCommand {
   plan: LaunchPlan;
-  /** Whether `plan.command` is a line for the shell. */
-  shell: boolean;
+  /** Whether `plan.command` is a line for the system's shell, or which other shell it is for. */
+  shell: boolean | string;
   uuid: string;
   /** Gets both outputs, interleaved as they were written. */
   outputFile: string;

@@ -7,6 +7,7 @@ import conflict from "../../../resources/prompts/conflict.md?raw";
 import carryOn from "../../../resources/prompts/continue.md?raw";
 import denial from "../../../resources/prompts/denial.md?raw";
 import findings from "../../../resources/prompts/findings.md?raw";
+import folderNote from "../../../resources/prompts/folder.md?raw";
 import plan from "../../../resources/prompts/plan.md?raw";
 import rejection from "../../../resources/prompts/rejection.md?raw";
 import rewound from "../../../resources/prompts/rewound.md?raw";
@@ -46,12 +47,15 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
   const {
     queue: messages,
     phase,
-    settings: { instructions },
+    settings: { instructions, folder: startedIn },
   } = run;
   const parts = messages.map((message) => {
     const body = wordingOf(folder, message);
     return message.sent && knowsSent ? fill(unfinished, { text: body }) : body;
   });
+  if (startedIn && (brief !== undefined || messages.some(({ kind }) => kind === "task"))) {
+    parts.push(fill(folderNote, { folder: startedIn }));
+  }
   if (phase === "spec" || phase === "plan") {
     const approvedSpec = phase === "plan" ? documentText(folder, run.documents.spec) : "";
     const context = sections({ "The spec": approvedSpec, "This project's instructions": instructions?.[phase] });

@@ -24,7 +24,7 @@ export async function runCommand(
   const started = performance.now();
   const exit = await runLogged({
     plan: { command, args: [], ...program, env, cwd: worktree.path },
-    shell: !program,
+    shell: program ? false : (journal.run.settings.shell ?? true),
     uuid: journal.run.uuid,
     outputFile,
     timeoutMs: LIMITS.commandMs,
