@@ -1,5 +1,6 @@
 import type { EventOf, RunEvent, ToolDetails } from "../../engine/contract/events.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import { describeKept } from "../../engine/contract/warnings.ts";
 import { describeStatus, firstLine, formatDuration, listNames } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines, withoutColours } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
@@ -97,11 +98,15 @@ function notesFor(event: RunEvent, run: Run): string[] {
       return ["The worktree is gone. It is being rebuilt from the branch."];
     case "files_left_out":
       return [`Left out of the change: ${listNames(event.files)}. ${event.reason}`];
+    case "files_kept":
+      // Once the run is done, its standing names them.
+      return run.kept_ref ? [] : [describeKept(event)];
     case "edits_set_aside":
       return [`This phase may not change files, so edits to ${listNames(event.files)} were set aside in ${event.ref}.`];
     case "base_merged":
       return [`${run.base} has moved, and was merged into the run.`];
     case "conflicts_found":
+      if (event.own) return [`A git command in the worktree left conflicts in ${listNames(event.files)}.`];
       return [`${run.base} has moved, and conflicts with the run in ${listNames(event.files)}.`];
     case "unreadable":
       return run.warning ? [run.warning] : [];

@@ -1,6 +1,8 @@
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { DocumentKind } from "../../engine/contract/values.ts";
+import { gateWarnings } from "../../engine/contract/warnings.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
 import { changeSummary, fileLines, patchLines } from "./changes.ts";
@@ -26,9 +28,19 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
       ...fileLines(files),
       ...(checks.length > 0 ? checks : [dim("No checks ran. `vibe init` proposes some.")]),
       ...(run.review ? reviewLines(run.review) : []),
+      ...messageLines(approval),
+      ...warningLines(approval),
       ...conflictLines(await seam.call("conflicts", { run: run.id })),
     ]),
   ];
+}
+
+export function warningLines(approval: Approval): string[] {
+  return gateWarnings(approval).flatMap((text) => printableLines(text).map((line) => yellow(line)));
+}
+
+function messageLines({ commit_message: message }: Approval): string[] {
+  return message ? printableLines(`Commit message: ${firstLine(message, 200)}`).map((line) => dim(line)) : [];
 }
 
 async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
 import type { Status } from "../../engine/contract/values.ts";
+import { describeKept } from "../../engine/contract/warnings.ts";
 import { describeStatus, formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
@@ -34,6 +35,7 @@ export function standing(run: Run, context: Context): string[] {
   if (run.revert_commit) details.push(printableLine(`${shortCommit(run.revert_commit)} on ${run.base} takes it back.`));
   if (run.pull_request) details.push(printableLine(run.pull_request.url));
   if (run.outcome === "discarded" && run.kept_ref) details.push(`Its work is kept at ${printableLine(run.kept_ref)}.`);
+  if (run.status === "done") details.push(...run.kept_files.map((kept) => printableLine(describeKept(kept))));
   return [
     inStatusColour(run, `${run.id}: ${describeStatus(run)}${merged}`) + (merged && dim(` (${spending(run)})`)),
     ...indent(details),

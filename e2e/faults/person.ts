@@ -91,13 +91,16 @@ export class Person {
       this.acknowledged.push({ type: "run_finished", outcome: "discarded" });
     } else {
       this.#commitOnce("newer.txt", "newer\n");
+      const isRefused = log.all("caution_raised").length > 0;
+      if (isMeddled && !isRefused)
+        this.#world.project.write({ ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q ^feat "$1"\n' });
       if (isMeddled) rmSync(this.#world.worktree(run).path, { recursive: true, force: true });
-      await this.#approve(host, approval);
+      await this.#approve(host, approval, isRefused ? "feat: work" : undefined);
     }
   }
 
-  async #approve(host: DoomedHost, approval: string): Promise<void> {
-    await host.call("approve", { run: this.#id, approval });
+  async #approve(host: DoomedHost, approval: string, commit_message?: string): Promise<void> {
+    await host.call("approve", { run: this.#id, approval, commit_message });
     this.acknowledged.push({ type: "approval_resolved", approval, approved: true });
   }
 

@@ -10,7 +10,7 @@ export interface Story {
   workflow: Workflow;
   /** The person's first commit to the base conflicts with the run. */
   hasConflict: boolean;
-  /** The person rejects the change once with no reason, and later removes the worktree by hand. */
+  /** The person rejects the change once with no reason, has a hook refuse its message, and removes the worktree by hand. */
   isMeddled: boolean;
   /** The agent can't reopen its conversations. */
   isForgetful: boolean;
@@ -34,7 +34,7 @@ const REPLIES: Script["replies"] = [
   { to: "write a plan for the task", steps: [{ shell: "echo stray > stray.txt" }, { say: "The plan." }, END] },
   { to: "A check failed", steps: [{ write: "fixed.txt", text: "fixed\n" }] },
   { to: "A reviewer read your change", steps: [{ write: "polished.txt", text: "polished\n" }] },
-  { to: FOLLOW_UP, steps: [{ write: "follow-up.txt", text: "followed\n" }] },
+  { to: FOLLOW_UP, steps: [{ write: "follow-up.txt", text: "followed\n" }, { say: "```commit\nWork\n```" }] },
   { to: "- shared.txt", steps: [{ write: "shared.txt", text: "both\n" }, END] },
 ];
 

@@ -85,14 +85,15 @@ export class Trial {
     project.git("fsck", "--no-dangling");
   }
 
-  /** Each acknowledged command is in the log, and no gate that was passed comes again, unless a conflict came between. */
+  /** Each acknowledged command is in the log, and no gate that was passed comes again, unless a conflict or a refused message came between. */
   #checkDecisions(): void {
     const events = this.#logged.map(({ event }) => event);
     for (const decision of this.#person.acknowledged) expect(events).toContainEqual(expect.objectContaining(decision));
     const passed = new Set<string>();
     for (const event of events) {
       if (event.type === "approval_resolved" && event.approved && event.kind !== "permission") passed.add(event.kind);
-      if (event.type === "conflicts_found") passed.delete("merge");
+      if (event.type === "conflicts_found" || (event.type === "caution_raised" && event.text.includes("commit-msg")))
+        passed.delete("merge");
       if (event.type === "approval_requested") expect([...passed], "gates already passed").not.toContain(event.kind);
     }
   }

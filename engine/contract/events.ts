@@ -69,6 +69,14 @@ export const ApprovalDetails = ToolDetails.partial().extend({
   kind: ApprovalKind,
   title: z.string(),
   commit: Commit.optional(),
+  /** At a merge gate: what the worktree holds that won't land, such as ignored files. */
+  left_out: z.array(z.string()).optional(),
+  left_out_file: whole,
+  /** At a merge gate: what the person should know before they answer. */
+  cautions: z.array(z.string()).optional(),
+  cautions_file: whole,
+  /** At a merge gate: the message that lands unless the answer gives another. */
+  commit_message: z.string().optional(),
   call: CallId.optional(),
 });
 
@@ -133,6 +141,9 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("worktree_ready", "The worktree exists, with the files of `copy` in it and `setup` done.", {
     copied: z.array(z.string()),
     copied_file: whole,
+    worktree: z.string().optional(),
+    /** Of the base's latest commits, as examples for the agent's commit message. */
+    subjects: z.array(z.string()).optional(),
   }),
   event("worktree_lost", "The worktree is gone, and will be rebuilt from the branch.", {}),
   event("phase_started", "A phase began. A phase can come more than once.", { phase: Phase }),
@@ -204,7 +215,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     comment: z.string().nullable(),
     comment_file: whole,
     withdrawn: z.boolean().optional(),
-    /** Replaces the message of the commit that lands. */
+    /** Replaces the message of the commit that lands on this approval. */
     commit_message: z.string().optional(),
   }),
   event("document_written", "A spec or a plan, as Markdown, from the agent or as a person edited it.", {
@@ -244,6 +255,21 @@ export const RunEvent = z.discriminatedUnion("type", [
     files_file: whole,
     reason: z.string(),
   }),
+  event("files_kept", "These files are in no commit, so they move from the worktree to `folder`, and stay there.", {
+    folder: z.string(),
+    files: z.array(z.string()),
+    files_file: whole,
+  }),
+  event("commit_message_proposed", "The agent's message for the commit that lands, from its closing reply.", {
+    text: z.string(),
+  }),
+  event(
+    "caution_raised",
+    "Any approval is void, and the run comes to the merge gate with this text, whatever its gates.",
+    {
+      text: z.string(),
+    },
+  ),
   event("validation_started", "A check began.", { call: CallId, command: z.string(), commit: Commit }),
   event("validation_finished", "A check ended. A commit hook that refuses the landing counts as one.", {
     ...commandResult,
@@ -251,10 +277,17 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("checks_passed", "Every check passed on this commit.", { commit: Commit }),
   event("base_merged", "The base had moved, and merged cleanly into the run. An approval carries over.", headMoved),
-  event("conflicts_found", "Merging the base left conflicts in these files.", {
-    files: z.array(z.string()),
-    files_file: whole,
-  }),
+  event(
+    "conflicts_found",
+    "Merging the base, or if `own` a git command in the worktree, left conflicts in these files.",
+    {
+      files: z.array(z.string()),
+      files_file: whole,
+      own: z.boolean().optional(),
+      /** The worktree's files as git left them. */
+      commit: Commit.optional(),
+    },
+  ),
   event("landing_started", "The squashed commit exists, and the base is about to move to it.", {
     commit: Commit,
     base_commit: Commit,
@@ -320,6 +353,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     reason: z.string(),
     reason_file: whole,
   }),
+  event("recovering", "The run's host died in a step that is now seen through. The time since is not active.", {}),
   event("interrupted", "The run's host died or was closed.", { reason: z.string() }),
   event("run_finished", "The run failed, was cancelled or is done. The totals cover all resumes.", {
     status: z.enum(["failed", "cancelled", "done"]),

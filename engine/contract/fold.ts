@@ -28,7 +28,7 @@ export function applyEvent(run: Run | undefined, { seq, at, event }: Envelope): 
     updated_at: at,
     shares: sharesAfter(before, event),
     active_ms: before.active_ms + activeTime(before, event, at),
-    progress: { ...before.progress, ...progress, ...(requests && { requests }) },
+    progress: { ...before.progress, ...progress, ...basesAfter(before, change), ...(requests && { requests }) },
   };
 }
 
@@ -42,9 +42,17 @@ function reduce<Type extends EventType>(run: Run, type: Type, event: EventOf<Typ
   return reducer?.(run, event, at) ?? {};
 }
 
+function basesAfter({ base_commit: known, progress }: Run, { base_commit }: Change): Partial<Progress> {
+  if (!base_commit || base_commit === known) return {};
+  return { bases: [...progress.bases.filter((commit) => commit !== base_commit), base_commit] };
+}
+
 /** Recovery can come days after a host died, so the time before its events is not counted. */
 function activeTime(run: Run, event: RunEvent, at: string): number {
-  const recovering = event.type === "interrupted" || (event.type === "tool_returned" && event.abandoned === true);
+  const recovering =
+    event.type === "recovering" ||
+    event.type === "interrupted" ||
+    (event.type === "tool_returned" && event.abandoned === true);
   if (run.status !== "running" || recovering) return 0;
   return Math.max(0, Date.parse(at) - Date.parse(run.updated_at)) || 0;
 }
@@ -85,17 +93,22 @@ function create(event: RunEvent, at: string): Run {
     revert_commit: null,
     pull_request: null,
     kept_ref: null,
+    kept_files: [],
     warning: null,
     progress: {
       ready: false,
-      copied: [],
+      copied: { files: [] },
       left_out: [],
+      bases: [],
       phase_open: false,
       turns: 0,
       turned: false,
       open_calls: [],
       checked: null,
       approved: null,
+      approved_at: null,
+      reviewed_base: null,
+      cautions: [],
       gated: false,
       build_ordered: false,
       read_only: false,
@@ -104,9 +117,14 @@ function create(event: RunEvent, at: string): Run {
       reviewer_cost: 0,
       fixes: 0,
       rewrites: 0,
+      last_fix: null,
       conflicts: [],
+      subjects: [],
+      proposed_message: null,
       commit_message: null,
       landing: null,
+      moving_since: null,
+      delivered_at: null,
       terminal: null,
       rewind: null,
       rewound_to: null,
@@ -143,8 +161,12 @@ function withDocumentStatus({ documents }: Run, name: string | null, status: Doc
 }
 
 /** Vibe's own messages count against a limit. One from a person starts the counts again. */
-function progressAfter(kind: MessageKind, { fixes, review_rounds }: Progress): Partial<Progress> {
-  if (kind === "check_failure" || kind === "conflict") return { fixes: fixes + 1 };
+function progressAfter(
+  kind: MessageKind,
+  { head, checks, progress: { fixes, review_rounds } }: Run,
+): Partial<Progress> {
+  if (kind === "conflict") return { fixes: fixes + 1, last_fix: { head, check: null } };
+  if (kind === "check_failure") return { fixes: fixes + 1, last_fix: { head, check: checks.at(-1)?.command ?? "" } };
   if (kind === "findings") return { fixes: 0, review_rounds: review_rounds + 1 };
   return kind === "build" ? { build_ordered: true } : { fixes: 0, review_rounds: 0 };
 }
@@ -172,14 +194,17 @@ const reducers: Reducers = {
     branch,
     worktree,
   }),
-  worktree_ready: (_run, { copied }) => ({ progress: { ready: true, copied } }),
+  worktree_ready: (run, { copied: files, copied_file: files_file, worktree = run.worktree, subjects = [] }) => ({
+    worktree,
+    progress: { ready: true, copied: { files, files_file }, subjects },
+  }),
   worktree_lost: () => ({ progress: { ready: false } }),
   phase_started: (_run, { phase }) => ({ phase, progress: { phase_open: true } }),
   phase_finished: () => ({ progress: { phase_open: false } }),
 
   message_queued: (run, { message: id, kind, text, text_file, images }) => ({
     queue: [...run.queue, { id, kind, text, text_file, images, sent: false }],
-    progress: progressAfter(kind, run.progress),
+    progress: progressAfter(kind, run),
   }),
   session_lost: () => ({ session: null }),
   agent_started: (run, { session: id, memory, model = null, reviewer }) =>
@@ -247,7 +272,7 @@ const reducers: Reducers = {
               ? {}
               : { read_only: false, pull_request: null, gated: run.progress.gated || details.kind === "merge" },
         },
-  approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message }) => {
+  approval_resolved: (run, { approval: id, approved, by, withdrawn, commit_message = null }, at) => {
     const approval = run.approvals.find((pending) => pending.id === id);
     if (!approval) return {};
     const approvals = run.approvals.filter((pending) => pending !== approval);
@@ -259,8 +284,8 @@ const reducers: Reducers = {
       reviewed_commit: reviewed ?? run.reviewed_commit,
       progress: {
         last_decision: { approval: id, summary: describeAnswer({ approved, by, withdrawn }) },
-        approved: approved && reviewed ? reviewed : run.progress.approved,
-        commit_message: commit_message ?? run.progress.commit_message,
+        ...(reviewed && { reviewed_base: run.base_commit }),
+        ...(reviewed && approved && { approved: reviewed, approved_at: at, commit_message, cautions: [] }),
       },
     };
   },
@@ -271,14 +296,26 @@ const reducers: Reducers = {
     changes,
     progress: { rewrites: cause === "checks" || cause === "hook" ? run.progress.rewrites + 1 : 0 },
   }),
-  files_left_out: (run, { files }) => ({ progress: { left_out: [...run.progress.left_out, ...files] } }),
+  files_left_out: (run, { files, files_file }) => ({
+    progress: { left_out: [...run.progress.left_out, { files, files_file }] },
+  }),
+  files_kept: (run, { folder, files, files_file }) => ({
+    kept_files: [...run.kept_files, { folder, files, files_file }],
+  }),
+  commit_message_proposed: (_run, { text }) => ({ progress: { proposed_message: text } }),
+  caution_raised: (run, { text }) => ({
+    progress: { approved: null, gated: true, cautions: [...new Set([...run.progress.cautions, text])] },
+  }),
   validation_started: (run, { command, call, commit }) =>
     withCheck(run, { command, call, commit, passed: null, exit_code: null, duration_ms: null }),
   validation_finished: (run, { command, call, commit, passed, exit_code, duration_ms }) => ({
     ...withCheck(run, { command, call, commit, passed, exit_code, duration_ms }),
     progress: passed ? {} : { approved: null },
   }),
-  checks_passed: (_run, { commit }) => ({ progress: { checked: commit, conflicts: [] } }),
+  checks_passed: ({ progress }, { commit }) => ({
+    // A rewind can still bring their markers back.
+    progress: { checked: commit, conflicts: progress.conflicts.map((conflict) => ({ ...conflict, commit: null })) },
+  }),
   base_merged: (run, { commit, base_commit, changes }) => ({
     head: commit,
     base_commit,
@@ -288,14 +325,20 @@ const reducers: Reducers = {
       review_settled: run.progress.review_settled === run.head ? commit : null,
     },
   }),
-  conflicts_found: (_run, { files }) => ({ progress: { conflicts: files, approved: null, checked: null } }),
-  landing_started: (_run, { commit }) => ({ progress: { landing: commit } }),
+  conflicts_found: ({ head, base_commit, progress }, { files, files_file, own = false, commit = null }) => ({
+    progress: {
+      conflicts: [...progress.conflicts, { files, files_file, own, commit, head, base_commit, shown: false }],
+      approved: null,
+      checked: null,
+    },
+  }),
+  landing_started: (_run, { commit }, at) => ({ progress: { landing: commit, moving_since: at, delivered_at: at } }),
   landing_abandoned: () => ({ progress: { landing: null } }),
-  merged: (run, { commit }) => ({
+  merged: (run, { commit }, at) => ({
     merged_commit: commit,
     // A commit hook that once refused this commit has now accepted it.
     checks: run.checks.filter((check) => check.passed),
-    progress: { landing: null },
+    progress: { landing: null, delivered_at: at },
   }),
   work_kept: (_run, { ref }) => ({ kept_ref: ref }),
 
@@ -313,9 +356,11 @@ const reducers: Reducers = {
       ({ kind, sent }) =>
         kind === "task" || kind === "build" || (!sent && (kind === "follow_up" || kind === "rejection")),
     ),
-    progress: { rewind: null, rewound_to: turn, checked: null, review_settled: null },
+    progress: { rewind: null, rewound_to: turn, checked: null, review_settled: null, proposed_message: null },
   }),
-  revert_started: (_run, { commit, base_commit }) => ({ progress: { revert: { commit, base_commit } } }),
+  revert_started: (_run, { commit, base_commit }, at) => ({
+    progress: { revert: { commit, base_commit }, moving_since: at },
+  }),
   revert_abandoned: () => ({ progress: { revert: null } }),
   reverted: (_run, { commit }) => ({ outcome: "reverted", revert_commit: commit, progress: { revert: null } }),
   restored: (run, { commit, base_commit = run.base_commit, changes = run.changes }) => ({
@@ -327,11 +372,12 @@ const reducers: Reducers = {
     kept_ref: null,
     progress: { ready: false, checked: null, approved: null },
   }),
-  pull_request_requested: (_run, { commit, remote, branch, title, draft }) => ({
-    progress: { approved: commit, pull_request: { remote, branch, title, draft } },
+  pull_request_requested: (_run, { commit, remote, branch, title, draft }, at) => ({
+    progress: { approved: commit, approved_at: at, pull_request: { remote, branch, title, draft } },
   }),
   push_started: (run, { commit, head }) => ({ progress: { pushes: [...run.progress.pushes, { commit, head }] } }),
-  pull_request_opened: (run, { url, remote, branch, commit }) => ({
+  pull_request_opened: (run, { url, remote, branch, commit }, at) => ({
+    progress: { delivered_at: at },
     pull_request: { url, remote, branch, commit },
     checks: run.checks.filter((check) => check.passed),
   }),
@@ -354,6 +400,7 @@ const reducers: Reducers = {
       read_only: false,
       // The reviewer and the builder have had their rounds, so a person judges this commit.
       ...(code === "review_failed" && { review_settled: run.head }),
+      ...(code === "conflict" && { conflicts: run.progress.conflicts.map((past) => ({ ...past, shown: true })) }),
       ...(code === "pull_request_failed" && { approved: null }),
     },
   }),

@@ -25,4 +25,5 @@ export const LIMITS = {
   pairingMs: 2 * 60_000,
   pairingGuesses: 5,
   commandMs: 60 * 60_000,
+  checkoutHookMs: 10 * 60_000,
 } as const;

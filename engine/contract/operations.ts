@@ -161,7 +161,8 @@ export const operations = {
       always: z.boolean().default(false),
       /** At a spec or plan gate, approves this text in place of the agent's. */
       text: Text.refine((text) => text.trim() !== "", "The text is empty. Write it, or reject it instead.").optional(),
-      commit_message: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+      /** For this approval alone. An empty one leaves the message that the gate shows. */
+      commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
     }),
     output: Run,
   },

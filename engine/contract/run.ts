@@ -65,11 +65,29 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
+/** Paths as an event has them: only the first few if `files_file` names the whole list. */
+const FileList = z.object({ files: z.array(z.string()), files_file: z.string().optional() });
+export type FileList = z.infer<typeof FileList>;
+
+/** Conflicts that a run has had. `head` and `base_commit` are its own from before them. */
+const PastConflict = FileList.extend({
+  own: z.boolean(),
+  /** The files as git left them, until the checks have passed on a resolution. */
+  commit: Commit.nullable(),
+  head: Commit.nullable(),
+  base_commit: Commit.nullable(),
+  /** Whether the run has paused for a person to choose. */
+  shown: z.boolean(),
+});
+export type PastConflict = z.infer<typeof PastConflict>;
+
 /** What the pipeline needs to pick its next step. Not for interfaces: it may change in any version. */
 export const Progress = z.object({
   ready: z.boolean(),
-  copied: z.array(z.string()),
-  left_out: z.array(z.string()),
+  copied: FileList,
+  left_out: z.array(FileList),
+  /** Each commit of the base that the run has been measured from, oldest first. */
+  bases: z.array(Commit),
   phase_open: z.boolean(),
   turns: z.int(),
   /** Whether a turn was completed since the run was last started or resumed. */
@@ -77,6 +95,11 @@ export const Progress = z.object({
   open_calls: z.array(CallId),
   checked: Commit.nullable(),
   approved: Commit.nullable(),
+  approved_at: z.string().nullable(),
+  /** The `base_commit` of `reviewed_commit`. */
+  reviewed_base: Commit.nullable(),
+  /** For the merge gate, until it is approved. */
+  cautions: z.array(z.string()),
   /** Whether the run has been at the merge gate. From then on it needs that gate, whatever its settings say. */
   gated: z.boolean(),
   /** Whether the agent has been told to build what was planned. */
@@ -93,9 +116,18 @@ export const Progress = z.object({
   fixes: z.int(),
   /** Checkpoints in a row that a check or a hook caused. */
   rewrites: z.int(),
-  conflicts: z.array(z.string()),
+  /** The last failure that was handed to the agent: the run's head then, and the check, or null for a conflict. */
+  last_fix: z.object({ head: Commit.nullable(), check: z.string().nullable() }).nullable(),
+  conflicts: z.array(PastConflict),
+  subjects: z.array(z.string()),
+  proposed_message: z.string().nullable(),
+  /** The one that came with the latest approval. */
   commit_message: z.string().nullable(),
   landing: Commit.nullable(),
+  /** When the run last began to move its base. */
+  moving_since: z.string().nullable(),
+  /** When it was last seen to land, or begin to, or to become a pull request. */
+  delivered_at: z.string().nullable(),
   /** The ticket of the terminal launch that has the run. */
   terminal: z.uuid().nullable(),
   /** A rewind that has begun and not ended. */
@@ -171,6 +203,8 @@ export const Run = z.object({
   revert_commit: Commit.nullable(),
   pull_request: z.object({ url: z.string(), remote: z.string(), branch: z.string(), commit: Commit }).nullable(),
   kept_ref: z.string().nullable(),
+  /** The folders that hold what was taken out of the worktree and is in no commit. */
+  kept_files: z.array(FileList.extend({ folder: z.string() })),
   /** Set when part of the log is damaged. */
   warning: z.string().nullable(),
   progress: Progress,

@@ -43,6 +43,7 @@ export const PauseCode = z.enum([
   "turn_incomplete",
   "no_changes",
   "checks_failed",
+  "conflict",
   "files_keep_changing",
   "rejected",
   "landing_blocked",

@@ -24,6 +24,7 @@ const PAUSE_NAMES: Record<string, string> = {
   turn_incomplete: "The agent stopped early",
   no_changes: "No changes made",
   checks_failed: "Checks still fail",
+  conflict: "A conflict needs your choice",
   files_keep_changing: "Files keep changing",
   rejected: "Waiting for your changes",
   landing_blocked: "Can't merge yet",

@@ -4,7 +4,7 @@ import type { Changes } from "../contract/values.ts";
 import type { Git } from "./git.ts";
 
 /** Plumbing, so that no diff setting of the user's changes the format. */
-const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--find-renames"];
+const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--find-renames", "--ignore-submodules=none"];
 const STATUS_BY_LETTER: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
 export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
@@ -23,6 +23,32 @@ export async function changedFiles(git: Git, from: string, to: string): Promise<
     if (record.status === "renamed") fields.splice(-2);
     return { ...record, additions: Number(added) || 0, deletions: Number(deleted) || 0, binary: added === "-" };
   });
+}
+
+export const GITLINK = "160000";
+export const ABSENT = "000000";
+
+/** One path's entry on the two sides of a diff. A side that lacks it has the mode `ABSENT`. */
+export interface EntryChange {
+  path: string;
+  oldMode: string;
+  mode: string;
+  oldId: string;
+  id: string;
+}
+
+/** Reads no file's content, and so knows no renames. */
+export async function changedEntries(git: Git, from: string, to: string): Promise<EntryChange[]> {
+  const fields = await git.fields(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", from, to]);
+  return fields.flatMap((record, index) => {
+    if (index % 2 === 1) return [];
+    const [oldMode = "", mode = "", oldId = "", id = ""] = record.slice(1).split(" ");
+    return { path: fields[index + 1] ?? "", oldMode, mode, oldId, id };
+  });
+}
+
+export async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  return (await changedEntries(git, from, to)).map(({ path }) => path);
 }
 
 export function totalsOf(files: ChangedFile[]): Changes {

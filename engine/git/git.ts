@@ -1,4 +1,5 @@
 import { devNull } from "node:os";
+import { dirname, join } from "node:path";
 import { simpleGit } from "simple-git";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
@@ -11,7 +12,14 @@ export const NO_HOOKS = ["-c", NO_HOOKS_SETTING];
 /** Keeps git from starting a background repack that outlives the command. */
 export const NO_MAINTENANCE = ["-c", "gc.auto=0", "-c", "maintenance.auto=false"];
 
-const OWN_CONFIG_KEYS = ["core.hooksPath", "core.quotePath", "gc.auto", "maintenance.auto"];
+/** With `pathspecs` as the input, for lists of any length. */
+export const PATHS_FROM_INPUT = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+
+export function pathspecs(paths: string[], magic = "literal"): string {
+  return paths.map((path) => `:(${magic})${path}\0`).join("");
+}
+
+const OWN_CONFIG_KEYS = ["core.hooksPath", "core.quotePath", "core.safecrlf", "gc.auto", "maintenance.auto"];
 
 export interface GitResult {
   code: number;
@@ -33,6 +41,13 @@ export class Git {
   constructor(cwd: string, env: Environment) {
     this.cwd = cwd;
     this.env = env;
+  }
+
+  /** In a repository inside this one. The ceiling keeps git from taking a broken one for part of this one. */
+  inside(path: string): Git {
+    const { GIT_INDEX_FILE: _index, ...env } = this.env;
+    const cwd = join(this.cwd, path);
+    return new Git(cwd, { ...env, GIT_CEILING_DIRECTORIES: dirname(cwd) });
   }
 
   with(env: Environment): Git {
@@ -69,7 +84,8 @@ export class Git {
       throw new VibeError("git_failed", "git is not on your PATH. Install git, then try again.");
     }
     const verb = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
-    throw new VibeError("git_failed", `git ${verb} failed: ${result?.stderr || `exit code ${result?.code}`}`);
+    const ending = result && result.code > 0 ? `exit code ${result.code}` : "it was killed";
+    throw new VibeError("git_failed", `git ${verb} failed: ${result?.stderr || ending}`);
   }
 
   /** The output without its last line break. */
@@ -80,6 +96,11 @@ export class Git {
   /** The fields of a command that was given `-z`. */
   async fields(args: string[], options?: RunOptions): Promise<string[]> {
     return (await this.run(args, options)).stdout.toString().split("\0").slice(0, -1);
+  }
+
+  /** The lines that aren't empty. */
+  async lines(args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.text(args, options)).split("\n").filter(Boolean);
   }
 
   /** For a command that answers yes with 0 and no with 1. */

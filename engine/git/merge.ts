@@ -1,62 +1,101 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { LaunchPlan } from "../system/supervisor.ts";
-import { commitTree } from "./commit.ts";
-import { NO_HOOKS, NO_MAINTENANCE, type Git } from "./git.ts";
+import { commitTree, setRef } from "./commit.ts";
+import { NO_HOOKS, NO_MAINTENANCE, PATHS_FROM_INPUT, pathspecs, type Git } from "./git.ts";
 import { isAncestor, tipOf } from "./repository.ts";
 import type { Worktree } from "./worktree.ts";
 
 /**
- * The command that merges the base's tip into a clean worktree, and leaves the merge uncommitted.
+ * The command that merges the base's tip into a clean worktree and leaves the merge uncommitted, and the commit that it
+ * merges. Both sides are measured from `known`, as the run's diff is, whatever has been done to their histories.
  *
  * @param known The commit of the base that the run is built on.
  */
-export async function planMerge({ git }: Worktree, known: string, tip: string): Promise<LaunchPlan> {
+export async function planMerge(
+  { git, branch }: Worktree,
+  { head, known, tip }: { head: string; known: string; tip: string },
+): Promise<{ plan: LaunchPlan; theirs: string }> {
   // If the base was amended or reset, a plain merge would count the dropped commits as the run's own work and bring
   // them back. A stand-in for the tip that descends from `known` makes git measure both sides from there.
-  const other = (await isAncestor(git, known, tip))
+  const theirs = (await isAncestor(git, known, tip))
     ? tip
-    : await commitTree(git, `${tip}^{tree}`, [known, tip], "The base, as rewritten");
-  const config = [...NO_HOOKS, ...NO_MAINTENANCE, "-c", "rerere.enabled=false", "-c", "merge.conflictStyle=diff3"];
+    : await commitTree(git, tip, [known, tip], "The base, as rewritten");
+  // The same goes for the run, if its agent amended the commit that it started from or merged another branch.
+  if ((await git.text(["merge-base", "--all", head, theirs], { expect: [0, 1] })) !== known) {
+    await setRef(git, `refs/heads/${branch}`, await commitTree(git, head, [known], "The run's change"));
+  }
+  const settings = [
+    "rerere.enabled=false",
+    "merge.conflictStyle=diff3",
+    `branch.${branch}.mergeOptions=`,
+    "submodule.recurse=false",
+  ];
+  const config = [...NO_HOOKS, ...NO_MAINTENANCE, ...settings.flatMap((setting) => ["-c", setting])];
   const options = ["--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-squash"];
-  return { command: "git", args: [...config, "merge", ...options, other], env: git.env, cwd: git.cwd };
+  return {
+    plan: { command: "git", args: [...config, "merge", ...options, theirs], env: git.env, cwd: git.cwd },
+    theirs,
+  };
 }
 
-/** The commit of the base to measure a run from, given that the run may have merged a later one than `known`. */
-export async function baseCommitOf(git: Git, base: string, head: string, known: string): Promise<string> {
+/**
+ * The commit of the base to measure a run from. The run may have merged a later one than it knows, or been taken back to
+ * before it merged one.
+ *
+ * @param heads The run's head, and any commit that is being merged into it.
+ * @param known The commits that it has been measured from, oldest first.
+ */
+export async function baseCommitOf(git: Git, base: string, heads: string[], known: string[]): Promise<string> {
+  const latest = known.at(-1) ?? "";
   const tip = await tipOf(git, base);
-  if (tip === known) return known;
-  const shared = tip && (await git.text(["merge-base", tip, head], { expect: [0, 1] }));
-  return shared && !(await isAncestor(git, shared, known)) ? shared : known;
+  const sharedWith = (commit: string): Promise<string> =>
+    git.text(["merge-base", commit, ...heads], { expect: [0, 1] });
+  const shared = tip && tip !== latest && (await sharedWith(tip));
+  if (shared && !(await isAncestor(git, shared, latest))) return shared;
+  if (known.length === 1) return latest;
+  for (const commit of known.toReversed()) if ((await sharedWith(commit)) === commit) return commit;
+  return latest;
 }
 
 /** Whether a commit is the merge of two others exactly as git makes it, with no conflict. Before 2.38, git can't tell. */
 export async function isCleanMerge(git: Git, commit: string, first: string, second: string): Promise<boolean> {
   const [tree, ...parents] = (await git.text(["rev-parse", `${commit}^{tree}`, `${commit}^@`])).split("\n");
   if (parents.join() !== [first, second].join()) return false;
-  const { code, stdout } = await git.run(["merge-tree", "--write-tree", first, second], { expect: [0, 1, 128, 129] });
-  return code === 0 && stdout.toString().trim() === tree;
+  const merge = await mergeTrees(git, first, second);
+  return merge?.conflicts.length === 0 && merge.tree === tree;
 }
 
-/** Which of these files still have conflict markers in a commit. */
-export async function filesWithMarkers(git: Git, commit: string, files: string[]): Promise<string[]> {
-  if (files.length === 0) return [];
-  const search = [
-    "--literal-pathspecs",
-    "grep",
-    "-z",
-    "-l",
-    "--no-color",
-    "-E",
-    "^(<{7}|>{7}) ",
-    commit,
-    "--",
-    ...files,
-  ];
-  return (await git.fields(search, { expect: [0, 1] })).map((match) => match.slice(commit.length + 1));
+export interface TreeMerge {
+  tree: string;
+  conflicts: string[];
 }
 
-/** The files that would conflict if two commits were merged. No checkout is touched. Before 2.38, git can't tell. */
-export async function conflictsBetween(git: Git, first: string, second: string): Promise<string[]> {
+/** Merges two commits. No checkout is touched. Undefined before git 2.38, which can't. */
+export async function mergeTrees(git: Git, first: string, second: string): Promise<TreeMerge | undefined> {
   const options = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
-  const [_tree, ...files] = await git.fields(["merge-tree", ...options, first, second], { expect: [0, 1, 128, 129] });
-  return files.filter(Boolean);
+  const [tree, ...files] = await git.fields(["merge-tree", ...options, first, second], { expect: [0, 1, 128, 129] });
+  return tree ? { tree, conflicts: files.filter(Boolean) } : undefined;
+}
+
+/** Applies the change between two commits to a third, whatever their histories. */
+export async function replay(git: Git, [from, to]: [string, string], onto: string): Promise<TreeMerge | undefined> {
+  // These stand-ins name the merge base to a git that has no --merge-base.
+  const side = (commit: string): Promise<string> => commitTree(git, commit, [from], "One side of a merge");
+  return mergeTrees(git, await side(onto), await side(to));
+}
+
+/** The tree of a merge, with each file that conflicts as a commit has it. */
+export async function settledAs(git: Git, { tree, conflicts }: TreeMerge, commit: string): Promise<string> {
+  if (conflicts.length === 0) return tree;
+  const folder = mkdtempSync(join(tmpdir(), "vibe-index-"));
+  const scratch = git.with({ GIT_INDEX_FILE: join(folder, "index") });
+  try {
+    await scratch.run([...NO_HOOKS, "read-tree", tree]);
+    await scratch.run([...NO_HOOKS, "reset", "--quiet", ...PATHS_FROM_INPUT, commit], { input: pathspecs(conflicts) });
+    return await scratch.text(["write-tree"]);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

@@ -1,6 +1,7 @@
 import { describeCommit } from "./blame.ts";
-import { commitTree } from "./commit.ts";
 import type { Git } from "./git.ts";
+import { replay } from "./merge.ts";
+import { VibeError } from "../contract/errors.ts";
 
 export function undoTrailerOf(uuid: string): string {
   return `Vibe-Undo: ${uuid}`;
@@ -8,24 +9,27 @@ export function undoTrailerOf(uuid: string): string {
 
 export type Revert = { commit: string } | { conflicts: string[] } | "nothing_to_revert";
 
-/**
- * Makes a commit on `tip` that takes back another, with the user's identity and signing. It uses no checkout and moves
- * no branch.
- */
-export async function commitRevert(git: Git, tip: string, landed: string, uuid: string): Promise<Revert> {
-  // A revert is a merge of the tip and the commit's parent, measured from the commit. These stand-ins say so to a git
-  // that has no --merge-base.
-  const sides = await Promise.all(
-    [tip, `${landed}^`].map((side) => commitTree(git, `${side}^{tree}`, [landed], "One side of a revert")),
-  );
-  const merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
-  const { code, stdout } = await git.run(merge, { expect: [0, 1] });
-  const [tree = "", ...conflicts] = stdout.toString().split("\0").filter(Boolean);
-  if (code !== 0) return { conflicts };
+export interface RevertOrder {
+  tip: string;
+  /** The commit of the base that holds the run. */
+  landed: string;
+  /** The run's own change, if that commit holds something else, as after a squash. */
+  part?: { range: [from: string, to: string]; title: string };
+  uuid: string;
+}
+
+/** Makes a commit on `tip` that takes back a run, with the user's identity and signing. It uses no checkout and moves no branch. */
+export async function commitRevert(git: Git, { tip, landed, part, uuid }: RevertOrder): Promise<Revert> {
+  const [from, to] = part?.range ?? [`${landed}^`, landed];
+  const merge = await replay(git, [to, from], tip);
+  if (!merge)
+    throw new VibeError("git_failed", "Undoing a merge needs git 2.38 or later. Update git, or use git revert.");
+  const { tree, conflicts } = merge;
+  if (conflicts.length > 0) return { conflicts };
   if (tree === (await git.text(["rev-parse", `${tip}^{tree}`]))) return "nothing_to_revert";
 
-  const { subject } = await describeCommit(git, landed);
-  const input = `Revert "${subject}"\n\nThis reverts commit ${landed}.\n\n${undoTrailerOf(uuid)}\n`;
+  const subject = part?.title ?? (await describeCommit(git, landed)).subject;
+  const input = `Revert "${subject}"\n\nThis reverts ${part ? "a part of " : ""}commit ${landed}.\n\n${undoTrailerOf(uuid)}\n`;
   const signs = await git.text(["config", "--type=bool", "--default=false", "--get", "commit.gpgSign"]);
   return { commit: await git.text(["commit-tree", ...(signs === "true" ? ["-S"] : []), "-p", tip, tree], { input }) };
 }

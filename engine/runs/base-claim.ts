@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { awaitFastForwards } from "../git/land.ts";
+import { awaitFastForwards } from "../git/fast-forward.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { Project } from "./project.ts";
 

@@ -16,10 +16,12 @@ import { requestPullRequest } from "./history/pull-request.ts";
 import { rewind } from "./history/rewind.ts";
 import { undo } from "./history/undo.ts";
 import { nextStep } from "./next-step.ts";
+import { rollForward } from "./recovery.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { discardWork } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 import { finish, withdraw } from "./transitions.ts";
+import { stopOrphans } from "./workspace/mend.ts";
 
 /** The operations that change a run. Only its owner performs them. */
 export type CommandName =
@@ -132,10 +134,14 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
     const { journal, by, log, stopDriver } = context;
     await stopDriver();
     if (journal.run.status === "done") throw wrongState(journal.run, "There is nothing to discard.");
-    if (journal.run.progress.landing)
-      throw wrongState(journal.run, "Its change may have landed. Resume it to find out.");
+    const { progress, merged_commit, pull_request } = journal.run;
+    if (progress.landing ?? merged_commit ?? pull_request) await rollForward(context);
+    if (journal.run.outcome) throw wrongState(journal.run, "Its change was delivered before it could be discarded.");
     await takeBack(context);
-    await checkpoint(context, "outside");
+    // A discard that was killed may have left its git running.
+    await stopOrphans(journal.run);
+    // If no checkpoint can be made, the clean-up keeps the files in another way.
+    await checkpoint(context, "outside").catch(() => {});
     await log(...(await discardWork(context, by)));
   },
 };

@@ -2,7 +2,7 @@ import type { Conflict } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import { changedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
-import { conflictsBetween } from "../git/merge.ts";
+import { mergeTrees } from "../git/merge.ts";
 import { tipOf } from "../git/repository.ts";
 import { listRuns } from "./feed.ts";
 import type { Runs } from "./runs.ts";
@@ -22,7 +22,7 @@ export async function conflictsOf(runs: Runs, ref: string | undefined): Promise<
   const conflicts: Conflict[] = [];
   for (const { run, head, paths } of open.filter((candidate) => !asked || candidate.run.id === asked.id)) {
     const note = async (kind: Conflict["with"], other: string, commit: string): Promise<void> => {
-      const files = await conflictsBetween(git, head, commit);
+      const files = (await mergeTrees(git, head, commit))?.conflicts ?? [];
       if (files.length > 0) conflicts.push({ run: run.id, with: kind, other, files });
     };
     const tip = await tipOf(git, run.base);

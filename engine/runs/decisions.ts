@@ -24,7 +24,7 @@ export async function approve(context: CommandContext, input: Parsed<"approve">)
   }
   // The agent may have died, and the question lapsed, while that was written.
   const { id: approval } = pendingApproval(journal.run, input.approval);
-  const { comment = null, commit_message } = input;
+  const { comment = null } = input;
   await context.log(...edits, {
     type: "approval_resolved",
     approval,
@@ -32,7 +32,7 @@ export async function approve(context: CommandContext, input: Parsed<"approve">)
     approved: true,
     by,
     comment,
-    commit_message,
+    commit_message: input.commit_message || undefined,
   });
 }
 

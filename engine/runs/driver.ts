@@ -4,7 +4,7 @@ import type { NewEvent } from "../contract/events.ts";
 import { BaseClaim } from "./base-claim.ts";
 import { watchBudget } from "./budget-watch.ts";
 import { Conversation } from "./conversation/conversation.ts";
-import type { HeldRun } from "./held-run.ts";
+import { fullDiskOf, type HeldRun } from "./held-run.ts";
 import { publish } from "./history/publish.ts";
 import { nextStep, type Step } from "./next-step.ts";
 import { runEnvironment } from "./run-environment.ts";
@@ -20,9 +20,10 @@ import { begin, prepare } from "./steps/prepare.ts";
 import { review } from "./steps/review.ts";
 import { pauseUnchanged, turn } from "./steps/turn.ts";
 import { enterPhase, finish, pause } from "./transitions.ts";
+import { mendWorktree } from "./workspace/mend.ts";
 
 interface StepPlan {
-  perform: (context: StepContext) => Promise<void>;
+  perform: (context: StepContext) => Promise<unknown>;
   /** It reads the worktree, which must exist and have no edit that the log lacks. */
   usesWorktree?: true;
   /** The agent stays up through it, as it may be needed next. */
@@ -72,7 +73,7 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
     });
   } catch (thrown) {
     if (stop.aborted) return;
-    const error: unknown = budget.signal.aborted ? budget.signal.reason : thrown;
+    const error: unknown = budget.signal.aborted ? budget.signal.reason : withTrueCause(held, thrown);
     const { run } = journal;
     // A follow-up that came while the agent was being stopped resumes the run, as one sent a moment later would.
     const resumption: NewEvent[] = run.queue.length > queuedAtStop ? [{ type: "run_queued" }] : [];
@@ -83,6 +84,15 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
   }
 }
 
+/** A program that fails on a full disk often can't say so, since its output goes to that disk too. */
+function withTrueCause(held: HeldRun, error: unknown): unknown {
+  const fullDisk = fullDiskOf(held);
+  if (!fullDisk || !(error instanceof Pause)) return fullDisk ?? error;
+  const isFailure =
+    error.code === "landing_blocked" || error.code === "setup_failed" || error.code === "pull_request_failed";
+  return isFailure ? new Pause(error.code, `${fullDisk.message}\n\n${error.message}`) : error;
+}
+
 class Driver {
   readonly #context: StepContext;
   #releaseSlot: Release | undefined;
@@ -90,11 +100,9 @@ class Driver {
   #uncommitted: "agent" | "outside" | undefined;
 
   constructor(context: StepContext) {
-    const { queue, progress, settings } = context.journal.run;
+    const { queue, progress } = context.journal.run;
     this.#context = context;
-    // Setup may change files too, and they must not be taken for the edits of a turn that was only to read.
-    if (progress.turns > 0 || settings.setup.length > 0)
-      this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
+    if (progress.ready || progress.turns > 0) this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
   }
 
   async run(): Promise<void> {
@@ -146,7 +154,7 @@ class Driver {
 
   async #findWorktree(): Promise<void> {
     const { journal, worktree } = this.#context;
-    await worktree.repair();
+    await mendWorktree(this.#context);
     this.#uncommitted = "outside";
     if (!worktree.isWhole) await journal.write({ type: "worktree_lost" });
   }

@@ -57,7 +57,8 @@ export async function takeBack(held: HeldRun): Promise<void> {
   LaunchFolder.of(project.dataDir, ticket).remove();
   await new ProcessTree((candidate) => candidate === mark).stop(STOP_GRACE_MS);
   held.worktree.removeStaleLocks();
-  await checkpoint(held, "terminal");
+  // The run must come back even so. Its edits then stay in the worktree, for the next checkpoint or the clean-up.
+  await checkpoint(held, "terminal").catch(() => {});
   await journal.write({ type: "terminal_closed" });
 }
 

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { knownKeys } from "../agents/profiles/keys.ts";
 import { VibeError } from "../contract/errors.ts";
@@ -6,6 +7,8 @@ import { isTracked } from "../git/repository.ts";
 import { Worktree } from "../git/worktree.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
+import { fullDiskError } from "../system/disk.ts";
+import { ifExists } from "../system/files.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
 import type { Project } from "./project.ts";
 
@@ -31,7 +34,21 @@ export function worktreesIn(dataDir: string): string {
 
 /** The path and the branch come from the run's id, never from its log, which could name any folder. */
 export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, uuid: string): Worktree {
-  return new Worktree(git, join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`), `vibe/${id}-${slug}`);
+  const usual = new Worktree(
+    git,
+    join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`),
+    `vibe/${id}-${slug}`,
+  );
+  if (usual.adminDir) return usual;
+  // A copy of the project has the same runs, and needs worktrees of its own. This number stays if the copy is moved.
+  const number = ifExists(() => statSync(join(git.cwd, ".git")))?.ino;
+  const own = new Worktree(git, `${usual.path}-${number}`, usual.branch);
+  return own.exists || usual.isForeign ? own : usual;
+}
+
+/** The error to give in place of a failure, if the project or the worktree is on a full disk. */
+export function fullDiskOf({ project }: HeldRun): VibeError | undefined {
+  return fullDiskError([project.root, project.store.path, worktreesIn(project.dataDir)]);
 }
 
 /** A log that came with the repository holds somebody else's commands and permissions. */

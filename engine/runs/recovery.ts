@@ -2,12 +2,10 @@ import { accessSync, constants } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
 import { isBeingDiscarded, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
-import { NO_HOOKS_SETTING } from "../git/git.ts";
-import { awaitFastForwards } from "../git/land.ts";
+import { awaitFastForwards } from "../git/fast-forward.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
-import { ProcessTree } from "../system/process-tree.ts";
 import { BaseClaim } from "./base-claim.ts";
 import { isTerminalGone, takeBack } from "./hand-over.ts";
 import { refuseForeignRun, type HeldRun } from "./held-run.ts";
@@ -17,17 +15,18 @@ import type { Project } from "./project.ts";
 import { discardWork, finishMerged } from "./steps/clean-up.ts";
 import { settle } from "./steps/land.ts";
 import { withdraw } from "./transitions.ts";
+import { GIT_WAIT_MS, stopOrphans } from "./workspace/mend.ts";
+
+export { stopOrphans };
 
 export const HOST_DIED =
   "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
 
 const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kept: resume to check them.";
 
-const ORPHAN_GRACE_MS = 500;
-const OWN_GIT_WAIT_MS = 10_000;
 /** A slow post-merge hook must not hold up whoever found the run. Resuming waits for as long as it takes. */
 const LANDING_WAIT_MS = 10_000;
-const OTHER_RECOVERY_WAIT_MS = OWN_GIT_WAIT_MS + LANDING_WAIT_MS + 5000;
+const OTHER_RECOVERY_WAIT_MS = GIT_WAIT_MS + LANDING_WAIT_MS + 5000;
 const POLL_MS = 25;
 
 /** Waits for any recovery by another process, so that nobody shows the run as working meanwhile. */
@@ -57,7 +56,10 @@ export async function recover(held: HeldRun): Promise<void> {
   }
   await stopOrphans(journal.run);
   worktree.removeStaleLocks();
-  if (journal.run.progress.rewind) {
+  const { status, progress, merged_commit, pull_request } = journal.run;
+  const isDelivering = Boolean(progress.landing ?? merged_commit ?? pull_request);
+  if (status === "running" && (isDelivering || isBeingTakenBack(journal.run))) journal.append({ type: "recovering" });
+  if (progress.rewind) {
     await refuseForeignRun(held.project, journal.folder);
     await finishRewind(held);
     return;
@@ -67,8 +69,7 @@ export async function recover(held: HeldRun): Promise<void> {
     return journal.write(...(await discardWork(held)));
   }
   // If git can't tell now, resuming or undoing asks it again.
-  const { progress, merged_commit, pull_request } = journal.run;
-  if (progress.landing || merged_commit || pull_request) await rollForward(held).catch(() => {});
+  if (isDelivering) await rollForward(held).catch(() => {});
   if (journal.run.status === "done") return;
 
   for (const call of journal.run.progress.open_calls) {
@@ -89,14 +90,8 @@ export async function recover(held: HeldRun): Promise<void> {
   });
 }
 
-/** Ends what a dead host left running. Vibe's own git may finish first, as half a merge would look like somebody's edits. */
-export async function stopOrphans({ uuid }: Run): Promise<void> {
-  const orphans = ProcessTree.orphansOf(uuid);
-  await orphans.outwait(NO_HOOKS_SETTING, OWN_GIT_WAIT_MS);
-  await orphans.stop(ORPHAN_GRACE_MS);
-}
-
-async function rollForward(held: HeldRun): Promise<void> {
+/** Sees a landing or an undo that was under way to its end. */
+export async function rollForward(held: HeldRun): Promise<void> {
   const { project, journal } = held;
   await refuseForeignRun(project, journal.folder);
   await awaitFastForwards(new BaseClaim(project, journal.run.base).key, AbortSignal.timeout(LANDING_WAIT_MS));

@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import type { RunEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { NewImage } from "../contract/operations.ts";
-import type { Document } from "../contract/run.ts";
+import type { Document, FileList } from "../contract/run.ts";
 import type { StoredImage } from "../contract/values.ts";
 import { startOf } from "../contract/wording.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
@@ -42,6 +43,11 @@ export function readAttachment(folder: RunFolder, file: string): Buffer {
 /** The whole of a text that may have been cut to fit an event. */
 export function wholeText(folder: RunFolder, preview: string, file: string | undefined): string {
   return file ? readAttachment(folder, file).toString() : preview;
+}
+
+/** The whole of a list that may have been cut to fit an event. */
+export function wholeList(folder: RunFolder, { files, files_file }: FileList): string[] {
+  return files_file ? z.array(z.string()).parse(JSON.parse(readAttachment(folder, files_file).toString())) : files;
 }
 
 /** Empty if there is no such document. */

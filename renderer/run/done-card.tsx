@@ -2,7 +2,9 @@ import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { canUndo } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { describeKept } from "../../engine/contract/warnings.ts";
 import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
+import { revealHidden } from "../code/characters.ts";
 import { seam, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
@@ -36,6 +38,12 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
       icon={<StatusMark run={run} />}
       aside={aside}
     >
+      {run.kept_files.map((kept) => (
+        <div key={kept.folder} className="row dim">
+          <span className="grow verbatim">{revealHidden(describeKept(kept))}</span>
+          <CopyButton what="folder" text={kept.folder} />
+        </div>
+      ))}
       <div className="row wrap">
         <div className="whereabouts row dim">
           <Whereabouts run={run} />

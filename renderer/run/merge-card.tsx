@@ -1,6 +1,8 @@
-import { MessageSquare, TriangleAlert, X } from "lucide-react";
+import { GitCommitHorizontal, MessageSquare, TriangleAlert, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { count } from "../../engine/contract/wording.ts";
+import { gateWarnings } from "../../engine/contract/warnings.ts";
+import { count, firstLine } from "../../engine/contract/wording.ts";
+import { revealHidden } from "../code/characters.ts";
 import { hasWon, useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -22,6 +24,9 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const comments = useComments(run);
   const { written } = comments;
   const winner = useRunsOf(run.task).find(hasWon);
+  // A rival that wins while this gate is open isn't among its warnings.
+  const hasNewWinner = winner && !approval.cautions?.some((text) => text.startsWith(`${winner.id} `));
+  const warnings = [...(hasNewWinner ? [`${winner.id} has already won this race.`] : []), ...gateWarnings(approval)];
   const target = { run: run.id, approval: approval.id };
 
   const merge = useMerge(run, approval.id);
@@ -33,6 +38,10 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   useCommand("approve", `Merge ${run.id} into ${run.base}`, !isReplying && merge.run);
   useCommand("reject", "Request changes", () => setReplying(true));
 
+  const editMessage = (): void => {
+    setMessage(approval.commit_message ?? "");
+    setEditingMessage(true);
+  };
   const changes = approval.changes ?? run.changes;
   const aside = (
     <small className="row dim fixed">
@@ -97,19 +106,29 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
             <Verdict review={run.review} />
           </li>
         )}
-        {winner && (
-          <li className="row">
-            <TriangleAlert className="wait" />
-            {winner.id} has already won this race.
-          </li>
-        )}
       </ul>
+      {warnings.length > 0 && (
+        <ul className="warnings" aria-label="Before you merge" tabIndex={0}>
+          {warnings.map((text) => (
+            <li key={text} className="row">
+              <TriangleAlert className="wait" />
+              <span className="grow verbatim">{revealHidden(text)}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {!isEditingMessage && !message && approval.commit_message && (
+        <p className="row dim" title={approval.commit_message}>
+          <GitCommitHorizontal />
+          <span className="clip">{revealHidden(firstLine(approval.commit_message, 200))}</span>
+        </p>
+      )}
       {(isEditingMessage || message) && (
         <textarea
           ref={isEditingMessage ? focusOnMount : undefined}
           className="input"
           aria-label="Commit message"
-          placeholder={run.title}
+          placeholder={approval.commit_message ?? run.title}
           value={message}
           onChange={(event) => setMessage(event.target.value)}
           onKeyDown={fieldKeys(merge.run, () => setEditingMessage(false))}
@@ -132,7 +151,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
             Open pull request
           </Button>
           {!isEditingMessage && !message && (
-            <Button look="quiet" onClick={() => setEditingMessage(true)}>
+            <Button look="quiet" onClick={editMessage}>
               Commit message
             </Button>
           )}

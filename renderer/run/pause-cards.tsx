@@ -23,6 +23,7 @@ export const PAUSE_CARDS: Partial<Record<NonNullable<Run["reason_code"]>, Compon
   sign_in: SignInCard,
   review_failed: ReviewFailed,
   review_unreadable: ReviewUnreadable,
+  conflict: Conflict,
   rewound: Rewound,
   pull_request_failed: PullRequestFailed,
 };
@@ -44,6 +45,17 @@ function ReviewUnreadable({ run }: PauseProps): ReactNode {
       <Resume run={run} look="primary" icon={RotateCw}>
         Review again
       </Resume>
+    </PauseCard>
+  );
+}
+
+function Conflict({ run }: PauseProps): ReactNode {
+  return (
+    <PauseCard run={run}>
+      <Button look="primary" icon={MessageSquare} onClick={() => runCommand("follow_up")}>
+        Tell the agent what to do
+      </Button>
+      <Resume run={run}>Go to the merge gate</Resume>
     </PauseCard>
   );
 }

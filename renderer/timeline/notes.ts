@@ -1,5 +1,6 @@
 import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Memory } from "../../engine/contract/values.ts";
+import { describeKept } from "../../engine/contract/warnings.ts";
 import { firstLine, listNames, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 
 /** Something that Vibe did or saw, as one line of the timeline. */
@@ -40,7 +41,15 @@ export function noteOf(event: RunEvent): Note | undefined {
       if (event.cause === "agent") return undefined;
       return { icon: "commit", text: `Saved ${CHECKPOINT_CAUSES[event.cause]}: ${listNames(event.files, 3)}` };
     case "files_left_out":
-      return { icon: "warning", text: `Left out ${listNames(event.files)}. ${event.reason}` };
+      return { icon: "warning", text: `Not in the change: ${listNames(event.files)}`, detail: event.reason };
+    case "files_kept":
+      return { icon: "commit", text: describeKept(event) };
+    case "caution_raised":
+      return {
+        icon: "warning",
+        text: firstLine(event.text, 200),
+        detail: event.text.includes("\n") ? event.text : undefined,
+      };
     case "terminal_opened":
       return { icon: "terminal", text: "The run passed to your terminal" };
     case "terminal_closed":
@@ -58,7 +67,10 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "base_merged":
       return { icon: "merge", text: "The base branch had moved, and merged in cleanly" };
     case "conflicts_found":
-      return { icon: "warning", text: `The base branch conflicts in ${listNames(event.files)}` };
+      return {
+        icon: "warning",
+        text: `${event.own ? "A git command in the worktree left" : "The base branch"} conflicts in ${listNames(event.files)}`,
+      };
     case "merged":
       return { icon: "merge", text: `Landed on ${event.base} as ${shortCommit(event.commit)}` };
     case "rewound":

@@ -1,7 +1,9 @@
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
+import { describeKept } from "../../../engine/contract/warnings.ts";
 import { describeStatus, PHASE_NAMES, shortCommit } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
+import { warningLines } from "../../views/approval.ts";
 import { changeSummary } from "../../views/changes.ts";
 import { inStatusColour } from "../../views/status.ts";
 import type { OpenRun } from "../open-run.ts";
@@ -45,13 +47,15 @@ function requestLines(open: OpenRun): readonly string[] | undefined {
   return lines && [later > 0 ? `${heading} ${dim(`(${later} more after this)`)}` : heading, ...details];
 }
 
-function gateLines(run: Run, { kind }: Approval): string[] {
+function gateLines(run: Run, approval: Approval): string[] {
+  const { kind } = approval;
   if (kind === "spec" || kind === "plan") return [yellow(bold(`Approve the ${PHASE_NAMES[kind].toLowerCase()}?`))];
   const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
   return [
     `${yellow(bold(`Merge into ${printableLine(run.base)}?`))} ${changeSummary(run.changes)}`,
     checks.length > 0 ? checks.join("  ") : dim('No checks ran. "vibe init" proposes some.'),
     ...(run.review ? [verdictLine(run.review)] : []),
+    ...warningLines(approval),
   ];
 }
 
@@ -59,8 +63,12 @@ function standingLines(run: Run): string[] {
   const merged = run.outcome === "merged" && run.merged_commit;
   const where = merged ? ` into ${run.base} as ${shortCommit(merged)}` : "";
   const kept = run.outcome === "discarded" && run.kept_ref ? `Its work is kept at ${run.kept_ref}` : null;
-  const details = [run.reason, kept, run.pull_request?.url, run.warning].flatMap((text) =>
-    text ? printableLines(text) : [],
-  );
+  const details = [
+    run.reason,
+    kept,
+    ...(run.status === "done" ? run.kept_files.map(describeKept) : []),
+    run.pull_request?.url,
+    run.warning,
+  ].flatMap((text) => (text ? printableLines(text) : []));
   return [bold(inStatusColour(run, describeStatus(run) + where)), ...details];
 }

@@ -1,5 +1,6 @@
 import { window } from "vscode";
 import type { Approval, Run } from "../../../engine/contract/run.ts";
+import { gateWarnings } from "../../../engine/contract/warnings.ts";
 import { count, firstLine } from "../../../engine/contract/wording.ts";
 import type { Documents } from "./documents.ts";
 import { forNotification, showError } from "./messages.ts";
@@ -82,5 +83,6 @@ function questionOf(run: Run, approval: Approval): string {
   const { files, additions, deletions } = run.changes;
   const passed = run.checks.filter((check) => check.passed).length;
   const checks = run.checks.length === 0 ? "no checks" : `${passed} of ${count(run.checks.length, "check")} passed`;
-  return `Merge ${name} into ${run.base}? ${count(files, "file")} (+${additions} −${deletions}), ${checks}.`;
+  const question = `Merge ${name} into ${run.base}? ${count(files, "file")} (+${additions} −${deletions}), ${checks}.`;
+  return [question, ...gateWarnings(approval).map((text) => firstLine(text, 300))].join(" ");
 }

@@ -1,6 +1,14 @@
 import { window, type Disposable } from "vscode";
 import type { RunEvent } from "../../../engine/contract/events.ts";
-import { capitalized, describeAnswer, firstLine, revealHidden, shortCommit } from "../../../engine/contract/wording.ts";
+import { describeKept } from "../../../engine/contract/warnings.ts";
+import {
+  capitalized,
+  describeAnswer,
+  firstLine,
+  listNames,
+  revealHidden,
+  shortCommit,
+} from "../../../engine/contract/wording.ts";
 import type { ProjectRun } from "./projects.ts";
 
 /** Streams one run at a time into the Output panel: what the agent says, and a line for each thing that happens. */
@@ -55,6 +63,12 @@ function noteOf(event: RunEvent): string | undefined {
       return `Merged into ${event.base} as ${shortCommit(event.commit)}`;
     case "notice":
       return event.message;
+    case "caution_raised":
+      return oneLine(event.text);
+    case "files_left_out":
+      return `Not in the change: ${listNames(event.files)}`;
+    case "files_kept":
+      return describeKept(event);
     case "paused":
     case "interrupted":
       return `Stopped: ${event.reason}`;

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import briefTemplate from "../../../resources/prompts/brief.md?raw";
 import build from "../../../resources/prompts/build.md?raw";
 import checkFailure from "../../../resources/prompts/check-failure.md?raw";
+import commitMessage from "../../../resources/prompts/commit-message.md?raw";
 import conflict from "../../../resources/prompts/conflict.md?raw";
 import carryOn from "../../../resources/prompts/continue.md?raw";
 import denial from "../../../resources/prompts/denial.md?raw";
@@ -32,6 +33,7 @@ const TEMPLATES: Record<MessageKind, string> = {
 };
 
 const DIVIDER = "\n\n---\n\n";
+const SLASH_COMMAND = /^\/[\w:-]+(\s|$)/;
 
 export interface TurnInput {
   run: Run;
@@ -53,6 +55,8 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
     const body = wordingOf(folder, message);
     return message.sent && knowsSent ? fill(unfinished, { text: body }) : body;
   });
+  const isFirstOfBuild =
+    phase === "build" && (brief !== undefined || messages.some(({ kind }) => kind === "task" || kind === "build"));
   if (startedIn && (brief !== undefined || messages.some(({ kind }) => kind === "task"))) {
     parts.push(fill(folderNote, { folder: startedIn }));
   }
@@ -62,7 +66,6 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
     parts.push(fill({ spec, plan }[phase], { context }));
   } else {
     if (messages.length === 0) parts.push(fill(carryOn, {}));
-    const isFirstOfBuild = brief !== undefined || messages.some(({ kind }) => kind === "task" || kind === "build");
     if (isFirstOfBuild && instructions?.build)
       parts.push(sections({ "This project's instructions": instructions.build }));
   }
@@ -76,7 +79,17 @@ export function composePrompt(folder: RunFolder, { run, brief, knowsSent, takesI
         ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }
         : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
     );
-  return [{ type: "text", text: parts.join(DIVIDER) }, ...images];
+  const text = parts.join(DIVIDER);
+  // After a slash command, more text would become its arguments.
+  const request = isFirstOfBuild && !SLASH_COMMAND.test(text) ? [messageRequest(run)] : [];
+  return [{ type: "text", text }, ...images, ...request];
+}
+
+/** A block of its own, so that the task still reaches the agent word for word. */
+function messageRequest({ progress: { subjects } }: Run): ContentBlock {
+  const examples = subjects.map((subject) => `> ${subject}`).join("\n");
+  const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
+  return { type: "text", text: DIVIDER + fill(commitMessage, { style }) };
 }
 
 /** The text, after the reasons for which the reviewer's own requests were denied. */

@@ -4,12 +4,13 @@ import { z } from "zod";
 import type { PullRequestOrder } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { count } from "../../contract/wording.ts";
-import { missingHooks } from "../../git/land.ts";
+import { missingHooks, withHooksIn } from "../../git/hooks.ts";
 import { countAhead, pushArguments, remoteTipIn } from "../../git/remote.ts";
 import { parseJson } from "../../system/files.ts";
 import { runLogged } from "../../system/supervisor.ts";
 import { checkpoint } from "../steps/checkpoint.ts";
 import { Pause, type StepContext } from "../steps/context.ts";
+import { cautionOnRivals } from "../steps/rivals.ts";
 import { squash } from "../steps/squash.ts";
 import { enterPhase } from "../transitions.ts";
 import { pullRequestText } from "./pull-request-text.ts";
@@ -34,7 +35,7 @@ export async function publish(context: StepContext): Promise<void> {
   const { journal } = context;
   const { pull_request: order, pushes: earlier } = journal.run.progress;
   journal.append(...enterPhase(journal.run, "merge"));
-  if (!order || (await checkpoint(context, "outside"))) return;
+  if (!order || (await checkpoint(context, "outside")) || (await cautionOnRivals(context))) return;
   const commit = await push(context, order);
   if (!commit) return;
   const url = (earlier.length > 0 && (await findOpened(context, order, commit))) || (await open(context, order));
@@ -65,7 +66,7 @@ async function push(context: StepContext, { remote, branch }: Order): Promise<st
   }
   await journal.write({ type: "push_started", commit, head });
   const hooks = (await missingHooks(git, worktree))?.substitute;
-  const args = [...(hooks ? ["-c", `core.hooksPath=${hooks}`] : []), ...pushArguments(remote, branch, commit, tip)];
+  const args = [...withHooksIn(hooks), ...pushArguments(remote, branch, commit, tip)];
   await perform(context, `git could not push to ${remote}`, "git", args);
   return commit;
 }
@@ -80,7 +81,7 @@ async function findOpened(context: StepContext, { branch }: Order, commit: strin
 
 async function open(context: StepContext, { branch, title, draft }: Order): Promise<string> {
   const { journal, worktree } = context;
-  const textFile = join(worktree.adminDir ?? "", "VIBE_PULL_REQUEST");
+  const textFile = worktree.adminFile("VIBE_PULL_REQUEST");
   writeFileSync(textFile, pullRequestText(journal.folder, journal.run));
   const options = ["--base", journal.run.base, "--head", branch, "--title", title, "--body-file", textFile];
   const problem = "The branch is pushed, but gh could not open the pull request";

@@ -23,7 +23,10 @@ export async function requestPullRequest(context: CommandContext, input: Parsed<
   if (branch === journal.run.base || !(await isBranchName(git, branch))) {
     throw new VibeError("invalid_input", `A pull request can't come from a branch named ${branch}. Name another.`);
   }
-  const title = firstLine(input.title ?? earlier?.title ?? journal.run.title, 255);
+  const title = firstLine(
+    input.title ?? earlier?.title ?? journal.run.progress.proposed_message ?? journal.run.title,
+    255,
+  );
   const draft = input.draft || earlier?.draft === true;
   const commit = journal.run.head ?? "";
   // The order matters if the log is cut between the two: an approval alone would merge.

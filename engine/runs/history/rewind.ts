@@ -4,32 +4,32 @@ import type { Parsed } from "../../contract/operations.ts";
 import type { Run } from "../../contract/run.ts";
 import { listNames } from "../../contract/wording.ts";
 import { setRef } from "../../git/commit.ts";
-import { NO_HOOKS } from "../../git/git.ts";
 import { hasCommit } from "../../git/repository.ts";
-import { statusOf } from "../../git/status.ts";
 import type { CommandContext } from "../command-context.ts";
 import { takeBack } from "../hand-over.ts";
 import type { HeldRun } from "../held-run.ts";
 import { checkpoint } from "../steps/checkpoint.ts";
-import { KEPT_REFS, setAside } from "../steps/clean-up.ts";
 import { pause, withdraw } from "../transitions.ts";
-import { keepUnder } from "./keep.ts";
+import { keepFiles } from "../workspace/keep-files.ts";
+import { whileChanging } from "../workspace/mend.ts";
+import { keepUnder, keptRefOf } from "../workspace/refs.ts";
+import { resetWorktree } from "../workspace/reset.ts";
+import { worktreeStatus } from "../workspace/worktree-status.ts";
 import { turnsOf } from "./turns.ts";
 
 /** Stops the run, keeps its work under a ref, and takes its branch and files back to the end of a turn. */
 export async function rewind(context: CommandContext, input: Parsed<"rewind">): Promise<void> {
-  const { journal, worktree, by, log, stopDriver } = context;
+  const { journal, by, log, stopDriver } = context;
   // A mistake must not stop a working agent.
   await findTurn(context, input.turn);
   await stopDriver();
   await takeBack(context);
-  await worktree.repair();
   refuseRewind(journal.run);
   await checkpoint(context, journal.run.queue.some(({ sent }) => sent) ? "agent" : "outside");
 
   const { turn, commit, base_commit, changes } = await findTurn(context, input.turn);
-  const { id, uuid, seq, approvals } = journal.run;
-  const ref = `${KEPT_REFS}${id}-${uuid}-rewound-${seq}`;
+  const { seq, approvals } = journal.run;
+  const ref = keptRefOf(journal.run, `rewound-${seq}`);
   await keepUnder(context, ref);
   await log(
     { type: "rewind_started", turn, commit, base_commit, changes, ref, by },
@@ -63,23 +63,17 @@ export async function finishRewind(held: HeldRun): Promise<VibeError | undefined
 
 async function resetTo(held: HeldRun, commit: string, ref: string): Promise<void> {
   const { journal, git, worktree } = held;
-  const {
-    head,
-    progress: { copied },
-  } = journal.run;
   if (!worktree.isWhole) return setRef(git, `refs/heads/${worktree.branch}`, commit);
-  const folder = `rewound-${journal.run.seq}`;
-  const status = await statusOf(worktree.git, copied);
+  const status = await worktreeStatus(held);
   // After a crash, somebody may have worked here since the rewind began.
-  if (status.changed.length > 0 || (status.head !== head && status.head !== commit)) {
+  if (status.changed.length > 0 || (status.head !== journal.run.head && status.head !== commit)) {
     await keepUnder(held, `${ref}-since`);
     journal.append({ type: "notice", message: `What the worktree held in mid-rewind is kept at ${ref}-since.` });
   }
-  setAside(held, status.unfit, folder);
-  await worktree.attach();
-  await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);
+  await whileChanging(held, false, () => resetWorktree(held, status, commit));
   // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
-  setAside(held, (await statusOf(worktree.git, copied)).changed, folder);
+  const { changed, unfit } = await worktreeStatus(held);
+  await keepFiles(held, [...changed, ...unfit]);
 }
 
 async function findTurn({ journal, git }: HeldRun, number: number): Promise<Turn> {

@@ -1,18 +1,19 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { VibeError } from "../../contract/errors.ts";
 import type { Run } from "../../contract/run.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
-import { filesNamedIn, findLanded, planFastForward, trailerOf } from "../../git/land.ts";
+import { findLanded } from "../../git/fast-forward.ts";
+import { trailerOf } from "../../git/land.ts";
 import { baseCommitOf } from "../../git/merge.ts";
 import { commitOfRef, hasCommit, tipOf } from "../../git/repository.ts";
 import { commitRevert, undoTrailerOf } from "../../git/revert.ts";
-import { runToCompletion } from "../../system/supervisor.ts";
+import { isSameChange } from "../../git/same-change.ts";
 import { BaseClaim } from "../base-claim.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { HeldRun } from "../held-run.ts";
+import { confirmMove, moveBase } from "../move-base.ts";
 import { changesOf } from "../steps/checkpoint.ts";
 import { requireIdentity } from "../task.ts";
+import { pin } from "../workspace/refs.ts";
 
 /** Another run can hold the base through all its checks, and this run takes no other command meanwhile. */
 const BASE_WAIT_MS = 30_000;
@@ -36,43 +37,46 @@ export async function undo(context: CommandContext): Promise<void> {
 }
 
 /** Records whether the base holds the undo that was landing, if one was. Nothing is believed but git. */
-export async function settleRevert({ journal, git }: HeldRun): Promise<boolean> {
+export async function settleRevert(held: HeldRun): Promise<boolean> {
+  const { journal } = held;
   const { base, uuid, progress } = journal.run;
   if (!progress.revert) return false;
-  const { commit: expected, base_commit: since } = progress.revert;
-  const commit = await findLanded(git, { base, since, commit: expected, trailer: undoTrailerOf(uuid) });
+  const move = { base, tip: progress.revert.base_commit, commit: progress.revert.commit };
+  const commit = await confirmMove(held, move, undoTrailerOf(uuid));
   await journal.write(commit ? { type: "reverted", commit, base } : { type: "revert_abandoned" });
   return commit !== undefined;
 }
 
 async function revert(context: CommandContext, key: string): Promise<void> {
-  const { project, journal, git, by } = context;
-  const { id, uuid, base, base_commit, merged_commit } = journal.run;
+  const { journal, git, by } = context;
+  const { id, uuid, title, base, base_commit, head, merged_commit } = journal.run;
   const tip = await tipOf(git, base);
   if (!tip) throw refusal(`The base branch ${base} is gone. Restore it, then try again.`);
-  const search = { base, since: base_commit ?? "", commit: merged_commit ?? "", trailer: trailerOf(uuid) };
-  const landed = await findLanded(git, search);
+  const landed = await findLanded(git, { base, tip: base_commit ?? "", commit: merged_commit ?? "" }, trailerOf(uuid));
   if (!landed) throw refusal(`${base} no longer has the commit of run ${id}, so there is nothing to undo.`);
 
-  const result = await commitRevert(git, tip, landed, uuid);
+  // A commit that was squashed or amended can hold other work too, which is not the run's to take back.
+  const range: [string, string] = [base_commit ?? "", head ?? ""];
+  const isWhole = (await hasCommit(git, `${landed}^`)) && (await isSameChange(git, range, [`${landed}^`, landed]));
+  const result = await commitRevert(git, { tip, landed, uuid, part: isWhole ? undefined : { range, title } });
   if (result === "nothing_to_revert") throw refusal(`The change of run ${id} is already gone from ${base}.`);
   if ("conflicts" in result) {
-    const advice = `Run "git revert ${shortCommit(landed)}" and resolve them, or give that to an agent as a task.`;
+    const byHand = isWhole ? `Run "git revert ${shortCommit(landed)}" and resolve them` : "Take it out by hand";
+    const advice = `${byHand}, or give that to an agent as a task.`;
     throw refusal(`Later commits on ${base} conflict with undoing ${id}: ${listNames(result.conflicts)}. ${advice}`);
   }
   const { commit } = result;
-  const plan = await planFastForward(project.git, { base, commit, tip, key });
-  if ("inTheWay" in plan) throw editsInTheWay(plan.inTheWay);
-
-  await journal.write({ type: "revert_started", commit, reverts: landed, base_commit: tip, by });
-  const outputFile = join(journal.folder.traces, "undo.txt");
-  await runToCompletion(plan, outputFile);
-  await journal.secrets.maskFile(outputFile);
-  if (await settleRevert(context)) return;
-  const output = readFileSync(outputFile, "utf8").trim();
-  const files = filesNamedIn(output);
-  if (files.length > 0) throw editsInTheWay(files);
-  throw new VibeError("git_failed", `git could not move ${base}. Clear the cause, then try again.\n\n${output}`);
+  const begin = async (): Promise<boolean> => {
+    await journal.write({ type: "revert_started", commit, reverts: landed, base_commit: tip, by });
+    return true;
+  };
+  const obstacle = await moveBase(
+    context,
+    { base, tip, commit },
+    { key, retry: "try again", begin, settle: () => settleRevert(context) },
+  );
+  if (obstacle) throw obstacle;
+  if (!journal.run.revert_commit) throw refusal(`${base} moved just now, so nothing was undone. Try again.`);
 }
 
 /** One event does it all: the branch and the worktree are rebuilt from the commit when the run is resumed. */
@@ -84,7 +88,8 @@ async function restore(context: CommandContext): Promise<void> {
   if (!(await hasCommit(git, commit))) {
     throw new VibeError("not_found", `git no longer has the work of run ${id}. Create a new task instead.`);
   }
-  const base_commit = await baseCommitOf(git, base, commit, known);
+  const base_commit = await baseCommitOf(git, base, [commit], [known]);
+  await pin(context, commit);
   await log({ type: "restored", commit, base_commit, changes: await changesOf(context, base_commit, commit), by });
 }
 
@@ -93,11 +98,6 @@ function nothingToUndo({ id, status, outcome, revert_commit, pull_request }: Run
   if (outcome === "pull_request") return refusal(`Run ${id} is a pull request. Close or revert ${pull_request?.url}`);
   const state = status === "draft" ? "a draft" : status;
   return refusal(`Run ${id} is ${state}. Only a merged or discarded run can be undone. Rewind or discard it instead.`);
-}
-
-function editsInTheWay(files: string[]): VibeError {
-  const advice = "Commit, stash or move them, then try again. Nothing of yours was touched.";
-  return refusal(`Your uncommitted changes are in the way: ${listNames(files)}. ${advice}`);
 }
 
 function refusal(message: string): VibeError {

@@ -1,79 +1,117 @@
-import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
-import { commitTree, setRef, treeOfWorktree } from "../../git/commit.ts";
-import { tipOf } from "../../git/repository.ts";
-import { statusOf } from "../../git/status.ts";
-import { ifExists } from "../../system/files.ts";
+import { listNames } from "../../contract/wording.ts";
+import { removeRefLocks, setRef } from "../../git/commit.ts";
+import { changedEntries, ABSENT } from "../../git/diff.ts";
+import type { LooseFile } from "../../git/loose-files.ts";
+import { stashesOf } from "../../git/reflog.ts";
+import { commitOfRef, tipOf } from "../../git/repository.ts";
+import { withStagedCopy } from "../../git/stage.ts";
 import type { HeldRun } from "../held-run.ts";
 import { finish } from "../transitions.ts";
+import { keepFiles, unitsOf, WHOLE_WORKTREE } from "../workspace/keep-files.ts";
+import { mendWorktree } from "../workspace/mend.ts";
+import { commitOf, keepAbandoned, keptRefOf, pin } from "../workspace/refs.ts";
+import { namesOf, straysIn } from "../workspace/strays.ts";
+import { worktreeStatus } from "../workspace/worktree-status.ts";
 
-export const KEPT_REFS = "refs/vibe/";
+export { KEPT_REFS } from "../workspace/refs.ts";
+
+/** All that a worktree holds. */
+interface Inventory {
+  head: string | null;
+  /** The tree of its files, or the commit that has them. */
+  files: string;
+  strays: LooseFile[];
+  stashes: string[];
+}
 
 /** Ends a run that the base was seen to hold, or whose pull request is open. */
 export async function finishMerged(held: HeldRun): Promise<void> {
   const { journal } = held;
-  await cleanUp(held).catch((error: unknown) => {
-    journal.append({
-      type: "notice",
-      message: `The change is delivered, but its worktree is still there. ${messageOf(error)}`,
-    });
-  });
+  await cleanUp(held).catch((error: unknown) => noteLeftovers(held, "The change is delivered", error));
   await journal.write(
     ...finish(journal.run, { status: "done", outcome: journal.run.pull_request ? "pull_request" : "merged" }),
   );
 }
 
-/** Cleans up, and gives the events that end the run. With its work kept, a worktree that won't go doesn't prevent that. */
+/** Cleans up, and gives the events that end the run. What can't be kept stays where it is, and doesn't prevent that. */
 export async function discardWork(held: HeldRun, by?: string): Promise<NewEvent[]> {
-  const { journal } = held;
-  await cleanUp(held).catch((error: unknown) => {
-    if (!journal.run.kept_ref) throw error;
-    journal.append({
-      type: "notice",
-      message: `The work is kept, but its worktree or branch is still there. ${messageOf(error)}`,
-    });
-  });
-  return finish(journal.run, { status: "done", outcome: "discarded", by });
+  await cleanUp(held).catch((error: unknown) => noteLeftovers(held, "The work is kept", error));
+  return finish(held.journal.run, { status: "done", outcome: "discarded", by });
 }
 
-/** Puts the run's commits and uncommitted edits under a ref, and only then removes its worktree and branch. */
+function noteLeftovers({ journal, worktree }: HeldRun, lead: string, error: unknown): void {
+  const leftover = worktree.exists
+    ? `its worktree is still there, at ${worktree.path}`
+    : `its branch ${worktree.branch} is still there`;
+  journal.append({ type: "notice", message: `${lead}, but ${leftover}. ${messageOf(error)}` });
+}
+
+/**
+ * Puts the run's commits and edits under refs and its strays in a folder, and only then removes its worktree and branch.
+ * Safe to repeat, at any later time.
+ */
 export async function cleanUp(held: HeldRun): Promise<void> {
   const { journal, git, worktree } = held;
-  const { id, uuid, head, progress, kept_ref } = journal.run;
-  if (!head) return;
-  await worktree.repair();
-  const tip = await tipOf(git, worktree.branch);
-  let commit = tip ?? head;
-  if (worktree.isWhole) {
-    const status = await statusOf(worktree.git, progress.copied);
-    const parents = [...new Set([head, commit, status.head ?? head])];
-    // A removal that was cut short looks like edits, and must not replace what was kept before it.
-    if (!kept_ref && (status.changed.length > 0 || parents.length > 1)) {
-      commit = await commitTree(git, await treeOfWorktree(worktree, status), parents, "Edits left in the worktree");
-    }
-    setAside(held, status.unfit);
-  } else if (!kept_ref && progress.ready && ifExists(() => lstatSync(worktree.path))?.isDirectory()) {
+  if (!journal.run.head) return;
+  const inventory = await takeInventory(held).catch(() => undefined);
+  removeRefLocks(git, keptRefOf(journal.run));
+  await keepAbandoned(held, await keepCommits(held, inventory));
+  if (inventory) {
+    const { strays, stashes } = inventory;
+    if (stashes.length > 0)
+      journal.append({ type: "notice", message: `What the run stashed is still in ${listNames(stashes)}.` });
+    await keepFiles(held, unitsOf(strays), namesOf(strays));
+  } else if (!isHalfCheckedOut(held)) {
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.
-    setAside(held, ["."]);
-  }
-  if (!kept_ref) {
-    const ref = `${KEPT_REFS}${id}-${uuid}`;
-    await setRef(git, ref, commit);
-    await journal.write({ type: "work_kept", ref, commit });
+    await keepFiles(held, [WHOLE_WORKTREE]);
   }
   await worktree.remove();
 }
 
-/** Moves what no commit can hold out of the worktree. */
-export function setAside({ project, journal, worktree }: HeldRun, paths: string[], subfolder = ""): void {
-  const folder = join(project.dataDir, "left-out", basename(worktree.path), subfolder);
-  const present = paths.filter((path) => existsSync(join(worktree.path, path)));
-  for (const path of present) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    renameSync(join(worktree.path, path), join(folder, path));
+function isHalfCheckedOut({ journal: { run }, worktree }: HeldRun): boolean {
+  return !run.progress.ready && worktree.adminDir !== undefined && !worktree.isWhole;
+}
+
+async function takeInventory(held: HeldRun): Promise<Inventory> {
+  const { journal, worktree } = held;
+  await mendWorktree(held);
+  const { base_commit, created_at } = journal.run;
+  if (!worktree.isWhole) throw new Error("The worktree is not whole.");
+  const [status, stashes] = await Promise.all([
+    worktreeStatus(held),
+    stashesOf(worktree.git, worktree.branch, created_at),
+  ]);
+  return withStagedCopy(worktree, status, base_commit ?? "", async ({ tree, git }) => ({
+    head: status.head,
+    files: tree,
+    strays: await straysIn(worktree, git),
+    stashes,
+  }));
+}
+
+/** Gives the other commits that it has seen, which must be kept too. */
+async function keepCommits(held: HeldRun, inventory: Inventory | undefined): Promise<string[]> {
+  const { journal, git, worktree } = held;
+  const { head, kept_ref } = journal.run;
+  const ref = keptRefOf(journal.run);
+  const [tip, earlier] = await Promise.all([tipOf(git, worktree.branch), commitOfRef(git, ref)]);
+  const commits = [tip, head, inventory?.head];
+  if (!kept_ref || !earlier) {
+    const commit = await commitOf(held, inventory?.files, commits);
+    // The run was discarded and brought back, or a clean-up was cut short.
+    if (earlier) await pin(held, earlier);
+    await setRef(git, ref, commit);
+    await journal.write({ type: "work_kept", ref, commit });
+    return [];
   }
-  if (present.length > 0)
-    journal.append({ type: "notice", message: `Files that are in no commit were moved to ${folder}.` });
+  // Somebody may have worked there since. What is only missing was moved out by a clean-up that was cut short.
+  const since = inventory ? await changedEntries(git, earlier, inventory.files) : [];
+  if (since.every(({ mode }) => mode === ABSENT)) return commits.flatMap((commit) => commit ?? []);
+  const leftover = keptRefOf(journal.run, "leftover");
+  const commit = await commitOf(held, inventory?.files, [...commits, await commitOfRef(git, leftover)]);
+  await journal.write({ type: "notice", message: `Later edits in the worktree are kept at ${leftover}.` });
+  await setRef(git, leftover, commit);
+  return [];
 }

@@ -9,6 +9,12 @@ const PREVIEW_BYTES = 2000;
 
 export type CommandResult = Omit<EventOf<"setup_finished">, "type" | "run" | "request">;
 
+export interface Program {
+  command: string;
+  args: string[];
+  timeoutMs?: number;
+}
+
 /**
  * Runs a command in the worktree, with its whole output in the trace store.
  *
@@ -18,16 +24,16 @@ export async function runCommand(
   { project, journal, worktree, env, signal }: StepContext,
   call: string,
   command: string,
-  program?: { command: string; args: string[] },
+  program?: Program,
 ): Promise<CommandResult> {
   const outputFile = traceFile(journal.folder, call);
   const started = performance.now();
   const exit = await runLogged({
-    plan: { command, args: [], ...program, env, cwd: worktree.path },
+    plan: { command: program?.command ?? command, args: program?.args ?? [], env, cwd: worktree.path },
     shell: program ? false : (journal.run.settings.shell ?? true),
     uuid: journal.run.uuid,
     outputFile,
-    timeoutMs: LIMITS.commandMs,
+    timeoutMs: program?.timeoutMs ?? LIMITS.commandMs,
     signal,
   }).finally(() => journal.secrets.maskFile(outputFile));
   if (exit.code === null) appendFileSync(outputFile, `\nThe command ${exit.description}.\n`);

@@ -1,36 +1,53 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Run } from "../../contract/run.ts";
-import { startOf } from "../../contract/wording.ts";
-import { detachAt, missingHooks, squashArguments, trailerOf } from "../../git/land.ts";
-import { handOverFailure } from "./check.ts";
+import { rmSync, writeFileSync } from "node:fs";
+import { missingHooks } from "../../git/hooks.ts";
+import { detachAt, squashArguments } from "../../git/land.ts";
+import { OWN_REFLOG } from "../../git/worktree.ts";
+import { MESSAGE_FILE } from "../workspace/on-branch.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { describeFailure, runCommand } from "./command.ts";
+import { commitMessageOf } from "./commit-message.ts";
 import { Pause, type StepContext } from "./context.ts";
+import { handOverFailure } from "./fix.ts";
 
-const BODY_CHARS = 2000;
 /** git's exit code when a hook refuses a commit. Its own failures, such as signing, give 128. */
 const HOOK_REFUSED = 1;
+/** git writes this after the pre-commit hook has passed, and before the hooks that read the message. */
+const GITS_MESSAGE_FILE = "COMMIT_EDITMSG";
 
 /**
  * Makes the whole run one commit on the base's tip, as the user would: with their identity, hooks and signing. Gives
  * the commit, or undefined if a hook changed files or refused, and the run must go round again.
  */
 export async function squash(context: StepContext, tip: string): Promise<string | undefined> {
-  const { journal, worktree } = context;
+  const { journal, worktree, env } = context;
   const head = journal.run.head ?? "";
-  const messageFile = join(worktree.adminDir ?? "", "VIBE_MESSAGE");
-  writeFileSync(messageFile, commitMessageOf(journal.run));
+  const messageFile = worktree.adminFile(MESSAGE_FILE);
   const args = squashArguments(messageFile, await hooksFolderFor(context));
+  writeFileSync(messageFile, commitMessageOf(journal.run));
+  rmSync(worktree.adminFile(GITS_MESSAGE_FILE), { force: true });
 
   await detachAt(worktree, tip);
-  const result = await runCommand(context, journal.nextId("c"), "git commit", { command: "git", args });
-  const revisions = await worktree.git.text(["rev-parse", "HEAD", "HEAD^{tree}", `${head}^{tree}`]);
-  const [commit, tree, approvedTree] = revisions.split("\n");
+  const committer = { ...context, env: { ...env, ...OWN_REFLOG } };
+  const result = await runCommand(committer, journal.nextId("c"), "git commit", { command: "git", args });
+  const isAboutMessage = worktree.hasAdminFile(GITS_MESSAGE_FILE);
+  const [commit, tree, approvedTree, ...parents] = await worktree.git.lines([
+    "rev-parse",
+    "HEAD",
+    "HEAD^{tree}",
+    `${head}^{tree}`,
+    "HEAD^@",
+  ]);
   await worktree.attach();
+  rmSync(messageFile);
 
   if (await checkpoint(context, "hook")) return undefined;
-  if (result.passed && tree === approvedTree) return commit;
+  if (result.passed && tree === approvedTree && parents.join() === tip) return commit;
+  if (result.exit_code === HOOK_REFUSED && isAboutMessage) {
+    const advice = "Approve again with another: in the CLI, with --commit-message.";
+    const text = `Your commit-msg hook refused the commit message. ${advice}\n\n${result.preview.trim()}`.trim();
+    await journal.write({ type: "caution_raised", text });
+    return undefined;
+  }
   if (result.exit_code === HOOK_REFUSED) {
     journal.append({ type: "validation_finished", ...result, commit: head });
     await handOverFailure(context, result);
@@ -49,13 +66,4 @@ async function hooksFolderFor({ journal, git, worktree }: StepContext): Promise<
     message: `The hooks folder ${hooks.configured} is not in the worktree. ${consequence}`,
   });
   return hooks.substitute;
-}
-
-/** The message that a person gave, or else the title with the rest of the prompt under it. */
-function commitMessageOf({ title, prompt, uuid, progress }: Run): string {
-  const text = prompt.trim();
-  const rest = (text.startsWith(title) ? text.slice(title.length) : text).trim();
-  const body = rest.length > BODY_CHARS ? `${startOf(rest, BODY_CHARS)}…` : rest;
-  const paragraphs = progress.commit_message ? [progress.commit_message] : [title, body].filter(Boolean);
-  return `${[...paragraphs, trailerOf(uuid)].join("\n\n").replace(/[^\P{Cc}\n\t]/gu, "")}\n`;
 }

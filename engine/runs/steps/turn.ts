@@ -1,10 +1,13 @@
 import { MissingKey } from "../../agents/profiles/keys.ts";
 import { adviceOnSignIn, Refusal } from "../../agents/refusal.ts";
 import { findAgent } from "../../agents/registry.ts";
+import { listNames } from "../../contract/wording.ts";
 import type { Conversation } from "../conversation/conversation.ts";
 import type { HeldRun } from "../held-run.ts";
 import { enterPhase } from "../transitions.ts";
+import { nameLeftOut } from "../workspace/strays.ts";
 import { checkpoint } from "./checkpoint.ts";
+import { proposalIn } from "./commit-message.ts";
 import { Pause, type StepContext } from "./context.ts";
 
 const LAST_WORDS_CHARS = 2000;
@@ -17,8 +20,9 @@ const STOP_REASONS: Record<string, string> = {
 };
 
 export async function turn(context: StepContext): Promise<void> {
-  context.journal.append(...enterPhase(context.journal.run, "build"));
-  await takeTurn(context, context.conversation);
+  const { journal, conversation } = context;
+  journal.append(...enterPhase(journal.run, "build"));
+  await takeTurn(context, conversation);
 }
 
 /** Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete. */
@@ -29,6 +33,8 @@ export async function takeTurn(held: HeldRun, conversation: Conversation, text?:
     if (error instanceof MissingKey) throw new Pause("sign_in", `${error.message} Then resume. Your prompt is kept.`);
     throw error instanceof Refusal ? pauseFor(held, conversation, error) : error;
   });
+  const proposal = held.journal.run.phase === "build" && proposalIn(conversation.lastWords);
+  if (proposal) held.journal.append({ type: "commit_message_proposed", text: proposal });
   await checkpoint(held, "agent");
   if (complete) return;
   const reason =
@@ -36,9 +42,15 @@ export async function takeTurn(held: HeldRun, conversation: Conversation, text?:
   throw new Pause("turn_incomplete", `${reason} Resume to let it carry on, or send it a message.`);
 }
 
-export function pauseUnchanged({ conversation: { lastWords } }: StepContext): never {
+export async function pauseUnchanged(context: StepContext): Promise<never> {
+  const { lastWords } = context.conversation;
+  const leftOut = await nameLeftOut(context);
+  const fact =
+    leftOut.length > 0
+      ? `Nothing that can land has changed, only ${listNames(leftOut)}.`
+      : "The agent changed nothing.";
   const words = lastWords.length > LAST_WORDS_CHARS ? `…${lastWords.slice(-LAST_WORDS_CHARS)}` : lastWords;
-  throw new Pause("no_changes", `The agent changed nothing.${words && ` It said:\n\n${words}`}`);
+  throw new Pause("no_changes", `${fact}${words && ` It said:\n\n${words}`}`);
 }
 
 function pauseFor({ project }: HeldRun, conversation: Conversation, { kind, message }: Refusal): Pause {
