@@ -55,6 +55,8 @@ export class Transcript {
         return commandLines("Setup", event, run);
       case "validation_finished":
         return commandLines("Check", event, run);
+      case "caution_raised":
+        return printableLines(event.text).map((line) => yellow(line));
       case "message_queued":
         if (event.kind === "check_failure") return [dim("The failure goes back to the agent.")];
         return event.kind === "follow_up" ? [dim(`> ${printableLine(firstLine(event.text, TITLE_CHARS))}`)] : [];

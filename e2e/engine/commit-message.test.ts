@@ -11,9 +11,8 @@ test("the agent is shown the log's style, and its proposal is at the gate and la
   const world = createWorld({ script: { turns: [[{ write: "a", text: "a" }, { say: reply }]] } });
   world.project.commit({ b: "" }, "fix(api): time out");
 
-  expect((await world.vibe("run", "Add a login", "--no-wait")).stdout).toContain(
-    "Commit message: feat(login): add a form",
-  );
+  await world.vibe("run", "Add a login", "--no-wait");
+  expect((await world.vibe("show", "1a")).stdout).toContain("Commit message: feat(login): add a form");
   await world.vibe("approve", "1a");
 
   expect(world.agent.prompts).toEqual([expect.stringContaining("> fix(api): time out")]);

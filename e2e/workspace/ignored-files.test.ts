@@ -10,8 +10,8 @@ test("an ignored file that a check depends on is named at the gate, and kept whe
     script: shellTurns("mkdir -p src/lib && echo util > src/lib/util.js && echo main > src/main.js"),
   });
 
-  const atGate = await world.vibe("run", "Add a helper", "--no-wait");
-  expect(atGate.stdout).toContain("In the worktree but not in the change: src/lib/util.js");
+  await world.vibe("run", "Add a helper", "--no-wait");
+  expect((await world.vibe("show", "1a")).stdout).toContain("In the worktree but not in the change: src/lib/util.js");
   const landed = await world.vibe("approve", "1a");
 
   const run = world.log().state;

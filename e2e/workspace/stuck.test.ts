@@ -107,8 +107,9 @@ test.for(["discard", "approve"])("after a discard is killed with its git, %s wor
   await discarding.ended;
   latch.open();
 
-  const { json: run } = await world.vibe(command, "1a", "--json");
+  await world.vibe(command, "1a");
 
+  const run = world.log().state;
   expect(run.status).toBe(command === "discard" ? "done" : "waiting");
   expect(world.project.git("show", `${run.head}:slow`)).toBe("mine");
 });
@@ -138,7 +139,8 @@ describe("a copy of the project", () => {
 
   test("keeps its own worktree once the original's is gone", async () => {
     const { world, copy, inCopy } = await copyAtGate();
-    const { worktree } = (await inCopy("send", "1a", "Go on", "--json")).json;
+    await inCopy("send", "1a", "Go on");
+    const { worktree } = (await inCopy("show", "1a", "--json")).json;
     new Folder(worktree, world.env).write({ "copy.txt": "the copy's\n" });
     await world.vibe("discard", "1a");
 
