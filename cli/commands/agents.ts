@@ -4,7 +4,7 @@ import type { Machine } from "../../engine/runs/machine.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
-import { dim, green, mark } from "../terminal/style.ts";
+import { dim, green, mark, yellow } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 
 const ID_HELP = 'an id or alias from "vibe agents"';
@@ -17,7 +17,10 @@ export function addAgents(program: Command, context: Context): void {
     .addHelpText("after", examples({ "vibe agents": "a table", "vibe agents install codex": "install one for Vibe" }))
     .action(async () => {
       const all = await (await context.host()).machine.call("agents", {});
-      context.output(all, () => table([["ID", "NAME", "STATUS", "WHERE"].map(dim), ...all.map(rowOf)]));
+      context.output(all, () => [
+        ...table([["ID", "NAME", "STATUS", "WHERE"].map(dim), ...all.map(rowOf)]),
+        ...limitationLines(all),
+      ]);
     });
 
   agents
@@ -58,6 +61,13 @@ function rowOf({ id, name, path, source, scripted, command, package: pinned }: A
   }
   if (scripted && source === "vibe") return [...start, green("built in"), ""];
   return [...start, green(source === "vibe" ? "installed by Vibe" : "installed"), printableLine(path)];
+}
+
+function limitationLines(agents: AgentStatus[]): string[] {
+  const lines = agents.flatMap(({ installed, limitations }) =>
+    limitations.map(({ message }) => (installed ? yellow : dim)(printableLine(message))),
+  );
+  return lines.length > 0 ? ["", ...lines] : [];
 }
 
 /** Resolves when the install has ended, to whether there was one. */

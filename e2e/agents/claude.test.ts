@@ -72,6 +72,57 @@ suite("the real Claude Code adapter", whyNoRealAgent("claude"), () => {
     expect(log.text.match(/KESTREL/g)).toHaveLength(1);
   });
 
+  test("still asks after it enters plan mode by itself, and is put back, also in a resumed conversation", async () => {
+    const { world, model, log } = await worldWithClaude();
+    const outside = world.folder("outside");
+    const commands = [
+      ["run", "Write outside", "--permissions", "ask"],
+      ["send", "1a", "Try again"],
+    ];
+    for (const [index, args] of commands.entries()) {
+      const escape = `node -p 1 > ${outside.file("a.txt")}`;
+      model.follow([{ tool: { name: "EnterPlanMode", input: {} } }, { tool: bash(escape) }, { text: "Fine." }]);
+      const owner = world.start(...args);
+
+      expect(await Promise.race([log.permission(index + 1), owner.ended])).toMatchObject({ command: escape });
+      await world.vibe("reject", "1a");
+      await owner.ended;
+    }
+
+    expect(outside.has("a.txt")).toBe(false);
+    const changes = log.all("notice").filter(({ message }) => /mode to "plan".*back in "default"/.test(message));
+    expect(changes).toHaveLength(2);
+  });
+
+  test("has its subagents' tokens counted, also in the first turn after a resume", async () => {
+    const { world, model, log } = await worldWithClaude();
+    const input = { description: "Look", prompt: "Look around", subagent_type: "general-purpose" };
+    const delegate = { tool: { name: "Agent", input: { ...input, run_in_background: false } } };
+    const script = [delegate, { tool: bash("ls") }, { text: "SUBAGENT-WORDS" }, { text: "PARENT-WORDS" }];
+
+    model.follow(script);
+    await world.vibe("run", "Delegate", "--permissions", "all");
+    expect(log.state.usage.total_tokens).toBe(4 * (TOKENS.input + TOKENS.output));
+
+    model.follow(script);
+    await world.vibe("send", "1a", "Again");
+    expect(log.state.session).toMatchObject({ memory: "resumed" });
+    expect(log.state.usage.total_tokens).toBe(8 * (TOKENS.input + TOKENS.output));
+    expect(log.text).toBe("PARENT-WORDS".repeat(2));
+  });
+
+  test("has a warning of its own shown as a notice, and kept out of the plan", async () => {
+    const { world, model, log } = await worldWithClaude();
+    const hook = { type: "command", command: `echo '{"systemMessage":"HOOK-WARNING"}'` };
+    world.home.write({ ".claude/settings.json": { hooks: { Stop: [{ hooks: [hook] }] } } });
+    model.follow([{ text: "Here is my plan." }]);
+
+    await world.vibe("run", "Plan it", "--workflow", "plan", "--no-wait");
+
+    expect(log.state.documents.plan?.text).toBe("Here is my plan.");
+    expect(log.all("notice")).toMatchObject([{ message: expect.stringContaining("HOOK-WARNING") }]);
+  });
+
   test("keeps the whole of an output that the agent cuts short", async () => {
     const { world, model, log } = await worldWithClaude();
     model.follow([{ tool: bash("seq 1 40000") }, { text: "Counted." }]);

@@ -109,6 +109,8 @@ describe("a request", () => {
   test.for([
     { decision: "reject", kinds: ["allow_once", "reject_always", "reject_once", "reject_once"], chosen: "2" },
     { decision: "reject", kinds: ["allow_once", "allow_always"], chosen: "cancelled" },
+    { decision: "reject", kinds: ["allow_once", "reject_always"], chosen: "cancelled" },
+    { decision: "approve", kinds: ["allow_always", "reject_once"], chosen: "1" },
     { decision: "approve", kinds: ["reject_once", "allow_always", "allow_once", "allow_once"], chosen: "2" },
   ] as const)("offering $kinds is answered $chosen on $decision", async ({ decision, kinds, chosen }) => {
     const options = kinds.map((kind, index) => ({ kind, optionId: String(index), name: "Yes" }));
@@ -120,6 +122,32 @@ describe("a request", () => {
     await owner.ended;
 
     expect(world.agent.answers).toEqual([chosen]);
+  });
+
+  test("whose only yes is a standing one gets it only where the user's is standing too, and says so", async () => {
+    const ask = (["allow_always", "reject_once"] as const).map((kind) => ({ kind, optionId: kind, name: kind }));
+    const world = createWorld({
+      script: {
+        turns: [
+          [
+            { ...edit, ask },
+            { ...command, ask },
+          ],
+        ],
+      },
+    });
+    const [host, log] = [await world.host(), world.log()];
+    await host.call("create", { prompt: "Ask" });
+    const { approval } = await log.permission();
+    expect(log.all("approval_resolved")).toMatchObject([{ by: "policy", approved: false }]);
+    expect(log.all("notice").at(-1)!.message).toMatch(/"touch ran" is refused.*always allow the command/);
+
+    await host.call("approve", { run: "1a", approval, always: true });
+    await log.gate();
+    await host.call("create", { prompt: "Allow", permissions: "all" });
+    await world.log("2a").gate();
+
+    expect(world.agent.answers).toEqual(["reject_once", "allow_always", "allow_always", "allow_always"]);
   });
 
   test("that is denied with a reason has the reason sent to the agent", async () => {

@@ -55,6 +55,27 @@ describe("a follow-up after a restart", () => {
     expect(world.log().state.session).toMatchObject({ memory: "briefed" });
   });
 
+  test.for([
+    { fate: "passes", memory: "resumed" },
+    { fate: "comes again", memory: "briefed" },
+  ])("pauses for an error on reopening, and is $memory if that $fate", async ({ memory }) => {
+    const error = { code: -32603, message: "database is locked" };
+    const world = createWorld({ script: { turns: [[...turns[0]!, { stop: "max_tokens" }]] } });
+    const [host, log] = [await world.host(), world.log()];
+    await host.call("create", { prompt: "Name a bird" });
+    await log.event("paused");
+    world.agent.follow({ turns, before: { "session/resume": [{ error }] } });
+    await host.call("resume", { run: "1a" });
+    await expect.poll(() => log.all("paused")[1] ?? log.all("session_lost")[0]).toBeDefined();
+    expect(log.state).toMatchObject({ reason: expect.stringContaining(error.message), session: { memory: "fresh" } });
+
+    if (memory === "resumed") world.agent.follow({ turns });
+    await host.call("resume", { run: "1a" });
+    await log.gate();
+
+    expect(log.state.session).toMatchObject({ memory });
+  });
+
   test("keeps the session when reopening it only needs a sign-in", async () => {
     const signedOut = { "session/resume": [{ error: { code: -32000, message: "Authentication required" } }] };
     const world = createWorld({ script: { turns, before: signedOut } });

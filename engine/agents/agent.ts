@@ -5,7 +5,9 @@ import { formatDuration, listNames } from "../contract/wording.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { Connection } from "./connection.ts";
+import { ModeKeeper } from "./mode-keeper.ts";
 import { modelChoiceOf, type ModelChoice } from "./models.ts";
+import type { SessionChoices } from "./modes.ts";
 import { Refusal } from "./refusal.ts";
 import { valueAt, type AgentEntry } from "./registry.ts";
 
@@ -16,13 +18,28 @@ const CANCEL_DEADLINE_MS = 3000;
 
 const { session: sessionMethods } = acp.methods.agent;
 
-export type Answer = "allow" | "deny" | "cancel";
+/** `allow_always` is the agent's own standing permission, which Vibe can neither bound nor take back. */
+export type Answer = "allow_once" | "allow_always" | "reject_once" | "cancel";
 
+export interface PermissionRequest {
+  call: acp.ToolCallUpdate;
+  /** False if the only yes on offer is a standing one. */
+  canAllowOnce: boolean;
+}
+
+/** None of these may throw. */
 export interface AgentCallbacks {
-  /** Never called with history that the agent replays. Must not throw. */
+  /** Never called with history that the agent replays, nor with another conversation's words. */
   onUpdate(update: acp.SessionUpdate): void;
   /** Called only during a turn. `signal` aborts if the agent takes the question back. */
-  onPermission(call: acp.ToolCallUpdate, signal: AbortSignal): Promise<Answer>;
+  onPermission(request: PermissionRequest, signal: AbortSignal): Promise<Answer>;
+  /** Something for a person, which is no part of the reply. */
+  onNotice?(message: string): void;
+  /** A notification that is the agent's own, and no part of ACP. */
+  onExtension?(notification: object): void;
+  onSignOfLife?(): void;
+  /** The agent has left the mode of `holdMode` and can't be put back, so its turn must be stopped. */
+  onModeLost?(error: unknown): void;
 }
 
 export interface AgentOptions {
@@ -47,6 +64,9 @@ export class Agent {
   #capabilities: acp.AgentCapabilities = {};
   #sessionId = "";
   #models: ModelChoice | undefined;
+  #modes: ModeKeeper | undefined;
+  /** Calls of other sessions, such as a subagent's, that asked for permission and so are in the log. */
+  readonly #foreignCalls = new Set<string>();
   #turn: Promise<unknown> | undefined;
   #prompted = false;
   /** What the agent has said since it marked its turn as failed. */
@@ -55,13 +75,18 @@ export class Agent {
   constructor(options: AgentOptions) {
     const { entry, plan, uuid, callbacks } = options;
     this.#options = options;
-    this.#connection = new Connection(entry.name, plan, uuid, {
-      onUpdate: (update) => {
-        if (this.#prompted && !this.#takeAsError(update)) callbacks.onUpdate(update);
+    this.#connection = new Connection(entry, plan, uuid, {
+      onSignOfLife: () => callbacks.onSignOfLife?.(),
+      onUpdate: (update, sessionId) => this.#route(update, sessionId),
+      onExtension: (notification, sessionId) => {
+        if (this.#prompted && this.#isOwn(sessionId)) callbacks.onExtension?.(notification);
       },
-      onPermission: async ({ toolCall, options: choices }, signal) => ({
-        outcome: outcomeOf(this.#turn ? await callbacks.onPermission(toolCall, signal) : "cancel", choices),
-      }),
+      onPermission: async ({ sessionId, toolCall: call, options: choices }, signal) => {
+        if (!this.#isOwn(sessionId)) this.#foreignCalls.add(call.toolCallId);
+        const canAllowOnce = choices.some(({ kind }) => kind === "allow_once");
+        const answer = this.#turn ? await callbacks.onPermission({ call, canAllowOnce }, signal) : "cancel";
+        return { outcome: outcomeOf(answer, choices) };
+      },
     });
   }
 
@@ -84,7 +109,7 @@ export class Agent {
         protocolVersion: 1,
         clientInfo: { name: "vibe", version },
         // Agents use their own tools for files and commands. Some work worse when offered the client's.
-        clientCapabilities: { auth: { terminal: true } },
+        clientCapabilities: { auth: { terminal: true }, session: { notices: {} } },
       }),
     );
     if (reply.protocolVersion !== 1) {
@@ -97,10 +122,13 @@ export class Agent {
     const reply = await this.#ask<acp.NewSessionResponse>(sessionMethods.new, SESSION_TIMEOUT_MS, (agent) =>
       agent.request(sessionMethods.new, this.#place()),
     );
-    await this.#enter(reply.sessionId, reply);
+    this.#enter(reply.sessionId, reply);
   }
 
-  /** Continues an earlier conversation. Gives the reason if the agent can't, and undefined if it did. */
+  /**
+   * Continues an earlier conversation. Gives the reason if the agent never will, and undefined if it did. An error that
+   * may pass is thrown.
+   */
   async reopen(sessionId: string): Promise<string | undefined> {
     const { sessionCapabilities, loadSession } = this.#capabilities;
     if (!sessionCapabilities?.resume && !loadSession) return `${this.#options.entry.name} can't reopen a conversation.`;
@@ -108,12 +136,11 @@ export class Agent {
     const reply = await this.#ask(method, SESSION_TIMEOUT_MS, (agent) =>
       agent.request(method, { sessionId, ...this.#place() }),
     ).catch((error: unknown) => {
-      // A lapsed login says nothing about the conversation, so its id must be kept.
-      if (error instanceof Refusal && error.kind === "other") return error;
+      if (error instanceof Refusal && error.isConversationGone) return error;
       throw error;
     });
     if (reply instanceof Refusal) return reply.message;
-    await this.#enter(sessionId, reply ?? {});
+    this.#enter(sessionId, reply ?? {});
     return undefined;
   }
 
@@ -142,6 +169,11 @@ export class Agent {
     this.#models = { ...choice, current: model.id };
   }
 
+  /** Puts the agent in a mode, and back in it whenever it leaves. Call it before each turn: some forget theirs. */
+  async holdMode(mode: string | undefined): Promise<void> {
+    await this.#modes?.hold(mode);
+  }
+
   /** Resolves when the turn ends, however long that takes. */
   prompt(prompt: acp.ContentBlock[]): Promise<acp.PromptResponse> {
     this.#prompted = true;
@@ -151,7 +183,7 @@ export class Agent {
       .then((response) => {
         if (this.#errorText === undefined) return response;
         const message = this.#errorText || "The turn failed.";
-        throw new Refusal(this.#options.entry.name, acp.RequestError.internalError(undefined, message));
+        throw new Refusal(this.#options.entry, acp.RequestError.internalError(undefined, message));
       })
       .finally(() => {
         this.#turn = undefined;
@@ -176,6 +208,21 @@ export class Agent {
     await this.#connection.close();
   }
 
+  #isOwn(sessionId: unknown): boolean {
+    return !sessionId || !this.#sessionId || sessionId === this.#sessionId;
+  }
+
+  #route(update: acp.SessionUpdate, sessionId: unknown): void {
+    const { entry, callbacks } = this.#options;
+    if (!this.#isOwn(sessionId)) {
+      if ("toolCallId" in update && this.#foreignCalls.has(update.toolCallId)) callbacks.onUpdate(update);
+    } else if (update.sessionUpdate === "notice") {
+      callbacks.onNotice?.(`${entry.name} says: ${[update.title, update.description].filter(Boolean).join("\n")}`);
+    } else if (!this.#modes?.take(update) && this.#prompted && !this.#takeAsError(update)) {
+      callbacks.onUpdate(update);
+    }
+  }
+
   /** Some agents send an error as if it were their reply, and end the turn as usual. Only a mark tells them apart. */
   #takeAsError(update: acp.SessionUpdate): boolean {
     const mark = this.#options.entry.error_mark;
@@ -185,19 +232,25 @@ export class Agent {
     return true;
   }
 
-  #place(): Pick<acp.NewSessionRequest, "cwd" | "mcpServers"> {
-    return { cwd: this.#options.plan.cwd, mcpServers: this.#options.mcpServers ?? [] };
+  #place(): Pick<acp.NewSessionRequest, "cwd" | "mcpServers" | "_meta"> {
+    const { plan, mcpServers = [], entry } = this.#options;
+    return { cwd: plan.cwd, mcpServers, _meta: entry.acp.session_meta };
   }
 
-  /** Some agents forget their mode when a conversation is reopened, so it is set every time. */
-  async #enter(sessionId: string, session: Pick<acp.NewSessionResponse, "configOptions">): Promise<void> {
+  #enter(sessionId: string, session: SessionChoices): void {
+    const { entry, callbacks } = this.#options;
     this.#sessionId = sessionId;
     this.#models = modelChoiceOf(session);
-    const modeId = this.#options.entry.acp.ask_mode;
-    if (!modeId) return;
-    await this.#ask(sessionMethods.setMode, SESSION_TIMEOUT_MS, (agent) =>
-      agent.request(sessionMethods.setMode, { sessionId, modeId }),
-    );
+    this.#modes = new ModeKeeper(entry, session, {
+      send: (mode, configId) =>
+        this.#ask<object | null>("the choice of mode", SESSION_TIMEOUT_MS, (agent) =>
+          configId
+            ? agent.request(sessionMethods.setConfigOption, { sessionId, configId, value: mode })
+            : agent.request(sessionMethods.setMode, { sessionId, modeId: mode }),
+        ),
+      onNotice: (message) => callbacks.onNotice?.(message),
+      onLost: (error) => callbacks.onModeLost?.(error),
+    });
   }
 
   async #ask<Result>(
@@ -212,9 +265,8 @@ export class Agent {
   }
 }
 
-/** Options are chosen by kind: their ids and their order differ between agents. */
+/** Options are chosen by kind: their ids and their order differ between agents. Another kind would say something else. */
 function outcomeOf(answer: Answer, options: acp.PermissionOption[]): acp.RequestPermissionOutcome {
-  const kinds = { allow: ["allow_once", "allow_always"], deny: ["reject_once", "reject_always"], cancel: [] }[answer];
-  const [option] = kinds.flatMap((kind) => options.filter((candidate) => candidate.kind === kind));
+  const option = options.find(({ kind }) => kind === answer);
   return option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" };
 }

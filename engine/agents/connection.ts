@@ -4,6 +4,7 @@ import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { messageStream } from "./message-stream.ts";
 import { Refusal } from "./refusal.ts";
+import type { AgentEntry } from "./registry.ts";
 import { readUpdate } from "./update.ts";
 
 const STDERR_TAIL_CHARS = 2000;
@@ -11,19 +12,23 @@ const STDERR_TAIL_CHARS = 2000;
 const LAST_WORDS_MS = 1000;
 
 export interface ClientHandlers {
-  onUpdate: (update: acp.SessionUpdate) => void;
+  /** Any message at all. */
+  onSignOfLife: () => void;
+  onUpdate: (update: acp.SessionUpdate, sessionId: unknown) => void;
+  /** A notification that is the agent's own, and no part of ACP. */
+  onExtension: (notification: object, sessionId: unknown) => void;
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
 }
 
 /** ACP over the stdio of one supervised process. */
 export class Connection {
   readonly process: Supervised;
-  readonly #name: string;
+  readonly #entry: AgentEntry;
   readonly #acp: acp.ClientConnection;
   #stderr = "";
 
-  constructor(name: string, plan: LaunchPlan, uuid: string, handlers: ClientHandlers) {
-    this.#name = name;
+  constructor(entry: AgentEntry, plan: LaunchPlan, uuid: string, handlers: ClientHandlers) {
+    this.#entry = entry;
     this.process = new Supervised(plan, uuid, { stdio: "pipe" });
     const { stdin, stdout, stderr } = this.process.pipes;
     stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -34,7 +39,7 @@ export class Connection {
       .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
         handlers.onPermission(params, signal),
       )
-      .connect(messageStream(stdin, stdout, (message) => takeUpdate(message, handlers)));
+      .connect(messageStream(stdin, stdout, (message) => takeNotification(message, handlers)));
     // A command that the agent started can hold the pipe open after the agent has died.
     void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
   }
@@ -44,7 +49,7 @@ export class Connection {
     try {
       return await send(this.#acp.agent);
     } catch (error) {
-      if (error instanceof acp.RequestError) throw new Refusal(this.#name, error);
+      if (error instanceof acp.RequestError) throw new Refusal(this.#entry, error);
       const exit = await within(LAST_WORDS_MS, this.process.exited);
       throw this.failure(exit === TIMED_OUT ? `broke its connection (${messageOf(error)})` : exit.description);
     }
@@ -54,7 +59,7 @@ export class Connection {
   failure(what: string, advice = "Try again once the cause is cleared."): VibeError {
     const stderr = this.#stderr.trim();
     const output = stderr ? ` Its last output:\n${stderr}` : "";
-    return new VibeError("agent_failed", `${this.#name} ${what}. ${advice}${output}`);
+    return new VibeError("agent_failed", `${this.#entry.name} ${what}. ${advice}${output}`);
   }
 
   async close(): Promise<void> {
@@ -63,11 +68,16 @@ export class Connection {
   }
 }
 
-/** True for a session update, which the SDK then never sees. */
-function takeUpdate(message: object, { onUpdate }: ClientHandlers): boolean {
-  const { method, params } = message as { method?: unknown; params?: { update?: unknown } };
+/** True for a session update or a notification of the agent's own, which the SDK then never sees. */
+function takeNotification(message: object, { onSignOfLife, onUpdate, onExtension }: ClientHandlers): boolean {
+  const { method, params } = message as { method?: unknown; params?: { sessionId?: unknown; update?: unknown } };
+  onSignOfLife();
+  if (typeof method === "string" && method.startsWith("_") && !("id" in message)) {
+    onExtension(message, params?.sessionId);
+    return true;
+  }
   if (method !== acp.methods.client.session.update) return false;
   const update = readUpdate(params?.update);
-  if (update) onUpdate(update);
+  if (update) onUpdate(update, params?.sessionId);
   return true;
 }

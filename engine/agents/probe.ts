@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { VibeError, messageOf } from "../contract/errors.ts";
 import type { Model } from "../contract/values.ts";
 import { Secrets } from "../system/secrets.ts";
-import { Agent } from "./agent.ts";
+import { Agent, type AgentCallbacks } from "./agent.ts";
 import type { Installation } from "./installation.ts";
 import { planAcpLaunch } from "./launch.ts";
 import { rememberModels } from "./models.ts";
+import { modeFor } from "./modes.ts";
 import { knownKeys } from "./profiles/keys.ts";
 import { findProfile } from "./profiles/saved.ts";
 import { adviceOnSignIn, Refusal } from "./refusal.ts";
@@ -20,7 +21,7 @@ import type { AgentEntry } from "./registry.ts";
 export async function probeAgent(
   entry: AgentEntry,
   installation: Installation,
-  { profile, signal }: { profile?: string; signal: AbortSignal },
+  { profile, signal, onNotice }: { profile?: string; signal: AbortSignal; onNotice?: (message: string) => void },
 ): Promise<Model[]> {
   const { env, dataDir } = installation;
   const secrets = new Secrets(knownKeys(installation));
@@ -29,10 +30,15 @@ export async function probeAgent(
   try {
     const plan = await planAcpLaunch(entry, installation, { env, cwd, profile, signal });
     secrets.add(plan.key ?? "");
-    const callbacks = { onUpdate: () => {}, onPermission: () => Promise.resolve("cancel" as const) };
+    const callbacks: AgentCallbacks = {
+      onUpdate: () => {},
+      onPermission: () => Promise.resolve("cancel"),
+      onNotice: (message) => onNotice?.(secrets.mask(message)),
+    };
     agent = new Agent({ entry, plan, uuid: "probe", signal, callbacks });
     await agent.initialize();
     await agent.open();
+    await agent.holdMode(modeFor(entry, "ask", false));
     const models = agent.models?.models ?? [];
     if (!findProfile(dataDir, profile)) rememberModels(dataDir, entry.id, models);
     return models;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import builtIn from "../../resources/agents.json";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
+import { Permissions } from "../contract/settings.ts";
 import { readConfig } from "../system/config-file.ts";
 import { Locations } from "./integrate/locations.ts";
 
@@ -28,6 +29,19 @@ export function valueAt(message: unknown, field: string | undefined): unknown {
   return field?.split(".").reduce((inner, key): unknown => Reflect.get(Object(inner), key), message);
 }
 
+/** As `valueAt`, where the key `*` stands for each item of a list or an object. */
+export function valuesAt(message: unknown, field: string | undefined): unknown[] {
+  const inside = (inner: unknown, key: string): unknown[] =>
+    key === "*" ? Object.values(inner ?? {}) : [valueAt(inner, key)];
+  return field?.split(".").reduce((all, key) => all.flatMap((inner) => inside(inner, key)), [message]) ?? [];
+}
+
+const RefusalKind = z.enum(["sign_in", "rate_limit", "other"]);
+export type RefusalKind = z.infer<typeof RefusalKind>;
+
+const LimitationCode = z.enum(["never_asks", "hides_errors", "hides_rate_limits", "no_tokens", "untested"]);
+export type LimitationCode = z.infer<typeof LimitationCode>;
+
 /** One effect of a profile. It applies only if the profile has every value that it names, such as `${key}`. */
 const ProfilePart = z.object({
   /** An object is merged with the variable's earlier value and given as JSON. Null removes the variable. */
@@ -46,13 +60,36 @@ const Entry = z.object({
   aliases: z.array(Id).optional(),
   scripted: z.boolean().optional(),
   package: z.object({ name: PackageName, version: Version, scripts: z.boolean().optional() }).optional(),
-  acp: Program.extend({ ask_mode: z.string().optional(), start_timeout_ms: z.int().min(1).optional() }),
+  acp: Program.extend({
+    ask_mode: z.string().optional(),
+    modes: z.partialRecord(Permissions, z.string()).optional(),
+    mode_prefix: z.string().min(1).optional(),
+    session_meta: z.record(z.string(), z.json()).optional(),
+    start_timeout_ms: z.int().min(1).optional(),
+    silence_ms: z.int().min(1).optional(),
+  }),
   terminal: Program.extend({ resume_args: z.array(z.string()).optional(), fallback: Program.optional() }).optional(),
   sign_in: z.object({ args: z.array(z.string()) }).optional(),
   profile: z.array(ProfilePart).optional(),
   ...Locations.shape,
   output: z.object({ file: Field.optional(), delta: Field.optional() }).optional(),
-  tokens: z.object({ in_updates: Field.optional(), unreliable: z.boolean().optional() }).optional(),
+  tokens: z
+    .object({
+      in_updates: Field.optional(),
+      by_model: Field.optional(),
+      running_total: z.object({ method: z.string(), field: Field, total_of: z.array(Field) }).optional(),
+      unreliable: z.boolean().optional(),
+    })
+    .optional(),
+  subagent_mark: Field.optional(),
+  errors: z
+    .object({
+      kind_field: Field.optional(),
+      kinds: z.record(z.string(), RefusalKind).optional(),
+      conversation_gone: z.string().min(1).optional(),
+    })
+    .optional(),
+  limitations: z.array(LimitationCode).optional(),
   error_mark: z.object({ field: Field, value: z.string() }).optional(),
 });
 export type AgentEntry = z.infer<typeof Entry> & { name: string };
@@ -65,7 +102,9 @@ export function readRegistry(dataDir: string): AgentEntry[] {
   const entries = new Map<string, AgentEntry>();
   for (const entry of [...AgentsFile.parse(builtIn, ONE_OFF).agents, ...own]) {
     const earlier = entries.get(entry.id);
-    entries.set(entry.id, { name: entry.id, ...earlier, ...entry, acp: { ...earlier?.acp, ...entry.acp } });
+    // A mode that the user names holds under every policy, unless they name the others too.
+    const modes = entry.acp.ask_mode === undefined ? earlier?.acp.modes : undefined;
+    entries.set(entry.id, { name: entry.id, ...earlier, ...entry, acp: { ...earlier?.acp, modes, ...entry.acp } });
   }
   return [...entries.values()];
 }

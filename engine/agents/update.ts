@@ -20,7 +20,18 @@ const ToolContent = z.discriminatedUnion("type", [
 const _meta = z.unknown().optional();
 
 const Update = z.discriminatedUnion("sessionUpdate", [
-  z.object({ sessionUpdate: z.enum(["agent_message_chunk", "agent_thought_chunk"]), content: Text, _meta }),
+  z.object({
+    sessionUpdate: z.enum(["agent_message_chunk", "agent_thought_chunk"]),
+    content: Text,
+    messageId: lenient(z.string()),
+    _meta,
+  }),
+  z.object({ sessionUpdate: z.literal("notice"), title: z.string(), description: lenient(z.string()) }),
+  z.object({ sessionUpdate: z.literal("current_mode_update"), currentModeId: z.string() }),
+  z.object({
+    sessionUpdate: z.literal("config_option_update"),
+    configOptions: itemsOf(z.looseObject({ id: z.string() })),
+  }),
   z.object({
     sessionUpdate: z.enum(["tool_call", "tool_call_update"]),
     toolCallId: z.string(),
@@ -39,6 +50,7 @@ const Update = z.discriminatedUnion("sessionUpdate", [
   z.object({
     sessionUpdate: z.literal("plan"),
     entries: itemsOf(z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) })),
+    _meta,
   }),
   z.object({
     sessionUpdate: z.literal("usage_update"),

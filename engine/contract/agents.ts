@@ -1,7 +1,21 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.ts";
+import type { Run } from "./run.ts";
 import { Settings } from "./settings.ts";
 import { Model } from "./values.ts";
+
+/** Something that Vibe relies on, and that an agent is known not to do. */
+export const Limitation = z.object({
+  /** `never_asks`, `hides_errors`, `hides_rate_limits`, `no_tokens` or `untested`. More may come. */
+  code: z.string(),
+  message: z.string(),
+});
+export type Limitation = z.infer<typeof Limitation>;
+
+/** The id of the agent whose turn it is, and so whose requests a person is answering. */
+export function agentAtWork({ phase, agent, settings }: Run): string {
+  return phase === "review" ? (settings.reviewer ?? agent) : agent;
+}
 
 export const AgentInfo = z.object({
   id: z.string(),
@@ -11,6 +25,7 @@ export const AgentInfo = z.object({
   scripted: z.boolean(),
   /** What the agent offered when it last ran. */
   models: z.array(Model),
+  limitations: z.array(Limitation),
 });
 export type AgentInfo = z.infer<typeof AgentInfo>;
 

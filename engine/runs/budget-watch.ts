@@ -1,5 +1,8 @@
+import { describeLimitation } from "../agents/limitations.ts";
+import type { AgentEntry } from "../agents/registry.ts";
 import { exhaustedPart } from "../contract/budget.ts";
 import type { RunEvent } from "../contract/events.ts";
+import type { Run } from "../contract/run.ts";
 import type { Journal } from "../store/journal.ts";
 import { Pause } from "./steps/context.ts";
 
@@ -20,7 +23,6 @@ export function watchBudget(journal: Journal): { signal: AbortSignal; stop: () =
 
   function onStored(event: RunEvent): void {
     if (event.type === "usage_reported" || event.type === "budget_changed") look();
-    if (event.type === "turn_finished" && event.turn === 1 && event.complete) noteUnknowns(journal);
   }
 
   const timer = setInterval(look, TICK_MS);
@@ -35,13 +37,12 @@ export function watchBudget(journal: Journal): { signal: AbortSignal; stop: () =
   };
 }
 
-function noteUnknowns(journal: Journal): void {
-  const { usage, settings } = journal.run;
-  const unknown = [
-    settings.budget?.tokens && usage.total_tokens === null ? "tokens" : [],
-    settings.budget?.cost && usage.cost === null ? "cost" : [],
+/** After an agent's turn: a warning for each part of the budget of which it has reported nothing. */
+export function unenforcedParts({ shares, settings: { budget } }: Run, entry: AgentEntry): string[] {
+  const share = shares.find(({ agent }) => agent === entry.id);
+  const noCost = `${entry.name} reports no cost, so a budget of cost can't be enforced. A limit in minutes can.`;
+  return [
+    budget?.tokens && !share?.tokens ? describeLimitation(entry, "no_tokens") : [],
+    budget?.cost && !share?.costs.length ? noCost : [],
   ].flat();
-  if (unknown.length === 0) return;
-  const message = `The agent reports no ${unknown.join(" or ")}, so that part of the budget can't be enforced. A limit in minutes can.`;
-  journal.append({ type: "notice", message });
 }

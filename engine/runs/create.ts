@@ -1,10 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { warningsFor } from "../agents/limitations.ts";
 import { knownKeys } from "../agents/profiles/keys.ts";
+import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
+import type { Settings } from "../contract/settings.ts";
+import { WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { listRefs } from "../git/repository.ts";
 import { saveImages } from "../store/attachments.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
@@ -25,7 +29,7 @@ export async function createTask(
     const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant });
     if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
     if (!draft) await requireRunnable(project, settings);
-    return { settings, warnings };
+    return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };
   const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
   const prompt = new Secrets(knownKeys(project)).mask(typed);
@@ -66,6 +70,12 @@ export async function createTask(
     for (const { folder } of runs) rmSync(dirname(folder.path), { recursive: true, force: true });
     throw error;
   }
+}
+
+function agentWarnings({ dataDir }: Project, settings: Settings): string[] {
+  const { agent, reviewer = agent, workflow } = settings;
+  const agents = new Set(WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent]);
+  return [...agents].flatMap((id) => warningsFor(findAgent(dataDir, id), settings));
 }
 
 /** `git clean -x` deletes `.vibe/`, but the branches and kept work of its runs remain, and their names stay taken. */

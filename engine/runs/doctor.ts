@@ -1,4 +1,5 @@
 import { locateAgent, notInstalled } from "../agents/installation.ts";
+import { limitationsOf } from "../agents/limitations.ts";
 import { readKey } from "../agents/profiles/keys.ts";
 import { findProfile, readProfiles } from "../agents/profiles/saved.ts";
 import { readRegistry, type AgentEntry } from "../agents/registry.ts";
@@ -66,7 +67,11 @@ async function* examineAgents(machine: Machine): AsyncIterable<Finding> {
   const { installation } = machine;
   const entries = readRegistry(installation.dataDir).filter(({ scripted }) => !scripted);
   const installed = entries.filter((entry) => locateAgent(entry, installation));
-  for (const entry of installed) yield await check(entry.name, "problem", () => greet(machine, entry));
+  for (const entry of installed) {
+    const notes = limitationsOf(entry).map(({ message }) => message);
+    yield await check(entry.name, "problem", () => greet(machine, entry, (message) => notes.push(message)));
+    if (notes.length > 0) yield { subject: entry.name, verdict: "note", message: notes.join(" ") };
+  }
 
   const chosen = readUserConfig(installation.dataDir).agent;
   if (chosen) {
@@ -83,10 +88,10 @@ async function* examineAgents(machine: Machine): AsyncIterable<Finding> {
   yield { subject: "Agents", verdict: installed.length > 0 ? "note" : "problem", message };
 }
 
-async function greet(machine: Machine, entry: AgentEntry): Promise<string> {
+async function greet(machine: Machine, entry: AgentEntry, onNotice: (message: string) => void): Promise<string> {
   const { installation } = machine;
   const profile = defaultProfile(installation.dataDir, entry);
-  await machine.probe(entry, profile);
+  await machine.probe(entry, profile, onNotice);
   const as = profile ? ` with the profile "${profile}"` : "";
   return `Opens a conversation${as}: ${locateAgent(entry, installation)?.path}`;
 }

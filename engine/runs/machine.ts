@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { locateAgent, type Installation } from "../agents/installation.ts";
 import { Installs } from "../agents/installs.ts";
+import { limitationsOf } from "../agents/limitations.ts";
 import { rememberedModels } from "../agents/models.ts";
 import { probeAgent } from "../agents/probe.ts";
 import { findProfile, readProfiles, removeProfile, saveProfile } from "../agents/profiles/saved.ts";
@@ -56,12 +57,13 @@ export class Machine {
       has_terminal: entry.terminal !== undefined,
       has_sign_in: entry.terminal !== undefined && entry.sign_in !== undefined,
       models: rememberedModels(this.installation.dataDir, id),
+      limitations: limitationsOf(entry),
     };
   }
 
-  probe(entry: AgentEntry, profile: string | undefined): Promise<Model[]> {
+  probe(entry: AgentEntry, profile: string | undefined, onNotice?: (message: string) => void): Promise<Model[]> {
     this.closing.throwIfAborted();
-    const probe = probeAgent(entry, this.installation, { profile, signal: this.closing });
+    const probe = probeAgent(entry, this.installation, { profile, signal: this.closing, onNotice });
     this.#probes.add(probe);
     return probe.finally(() => this.#probes.delete(probe));
   }

@@ -6,6 +6,7 @@ import { shortPath } from "../state/window.ts";
 import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { IntegrationSwitches } from "./integration-switches.tsx";
+import { Limitations } from "./limitations.tsx";
 import { useInstall } from "./use-install.ts";
 import { useLaunch, useSignIn } from "./use-launch.ts";
 
@@ -13,6 +14,7 @@ export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
   return (
     <li className="stack" aria-label={agent.name}>
       {agent.installed ? <Installed agent={agent} /> : <Missing agent={agent} />}
+      <Limitations agent={agent} />
       <IntegrationSwitches agent={agent} />
     </li>
   );

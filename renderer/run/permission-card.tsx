@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { agentAtWork } from "../../engine/contract/agents.ts";
 import { revealHidden } from "../code/characters.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName } from "../connection/queries.ts";
@@ -9,7 +10,7 @@ import { Button } from "../ui/button.tsx";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
-  const agent = useAgentName(run.agent);
+  const agent = useAgentName(agentAtWork(run));
   const [isReplying, setReplying] = useState(false);
   const [reason, setReason] = useSaved(`${run.uuid}/denial`, "");
   const target = { run: run.id, approval: approval.id };

@@ -2,6 +2,7 @@ import { Bot, Cpu, KeyRound } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { DIRECT } from "../../engine/contract/agents.ts";
 import type { AgentInfo, Entrant, ProjectInfo } from "../../engine/contract/operations.ts";
+import { Limitations } from "../agents/limitations.tsx";
 import { useOperation } from "../connection/queries.ts";
 import { Choice } from "../ui/choice.tsx";
 import { focusOnMount } from "../ui/keys.tsx";
@@ -52,6 +53,7 @@ export function EntrantChoices({ project, entrant, onChange }: EntrantChoicesPro
           onChange={(next) => onChange({ agent: id, profile: next, model })}
         />
       )}
+      {agent && <Limitations agent={agent} />}
     </>
   );
 }

@@ -1,24 +1,37 @@
-import type { ContentBlock, PromptResponse, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
-import { Agent, type Answer } from "../../agents/agent.ts";
+import { RequestError, type ContentBlock, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import { Agent, type Answer, type PermissionRequest } from "../../agents/agent.ts";
 import { hostedServer } from "../../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../../agents/launch.ts";
+import { hiddenError, warningsFor } from "../../agents/limitations.ts";
 import { rememberModels } from "../../agents/models.ts";
-import { findAgent } from "../../agents/registry.ts";
+import { modeFor } from "../../agents/modes.ts";
+import { Refusal } from "../../agents/refusal.ts";
+import { findAgent, type AgentEntry } from "../../agents/registry.ts";
 import { messageOf } from "../../contract/errors.ts";
 import { unsentDenials } from "../../contract/run.ts";
+import { isReadOnly } from "../../contract/workflows.ts";
 import type { Environment } from "../../system/environment.ts";
 import { ownTurn, unlessAborted } from "../../system/wakeup.ts";
 import { reviewerChoice, type AgentChoice } from "../agent-choice.ts";
+import { unenforcedParts } from "../budget-watch.ts";
 import type { HeldRun } from "../held-run.ts";
 import { withdraw } from "../transitions.ts";
 import { briefOf } from "./brief.ts";
+import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
 import { decidePermission } from "./permission.ts";
 import { composePrompt, composeReviewPrompt } from "./prompts.ts";
 import { Recorder } from "./recorder.ts";
+import { SilenceWatch } from "./silence.ts";
+
+const INTERNAL_ERROR = -32603;
 
 interface Live {
+  entry: AgentEntry;
   agent: Agent;
   recorder: Recorder;
+  silence: SilenceWatch;
+  /** Aborts if going on would lose what the agent says, or would break the run's policy. */
+  broken: AbortController;
   /** Owed to the agent with its next prompt. */
   brief?: string;
 }
@@ -36,9 +49,7 @@ export class Conversation {
   readonly #held: HeldRun;
   readonly #env: Environment;
   readonly #isReviewer: boolean;
-  /** Also aborts if what the agent says can't be stored, since going on would lose it. */
   readonly #signal: AbortSignal;
-  readonly #storageFailed = new AbortController();
   #live: Live | undefined;
   #lastWords = "";
 
@@ -46,7 +57,7 @@ export class Conversation {
     this.#held = held;
     this.#isReviewer = role === "reviewer";
     this.#env = env;
-    this.#signal = AbortSignal.any([signal, this.#storageFailed.signal]);
+    this.#signal = signal;
   }
 
   get choice(): AgentChoice {
@@ -67,7 +78,9 @@ export class Conversation {
   async turn(text?: string): Promise<TurnEnd> {
     const { journal } = this.#held;
     const live = this.#live ?? (await this.#open());
-    const { agent, recorder, brief } = live;
+    const { entry, agent, recorder, silence, brief } = live;
+    const signal = AbortSignal.any([this.#signal, live.broken.signal]);
+    await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !isReadOnly(journal.run.phase)));
     const { run } = journal;
     const { progress, session } = run;
     const messages = text === undefined ? run.queue : unsentDenials(run);
@@ -83,9 +96,10 @@ export class Conversation {
     recorder.startTurn();
     let response: PromptResponse | undefined;
     try {
-      this.#signal.throwIfAborted();
+      signal.throwIfAborted();
+      silence.start();
       const answered = agent.prompt(prompt).then((answer) => void (response = answer));
-      await unlessAborted(answered, this.#signal);
+      await unlessAborted(answered, signal).finally(() => silence.stop());
     } catch (error) {
       journal.append(
         ...withdraw(journal.run.approvals, this.#signal.aborted ? "The run was stopped." : messageOf(error)),
@@ -103,9 +117,15 @@ export class Conversation {
     this.#lastWords = recorder.lastWords;
     const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
     // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
-    const wasRedirected = stop_reason === "cancelled" && unsentDenials(journal.run).length > 0;
-    const complete = stop_reason === "end_turn" || wasRedirected;
+    const wasDenied = unsentDenials(journal.run).length > 0;
+    const error = stop_reason === "end_turn" && !wasDenied && hiddenError(entry, recorder.closingWords);
+    if (error) {
+      await journal.write({ type: "turn_finished", turn, stop_reason: "error", complete: false });
+      throw new Refusal(entry, new RequestError(INTERNAL_ERROR, error));
+    }
+    const complete = stop_reason === "end_turn" || (stop_reason === "cancelled" && wasDenied);
     await journal.write({ type: "turn_finished", turn, stop_reason, complete });
+    if (complete) await noticeOnce(journal, unenforcedParts(journal.run, entry));
     return { stopReason: stop_reason, complete };
   }
 
@@ -123,7 +143,17 @@ export class Conversation {
     const { agent: id, profile, model } = this.choice;
     const session = this.#isReviewer ? null : journal.run.session;
     const entry = findAgent(project.dataDir, id);
+    await noticeOnce(journal, warningsFor(entry, journal.run.settings));
     const recorder = new Recorder(journal, worktree.path, entry);
+    const silence = new SilenceWatch(journal, entry, () => recorder.toolAtWork);
+    const broken = new AbortController();
+    const storing = (store: () => void): void => {
+      try {
+        store();
+      } catch (error) {
+        broken.abort(error);
+      }
+    };
     const request = { env: this.#env, cwd: worktree.path, profile, model, signal: this.#signal };
     const plan = await planAcpLaunch(entry, project, request);
     if (plan.key) journal.secrets.add(plan.key);
@@ -135,25 +165,24 @@ export class Conversation {
       plan,
       signal: this.#signal,
       callbacks: {
-        onUpdate: (update) => {
-          try {
-            recorder.record(update);
-          } catch (error) {
-            this.#storageFailed.abort(error);
-          }
-        },
-        onPermission: (call, signal) => this.#decide(recorder, call, signal),
+        onUpdate: (update) => storing(() => recorder.record(update)),
+        onNotice: (message) => storing(() => recorder.notice(message)),
+        onExtension: (notification) => recorder.meter.hear(notification),
+        onSignOfLife: () => silence.hear(),
+        onModeLost: (error) => broken.abort(error),
+        onPermission: (asked, signal) => this.#decide(live, asked, signal),
       },
     });
-    const live: Live = { agent, recorder };
+    const live: Live = { entry, agent, recorder, silence, broken };
     this.#live = live;
     await agent.initialize();
 
     // A conversation in which the agent never answered may not hold the task, even if it reopens.
-    const reason = session?.informed ? await agent.reopen(session.id) : undefined;
+    const reason = session?.informed ? await this.#reopen(agent, session.id) : undefined;
     if (reason) await journal.write({ type: "session_lost", reason });
     const isResumed = session?.informed === true && !reason;
     if (!isResumed) await agent.open();
+    else if (entry.tokens?.running_total) recorder.meter.startFrom(await tokensOfSession(journal, agent.sessionId));
     const isUnderWay = !queue.some(({ kind, sent }) => kind === "task" && !sent);
     if (!isResumed && !this.#isReviewer && isUnderWay) live.brief = await briefOf(journal.folder, journal.run);
 
@@ -171,12 +200,26 @@ export class Conversation {
     return live;
   }
 
-  async #decide(recorder: Recorder, call: ToolCallUpdate, signal: AbortSignal): Promise<Answer> {
-    if (this.#signal.aborted) return "cancel";
+  /** An error that may pass pauses the run once. If it comes again, the conversation is given up, so the run can go on. */
+  async #reopen(agent: Agent, sessionId: string): Promise<string | undefined> {
     try {
-      return await decidePermission(this.#held, recorder.logRequested(call), signal);
+      return await agent.reopen(sessionId);
     } catch (error) {
-      this.#storageFailed.abort(error);
+      // A lapsed login or a rate limit says nothing about the conversation, however often it comes.
+      if (!(error instanceof Refusal) || error.kind !== "other") throw error;
+      if (await hasFailedToOpen(this.#held.journal)) return error.message;
+      error.message +=
+        "\nIts conversation is kept. If it can't be reopened next time, a new one is briefed from the log.";
+      throw error;
+    }
+  }
+
+  async #decide({ recorder, broken }: Live, request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
+    if (this.#signal.aborted || broken.signal.aborted) return "cancel";
+    try {
+      return await decidePermission(this.#held, recorder.logRequested(request.call), request.canAllowOnce, signal);
+    } catch (error) {
+      broken.abort(error);
       return "cancel";
     }
   }

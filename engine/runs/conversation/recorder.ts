@@ -1,17 +1,17 @@
 import type { PromptResponse, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
-import { z } from "zod";
 import { valueAt, type AgentEntry } from "../../agents/registry.ts";
+import { TokenMeter, type Tokens } from "../../agents/tokens.ts";
 import { ToolCall } from "../../agents/tool-call.ts";
 import type { NewEvent, ToolDetails } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { startOf } from "../../contract/wording.ts";
 import type { Journal } from "../../store/journal.ts";
 import { writeTrace } from "../../store/traces.ts";
-import { TextJoiner } from "./text-joiner.ts";
+import { TextJoiner, type TextKind } from "./text-joiner.ts";
 
 const PREVIEW_CHARS = 500;
 
-const Tokens = z.object({ inputTokens: z.number(), outputTokens: z.number(), totalTokens: z.number() }).partial();
+const USUAL_SUBAGENT_MARK = "_meta.parentToolCallId";
 
 interface OpenCall {
   tool: ToolCall;
@@ -28,6 +28,7 @@ export interface LoggedCall {
 
 /** Turns what an agent reports into a run's events. */
 export class Recorder {
+  readonly meter: TokenMeter;
   readonly #journal: Journal;
   readonly #worktree: string;
   readonly #entry: AgentEntry;
@@ -35,12 +36,16 @@ export class Recorder {
   /** By the agent's own ids. */
   readonly #open = new Map<string, OpenCall>();
   readonly #closed = new Set<string>();
+  /** The message that each kind of text last came from, since the last tool call. */
+  readonly #messages = new Map<TextKind, string>();
+  #lastNotice = "";
   #reply = "";
   /** Where in the reply the agent last used a tool. */
   #lastToolAt = 0;
   #cost: number | undefined;
 
   constructor(journal: Journal, worktree: string, entry: AgentEntry) {
+    this.meter = new TokenMeter(entry);
     this.#journal = journal;
     this.#worktree = worktree;
     this.#entry = entry;
@@ -50,33 +55,54 @@ export class Recorder {
     });
   }
 
-  /** What the agent said after its last tool call in the latest turn, or if that is nothing, all that it said. */
+  /** What the agent said after its last tool call in the latest turn. */
+  get closingWords(): string {
+    return this.#reply.slice(this.#lastToolAt).trim();
+  }
+
+  /** The closing words, or if there are none, all that the agent said in the turn. */
   get lastWords(): string {
-    return this.#reply.slice(this.#lastToolAt).trim() || this.#reply.trim();
+    return this.closingWords || this.#reply.trim();
+  }
+
+  /** The title of the latest call that hasn't ended. */
+  get toolAtWork(): string | undefined {
+    return [...this.#open.values()].findLast(({ logged }) => logged)?.tool.details().title;
   }
 
   startTurn(): void {
     this.#reply = "";
     this.#lastToolAt = 0;
     this.#closed.clear();
+    this.#messages.clear();
+    this.meter.startTurn();
+  }
+
+  /** An agent that retries may say the same each time. */
+  notice(message: string): void {
+    if (message !== this.#lastNotice) this.#append({ type: "notice", message });
+    this.#lastNotice = message;
   }
 
   record(update: SessionUpdate): void {
-    this.#recordTokens(valueAt(update, this.#entry.tokens?.in_updates));
+    this.#recordTokens(this.meter.inUpdate(update));
+    const parentCall = valueAt(update, this.#entry.subagent_mark ?? USUAL_SUBAGENT_MARK);
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
-      case "agent_thought_chunk":
+      case "agent_thought_chunk": {
         if (update.content.type !== "text") return;
-        return this.#text.add(
-          update.sessionUpdate === "agent_thought_chunk" ? "agent_thought" : "agent_text",
-          update.content.text,
-        );
+        // A subagent speaks to the agent and not to the user, so its words are part of the agent's thinking.
+        const isReply = update.sessionUpdate === "agent_message_chunk" && !parentCall;
+        const message = JSON.stringify([parentCall, update.messageId]);
+        return this.#recordText(isReply ? "agent_text" : "agent_thought", message, update.content.text);
+      }
       case "tool_call":
         this.#closed.delete(update.toolCallId);
         return this.#recordCall(update);
       case "tool_call_update":
         return this.#recordCall(update);
       case "plan":
+        if (parentCall) return;
         return this.#append({
           type: "agent_plan",
           entries: update.entries.map(({ content, status }) => ({ content, status })),
@@ -106,20 +132,19 @@ export class Recorder {
   endTurn(response?: PromptResponse): void {
     this.#text.stop();
     for (const [id, open] of this.#open) this.#close(id, open, true);
-    const { tokens } = this.#entry;
-    if (!tokens?.in_updates && !tokens?.unreliable) this.#recordTokens(response?.usage);
+    this.#recordTokens(this.meter.atEndOfTurn(response));
   }
 
-  #recordTokens(usage: unknown): void {
-    if (!usage) return;
-    const {
-      inputTokens: input_tokens,
-      outputTokens: output_tokens,
-      totalTokens: total_tokens,
-    } = Tokens.safeParse(usage).data ?? {};
-    // No request takes no tokens: zeros are an agent's way of saying that it doesn't know.
-    if (input_tokens || output_tokens || total_tokens)
-      this.#append({ type: "usage_reported", input_tokens, output_tokens, total_tokens });
+  #recordTokens(tokens: Tokens | undefined): void {
+    if (tokens) this.#append({ type: "usage_reported", ...tokens });
+  }
+
+  /** A new message begins a new paragraph. */
+  #recordText(kind: TextKind, message: string, text: string): void {
+    if (!text) return;
+    const isNew = (this.#messages.get(kind) ?? message) !== message;
+    this.#messages.set(kind, message);
+    this.#text.add(kind, isNew ? `\n\n${text}` : text);
   }
 
   #remember(text: string): void {
@@ -154,7 +179,11 @@ export class Recorder {
     const { call } = logged;
     if (!open.logged) this.#append({ type: "tool_called", call, tool: open.tool.name, ...details });
     else if (open.logged.details !== logged.details) this.#append({ type: "tool_updated", call, ...details });
-    if (!open.logged) this.#lastToolAt = this.#reply.length;
+    if (!open.logged) {
+      this.#lastToolAt = this.#reply.length;
+      this.#messages.clear();
+      this.#lastNotice = "";
+    }
     open.logged = logged;
     return { call, details };
   }

@@ -5,7 +5,7 @@ const INTERVAL_MS = 50;
 /** JSON spends six bytes on a character at worst, so this many always fit in an event. */
 const PIECE_CHARS = 10_000;
 
-type TextKind = "agent_text" | "agent_thought";
+export type TextKind = "agent_text" | "agent_thought";
 
 /** Joins an agent's chunks: the first goes out at once, and then at most one piece in each interval. */
 export class TextJoiner {
