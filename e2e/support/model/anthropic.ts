@@ -44,7 +44,7 @@ export const anthropic: Provider = {
   }),
 };
 
-function messageOf({ text, tool }: Reply, { model }: ModelRequest) {
+function messageOf({ text, tool, free }: Reply, { model }: ModelRequest) {
   const content: Block[] = [];
   if (text) content.push({ type: "text", text });
   if (tool) content.push({ type: "tool_use", id: newId("toolu"), ...tool });
@@ -55,7 +55,7 @@ function messageOf({ text, tool }: Reply, { model }: ModelRequest) {
     model,
     content,
     stop_reason: tool ? "tool_use" : "end_turn",
-    usage: { input_tokens: TOKENS.input, output_tokens: TOKENS.output },
+    usage: { input_tokens: free ? 0 : TOKENS.input, output_tokens: free ? 0 : TOKENS.output },
   };
 }
 

@@ -4,6 +4,8 @@ import { randomUUID } from "node:crypto";
 export interface Reply {
   text?: string;
   tool?: { name: string; input: object | string };
+  /** For a request that no script foresees, to an agent that counts those too: it claims no tokens. */
+  free?: boolean;
 }
 
 /** A request for a completion, whichever API it came by. */

@@ -64,7 +64,7 @@ export class ModelServer {
 
   #answerTo(request: ModelRequest): Answer {
     // Agents also ask for titles and summaries, at times that a script can't foresee. Those offer few tools or none.
-    if (request.tools.length < FEWEST_MAIN_TOOLS) return { text: "A title" };
+    if (request.tools.length < FEWEST_MAIN_TOOLS) return { text: "A title", free: true };
     this.requests.push(request);
     const [step = { text: "The script has ended." }] = this.#answers;
     const answer = typeof step === "function" ? step() : step;
