@@ -26,7 +26,8 @@ test.for<[string, Step]>([
   ["its reply", { say: "[MODE] free" }],
 ])("an agent that leaves its mode, and says so in %s, is put back in mid-turn", async ([, leave]) => {
   const turns = [[leave, { wait: "back" }, write]];
-  const { agent, log, asked, notices } = await start({ turns }, { ask_mode: "careful", mode_prefix: "[MODE] " });
+  const acp = { ask_mode: "careful", ...("say" in leave && { mode_prefix: "[MODE] " }) };
+  const { agent, log, asked, notices } = await start({ turns }, acp);
 
   await expect.poll(asked, { timeout: 10_000 }).toEqual(["careful", "careful"]);
   agent.signal("back");
