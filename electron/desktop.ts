@@ -8,7 +8,7 @@ import { createSampleProject } from "../engine/runs/sample.ts";
 import { Server } from "../engine/server/server.ts";
 import { Memory } from "./memory.ts";
 import { Projects } from "./projects.ts";
-import { LoginPath } from "./system/login-path.ts";
+import { LoginEnvironment } from "./system/login-environment.ts";
 import type { AppWindow } from "./windows/app-window.ts";
 import { Windows } from "./windows/windows.ts";
 
@@ -18,18 +18,18 @@ export class Desktop {
   readonly memory = new Memory(join(app.getPath("userData"), "projects.json"));
   readonly windows = new Windows(this.memory);
   readonly projects: Projects;
-  readonly loginPath: LoginPath;
+  readonly login: LoginEnvironment;
   /** For editors, browsers and scripts. The windows don't depend on it. */
   readonly server: Promise<Server>;
 
   constructor(host: Host) {
     this.host = host;
-    this.loginPath = new LoginPath(host.env);
-    this.projects = new Projects(host, this.loginPath.firstAttempt);
-    this.loginPath.on("changed", () => {
+    this.login = new LoginEnvironment(host.env);
+    this.projects = new Projects(host, this.login.firstAttempt);
+    this.login.on("changed", () => {
       for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
     });
-    this.server = Server.start(host, { ports: [0], ready: this.loginPath.firstAttempt });
+    this.server = Server.start(host, { ports: [0], ready: this.login.firstAttempt });
     this.server.catch(console.error);
     this.projects.on(
       "opened",
@@ -75,7 +75,7 @@ export class Desktop {
   }
 
   async openSample(): Promise<void> {
-    await this.loginPath.firstAttempt;
+    await this.login.firstAttempt;
     const { root, prompt } = await createSampleProject(this.host);
     const project = await this.projects.open(root);
     const run = await project.seam("window").call("create", { prompt });
@@ -90,7 +90,7 @@ export class Desktop {
   }
 
   stateOf({ root }: AppWindow): WindowState {
-    return { root, platform: process.platform, home: homedir(), path_problem: this.loginPath.problem };
+    return { root, platform: process.platform, home: homedir(), path_problem: this.login.problem };
   }
 
   /** Runs an action that has no page to show its failure in. */

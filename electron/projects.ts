@@ -5,9 +5,9 @@ import type { Run } from "../engine/contract/run.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/runs/host.ts";
 import type { RunManager } from "../engine/runs/manager.ts";
-import { afterPath } from "./system/after-path.ts";
+import { afterLogin } from "./system/after-login.ts";
 
-/** All that a window or the tray gets of a project. Its operations wait for the user's PATH. */
+/** All that a window or the tray gets of a project. Its operations wait for the user's environment. */
 export interface OpenProject {
   root: string;
   seam(by: "window" | "tray"): Seam;
@@ -28,25 +28,25 @@ interface Watch {
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
 export class Projects extends EventEmitter<{ opened: [manager: RunManager]; changed: [news: ProjectRun[]] }> {
   readonly #host: Host;
-  readonly #pathKnown: Promise<void>;
+  readonly #environmentKnown: Promise<void>;
   readonly #managers = new Set<RunManager>();
   readonly #watches = new Map<string, Watch>();
 
-  constructor(host: Host, pathKnown: Promise<void>) {
+  constructor(host: Host, environmentKnown: Promise<void>) {
     super();
     this.#host = host;
-    this.#pathKnown = pathKnown;
+    this.#environmentKnown = environmentKnown;
   }
 
   /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
   async open(folder: string): Promise<OpenProject> {
     const open = (): Promise<RunManager> => this.#host.open(folder);
     // Opening runs git. Waiting for the shell would slow every start, and few users have git on their own PATH alone.
-    const manager = await open().catch(() => this.#pathKnown.then(open));
+    const manager = await open().catch(() => this.#environmentKnown.then(open));
     this.#managers.add(manager);
     this.emit("opened", manager);
     if (!this.#watches.has(manager.root)) void this.#watch(manager);
-    return { root: manager.root, seam: (by) => afterPath(manager.seam(by), this.#pathKnown) };
+    return { root: manager.root, seam: (by) => afterLogin(manager.seam(by), this.#environmentKnown) };
   }
 
   unwatch(root: string): void {

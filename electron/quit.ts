@@ -18,7 +18,7 @@ export function guardQuit(desktop: Desktop, beforeClose: () => void): void {
     if (isClosing) return;
     isClosing = true;
     beforeClose();
-    desktop.loginPath.stop();
+    desktop.login.stop();
     desktop.memory.save();
     // Stopping an agent can take seconds. The pages go first, so that none of them starts anything meanwhile.
     for (const window of desktop.windows.all) window.native.destroy();

@@ -2,6 +2,7 @@ import { renameSync } from "node:fs";
 import { test } from "vitest";
 import { VibeClient } from "../../engine/client/client.ts";
 import { findServer } from "../../engine/client/local.ts";
+import { unattended } from "../../engine/runs/run-environment.ts";
 import { displayForTest, ELECTRON, launchDesktop, SANDBOX_FLAGS, whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { until } from "../support/until.ts";
@@ -28,6 +29,22 @@ suite("the app started from a dock", WHY_NOT, () => {
     const { page } = await launchDesktop(world, { project: world.project.path, env: { PATH: world.bin.path } });
     await startTask(page, "Write a file");
     await expect(button(page, "Merge")).toBeVisible();
+  });
+
+  test("gives the agent, checks and hooks the variables that the login shell exports", async () => {
+    const probe = (name: string) => `echo "$MY_KEY $EDITOR" > "$HOME/${name}"`;
+    const world = createWorld({
+      config: { checks: [probe("check")] },
+      user: { gates: [] },
+      script: { turns: [[{ shell: probe("agent") }, WRITE]] },
+    });
+    world.project.write({ ".git/hooks/post-merge": `#!/bin/sh\n${probe("hook")}\n` });
+    world.home.write({ ".profile": "export MY_KEY=dummy EDITOR=vi" });
+    world.env.SHELL = "/bin/sh";
+    const { page } = await launchDesktop(world, { project: world.project.path });
+    await startTask(page, "Write a file");
+    await world.log().status("done");
+    for (const name of ["agent", "check", "hook"]) expect(world.home.read(name)).toBe("dummy true\n");
   });
 
   test("holds a request to its server until the shell has answered", async () => {
@@ -96,7 +113,7 @@ suite("what the app's tasks inherit", WHY_NOT, () => {
     await expect(button(page, "Merge")).toBeVisible();
 
     const version = await app.evaluate(() => process.versions.electron);
-    const users = { ...world.env, ...display.env };
+    const users = unattended({ ...world.env, ...display.env });
     for (const name of ["setup", "agent", "check"]) {
       expect(world.home.read(name).trim()).toBe(`v${version}`);
       const listing = world.home.read(`${name}.env`);

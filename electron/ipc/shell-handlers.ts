@@ -24,7 +24,7 @@ const handlers: Handlers = {
   openFolder: (desktop, window) => desktop.chooseProject(window),
   openSample: (desktop) => desktop.openSample(),
   async openInEditor(desktop, window, { run }) {
-    await desktop.loginPath.firstAttempt;
+    await desktop.login.firstAttempt;
     await openInEditor(desktop.host, window.seam(), run);
   },
   openLink: (_desktop, _window, { url }) => shell.openExternal(new URL(url).href),
@@ -34,7 +34,7 @@ const handlers: Handlers = {
     throw new VibeError("forbidden", "This window has no project. Open one first.");
   },
   async retryPath(desktop, window) {
-    await desktop.loginPath.retry();
+    await desktop.login.retry();
     return desktop.stateOf(window);
   },
 };

@@ -12,7 +12,7 @@ export const WindowState = z.object({
   platform: z.string(),
   /** The user's home folder, for shortening paths. */
   home: z.string(),
-  /** Set while the user's PATH could not be read from their login shell, so agents may only seem to be missing. */
+  /** Set while the user's environment could not be read from their login shell, so agents may only seem to be missing. */
   path_problem: z.string().nullable(),
 });
 export type WindowState = z.infer<typeof WindowState>;

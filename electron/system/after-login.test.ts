@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
 import { operations } from "../../engine/contract/operations.ts";
-import { afterPath } from "./after-path.ts";
+import { afterLogin } from "./after-login.ts";
 
-test("only reading a run goes ahead of the PATH, and every other operation follows it", async () => {
+test("only reading a run goes ahead of the login shell, and every other operation follows it", async () => {
   const called = [];
-  let knowPath;
-  const pathKnown = new Promise((resolve) => (knowPath = resolve));
-  const seam = afterPath({ call: async (name) => called.push(name) }, pathKnown);
+  let learn;
+  const environmentKnown = new Promise((resolve) => (learn = resolve));
+  const seam = afterLogin({ call: async (name) => called.push(name) }, environmentKnown);
 
   const calls = Object.keys(operations).map((name) => seam.call(name, {}));
   await new Promise(setImmediate);
   expect(called).toEqual(["list", "show", "events", "trace", "output", "attachment"]);
-  knowPath();
+  learn();
   await Promise.all(calls);
   expect(called).toHaveLength(calls.length);
 });

@@ -2,28 +2,30 @@ import { spawn } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { userInfo } from "node:os";
 import { basename } from "node:path";
-import { createInterface } from "node:readline";
 import { messageOf, systemCode } from "../../engine/contract/errors.ts";
+import { userEnvironment, type Environment } from "../../engine/system/environment.ts";
 
 /** Starting a run waits for the first attempt, so it is short. Later ones hold nothing up. */
 const FIRST_TIMEOUT_MS = 5000;
 const RETRY_TIMEOUT_MS = 60_000;
 
 /** Sets the answer apart from whatever the user's start-up files print. */
-const ANSWER = /<vibe-path>(.*)<\/vibe-path>/;
-/** Single quotes mean the same in bash, zsh, fish, csh and nushell. `$PATH` does not, so `sh` expands it. */
-const COMMAND = `/bin/sh -c 'printf "<vibe-%s>%s</vibe-%s>\\n" path "$PATH" path'`;
+const ANSWER = /<vibe-env>([^]*)\0<\/vibe-env>/;
+/** Single quotes mean the same in bash, zsh, fish, csh and nushell. */
+const COMMAND = `/bin/sh -c 'printf "<vibe-%s>" env; /usr/bin/env -0; printf "</vibe-%s>" env'`;
+/** The shell's own bookkeeping, and the data folder, which the app has opened by now. */
+const KEPT_FROM_LAUNCH = ["PWD", "OLDPWD", "SHLVL", "_", "VIBE_DATA_DIR"];
 
-/** An app started from a dock gets the system's PATH, not the user's. This asks their shell, and updates `env`. */
-export class LoginPath extends EventEmitter<{ changed: [] }> {
+/** An app started from a dock lacks the user's PATH, proxy and keys. This asks their shell, and updates `env`. */
+export class LoginEnvironment extends EventEmitter<{ changed: [] }> {
   /** Never rejects. */
   readonly firstAttempt: Promise<void>;
   problem: string | null = null;
-  readonly #env: Record<string, string>;
-  readonly #launchEnv: Record<string, string>;
+  readonly #env: Environment;
+  readonly #launchEnv: Environment;
   #current = new AbortController();
 
-  constructor(env: Record<string, string>) {
+  constructor(env: Environment) {
     super();
     this.#env = env;
     this.#launchEnv = { ...env };
@@ -49,16 +51,30 @@ export class LoginPath extends EventEmitter<{ changed: [] }> {
     this.#current = new AbortController();
     const { signal } = this.#current;
     try {
-      this.#env.PATH = mergePaths(this.#launchEnv.PATH ?? "", await askShell(this.#launchEnv, timeoutMs, signal));
+      const merged = mergeEnvironments(this.#launchEnv, await askShell(this.#launchEnv, timeoutMs, signal));
+      for (const name of Object.keys(this.#env)) delete this.#env[name];
+      Object.assign(this.#env, merged);
       this.problem = null;
     } catch (error) {
       if (signal.aborted) return;
       this.problem =
-        `Vibe could not read your PATH from your login shell: ${messageOf(error)}. ` +
-        "Agents and tools may seem to be missing. Retry, or start Vibe from a terminal.";
+        `Vibe could not read your PATH and other variables from your login shell: ${messageOf(error)}. ` +
+        "Agents, tools and keys may seem to be missing. Retry, or start Vibe from a terminal.";
     }
     this.emit("changed");
   }
+}
+
+/**
+ * From a dock, the shell knows better. A terminal has been through the start-up files already, so where it differs the
+ * user has changed a variable since, and that stays.
+ */
+export function mergeEnvironments(launch: Environment, shell: Environment): Environment {
+  // A desktop session that was started from a console passes on that console's TERM.
+  const isFromTerminal = !["", "dumb", "linux"].includes(launch.TERM ?? "");
+  const kept = Object.fromEntries(KEPT_FROM_LAUNCH.map((name) => [name, launch[name]]));
+  const PATH = mergePaths(launch.PATH ?? "", shell.PATH ?? "");
+  return userEnvironment({ ...shell, ...(isFromTerminal ? launch : {}), ...kept, PATH });
 }
 
 /** The shell's order wins. What only the launch had, such as a terminal's virtual environment, goes in front. */
@@ -68,7 +84,7 @@ export function mergePaths(launchPath: string, shellPath: string): string {
   return [...new Set([...onlyAtLaunch, ...fromShell])].filter(Boolean).join(":");
 }
 
-function askShell(env: Record<string, string>, timeoutMs: number, signal: AbortSignal): Promise<string> {
+function askShell(env: Environment, timeoutMs: number, signal: AbortSignal): Promise<Environment> {
   const shell = env.SHELL || userInfo().shell || "/bin/sh";
   // csh and tcsh refuse -l beside any other flag.
   const flags = /^t?csh$/.test(basename(shell)) ? ["-i", "-c"] : ["-i", "-l", "-c"];
@@ -83,9 +99,13 @@ function askShell(env: Record<string, string>, timeoutMs: number, signal: AbortS
     const timer = setTimeout(giveUp, timeoutMs);
     signal.addEventListener("abort", giveUp);
     // The answer is taken as it comes: a program that the shell left running can hold the pipe open for good.
-    createInterface(child.stdout).on("line", (line) => {
-      const path = ANSWER.exec(line)?.[1];
-      if (path) resolve(path);
+    let output = "";
+    child.stdout.setEncoding("utf8").on("data", function read(text: string) {
+      output += text;
+      const listing = ANSWER.exec(output)?.[1];
+      if (listing === undefined) return;
+      child.stdout.off("data", read);
+      resolve(Object.fromEntries(listing.split("\0").map((entry) => entry.split(/=([^]*)/, 2))) as Environment);
     });
     child.on("error", (error) => reject(new Error(`${shell} could not be started (${systemCode(error)})`)));
     child.on("close", (code, killedBy) => {
