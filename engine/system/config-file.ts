@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
@@ -12,7 +13,9 @@ export function readConfigText(file: string): string {
   if (!stats) return "";
   if (!stats.isFile()) throw new VibeError("bad_config", `${file} is not a file. Remove it.`);
   if (stats.size > LIMITS.configBytes) throw new VibeError("bad_config", `${file} is over 1 MiB. Make it smaller.`);
-  return new TextDecoder().decode(readFileSync(file));
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new VibeError("bad_config", `${file} is not UTF-8 text. Save the file as UTF-8.`);
+  return new TextDecoder().decode(bytes);
 }
 
 /**
