@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { VibeError } from "../engine/contract/errors.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/runs/host.ts";
@@ -44,7 +43,7 @@ export class Context {
   }
 
   async manager(): Promise<RunManager> {
-    return (await this.host()).open(resolve(this.folder ?? "."));
+    return (await this.host()).enter(this.folder ?? ".");
   }
 
   async seam(): Promise<Seam> {

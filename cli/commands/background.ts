@@ -8,7 +8,9 @@ import type { Run } from "../../engine/contract/run.ts";
 import { ownCli } from "../../engine/system/own-cli.ts";
 import type { Context } from "../context.ts";
 import { drive, race, type DrivingName } from "../follow/drive.ts";
+import { print } from "../terminal/print.ts";
 import { printableLine } from "../terminal/printable.ts";
+import { freshNotices } from "../views/notices.ts";
 import { standing, suggestions } from "../views/status.ts";
 
 export const DETACH_HELP = "print the run and leave it going in the background";
@@ -35,6 +37,7 @@ export async function detach<Name extends Request["name"]>(
     child.send({ name, input });
   });
   if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
+  if (!context.json) print(await freshNotices(await context.seam(), [reply.value].flat()));
   context.output(reply.value, () =>
     [reply.value]
       .flat()

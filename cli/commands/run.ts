@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { drive, race } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
 import { FILE_HELP, readText } from "../text-input.ts";
+import { freshNotices } from "../views/notices.ts";
 import { standing } from "../views/status.ts";
 import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
@@ -59,8 +60,10 @@ export function addAdd(program: Command, context: Context): void {
     .addHelpText("after", examples({ 'vibe add "Add a --verbose flag"': "prints the draft's id" }))
     .action(async (words: string[], flags: TaskFlags) => {
       const task = await taskOf(context, words, flags);
-      const added = await (await context.seam()).call("entrants" in task ? "race" : "create", { ...task, draft: true });
-      context.output(added, () => [added].flat().flatMap((run) => standing(run, context)));
+      const seam = await context.seam();
+      const added = await seam.call("entrants" in task ? "race" : "create", { ...task, draft: true });
+      const notices = await freshNotices(seam, [added].flat());
+      context.output(added, () => [...notices, ...[added].flat().flatMap((run) => standing(run, context))]);
     });
 }
 
@@ -84,7 +87,7 @@ function withTaskFlags(command: Command): Command {
     .option("--model <id>", "one of the agent's models; repeat it for a race", append)
     .option("--reviewer <id>", "the agent that reviews, in the full workflow")
     .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
-    .option("--base <branch>", "the branch to start from and merge into")
+    .option("--base <branch>", "the branch to start from and merge into; origin/NAME uses your branch NAME")
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
     .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));

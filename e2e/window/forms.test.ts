@@ -55,6 +55,37 @@ suite("the window's forms", whyNoDesktop(), () => {
     await expect(page.getByRole("link", { name: "Fix the cart's total" })).toBeVisible();
   });
 
+  test("New task says what a run would lack, and takes a folder, a remote's branch and a shell", async () => {
+    const world = createWorld({ files: { "packages/app/index.js": "" } });
+    const remote = world.folder("remote");
+    remote.git("clone", world.project.path, ".");
+    remote.commit({ "theirs.txt": "" });
+    remote.git("branch", "release");
+    world.project.git("remote", "add", "-f", "origin", remote.path);
+    world.project.git("branch", "--set-upstream-to", "origin/main");
+    world.project.write({ "README.md": "edited" });
+    const { page } = await openWindow(world);
+    await page.getByRole("link", { name: "Settings" }).click();
+    await field(page, "Shell").fill("/bin/sh");
+    await button(page, "Save").click();
+    await expect(button(page, "Save")).toBeDisabled();
+
+    await page.getByRole("link", { name: "New task" }).click();
+    await expect(page.getByRole("alert")).toHaveText([/uncommitted changes to README.md/, /behind origin\/main/]);
+    await choose(page, "Base branch", "origin/release");
+    await expect(page.getByRole("alert")).toHaveText([/uncommitted changes/]);
+    await field(page, "Task").fill("Fix index.js");
+    await field(page, "Folder").fill("packages/app");
+    await button(page, "Save as draft").click();
+    await showRun(page, "1a");
+    await expect(page.getByRole("heading", { name: "Draft 1a" })).toBeVisible();
+    await expect(field(page, "Folder")).toHaveValue("packages/app");
+    await button(page, "Start").click();
+
+    await expect(page.getByRole("heading", { name: "Merge into release?" })).toBeVisible();
+    expect(world.log().state.settings).toMatchObject({ folder: "packages/app", shell: "/bin/sh" });
+  });
+
   test("a task that is refused says why, and keeps its text", async () => {
     const world = createWorld({ user: { agent: "nobody" } });
     const { page } = await openWindow(world);

@@ -82,17 +82,25 @@ export const TraceEntry = z.object({
 });
 export type TraceEntry = z.infer<typeof TraceEntry>;
 
+/** Something that the user has, and that a run would lack. It holds for runs from `base`, or for all if that is null. */
+export const StartNotice = z.object({ base: z.string().nullable(), message: z.string() });
+export type StartNotice = z.infer<typeof StartNotice>;
+
 export const ProjectInfo = z.object({
   root: z.string(),
   name: z.string(),
   /** The branch checked out in the project, or null if HEAD is detached. */
   branch: z.string().nullable(),
   branches: z.array(z.string()),
+  /** The latest of the remotes' branches that have no local one, such as `origin/release`. Each can be a base too. */
+  remote_branches: z.array(z.string()),
   agents: z.array(AgentInfo),
   /** What a new task gets unless it says otherwise. `agent` and `base` are missing if there is no default. */
   defaults: Settings.partial({ agent: true, base: true }),
   /** What is wrong with the config or the repository, each with its remedy. */
   problems: z.array(z.string()),
+  /** What to know before starting a task. None of it stops one. */
+  notices: z.array(StartNotice),
 });
 export type ProjectInfo = z.infer<typeof ProjectInfo>;
 

@@ -36,7 +36,7 @@ export const Settings = z.object({
   checks: Entries,
   setup: Entries,
   copy: Entries,
-  /** Runs `setup` and `checks`. Without one, the system's does: `/bin/sh`, or `cmd.exe`. */
+  /** Runs `setup` and `checks`. In config it is bash by default. A run that has none uses `/bin/sh`, or `cmd.exe`. */
   shell: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   /** The folder that the task was given in, from the top of the project. The agent is told. */
   folder: z.string().min(1).max(LIMITS.entryChars).optional(),

@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
+import { listNames } from "../contract/wording.ts";
 import type { Environment } from "../system/environment.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 import { Git } from "./git.ts";
@@ -12,16 +13,42 @@ export async function findRoot(folder: string, env: Environment, worktrees: stri
   }
   const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
   const { code, stdout, stderr } = await new Git(folder, env).run(args, { expect: [0, 128] });
-  if (code !== 0) {
-    if (!/not a git repository|must be run in a work tree/.test(stderr)) throw new VibeError("git_failed", stderr);
-    throw new VibeError(
-      "not_a_repository",
-      `${folder} is not in a git repository. Go to one, or run "git init" there.`,
-    );
-  }
+  if (code !== 0) throw await whyNoCheckout(new Git(folder, env), stderr, worktrees);
   const [top = "", common = ""] = stdout.toString().split("\n");
   const isRunWorktree = dirname(realPathOf(top)) === realPathOf(worktrees) && !isInside(top, common);
   return realPathOf(isRunWorktree && basename(common) === ".git" ? join(common, "..") : top);
+}
+
+async function whyNoCheckout(git: Git, stderr: string, worktrees: string): Promise<VibeError> {
+  const refusal = (problem: string): VibeError => new VibeError("not_a_repository", `${git.cwd} ${problem}`);
+  const lost = /not a git repository: (.+)/.exec(stderr)?.[1];
+  if (lost) {
+    const advice = `If the repository was moved, run "git worktree repair" in it.`;
+    return refusal(`belongs to a repository at ${lost}, which is not there. ${advice}`);
+  }
+  if (stderr.includes("not a git repository")) {
+    return refusal(`is not in a git repository. Go to one, or run "git init" there.`);
+  }
+  if (!stderr.includes("must be run in a work tree")) return new VibeError("git_failed", stderr);
+  const isBare = (await git.text(["rev-parse", "--is-bare-repository"])) === "true";
+  const checkouts = (await listCheckouts(git)).filter((path) => !isInside(realPathOf(worktrees), path));
+  const advice =
+    checkouts.length > 0
+      ? `Go to one of its worktrees: ${listNames(checkouts)}.`
+      : `Make one with "git worktree add FOLDER BRANCH", and go there.`;
+  return refusal(
+    `is in ${isBare ? "a bare repository" : "a repository's git folder"}, and Vibe needs a checkout. ${advice}`,
+  );
+}
+
+/** The top of each checkout of the repository that git can find. None if the folder is in no repository. */
+export async function listCheckouts(git: Git): Promise<string[]> {
+  const listing = await git.text(["worktree", "list", "--porcelain"], { expect: [0, 128] });
+  const [main, ...linked] = [...listing.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => path);
+  if (!main || !existsSync(main)) return [];
+  // For a submodule or a bare repository, git lists the git folder first.
+  const top = await new Git(main, git.env).text(["rev-parse", "--show-toplevel"], { expect: [0, 128] });
+  return [top, ...linked].filter((path) => existsSync(path)).map(realPathOf);
 }
 
 /** Null if HEAD is detached. */
@@ -58,13 +85,36 @@ export async function isTracked(git: Git, path: string): Promise<boolean> {
 }
 
 /** Tracked files, and new ones that aren't ignored. */
-export function listFiles(git: Git): Promise<string[]> {
-  return git.fields(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
+export function listFiles(git: Git, pathspecs: string[] = []): Promise<string[]> {
+  return git.fields([
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+    "--deduplicate",
+    "--",
+    ...pathspecs,
+  ]);
 }
 
 /** Files that git doesn't track, ignored or not, which match a glob or lie in a folder that it names. */
 export function listUntracked(git: Git, glob: string): Promise<string[]> {
   return git.fields(["ls-files", "-z", "--others", "--", `:(glob)${glob}`]);
+}
+
+/**
+ * Files that differ from the last commit, and new ones that aren't ignored and match none of the globs. None if git
+ * can't tell, as with a damaged index.
+ */
+export async function listUncommitted(git: Git, exceptNew: string[]): Promise<string[]> {
+  const options = { expect: [0, 128] };
+  const excluded = exceptNew.map((glob) => `:(exclude,glob)${glob}`);
+  const [changed, added] = await Promise.all([
+    git.fields(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"], options),
+    git.fields(["ls-files", "-z", "--others", "--exclude-standard", "--", ".", ...excluded], options),
+  ]);
+  return [...new Set([...changed.map((line) => line.slice("XY ".length)), ...added])];
 }
 
 /** Ignored paths that match the globs. A folder that is ignored whole is one entry, ending in a slash. */

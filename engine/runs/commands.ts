@@ -19,7 +19,7 @@ import { nextStep } from "./next-step.ts";
 import { rollForward } from "./recovery.ts";
 import { checkpoint } from "./steps/checkpoint.ts";
 import { discardWork } from "./steps/clean-up.ts";
-import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
+import { noticesAtStart, requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
 import { finish, withdraw } from "./transitions.ts";
 import { stopOrphans } from "./workspace/mend.ts";
 
@@ -48,23 +48,30 @@ const commands: { [Name in CommandName]: (context: CommandContext, input: Parsed
   async edit({ project, journal, log }, { run: _run, prompt, images, ...overrides }) {
     if (journal.run.status !== "draft")
       throw wrongState(journal.run, "Only a draft can be edited. Send a follow-up instead.");
-    const { settings } = await settingsFor(project, overrides);
+    const { settings, warnings } = await settingsFor(project, overrides, true);
+    if (overrides.folder === undefined) settings.folder = journal.run.settings.folder;
     if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
-    await log({
-      type: "draft_edited",
-      // Cutting a title could cut a key in two, after which it would not be masked.
-      title: titleOf(journal.secrets.mask(prompt)),
-      prompt,
-      images: saveImages(journal.folder, images),
-      settings,
-    });
+    // Only a new base has anything to add to what was said when the draft was made.
+    const notices = (overrides.base ?? settings.base) === journal.run.base ? [] : warnings;
+    await log(
+      {
+        type: "draft_edited",
+        // Cutting a title could cut a key in two, after which it would not be masked.
+        title: titleOf(journal.secrets.mask(prompt)),
+        prompt,
+        images: saveImages(journal.folder, images),
+        settings,
+      },
+      ...notices.map((message): NewEvent => ({ type: "notice", message })),
+    );
   },
 
   async start({ project, journal: { run }, log }) {
     if (run.status !== "draft")
       throw wrongState(run, canResume(run) ? "Resume it instead." : "Only a draft can be started.");
     await requireRunnable(project, run.settings);
-    await log({ type: "run_queued" });
+    const notices = await noticesAtStart(project, run.settings);
+    await log({ type: "run_queued" }, ...notices.map((message): NewEvent => ({ type: "notice", message })));
   },
 
   async resume(context, { agent, profile, model }) {

@@ -2,14 +2,14 @@ import { resolve } from "node:path";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
 import { Git } from "../git/git.ts";
-import { findRoot } from "../git/repository.ts";
 import { readUserConfig } from "../store/config.ts";
 import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
-import { worktreesIn } from "./held-run.ts";
+import { findProject } from "./find-project.ts";
 import { Machine } from "./machine.ts";
 import { RunManager } from "./manager.ts";
+import { unattended } from "./run-environment.ts";
 import { Slots } from "./slots.ts";
 
 /** The engine in one process: a run manager for each open project, and one limit on how many runs work at once. */
@@ -43,20 +43,14 @@ export class Host {
 
   /** The manager of the project that holds a folder. Opening a project writes nothing and runs nothing of its own. */
   async open(folder: string): Promise<RunManager> {
-    const { env, dataDir, programs } = this;
-    const root = await findRoot(resolve(folder), env, worktreesIn(dataDir));
-    const project = {
-      root,
-      env,
-      dataDir,
-      programs,
-      store: new Store(root),
-      git: new Git(root, env),
-      slots: this.#slots,
-      machine: this.machine,
-    };
-    const manager = this.#managers.get(root) ?? new RunManager(project, this.#closing.signal);
-    this.#managers.set(root, manager);
+    return this.#managerOf((await findProject(resolve(folder), this.env, this.dataDir)).root);
+  }
+
+  /** As `open`, for the folder that this process was started in, which the agents of its new tasks are told of. */
+  async enter(path: string): Promise<RunManager> {
+    const { root, folder } = await findProject(resolve(path), this.env, this.dataDir);
+    const manager = this.#managerOf(root);
+    manager.project.folder = folder;
     return manager;
   }
 
@@ -64,6 +58,26 @@ export class Host {
   async close(): Promise<void> {
     this.#closing.abort();
     await Promise.all([this.machine, ...this.#managers.values()].map((part) => part.close()));
+  }
+
+  #managerOf(root: string): RunManager {
+    const { env, dataDir, programs } = this;
+    const project = {
+      root,
+      env,
+      dataDir,
+      programs,
+      store: new Store(root),
+      // Made each time, since the desktop app learns the user's environment after it has opened a project.
+      get git(): Git {
+        return new Git(root, unattended(env));
+      },
+      slots: this.#slots,
+      machine: this.machine,
+    };
+    const manager = this.#managers.get(root) ?? new RunManager(project, this.#closing.signal);
+    this.#managers.set(root, manager);
+    return manager;
   }
 
   #concurrency(): number {

@@ -3,12 +3,16 @@ import { parseInput, VibeError } from "../contract/errors.ts";
 import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
+import { rememberProject } from "../store/known-projects.ts";
 import { locateTrace } from "../store/traces.ts";
 import { feed } from "./feed.ts";
 import { handlers } from "./handlers.ts";
 import type { Project } from "./project.ts";
 import { Runs } from "./runs.ts";
 import { subscribe } from "./subscription.ts";
+
+/** After these, a run has a worktree, from which the way back to its project must be known. */
+const STARTS_RUNS = new Set<OperationName>(["create", "race", "start"]);
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class RunManager {
@@ -31,6 +35,7 @@ export class RunManager {
       async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
         try {
           const parsed = parseInput(operations[name].input, input) as Parsed<Name>;
+          if (STARTS_RUNS.has(name)) rememberProject(runs.project.dataDir, runs.project.root);
           return await handlers[name]({ runs, project: runs.project, by }, parsed);
         } catch (error) {
           throw VibeError.from(error);

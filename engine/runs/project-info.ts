@@ -6,8 +6,11 @@ import type { Configuration, ProjectInfo } from "../contract/operations.ts";
 import { currentBranch, listFiles } from "../git/repository.ts";
 import { allowedCommands } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
+import { branchesOf, findBase, remoteOnlyBranches } from "./base-branch.ts";
 import type { Project } from "./project.ts";
-import { branchesOf, BUILT_IN_DEFAULTS, defaultsOf, requireBase, requireIdentity } from "./task.ts";
+import { shellFor } from "./shell.ts";
+import { startNotices } from "./start-notices.ts";
+import { BUILT_IN_DEFAULTS, defaultsOf, requireIdentity } from "./task.ts";
 
 const MAX_MATCHES = 50;
 
@@ -31,15 +34,22 @@ export async function describeProject(project: Project): Promise<ProjectInfo> {
   const agents = (await noting(() => agentsOf(project))) ?? [];
   const config = await noting(() => defaultsOf(project));
   const defaults = config?.defaults ?? { ...BUILT_IN_DEFAULTS, base: branch ?? undefined };
-  await noting(() => requireBase(project, defaults.base));
+  const [remote_branches, notices] = await Promise.all([
+    remoteOnlyBranches(git, branches),
+    noting(() => startNotices(git, { copy: defaults.copy })),
+    noting(() => findBase(git, defaults.base)),
+    noting(() => shellFor(project, defaults.shell)),
+  ]);
   return {
     root,
     name: basename(root),
     branch,
     branches,
+    remote_branches,
     agents,
     defaults,
     problems: [...problems, ...(config?.warnings ?? [])],
+    notices: notices ?? [],
   };
 }
 

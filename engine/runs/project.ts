@@ -7,9 +7,11 @@ import type { Slots } from "./slots.ts";
 /** One repository, as a host has it open. */
 export interface Project extends Installation {
   root: string;
+  /** The folder below the top that this process was started in. Its new tasks are given from there. */
+  folder?: string;
   store: Store;
   /** Runs in the user's checkout. */
-  git: Git;
+  readonly git: Git;
   slots: Slots;
   machine: Machine;
 }

@@ -1,110 +1,83 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { z } from "zod";
+import { posix } from "node:path";
 import { LIMITS } from "../contract/limits.ts";
 import type { Proposal } from "../contract/operations.ts";
 import type { Git } from "../git/git.ts";
-import { listIgnored } from "../git/repository.ts";
-import { ifExists, parseJson } from "../system/files.ts";
-
-/** The files at the top of a project. */
-interface Folder {
-  has(name: string): boolean;
-  /** Empty if there is no such file. */
-  read(name: string): string;
-}
-
-type Commands = Pick<Proposal, "checks" | "setup">;
-/** Gives undefined for a project of another kind. */
-type Toolchain = (folder: Folder) => Commands | undefined;
+import { listFiles, listIgnored } from "../git/repository.ts";
+import { Folder, runIn, type Commands, type Toolchain } from "./toolchains/folder.ts";
+import { javascript } from "./toolchains/javascript.ts";
+import { python, PYTHON_CONFIGS } from "./toolchains/python.ts";
 
 const LOCAL_FILES = ["**/.env", "**/.env.*", "**/.envrc", "**/.dev.vars", "**/.npmrc", "**/local.properties"];
 
+/** The files that make a folder worth a look. */
+const MARKERS = [
+  ...PYTHON_CONFIGS,
+  ..."package.json pytest.ini Cargo.toml go.mod gradlew pom.xml mix.exs .rspec Makefile".split(" "),
+];
+/** What lies in these is somebody else's code, or a sample. */
+const NOT_OWN_CODE =
+  /(^|\/)(\.[^/]+|node_modules|vendor|third[_-]party|(__)?(fixtures|tests?)(__)?|testdata|examples?|samples?|templates?)(\/|$)/;
+const MAX_DEPTH = 4;
+
 /** Checks, setup and ignored files to copy that suit the project. It reads files and runs none of them. */
 export async function propose(git: Git): Promise<Proposal> {
-  const folder = folderAt(git.cwd);
-  const found = TOOLCHAINS.flatMap((toolchain) => toolchain(folder) ?? []);
-  const checks = found.flatMap((commands) => commands.checks);
-  const ignored = await listIgnored(git, LOCAL_FILES);
+  const top = new Folder(git, ".");
+  const [parts, ignored] = await Promise.all([partsOf(git), listIgnored(git, LOCAL_FILES)]);
+  const [own, ...below] = await Promise.all([commandsIn(top), ...parts.map(commandsIn)]);
+  // With nothing else at the top, a Makefile there is the way to test the parts.
+  const isWrapped = own.checks.length > 0 && own.checks.join() === makeChecks(top).join();
   return {
-    // A Makefile beside a toolchain usually wraps it, and would run the same tests again.
-    checks: checks.length > 0 ? checks : makeChecks(folder),
-    setup: found.flatMap((commands) => commands.setup),
+    checks: (isWrapped ? [own] : [own, ...below]).flatMap(({ checks }) => checks).slice(0, LIMITS.listEntries),
+    setup: [own, ...below].flatMap(({ setup }) => setup).slice(0, LIMITS.listEntries),
     copy: ignored.filter((path) => !path.endsWith("/")).slice(0, LIMITS.listEntries),
   };
 }
 
-function folderAt(root: string): Folder {
-  const has = (name: string): boolean => ifExists(() => statSync(join(root, name)))?.isFile() ?? false;
-  return { has, read: (name) => (has(name) ? new TextDecoder().decode(readFileSync(join(root, name))) : "") };
+/** The folders below the top that may be projects of their own. */
+async function partsOf(git: Git): Promise<Folder[]> {
+  const pathspecs = MARKERS.map((name) => `:(glob)*/**/${name}`);
+  const paths = new Set((await listFiles(git, pathspecs)).map((file) => posix.dirname(file)));
+  return [...paths]
+    .filter((path) => !NOT_OWN_CODE.test(path) && path.split("/").length <= MAX_DEPTH)
+    .toSorted()
+    .map((path) => new Folder(git, path));
 }
 
-const Manifest = z.object({
-  packageManager: z.string().catch(""),
-  scripts: z.record(z.string(), z.string()).catch({}),
-  dependencies: z.unknown().optional(),
-  devDependencies: z.unknown().optional(),
-  workspaces: z.unknown().optional(),
-});
-
-const LOCKFILES = [
-  { file: "pnpm-lock.yaml", manager: "pnpm", install: "pnpm install --frozen-lockfile" },
-  { file: "yarn.lock", manager: "yarn", install: "yarn install --frozen-lockfile" },
-  { file: "bun.lock", manager: "bun", install: "bun install --frozen-lockfile" },
-  { file: "bun.lockb", manager: "bun", install: "bun install --frozen-lockfile" },
-  { file: "package-lock.json", manager: "npm", install: "npm ci" },
-];
-
-/** Without a lockfile, installing must not make one: it would become part of every run's change. */
-const INSTALL_UNLOCKED: Record<string, string> = {
-  npm: "npm install --no-package-lock",
-  pnpm: "pnpm install --no-lockfile",
-  yarn: "yarn install --no-lockfile",
-  bun: "bun install --no-save",
-};
-
-const javascript: Toolchain = (folder) => {
-  const manifest = Manifest.safeParse(parseJson(folder.read("package.json"))).data;
-  if (!manifest) return undefined;
-  const declared = Object.keys(INSTALL_UNLOCKED).find((name) => manifest.packageManager.startsWith(`${name}@`));
-  const locked = LOCKFILES.find(({ file, manager }) => folder.has(file) && manager === (declared ?? manager));
-  const manager = declared ?? locked?.manager ?? "npm";
-  const isModernYarn = manager === "yarn" && folder.has(".yarnrc.yml");
-  const install = isModernYarn ? "yarn install --immutable" : (locked?.install ?? INSTALL_UNLOCKED[manager]);
-  const needsInstall = locked ?? manifest.dependencies ?? manifest.devDependencies ?? manifest.workspaces;
-  const scripts = ["lint", "typecheck", "type-check", "test"].filter(
-    (name) => manifest.scripts[name] && !manifest.scripts[name].includes("no test specified"),
-  );
+/** As they are run from the top of the project. */
+async function commandsIn(folder: Folder): Promise<Commands> {
+  const found = await Promise.all(TOOLCHAINS.map(async (toolchain) => toolchain(folder)));
+  const checks = found.flatMap((commands) => commands?.checks ?? []);
+  const setup = found.flatMap((commands) => commands?.setup ?? []);
+  const fromTop = (command: string): string => runIn(folder.path, command);
+  // A Makefile beside or below a toolchain usually wraps it, and would run the same tests again.
+  const isPart = folder.above.some((other) => MARKERS.some((name) => other.has(name)));
   return {
-    // `bun test` is Bun's own runner, not the script.
-    checks: scripts.map((name) =>
-      name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
-    ),
-    setup: needsInstall && install ? [install] : [],
+    checks: (checks.length > 0 || isPart ? checks : makeChecks(folder)).map(fromTop),
+    setup: setup.map(fromTop),
   };
-};
-
-const python: Toolchain = (folder) => {
-  const configs = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"];
-  const text = configs.map((name) => folder.read(name)).join("\n");
-  const hasPytest = text.includes("pytest") || folder.has("pytest.ini") || folder.has("conftest.py");
-  const hasRuff = text.includes("[tool.ruff") || folder.has("ruff.toml");
-  const tools = [...(hasRuff ? ["ruff check"] : []), ...(hasPytest ? ["pytest"] : [])];
-  const through = (runner: string): string[] => tools.map((tool) => `${runner} ${tool}`);
-  if (folder.has("uv.lock")) return { checks: through("uv run"), setup: ["uv sync --locked"] };
-  if (folder.has("poetry.lock")) return { checks: through("poetry run"), setup: ["poetry install"] };
-  return { checks: through(process.platform === "win32" ? "python -m" : "python3 -m"), setup: [] };
-};
-
-function markedBy(file: string, checks: string[], setup: string[] = []): Toolchain {
-  return (folder) => (folder.has(file) ? { checks, setup } : undefined);
 }
+
+/** For a tool that also builds the modules in the folders below. */
+function markedBy(file: string, checks: string[], setup: string[] = []): Toolchain {
+  return (folder) =>
+    folder.has(file) && !folder.above.some((other) => other.has(file)) ? { checks, setup } : undefined;
+}
+
+const rust: Toolchain = (folder) => {
+  const isWorkspace = (other: Folder): boolean => /^\[workspace[\].]/m.test(other.read("Cargo.toml"));
+  if (!folder.has("Cargo.toml") || folder.above.some(isWorkspace)) return undefined;
+  return { checks: [isWorkspace(folder) ? "cargo test --workspace" : "cargo test"], setup: [] };
+};
+
+/** `./...` stops at the edge of a module. */
+const go: Toolchain = (folder) =>
+  folder.has("go.mod") ? { checks: ["go vet ./...", "go test ./..."], setup: [] } : undefined;
 
 const TOOLCHAINS: Toolchain[] = [
   javascript,
   python,
-  markedBy("Cargo.toml", ["cargo test"]),
-  markedBy("go.mod", ["go vet ./...", "go test ./..."]),
+  rust,
+  go,
   markedBy("gradlew", ["./gradlew test"]),
   markedBy("pom.xml", ["mvn --batch-mode test"]),
   markedBy("mix.exs", ["mix test"], ["mix deps.get"]),

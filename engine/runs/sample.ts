@@ -30,6 +30,8 @@ export async function createSampleProject({
     base: "main",
     gates: ["merge"],
     checks: [testCommand(env)],
+    // The check is written for this shell, whichever the user has chosen.
+    shell: process.platform === "win32" ? "cmd.exe" : "/bin/sh",
     setup: [],
     copy: [],
   };

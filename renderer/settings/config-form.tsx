@@ -112,7 +112,7 @@ export function ConfigForm({ scope, file, values, problem }: ConfigFormProps): R
             look="plain"
             label="Base branch"
             value={config.base ?? ""}
-            options={[{ ...UNSET, label: "The one checked out" }, ...branchOptions(project?.branches ?? [])]}
+            options={[{ ...UNSET, label: "The one checked out" }, ...(project ? branchOptions(project) : [])]}
             onChange={(base) => change({ base: base || undefined })}
           />
         </Field>
@@ -127,6 +127,15 @@ export function ConfigForm({ scope, file, values, problem }: ConfigFormProps): R
           />
         </Field>
       ))}
+      <Field title="Shell" about="Runs the checks and setup. By default, bash.">
+        <input
+          className="input mono"
+          aria-label="Shell"
+          placeholder="Automatic"
+          value={config.shell ?? ""}
+          onChange={({ target }) => change({ shell: target.value || undefined })}
+        />
+      </Field>
       <WorkflowSettings config={config} agents={project?.agents ?? []} change={change} />
       <div className="save-bar row wrap">
         {scope === "project" && (
@@ -234,7 +243,7 @@ function WorkflowSettings({ config, agents, change }: WorkflowSettingsProps): Re
           }
         />
       </Field>
-      <Field title="Budget" about="For each run, over all its resumes. Reaching a limit pauses it.">
+      <Field title="Budget" about="A run pauses at a limit. A project can't raise yours.">
         <BudgetFields budget={config.budget} onChange={(budget) => change({ budget })} />
       </Field>
       <Field title="Instructions" about="Added to the agent's prompt in each phase.">

@@ -1,4 +1,4 @@
-import type { AgentInfo } from "../../engine/contract/operations.ts";
+import type { AgentInfo, ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Permissions, Workflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
@@ -21,6 +21,12 @@ export function agentOptions(agents: AgentInfo[]): Option[] {
   });
 }
 
-export function branchOptions(branches: string[]): Option[] {
-  return branches.map((branch) => ({ value: branch, label: branch }));
+export function branchOptions({
+  branches,
+  remote_branches,
+}: Pick<ProjectInfo, "branches" | "remote_branches">): Option[] {
+  return [
+    ...branches.map((branch) => ({ value: branch, label: branch })),
+    ...remote_branches.map((name) => ({ value: name, label: name, hint: "Makes a local branch that tracks it." })),
+  ];
 }

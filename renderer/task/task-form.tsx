@@ -47,7 +47,8 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
 
   async function store(isDraft: boolean): Promise<Run[]> {
     const { agent: _agent, profile: _profile, model: _model, ...shared } = overrides;
-    const task = { ...shared, checks: shared.checks && withoutBlanks(shared.checks), prompt, images };
+    const folder = settings.folder?.trim() || ".";
+    const task = { ...shared, checks: shared.checks && withoutBlanks(shared.checks), folder, prompt, images };
     const own = entrantOf(overrides);
     if (draft) return [await seam.call("edit", { run: draft.id, ...task, ...own })];
     if (rivals.length === 0) return [await seam.call("create", { ...task, ...own, draft: isDraft })];
@@ -92,7 +93,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             label="Base branch"
             icon={GitBranch}
             value={settings.base ?? ""}
-            options={branchOptions(project.branches)}
+            options={branchOptions(project)}
             onChange={(base) => change({ base })}
           />
           <Choice
@@ -103,6 +104,11 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             onChange={(permissions) => change({ permissions })}
           />
         </PromptBox>
+        {project.notices
+          .filter(({ base }) => base === null || base === settings.base)
+          .map(({ message }) => (
+            <Notice key={message}>{message}</Notice>
+          ))}
         <MissingAgent agents={project.agents} chosen={agent} />
         {agent?.scripted && (
           <small className="dim">
@@ -123,6 +129,18 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
               <Rivals project={project} agent={settings.agent} rivals={rivals} onChange={setRivals} />
             </div>
           )}
+          <div className="task-option">
+            <h2>Folder</h2>
+            <input
+              className="input"
+              aria-label="Folder"
+              title="The agent is told that the task is about this folder. It can still change any other."
+              placeholder="The whole project, or a part such as packages/app"
+              spellCheck={false}
+              value={settings.folder ?? ""}
+              onChange={({ target }) => change({ folder: target.value })}
+            />
+          </div>
           <div className="task-option">
             <h2>{rivals.length > 0 ? "Budget, each" : "Budget"}</h2>
             <BudgetFields

@@ -31,11 +31,11 @@ function TaskScreen({ task, draft }: { task: Task; draft?: Run }): ReactNode {
 }
 
 async function taskOf({ id, prompt, prompt_file, images, settings }: Run): Promise<Task> {
-  const { setup: _setup, copy: _copy, instructions: _instructions, ...overrides } = settings;
+  const { setup: _setup, copy: _copy, shell: _shell, instructions: _instructions, ...overrides } = settings;
   return {
     prompt: prompt_file ? await readText(id, prompt_file) : prompt,
     images: await Promise.all(images.map((image) => readImage(id, image))),
     // A run with no profile uses its own login, where a task that names none gets the default.
-    overrides: { ...overrides, profile: overrides.profile ?? DIRECT },
+    overrides: { ...overrides, profile: overrides.profile ?? DIRECT, folder: overrides.folder ?? "" },
   };
 }
