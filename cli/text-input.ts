@@ -6,11 +6,10 @@ import { warn } from "./terminal/print.ts";
 
 export const FILE_HELP = "read the text from a file, or from stdin with -";
 
-const NOT_UTF_8 = "it is not UTF-8 text. Save it as UTF-8.";
 const FILE_PROBLEMS: Record<string, string> = {
   ENOENT: "there is no such file. Check --file.",
   EISDIR: "it is a folder. Check --file.",
-  ERR_ENCODING_INVALID_ENCODED_DATA: NOT_UTF_8,
+  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8.",
 };
 
 /** The text of a prompt or a follow-up, from the words on the command line or from `--file`. */
@@ -23,7 +22,7 @@ export async function readText(words: string[], file: string | undefined): Promi
   const text = await decode(file === "-" ? process.stdin : createReadStream(file)).catch((error: unknown) => {
     throw refusal(FILE_PROBLEMS[systemCode(error) ?? ""] ?? `${messageOf(error)}. Check --file.`);
   });
-  if (text.includes("\0")) throw refusal(NOT_UTF_8);
+  if (text.includes("\0")) throw refusal("it holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.");
   return text;
 }
 
