@@ -1,6 +1,7 @@
 import type { Envelope } from "../../engine/contract/events.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
+import { agentAtWork } from "../../engine/contract/agents.ts";
 import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
@@ -83,7 +84,8 @@ export class RaceView {
         .filter(({ kind }) => kind !== "merge")
         .map((approval): RaceQuestion => ({
           key: `${run.id}/${approval.id}`,
-          ask: (signal) => askApproval({ screen, seam, run, approval, signal, label: `${run.id} (${run.agent})` }),
+          ask: (signal) =>
+            askApproval({ screen, seam, run, approval, signal, label: `${run.id} (${agentAtWork(run)})` }),
           lines: async () => [
             bold(run.id),
             ...(await approvalLines(seam, run, approval)),

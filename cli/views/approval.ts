@@ -11,7 +11,8 @@ import { conflictLines, reviewLines } from "./review.ts";
 /** All that a person needs to decide. A permission's command, edit or input is never cut short. */
 export async function approvalLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
   if (approval.kind === "permission") {
-    const heading = approval.command ? "The agent wants to run:" : `The agent asks: ${printableLine(approval.title)}`;
+    const asker = run.phase === "review" ? "The reviewer" : "The agent";
+    const heading = approval.command ? `${asker} wants to run:` : `${asker} asks: ${printableLine(approval.title)}`;
     return [yellow(bold(heading)), ...indent(await requestLines(seam, run, approval))];
   }
   if (approval.kind !== "merge") {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Overrides } from "../../engine/contract/operations.ts";
+import { describeStatus } from "../../engine/contract/wording.ts";
 import type { Step } from "../support/scripted-agent.ts";
 import { createWorld } from "../support/world.ts";
 
@@ -111,10 +112,12 @@ describe("a silent turn", () => {
     const { agent, log, notices } = await start("odd", [...before, { wait: "limit" }, write], {}, entry);
 
     await expect.poll(notices, { timeout: 10_000 }).toContainEqual(expect.stringMatching(wording));
+    expect(describeStatus(log.state)).toBe("Build, agent silent");
     agent.signal("limit");
     await log.gate();
 
     expect(notices().at(-1)).toContain("odd is back");
+    expect(log.state.silent).toBe(false);
   });
 });
 

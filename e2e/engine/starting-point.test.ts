@@ -47,6 +47,7 @@ test("uncommitted edits and a base behind its upstream are named beforehand, and
 
 test("a draft is told of what is left behind when it starts, in the background too", async () => {
   const world = createWorld();
+  world.project.write({ "earlier.txt": "" });
   await (await world.host()).call("create", { prompt: "Write a file", draft: true });
   world.project.write({ "README.md": "edited" });
 

@@ -34,5 +34,6 @@ suite("which agent does what, in the window", whyNoDesktop(), () => {
     await showRun(page, "1a");
 
     await expect(page.getByText("wants to run a command")).toHaveText("Critic wants to run a command");
+    expect((await world.vibe("show", "1a")).stdout).toContain("The reviewer wants to run");
   });
 });

@@ -347,6 +347,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("notice", "Something that a person should know, which doesn't stop the run.", {
     message: z.string(),
     message_file: whole,
+    /** The agent has sent nothing for long. The run's `silent` is true until the next event of its turn. */
+    silent: z.boolean().optional(),
   }),
   event("paused", "The run needs a person before it can go on.", {
     code: PauseCode,

@@ -26,6 +26,7 @@ export function applyEvent(run: Run | undefined, { seq, at, event }: Envelope): 
     ...change,
     seq,
     updated_at: at,
+    silent: isSilentAfter(before, event),
     shares: sharesAfter(before, event),
     active_ms: before.active_ms + activeTime(before, event, at),
     progress: { ...before.progress, ...progress, ...basesAfter(before, change), ...(requests && { requests }) },
@@ -57,6 +58,12 @@ function activeTime(run: Run, event: RunEvent, at: string): number {
   return Math.max(0, Date.parse(at) - Date.parse(run.updated_at)) || 0;
 }
 
+/** A follow-up or a new budget is a person's doing, and says nothing of the agent. */
+function isSilentAfter({ silent }: Run, event: RunEvent): boolean {
+  if (event.type === "notice") return event.silent === true;
+  return silent && (event.type === "message_queued" || event.type === "budget_changed");
+}
+
 function create(event: RunEvent, at: string): Run {
   if (event.type !== "run_created") throw new VibeError("damaged", "The log does not begin with run_created.");
   return {
@@ -71,6 +78,7 @@ function create(event: RunEvent, at: string): Run {
     phase: null,
     reason: null,
     reason_code: null,
+    silent: false,
     branch: null,
     worktree: null,
     seq: 0,

@@ -161,6 +161,8 @@ export const Run = z.object({
   /** Why the run is paused, interrupted or failed, in plain words. */
   reason: z.string().nullable(),
   reason_code: z.union([PauseCode, ErrorCode]).nullable(),
+  /** Whether the agent has sent nothing for long in the turn that is under way. */
+  silent: z.boolean(),
   agent: z.string(),
   base: z.string(),
   branch: z.string().nullable(),

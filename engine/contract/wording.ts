@@ -47,7 +47,8 @@ export function describeStatus(run: Run): string {
       return "Queued";
     case "running":
       if (run.phase === "merge" && run.progress.pull_request) return "Opening a pull request";
-      return run.phase ? PHASE_NAMES[run.phase] : "Preparing";
+      if (!run.phase) return "Preparing";
+      return run.silent ? `${PHASE_NAMES[run.phase]}, agent silent` : PHASE_NAMES[run.phase];
     case "waiting":
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";

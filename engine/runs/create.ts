@@ -26,7 +26,7 @@ export async function createTask(
 ): Promise<{ claim: Claim; journal: Journal }[]> {
   const { store } = project;
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
-    const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant });
+    const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant }, draft);
     if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
     if (!draft) await requireRunnable(project, settings);
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };

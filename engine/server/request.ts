@@ -1,4 +1,5 @@
 import type { HonoRequest } from "hono";
+import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { CLIENT_HEADER, inputFields } from "../contract/http.ts";
@@ -47,7 +48,9 @@ async function textOf(request: HonoRequest, maxBytes: number): Promise<string> {
     refuseOver(bytes);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const body = Buffer.concat(chunks);
+  if (!isUtf8(body)) throw new VibeError("invalid_input", "The body is not UTF-8 text. Send it as UTF-8.");
+  return new TextDecoder().decode(body);
 }
 
 /** A value is text if its field takes that text, and otherwise JSON: `query=12` is a string and `after=12` a number. */

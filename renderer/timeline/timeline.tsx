@@ -1,5 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { useMemo, useRef, type ReactNode } from "react";
+import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { useAgentName } from "../connection/queries.ts";
@@ -62,8 +63,9 @@ function estimate(row: Row | typeof ACTIVITY): number {
 }
 
 function Activity({ run }: { run: Run }): ReactNode {
-  const agent = useAgentName(run.agent);
-  const working = run.phase === "build" ? `${agent} is working` : run.phase && `${PHASE_NAMES[run.phase]} in progress`;
+  const agent = useAgentName(agentAtWork(run));
+  const doing = run.phase === "build" ? `${agent} is working` : run.phase && `${PHASE_NAMES[run.phase]} in progress`;
+  const working = run.silent ? `Waiting to hear from ${agent}` : doing;
   return (
     <div className="entry activity row dim">
       <Spinner />

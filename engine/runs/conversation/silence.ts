@@ -56,6 +56,6 @@ export class SilenceWatch {
         ? ". It may be waiting for its model, or for a rate limit to pass."
         : `, in a call that hasn't ended: ${firstLine(tool)}.`;
     const message = `${silence}${cause} Vibe keeps waiting. If you cancel the run, its work is kept.`;
-    this.#journal.append({ type: "notice", message });
+    this.#journal.append({ type: "notice", message, silent: true });
   }
 }
