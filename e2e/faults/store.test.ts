@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { VibeError } from "../../engine/contract/errors.ts";
@@ -37,6 +37,21 @@ test("of eight processes that resume a dead owner's run at once, one recovers it
   expect(log.all("interrupted")).toHaveLength(1);
   expect(world.agent.received("start")).toHaveLength(2);
   expect(log.envelopes.map(({ seq }) => seq)).toEqual(log.envelopes.map((_, index) => index + 1));
+  expect(world.landings()).toHaveLength(1);
+});
+
+test("a copy of a project isn't held by the original's host, and a forced cancel there leaves that host alone", async () => {
+  const world = createWorld({ script: { turns: [[{ wait: "go" }, { write: "a", text: "a" }]] } });
+  const owner = world.start("run", "Write a file", "--gates", "none");
+  await world.agent.reached("go");
+  const copy = world.root.file("copy");
+  cpSync(world.project.path, copy, { recursive: true });
+
+  const cancel = await world.vibe("-C", copy, "cancel", run, "--force", "--json");
+
+  expect(cancel.json).toMatchObject({ status: "cancelled" });
+  world.agent.signal("go");
+  expect((await owner.ended).exitCode).toBe(0);
   expect(world.landings()).toHaveLength(1);
 });
 

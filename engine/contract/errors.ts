@@ -31,8 +31,6 @@ export const ErrorBody = z.object({ code: ErrorCode, message: z.string() });
 export type ErrorBody = z.infer<typeof ErrorBody>;
 
 const STORAGE_ADVICE: Record<string, string> = {
-  ENOSPC: "Free some disk space, then try again.",
-  EDQUOT: "Free some disk space, then try again.",
   EROFS: "Make the folder writable, then try again.",
   EACCES: "Check the folder's permissions, then try again.",
   EPERM: "Check the folder's permissions, then try again.",
@@ -51,6 +49,10 @@ export class VibeError extends Error {
   /** Gives anything thrown a code. */
   static from(cause: unknown): VibeError {
     if (cause instanceof VibeError) return cause;
+    if (isDiskFull(cause)) {
+      const message = `The disk is full (${messageOf(cause)}). Free some disk space, then try again.`;
+      return new VibeError("storage", message, { cause });
+    }
     const advice = STORAGE_ADVICE[systemCode(cause) ?? ""];
     if (advice) return new VibeError("storage", `${messageOf(cause)}. ${advice}`, { cause });
     return new VibeError("internal", messageOf(cause), { cause });
@@ -68,6 +70,12 @@ export function messageOf(cause: unknown): string {
 /** The operating system's code for a failure, such as `ENOENT`. */
 export function systemCode(cause: unknown): string | undefined {
   return cause instanceof Error && "code" in cause && typeof cause.code === "string" ? cause.code : undefined;
+}
+
+/** Whether the system refused a write for want of space, or of quota. */
+export function isDiskFull(cause: unknown): boolean {
+  const code = systemCode(cause instanceof VibeError ? cause.cause : cause);
+  return code === "ENOSPC" || code === "EDQUOT";
 }
 
 /** For a schema that a process uses only a few times. zod would otherwise compile it first, which costs more than it saves. */

@@ -1,9 +1,9 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ownIdentity } from "../system/identity.ts";
-import { holderOf, tryClaim } from "./claim.ts";
+import { failureIn, holderOf, tryClaim } from "./claim.ts";
 
 function claimsHeldBy(record?: object | string): string {
   const folder = mkdtempSync(join(tmpdir(), "vibe-claim-"));
@@ -36,4 +36,34 @@ test("a holder that can't be seen from here keeps its claim, unless it is overru
   expect(tryClaim(folder)).toBeUndefined();
   expect(tryClaim(folder, { ...stranger, pid: stranger.pid + 1 })).toBeUndefined();
   expect(tryClaim(folder, stranger)).toBeDefined();
+});
+
+test("a copy of a held claim doesn't count, and a moved one does", () => {
+  const parent = claimsHeldBy();
+  const [original, copy, moved] = ["original", "copy", "moved"].map((name) => join(parent, name));
+  const claim = tryClaim(original)!;
+  cpSync(original, copy, { recursive: true });
+  renameSync(original, moved);
+
+  expect([holderOf(copy), holderOf(moved)]).toEqual([undefined, ownIdentity()]);
+  expect(tryClaim(moved)).toBeUndefined();
+  tryClaim(copy)!.release();
+  claim.release();
+});
+
+test.for([
+  ["that names no file, as the first release wrote it,", ownIdentity()],
+  ["from a machine where files have other ids", { ...ownIdentity(), machine: "other", boot: "other", file: "1/2" }],
+] as const)("a claim %s counts", ([, record]) => {
+  expect(tryClaim(claimsHeldBy(record))).toBeUndefined();
+});
+
+test.for(["Full.", "The disk is full. ".repeat(30)])("why a holder gave up reaches the next one only", (failure) => {
+  const folder = claimsHeldBy();
+  tryClaim(folder)!.release(failure);
+  expect([holderOf(folder), failureIn(folder)]).toEqual([undefined, failure]);
+
+  const next = tryClaim(folder)!;
+  next.release();
+  expect([next.lastFailure, failureIn(folder)]).toEqual([failure, undefined]);
 });

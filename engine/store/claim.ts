@@ -1,13 +1,37 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, ftruncateSync, linkSync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { systemCode } from "../contract/errors.ts";
+import { startOf } from "../contract/wording.ts";
 import { ifExists, readRecord } from "../system/files.ts";
 import { livenessOf, ownIdentity, ProcessIdentity } from "../system/identity.ts";
 
+/** A record with no `file` is from a Vibe that didn't name it. */
+const Held = ProcessIdentity.extend({ file: z.string().optional() });
+const GivenUp = z.object({ failure: z.string() });
+
+/** Even at six bytes of JSON each, this many fit the one block that a claim's file already has. */
+const FAILURE_CHARS = 600;
+
 /** The sole right to something, until it is released or its holder dies. */
 export interface Claim {
-  release(): void;
+  /** Why the holder before this one gave up, if it said. */
+  readonly lastFailure: string | undefined;
+  /** @param failure Why this holder gives up. It can be recorded even when the disk is full. */
+  release(failure?: string): void;
 }
 
 /**
@@ -26,25 +50,43 @@ export function tryClaim(folder: string, despite?: ProcessIdentity): Claim | und
   const number = last + 1;
   const file = fileOf(folder, number);
   mkdirSync(folder, { recursive: true });
-  if (!createWhole(file, JSON.stringify(ownIdentity()))) return undefined;
+  if (!createRecord(file)) return undefined;
   // Winners delete lower numbers, so a slow contender can create one again that has long been superseded.
   if (lastNumber(folder) !== number) {
     rmSync(file, { force: true });
     return undefined;
   }
+  const lastFailure = failureIn(folder, last);
   for (const older of numbers(folder)) if (older < number) rmSync(fileOf(folder, older), { force: true });
-  return heldBy(file);
+  return heldBy(file, lastFailure);
 }
 
-/** Letting go empties the file, which needs no free space and keeps the number taken. It works after a move too. */
-function heldBy(file: string): Claim {
+/** Letting go needs no free space, keeps the number taken, and works after a move too. */
+function heldBy(file: string, lastFailure: string | undefined): Claim {
   const descriptor = openSync(file, "r+");
   return {
-    release() {
-      ftruncateSync(descriptor);
+    lastFailure,
+    release(failure) {
+      if (failure === undefined || !writeFailure(descriptor, failure)) ftruncateSync(descriptor);
       closeSync(descriptor);
     },
   };
+}
+
+/** Replaces the holder's record in one write, in place. False on a full disk whose file system never writes in place. */
+function writeFailure(descriptor: number, failure: string): boolean {
+  const record = JSON.stringify({ failure: startOf(failure, FAILURE_CHARS) });
+  try {
+    writeSync(descriptor, record.padEnd(fstatSync(descriptor).size), 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Why the last holder gave the claim up, if it said, and nobody has taken the claim since. */
+export function failureIn(folder: string, number = lastNumber(folder)): string | undefined {
+  return readRecord(fileOf(folder, number), GivenUp)?.failure;
 }
 
 /** The process that holds the claim, unless it has let go or is known to be dead. */
@@ -53,15 +95,27 @@ export function holderOf(folder: string): ProcessIdentity | undefined {
 }
 
 function liveHolder(folder: string, number: number): ProcessIdentity | undefined {
-  const holder = readRecord(fileOf(folder, number), ProcessIdentity);
-  return holder && livenessOf(holder) !== "dead" ? holder : undefined;
+  const record = readRecord(fileOf(folder, number), Held);
+  if (!record) return undefined;
+  const { file, ...holder } = record;
+  const liveness = livenessOf(holder);
+  // A copy of the project has a copy of the file, which its holder knows nothing of. Elsewhere, files have other ids.
+  const isCopy = liveness === "alive" && file !== undefined && file !== idOf(fileOf(folder, number));
+  return liveness === "dead" || isCopy ? undefined : holder;
 }
 
-/** Creates a file only if it doesn't exist, and so that nobody can see it empty. */
-function createWhole(file: string, text: string): boolean {
+/** Stays the same when a file is moved or linked, and differs in a copy. */
+function idOf(file: string): string | undefined {
+  const stats = ifExists(() => statSync(file, { bigint: true }));
+  return stats && `${stats.dev}/${stats.ino}`;
+}
+
+/** Creates this process's record only if the file doesn't exist, and so that nobody can see it empty. */
+function createRecord(file: string): boolean {
   const draft = `${file}.${randomUUID()}`;
   try {
-    writeFileSync(draft, text);
+    writeFileSync(draft, "");
+    writeFileSync(draft, JSON.stringify({ ...ownIdentity(), file: idOf(draft) }), { flag: "r+" });
     linkSync(draft, file);
     return true;
   } catch (error) {
