@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { describeBudget } from "../../engine/contract/budget.ts";
+import { whyUnanswerable } from "../../engine/contract/later.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { Context } from "../context.ts";
@@ -55,7 +56,7 @@ function facts(run: Run): string[] {
     // The merge gate lists them itself.
     ...(run.approvals[0]?.kind !== "merge" && work),
     Review: run.review ? [reviewSummary(run.review)] : [],
-    "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status]} ${printableLine(content)}`),
+    "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status] ?? "[?]"} ${printableLine(content)}`),
     Spent: run.active_ms > 0 ? [spending(run)] : [],
     Budget: describeBudget(run).map(printableLine),
   };
@@ -68,10 +69,12 @@ async function pendingLines(seam: Seam, run: Run): Promise<string[]> {
   // The merge gate lists them itself.
   const conflicts =
     run.approvals[0]?.kind === "merge" ? [] : conflictLines(await seam.call("conflicts", { run: run.id }));
-  const cards = run.approvals.map(async (approval) => [
-    ...(await approvalLines(seam, run, approval)),
-    ...(run.approvals.length > 1 ? [dim(`  --approval ${printableLine(approval.id)}`)] : []),
-    "",
-  ]);
+  const cards = run.approvals
+    .filter((approval) => !whyUnanswerable(approval))
+    .map(async (approval) => [
+      ...(await approvalLines(seam, run, approval)),
+      ...(run.approvals.length > 1 ? [dim(`  --approval ${printableLine(approval.id)}`)] : []),
+      "",
+    ]);
   return [...conflicts, ...(await Promise.all(cards)).flat()];
 }

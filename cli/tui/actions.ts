@@ -1,3 +1,4 @@
+import { whyOnlyShown, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
 import { canResume, isActive, type Approval, type Run } from "../../engine/contract/run.ts";
 import { Workflow } from "../../engine/contract/settings.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
@@ -17,8 +18,8 @@ export interface Action {
 export function actionsFor(app: App, run: Run | undefined): Action[] {
   const [approval] = run?.approvals ?? [];
   return [
-    ...(run && approval ? decisions(app, run, approval) : []),
-    ...(run ? steering(app, run) : []),
+    ...(run && approval && !whyUpdateIsNeeded(run) ? decisions(app, run, approval) : []),
+    ...(run && !whyOnlyShown(run) ? steering(app, run) : []),
     { key: "n", does: "new task", perform: () => newTask(app) },
   ];
 }

@@ -1,13 +1,6 @@
 import type { Envelope, EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import {
-  count,
-  describeAnswer,
-  describeStatus,
-  firstLine,
-  PHASE_NAMES,
-  startOf,
-} from "../../engine/contract/wording.ts";
+import { count, describeAnswer, describeStatus, firstLine, phaseName, startOf } from "../../engine/contract/wording.ts";
 import { Transcript } from "../follow/transcript.ts";
 import { printable, printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, cyan, dim, mark, red } from "../terminal/style.ts";
@@ -92,7 +85,7 @@ export class Activity {
       case "approval_resolved":
         return this.#decisionLines(event);
       case "document_written":
-        return [`${mark(true)} ${PHASE_NAMES[event.kind]} written`];
+        return [`${mark(true)} ${printableLine(phaseName(event.kind))} written`];
       case "review_finished":
         return [`${mark(event.approved)} Review: ${count(event.findings.length, "finding")}`];
       case "paused":
@@ -110,7 +103,7 @@ export class Activity {
   #decisionLines({ approval, kind, ...answer }: EventOf<"approval_resolved">): string[] {
     const subject = this.#subjects.get(approval);
     const decision = describeAnswer(answer);
-    if (kind !== "permission") return [`${dim("·")} ${dim(printableLine(`${PHASE_NAMES[kind]} ${decision}`))}`];
+    if (kind !== "permission") return [`${dim("·")} ${dim(printableLine(`${phaseName(kind)} ${decision}`))}`];
     return subject === undefined ? [] : [`  ${dim("·")} ${dim(printableLine(`${subject} (${decision})`))}`];
   }
 }

@@ -1,3 +1,4 @@
+import { drawnStatus, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
 import type { Status } from "../../engine/contract/values.ts";
 import { describeStatus, formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
@@ -19,7 +20,7 @@ const STATUS_STYLES: Record<Status, Style> = {
 };
 
 export function inStatusColour(run: Run, text: string): string {
-  return (run.outcome === "discarded" ? plain : STATUS_STYLES[run.status])(printableLine(text));
+  return (run.outcome === "discarded" ? plain : STATUS_STYLES[drawnStatus(run)])(printableLine(text));
 }
 
 export function spending(run: Run): string {
@@ -34,6 +35,8 @@ export function standing(run: Run, context: Context): string[] {
   if (run.revert_commit) details.push(printableLine(`${shortCommit(run.revert_commit)} on ${run.base} takes it back.`));
   if (run.pull_request) details.push(printableLine(run.pull_request.url));
   if (run.outcome === "discarded" && run.kept_ref) details.push(`Its work is kept at ${printableLine(run.kept_ref)}.`);
+  const why = whyUpdateIsNeeded(run);
+  if (why) details.push(printableLine(why));
   return [
     inStatusColour(run, `${run.id}: ${describeStatus(run)}${merged}`) + (merged && dim(` (${spending(run)})`)),
     ...indent(details),
@@ -52,6 +55,7 @@ export function suggestions(meanings: Record<string, string>, context: Context):
 
 export function nextSteps(run: Run): Record<string, string> {
   const { id } = run;
+  if (whyUpdateIsNeeded(run)) return {};
   const gate = run.approvals[0]?.kind;
   switch (run.status) {
     case "draft":

@@ -1,6 +1,7 @@
 import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
 import { CLIENT_HEADER, PairingCode } from "../contract/http.ts";
+import { lenient } from "../contract/lenient.ts";
 import type { Input, OperationName, Output } from "../contract/operations.ts";
 import type { FeedUpdate, Seam } from "../contract/seam.ts";
 import { readEvents } from "./read-events.ts";
@@ -69,7 +70,7 @@ export class VibeClient implements Seam {
 
   /** Makes a code that pairs one browser with this project. */
   async pairingCode(): Promise<PairingCode> {
-    return PairingCode.parse(await jsonOf(await this.#send("/pairing-codes", { method: "POST" })));
+    return lenient(PairingCode).parse(await jsonOf(await this.#send("/pairing-codes", { method: "POST" })));
   }
 
   /** While paused, the streams hold no connection. They catch up afterwards. */

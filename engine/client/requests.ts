@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ErrorBody, parseInput, VibeError } from "../contract/errors.ts";
 import { API_ROOT, Pairing, routeOf } from "../contract/http.ts";
+import { lenient } from "../contract/lenient.ts";
 import type { OperationName } from "../contract/operations.ts";
 import { RunRef } from "../contract/values.ts";
 
@@ -10,8 +11,7 @@ export interface Endpoint {
   token: string;
 }
 
-/** A newer server may send a code that this client doesn't know. Its message still holds. */
-const Failure = z.object({ error: ErrorBody.extend({ code: ErrorBody.shape.code.catch("internal") }) });
+const Failure = lenient(z.object({ error: ErrorBody }));
 
 export function unreachable(cause?: unknown): VibeError {
   const message = "Vibe's server didn't answer. Check that it is running, and look at the run before you try again.";
@@ -56,5 +56,5 @@ export function requestFor(name: OperationName, input: object): { path: string; 
 /** Trades a pairing code for the token of the server at `url`. */
 export async function pair(url: string, code: string): Promise<Pairing> {
   const response = await send(`${url}${API_ROOT}/pair`, { method: "POST", body: JSON.stringify({ code }) });
-  return Pairing.parse(await jsonOf(response));
+  return lenient(Pairing).parse(await jsonOf(response));
 }

@@ -1,10 +1,11 @@
+import { drawnStatus } from "./later.ts";
 import { compareRuns, type Run } from "./run.ts";
 import type { Status } from "./values.ts";
 
 const GROUP_NAMES = ["Needs you", "Working", "Drafts", "Done"] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
 
-export const GROUP_OF: Record<Status, GroupName> = {
+const GROUP_OF: Record<Status, GroupName> = {
   waiting: "Needs you",
   paused: "Needs you",
   interrupted: "Needs you",
@@ -16,11 +17,15 @@ export const GROUP_OF: Record<Status, GroupName> = {
   done: "Done",
 };
 
+export function groupOf(run: Run): GroupName {
+  return GROUP_OF[drawnStatus(run)];
+}
+
 /** The groups that have runs. The newest task comes first, and in Done the last to end. */
 export function groupRuns(runs: Iterable<Run>): { name: GroupName; runs: Run[] }[] {
   const newestFirst = [...runs].toSorted(compareRuns).toReversed();
   return GROUP_NAMES.map((name) => {
-    const members = newestFirst.filter((run) => GROUP_OF[run.status] === name);
+    const members = newestFirst.filter((run) => groupOf(run) === name);
     if (name === "Done") members.sort((first, second) => second.updated_at.localeCompare(first.updated_at));
     return { name, runs: members };
   }).filter((group) => group.runs.length > 0);

@@ -1,3 +1,5 @@
+import type { Pruning } from "./history.ts";
+import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import type { Run } from "./run.ts";
 import type { Finding, Outcome, PauseCode, Phase, Usage } from "./values.ts";
 
@@ -36,6 +38,16 @@ const PAUSE_NAMES: Record<string, string> = {
   budget: "Budget reached",
 } satisfies Record<PauseCode, string>;
 
+/** A value that a later Vibe added is in no table, and is called by its own words. */
+function nameIn(names: Record<string, string>, value: string): string {
+  return (Object.hasOwn(names, value) && names[value]) || capitalized(value.replaceAll("_", " "));
+}
+
+/** @param phase A phase, or the kind of gate or document that is named for one. */
+export function phaseName(phase: Phase): string {
+  return nameIn(PHASE_NAMES, phase);
+}
+
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
 export function describeStatus(run: Run): string {
   const [approval] = run.approvals;
@@ -46,8 +58,9 @@ export function describeStatus(run: Run): string {
       return "Queued";
     case "running":
       if (run.phase === "merge" && run.progress.pull_request) return "Opening a pull request";
-      return run.phase ? PHASE_NAMES[run.phase] : "Preparing";
+      return run.phase ? phaseName(run.phase) : "Preparing";
     case "waiting":
+      if (approval && whyUnanswerable(approval)) return `Asks: ${firstLine(approval.title)}`;
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";
       return approval.command
@@ -56,13 +69,15 @@ export function describeStatus(run: Run): string {
     case "paused":
       return PAUSE_NAMES[run.reason_code ?? ""] ?? "Paused";
     case "interrupted":
-      return "Interrupted, can resume";
+      return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
     case "failed":
-      return "Failed, can resume";
+      return whyOnlyShown(run) ? "Failed" : "Failed, can resume";
     case "cancelled":
       return "Cancelled";
     case "done":
-      return run.outcome ? OUTCOME_NAMES[run.outcome] : "Done";
+      return run.outcome ? nameIn(OUTCOME_NAMES, run.outcome) : "Done";
+    default:
+      return nameIn({}, run.status);
   }
 }
 
@@ -129,6 +144,11 @@ export function formatBytes(bytes: number): string {
   const units = ["KiB", "MiB", "GiB", "TiB"];
   const power = units.findLastIndex((_unit, index) => bytes >= 1024 ** (index + 1)) + 1;
   return power === 0 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(1)} ${units[power - 1]}`;
+}
+
+/** What pruning finds of a run's worktree. A run that frees no bytes is listed for its branch. */
+export function describeLeftWorktree({ trace_bytes, worktree_bytes }: Pruning["runs"][number]): string {
+  return trace_bytes + worktree_bytes === 0 ? "only its branch" : formatBytes(worktree_bytes);
 }
 
 export function shortCommit(commit: string): string {

@@ -1,7 +1,9 @@
 import type { FSWatcher } from "node:fs";
 import pLimit from "p-limit";
-import { VibeError } from "../contract/errors.ts";
+import { z } from "zod";
+import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
+import { whyUnanswerable } from "../contract/later.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
@@ -13,6 +15,9 @@ import type { Project } from "./project.ts";
 
 const INBOX_POLL_MS = 500;
 const HOST_CLOSED = "Vibe was closed while this run was working. Nothing is lost: resume to carry on.";
+
+/** The input of any command that answers an approval. */
+const Answer = z.object({ approval: z.string() });
 
 /**
  * This host's hold on one run. It applies commands one at a time, from this process and from the inbox, keeps a driver
@@ -47,11 +52,6 @@ export class Owner {
 
   get run(): Run {
     return this.#held.journal.run;
-  }
-
-  /** Why the run's log could not be written, if that is what ended the hold. */
-  get failure(): VibeError | undefined {
-    return this.#failure;
   }
 
   /** Applies a command from this process. Undefined if the run was let go first, and the command must go elsewhere. */
@@ -122,6 +122,7 @@ export class Owner {
   }
 
   async #apply(letter: Letter, request?: string): Promise<void> {
+    refuseLaterApproval(this.run, letter);
     const log = (...events: NewEvent[]): Promise<void> =>
       this.#held.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
     await applyCommand({ ...this.#held, by: letter.by, log, stopDriver: () => this.#stopDriver() }, letter);
@@ -132,7 +133,7 @@ export class Owner {
     await this.#driver?.done;
   }
 
-  /** With no log to write to, the run is left as a dead owner would leave it, for the next reader to recover. */
+  /** With no log to write to, the run is left as a dead owner would leave it, for the next reader to recover. The claim says why. */
   #fail(error: VibeError): void {
     if (this.#failure) return;
     this.#failure = error;
@@ -145,7 +146,13 @@ export class Owner {
     clearInterval(this.#timer);
     await this.#stopDriver();
     await this.#held.journal.close().catch(() => {});
-    this.#claim.release();
+    this.#claim.release(this.#failure?.message);
     this.#onReleased();
   }
+}
+
+function refuseLaterApproval({ approvals }: Run, { input }: Letter): void {
+  const answered = Answer.safeParse(input, ONE_OFF).data?.approval;
+  const why = whyUnanswerable(approvals.find(({ id }) => id === answered));
+  if (why) throw new VibeError("wrong_state", why);
 }

@@ -1,7 +1,8 @@
-import { messageOf, VibeError } from "../contract/errors.ts";
+import { VibeError } from "../contract/errors.ts";
+import { whyOnlyShown } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
-import type { Run } from "../contract/run.ts";
-import { holderOf, tryClaim, type Claim } from "../store/claim.ts";
+import { isWorking, type Run } from "../contract/run.ts";
+import { failureIn, holderOf, tryClaim, type Claim } from "../store/claim.ts";
 import type { Letter } from "../store/inbox.ts";
 import { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
@@ -13,7 +14,10 @@ import { deliver } from "./delivery.ts";
 import { holdRun, refuseForeignRun } from "./held-run.ts";
 import { Owner } from "./owner.ts";
 import type { Project } from "./project.ts";
-import { claimRecovery, HOST_DIED, needsRecovery, recover, stopOrphans } from "./recovery.ts";
+import { claimRecovery, needsRecovery, recover, stopOrphans } from "./recovery.ts";
+
+const NOT_SAVED = "The run stopped because its log could not be written.";
+const HOST_GONE = "The process that was driving this run has ended.";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
 export class Runs {
@@ -21,8 +25,6 @@ export class Runs {
   readonly #closing: AbortSignal;
   readonly #owners = new Map<string, Owner>();
   readonly #recoveries = new Map<string, Promise<void>>();
-  /** Why this host had to abandon a run, which it could not write in the run's log. */
-  readonly #failures = new Map<string, VibeError>();
   /** The runs that are done, by folder. There can be thousands, every feed reads them all, and they seldom change. */
   readonly #done = new Map<string, { stamp: string; run: Run }>();
   /** Work that may yet take a claim, which closing waits for. */
@@ -42,27 +44,25 @@ export class Runs {
     const run = await this.#load(folder);
     if (!run || !needsRecovery(this.project, run)) return run;
     if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
+    if (whyOnlyShown(run)) return isWorking(run) ? asInterrupted(run, HOST_GONE) : run;
     try {
       await this.#recoverOnce(folder);
       return await loadRun(folder);
     } catch (error) {
       await stopOrphans(run);
       // The status must be true even where it can't be stored, as on a full disk.
-      const cause = messageOf(this.#failures.get(folder.id) ?? VibeError.from(error));
-      return {
-        ...run,
-        status: "interrupted",
-        approvals: [],
-        reason: `${HOST_DIED} Its log can't be written: ${cause}`,
-      };
+      const failure = failureIn(folder.claims);
+      if (failure) return asInterrupted(run, `${NOT_SAVED} ${failure}`);
+      return asInterrupted(run, `${HOST_GONE} Its log can't be written. ${VibeError.from(error).message}`);
     }
   }
 
-  /** @param ref A run's id, or the number of a task that has one run. */
-  async find(ref: string): Promise<{ folder: RunFolder; run: Run }> {
-    const folder = this.project.store.locate(ref);
+  /** @param ref A run's id, the number of a task that has one run, or a run's folder, which saves looking for it. */
+  async find(ref: string | RunFolder): Promise<{ folder: RunFolder; run: Run }> {
+    const folder = typeof ref === "string" ? this.project.store.locate(ref) : ref;
     const run = await this.read(folder);
-    if (!run) throw new VibeError("not_found", `There is no run ${ref} in this project. "vibe list" shows the runs.`);
+    if (!run)
+      throw new VibeError("not_found", `There is no run ${folder.id} in this project. "vibe list" shows the runs.`);
     return { folder, run };
   }
 
@@ -82,19 +82,24 @@ export class Runs {
     });
   }
 
-  /** Has the run's owner apply a command. If it has none, this host becomes the owner and carries the run on. */
-  async command(ref: string, letter: Letter, force = false): Promise<Run> {
-    const { folder } = await this.find(ref);
+  /**
+   * Has the run's owner apply a command. If it has none, this host becomes the owner and carries the run on.
+   *
+   * @param isUntracked Whether the caller has just seen that git doesn't track the log, so that git isn't asked again.
+   */
+  async command(ref: string | RunFolder, letter: Letter, force = false, { isUntracked = false } = {}): Promise<Run> {
+    const { folder, run: before } = await this.find(ref);
+    refuseLaterRun(before);
     folder.refuseLinks();
-    const owner = this.#owners.get(folder.id) ?? (await this.#tryToOwn(folder));
+    const owner = this.#owners.get(folder.id) ?? (await this.#tryToOwn(folder, isUntracked));
     const run = await owner?.submit(letter);
     if (run) return run;
     await deliver(folder, {
       letter,
       force,
-      tryToOwn: async (despite) => (await this.#tryToOwn(folder, despite))?.wake(),
+      tryToOwn: async (despite) => (await this.#tryToOwn(folder, isUntracked, despite))?.wake(),
     });
-    return (await this.find(folder.id)).run;
+    return (await this.find(folder)).run;
   }
 
   async close(): Promise<void> {
@@ -111,10 +116,10 @@ export class Runs {
     return run;
   }
 
-  #tryToOwn(folder: RunFolder, despite?: ProcessIdentity): Promise<Owner | undefined> {
+  #tryToOwn(folder: RunFolder, isUntracked: boolean, despite?: ProcessIdentity): Promise<Owner | undefined> {
     return this.#whileOpen(async () => {
       if (!despite && holderOf(folder.claims)) return undefined;
-      await refuseForeignRun(this.project, folder);
+      if (!isUntracked) await refuseForeignRun(this.project, folder);
       const taken = await this.#take(folder, despite);
       return taken && this.#own(taken.journal, taken.claim);
     });
@@ -145,11 +150,13 @@ export class Runs {
     let journal: Journal | undefined;
     try {
       journal = await Journal.open(folder);
+      // Its last owner may have changed it since it was read.
+      refuseLaterRun(journal.run);
       if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal));
       return { claim, journal };
     } catch (error) {
       await journal?.close();
-      claim.release();
+      claim.release(claim.lastFailure);
       throw error;
     }
   }
@@ -158,10 +165,8 @@ export class Runs {
     const { id } = journal.folder;
     const owner = new Owner(this.project, journal, claim);
     this.#owners.set(id, owner);
-    this.#failures.delete(id);
     void owner.released.then(() => {
       if (this.#owners.get(id) === owner) this.#owners.delete(id);
-      if (owner.failure) this.#failures.set(id, owner.failure);
     });
     return owner;
   }
@@ -172,4 +177,14 @@ export class Runs {
     this.#claiming.add(working);
     return working.finally(() => this.#claiming.delete(working));
   }
+}
+
+export function refuseLaterRun(run: Run): void {
+  const why = whyOnlyShown(run);
+  if (why) throw new VibeError("wrong_state", why);
+}
+
+/** A working run with no owner, whose log can't be made to say so. */
+function asInterrupted(run: Run, reason: string): Run {
+  return { ...run, status: "interrupted", approvals: [], reason };
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { ErrorBody } from "../contract/errors.ts";
+import { lenient } from "../contract/lenient.ts";
 import { ifExists, readRecord } from "../system/files.ts";
 import { watchPath } from "../system/wakeup.ts";
 
@@ -42,7 +43,7 @@ export class Inbox {
 
   /** For an answered command: why it was refused, or undefined if it was applied. */
   collectRefusal(id: string): ErrorBody | undefined {
-    const refusal = readRecord(this.#file(id, "refused"), ErrorBody);
+    const refusal = readRecord(this.#file(id, "refused"), lenient(ErrorBody));
     rmSync(this.#file(id, "refused"), { force: true });
     return refusal;
   }

@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { z } from "zod";
 import { systemCode, VibeError } from "../contract/errors.ts";
 import { RunEvent, type Envelope } from "../contract/events.ts";
+import { lenient } from "../contract/lenient.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { SCHEMA } from "../contract/values.ts";
 import { parseJson } from "../system/files.ts";
@@ -12,7 +13,7 @@ const CHUNK_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
 
 const Frame = z.object({ schema: z.int(), seq: z.int(), at: z.string(), event: z.object({ type: z.string() }) });
-const KNOWN_TYPES = new Set<string>(RunEvent.options.map((option) => option.shape.type.value));
+const KNOWN_TYPES = new Map<string, z.ZodType>(RunEvent.options.map((option) => [option.shape.type.value, option]));
 
 /** A place in a log: the end of a whole line, and the seq on that line. */
 export interface LogPosition {
@@ -100,9 +101,10 @@ export class LogReader {
     }
     // Each lost event took some bytes, which bounds how far a true seq can be ahead.
     const inOrder = frame && frame.seq > this.#seq && frame.seq < this.#bytes;
-    // The value is passed on as it was read, with any type or field that a newer Vibe added.
+    // The value is passed on as it was read, with any type, field or value that a newer Vibe added.
     const envelope = value as Envelope;
-    if (!inOrder || (KNOWN_TYPES.has(frame.event.type) && !RunEvent.safeParse(envelope.event).success)) {
+    const schema = frame && KNOWN_TYPES.get(frame.event.type);
+    if (!inOrder || (schema && !lenient(schema).safeParse(envelope.event).success)) {
       this.#damagedLines += 1;
       return [];
     }

@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { fold, FOLD_VERSION } from "../contract/fold.ts";
+import { lenient } from "../contract/lenient.ts";
 import { Run } from "../contract/run.ts";
 import { ifExists, readRecord } from "../system/files.ts";
 import { holderOf } from "./claim.ts";
@@ -11,7 +12,7 @@ import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
 /** A list parses one for every run. */
-const Snapshot = z.compile(Run);
+const Snapshot = z.compile(lenient(Run));
 
 /**
  * The fold of a run's log. It costs one small read and a `stat` when `run.json` is current; otherwise only what the

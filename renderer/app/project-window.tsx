@@ -1,6 +1,6 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import { GROUP_OF } from "../../engine/contract/groups.ts";
+import { groupOf } from "../../engine/contract/groups.ts";
 import { AgentsScreen } from "../agents/agents-screen.tsx";
 import { CompareScreen } from "../compare/compare-screen.tsx";
 import { shell } from "../connection/bridge.ts";
@@ -24,7 +24,7 @@ import "./app.css";
 export function ProjectWindow(): ReactNode {
   const route = useRoute();
   const shownRun = route.screen === "run" ? route.run : null;
-  const needy = useFeed(({ runs }) => [...runs.values()].filter((run) => GROUP_OF[run.status] === "Needs you").length);
+  const needy = useFeed(({ runs }) => [...runs.values()].filter((run) => groupOf(run) === "Needs you").length);
   const [isDrawerOpen, setDrawerOpen] = useState(false);
 
   useEffect(() => onNavigation(() => setDrawerOpen(false)), []);

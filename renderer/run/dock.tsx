@@ -1,5 +1,6 @@
-import { Circle, CircleCheck, CircleDot, Clock, ListTodo } from "lucide-react";
+import { Circle, CircleCheck, CircleDashed, CircleDot, Clock, ListTodo } from "lucide-react";
 import { useState, type ComponentType, type ReactNode } from "react";
+import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
 import { canResume, type Run } from "../../engine/contract/run.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
@@ -16,6 +17,7 @@ import { PAUSE_CARDS } from "./pause-cards.tsx";
 import { PermissionCard } from "./permission-card.tsx";
 import { RunDialogs } from "./run-dialogs.tsx";
 import { StoppedCard } from "./stopped-cards.tsx";
+import { UpdateCard } from "./update-card.tsx";
 
 const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
   spec: DocumentCard,
@@ -32,9 +34,7 @@ const TODO_MARKS: Record<TodoEntry["status"], ReactNode> = {
 
 /** Everything under the timeline: what the run is up to, what it needs, and the user's next word. */
 export function Dock({ run }: { run: Run }): ReactNode {
-  const [approval] = run.approvals;
-  const ApprovalCard = approval && APPROVAL_CARDS[approval.kind];
-  const WayOn = (run.reason_code && PAUSE_CARDS[run.reason_code]) ?? StoppedCard;
+  const why = whyOnlyShown(run);
   const isDone = run.status === "done";
   return (
     <div className="dock stack">
@@ -42,12 +42,26 @@ export function Dock({ run }: { run: Run }): ReactNode {
       {run.todo.length > 0 && !isDone && <Todo entries={run.todo} />}
       {!isDone && <Queue run={run} />}
       {!isDone && run.changes.files > 0 && <ConflictWarning run={run} />}
+      {why ? <UpdateCard run={run} why={why} /> : <Controls run={run} />}
+    </div>
+  );
+}
+
+function Controls({ run }: { run: Run }): ReactNode {
+  const [approval] = run.approvals;
+  const why = whyUnanswerable(approval);
+  const ApprovalCard = approval && !why && APPROVAL_CARDS[approval.kind];
+  const WayOn = (run.reason_code && PAUSE_CARDS[run.reason_code]) ?? StoppedCard;
+  const isDone = run.status === "done";
+  return (
+    <>
+      {why && <UpdateCard run={run} why={why} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
       {canResume(run) && <WayOn run={run} />}
       {isDone && <DiscardRivals task={run.task} />}
       {isDone ? <DoneCard run={run} /> : <FollowUp run={run} />}
       <RunDialogs run={run} />
-    </div>
+    </>
   );
 }
 
@@ -67,7 +81,7 @@ function Todo({ entries }: { entries: TodoEntry[] }): ReactNode {
         <ul aria-label="To-do list" tabIndex={0}>
           {entries.map(({ content, status }, index) => (
             <li key={index} className={status === "in_progress" ? "row" : "row dim"}>
-              {TODO_MARKS[status]}
+              {TODO_MARKS[status] ?? <CircleDashed aria-label={status} />}
               {content}
             </li>
           ))}

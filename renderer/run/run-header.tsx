@@ -11,9 +11,9 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeBudget } from "../../engine/contract/budget.ts";
+import { drawnPhases, whyOnlyShown } from "../../engine/contract/later.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
-import { describeStatus, formatUsage, PHASE_NAMES } from "../../engine/contract/wording.ts";
-import { WORKFLOW_PHASES } from "../../engine/contract/workflows.ts";
+import { describeStatus, formatUsage, phaseName } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -33,9 +33,11 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const discard = useDiscard(run);
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
   const isOpen = run.status !== "done";
+  const canChange = isOpen && !whyOnlyShown(run);
+  const canCancel = canChange && isActive(run);
   const budget = describeBudget(run).join(" · ");
-  useCommand("cancel", `Cancel run ${id}`, isActive(run) && cancel.run);
-  useCommand("discard", `Discard run ${id}`, isOpen && discard.run);
+  useCommand("cancel", `Cancel run ${id}`, canCancel && cancel.run);
+  useCommand("discard", `Discard run ${id}`, canChange && discard.run);
   useCommand("editor", "Open the worktree in the editor", isDesktop && worktree !== null && openEditor.run);
 
   const actions: (MenuAction | false)[] = [
@@ -43,9 +45,9 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
     isOpen &&
       branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
     worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
-    ...dialogActions(run),
-    isActive(run) && { id: "cancel", label: "Cancel run", icon: CircleStop, run: cancel.run },
-    isOpen && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
+    ...(canChange ? dialogActions(run) : []),
+    canCancel && { id: "cancel", label: "Cancel run", icon: CircleStop, run: cancel.run },
+    canChange && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
   ];
 
   return (
@@ -55,7 +57,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           {run.title}
         </h1>
         <CompareLink run={run} />
-        {isWorking(run) && (
+        {canCancel && isWorking(run) && (
           <Button
             icon={CircleStop}
             busy={cancel.pending}
@@ -65,7 +67,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
             Cancel
           </Button>
         )}
-        <LaunchButton run={run} />
+        {canChange && <LaunchButton run={run} />}
         {isDesktop && worktree && (
           <IconButton
             look="plain"
@@ -93,6 +95,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           className="budget-line"
           icon={Gauge}
           title="Change the budget"
+          disabled={!canChange}
           onClick={() => runCommand("budget")}
         >
           <span className="clip">Budget: {budget}</span>
@@ -104,7 +107,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
 }
 
 function Phases({ run }: { run: Run }): ReactNode {
-  const phases = WORKFLOW_PHASES[run.settings.workflow].filter(
+  const phases = drawnPhases(run).filter(
     (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
   );
   const current =
@@ -125,7 +128,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && run.progress.pull_request ? "Pull request" : PHASE_NAMES[phase]}
+          {phase === "merge" && run.progress.pull_request ? "Pull request" : phaseName(phase)}
         </li>
       ))}
     </ol>

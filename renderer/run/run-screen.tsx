@@ -2,6 +2,7 @@ import { useMediaQuery } from "@base-ui/react/unstable-use-media-query";
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { whyOnlyShown } from "../../engine/contract/later.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { RunTabs } from "../review/run-tabs.tsx";
 import { useFeed } from "../state/runs.ts";
@@ -24,7 +25,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
         Its files may have been removed. Choose another from the list.
       </Empty>
     );
-  if (run.status === "draft") return <DraftScreen run={run} />;
+  if (run.status === "draft" && !whyOnlyShown(run)) return <DraftScreen run={run} />;
   if (isWide) return <SideBySide key={run.uuid} run={run} />;
   return (
     <div key={run.uuid} className="pane narrow">

@@ -1,6 +1,6 @@
 import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef, type ReactNode } from "react";
-import { GROUP_OF, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
+import { groupOf, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count, describeStatus } from "../../engine/contract/wording.ts";
 import { EntrantBadge } from "../compare/race-parts.tsx";
@@ -29,7 +29,7 @@ export function RunList({ query, current }: { query: string; current: string | n
     [groups],
   );
   const listed = groups.flatMap((group) => group.runs);
-  const needy = groupRuns([...runs.values()].filter((run) => GROUP_OF[run.status] === "Needs you"))[0]?.runs ?? [];
+  const needy = groupRuns([...runs.values()].filter((run) => groupOf(run) === "Needs you"))[0]?.runs ?? [];
 
   function step(among: Run[], by: 1 | -1): void {
     const index = among.findIndex((run) => run.id === current);
@@ -84,7 +84,7 @@ function isFound(run: Run, query: string): boolean {
 }
 
 function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {
-  const group = GROUP_OF[run.status];
+  const group = groupOf(run);
   return (
     <a
       className="run-link"

@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { useMemo, useRef, type ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { PHASE_NAMES } from "../../engine/contract/wording.ts";
+import { phaseName } from "../../engine/contract/wording.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useToggles } from "../ui/disclosure.tsx";
@@ -63,7 +63,7 @@ function estimate(row: Row | typeof ACTIVITY): number {
 
 function Activity({ run }: { run: Run }): ReactNode {
   const agent = useAgentName(run.agent);
-  const working = run.phase === "build" ? `${agent} is working` : run.phase && `${PHASE_NAMES[run.phase]} in progress`;
+  const working = run.phase === "build" ? `${agent} is working` : run.phase && `${phaseName(run.phase)} in progress`;
   return (
     <div className="entry activity row dim">
       <Spinner />

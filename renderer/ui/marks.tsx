@@ -1,12 +1,13 @@
 import { Check, Circle, CircleSlash, Clock, Diamond, Pause, Triangle, Undo2, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { drawnStatus } from "../../engine/contract/later.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { formatDuration } from "../../engine/contract/wording.ts";
 import { Spinner } from "./states.tsx";
 
 /** Each status has its own shape, so none depends on colour. */
 export function StatusMark({ run }: { run: Run }): ReactNode {
-  switch (run.status) {
+  switch (drawnStatus(run)) {
     case "draft":
       return <Circle className="dim" />;
     case "queued":

@@ -1,3 +1,4 @@
+import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
 import { describeStatus, PHASE_NAMES, shortCommit } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
@@ -16,7 +17,8 @@ const EDGE = "┃ ";
 
 /** The foot of the run pane: what the run is doing, what it asks, or why it has stopped. */
 export function cardOf(open: OpenRun, { width, height }: Size): RunPane {
-  const { run, approval } = open;
+  const { run } = open;
+  const approval = whyUpdateIsNeeded(run) ? undefined : open.approval;
   if (!approval && isWorking(run)) {
     const frame = SPINNER.charAt(Math.floor(Date.now() / SPINNER_MS) % SPINNER.length);
     return { rows: ["", clip(`${cyan(frame)} ${dim(open.activity.doing(run))}`, width)], shows: "nothing" };
@@ -59,7 +61,7 @@ function standingLines(run: Run): string[] {
   const merged = run.outcome === "merged" && run.merged_commit;
   const where = merged ? ` into ${run.base} as ${shortCommit(merged)}` : "";
   const kept = run.outcome === "discarded" && run.kept_ref ? `Its work is kept at ${run.kept_ref}` : null;
-  const details = [run.reason, kept, run.pull_request?.url, run.warning].flatMap((text) =>
+  const details = [run.reason, kept, run.pull_request?.url, run.warning, whyUpdateIsNeeded(run)].flatMap((text) =>
     text ? printableLines(text) : [],
   );
   return [bold(inStatusColour(run, describeStatus(run) + where)), ...details];

@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
+import { drawnPhases } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
-import { PHASE_NAMES } from "../../../engine/contract/wording.ts";
-import { WORKFLOW_PHASES } from "../../../engine/contract/workflows.ts";
+import { phaseName } from "../../../engine/contract/wording.ts";
 import { printableLine } from "../../terminal/printable.ts";
 import { bold, dim, green } from "../../terminal/style.ts";
 import { inStatusColour, spending } from "../../views/status.ts";
@@ -44,10 +44,10 @@ export function runPane(open: OpenRun, { width, height }: Size): RunPane {
 }
 
 function phasesRow(run: Run, width: number): string {
-  const phases = WORKFLOW_PHASES[run.settings.workflow];
+  const phases = drawnPhases(run);
   const current = run.outcome === "merged" ? phases.length : phases.findIndex((phase) => phase === run.phase);
   const steps = phases.map((phase, index) => {
-    const name = PHASE_NAMES[phase];
+    const name = printableLine(phaseName(phase));
     if (index === current) return `${glyphOf(run)} ${inStatusColour(run, name)}`;
     return index < current ? `${green("✓")} ${dim(name)}` : dim(`· ${name}`);
   });

@@ -1,3 +1,4 @@
+import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { count, describeStatus } from "../../../engine/contract/wording.ts";
@@ -25,7 +26,7 @@ const GLYPHS: Record<Status, string> = {
 };
 
 export function glyphOf(run: Run): string {
-  return inStatusColour(run, run.outcome === "discarded" ? "×" : GLYPHS[run.status]);
+  return inStatusColour(run, run.outcome === "discarded" ? "×" : GLYPHS[drawnStatus(run)]);
 }
 
 /** The run list, scrolled to keep the selected run in the middle. */

@@ -1,4 +1,5 @@
 import { window } from "vscode";
+import { whyUnanswerable } from "../../../engine/contract/later.ts";
 import type { Approval, Run } from "../../../engine/contract/run.ts";
 import { count, firstLine } from "../../../engine/contract/wording.ts";
 import type { Documents } from "./documents.ts";
@@ -29,8 +30,9 @@ export class Approvals {
   /** From a list, whose row is too short to show what a permission would allow. */
   async approve(target: ProjectRun): Promise<void> {
     const [approval] = target.run.approvals;
-    if (approval?.kind === "permission") await this.#ask(target, approval, false);
-    else if (approval) await approve(target, approval);
+    if (!approval) return;
+    if (approval.kind === "permission" || whyUnanswerable(approval)) await this.#ask(target, approval, false);
+    else await approve(target, approval);
   }
 
   async reject(target: ProjectRun): Promise<void> {
@@ -40,6 +42,8 @@ export class Approvals {
 
   /** A permission can be approved only once the whole of it is on the screen. */
   async #ask(target: ProjectRun, approval: Approval, isOpened: boolean): Promise<void> {
+    const why = whyUnanswerable(approval);
+    if (why) return void window.showInformationMessage(forNotification(`${questionOf(target.run, approval)} ${why}`));
     const isWhole = fitsNotification(approval);
     const canApprove = isOpened || isWhole || approval.kind !== "permission";
     const show = approval.kind === "merge" ? "Show Diff" : "Read It";
@@ -78,6 +82,7 @@ function questionOf(run: Run, approval: Approval): string {
     if (fitsNotification(approval)) return `${name} wants to run: ${approval.command}`;
     return approval.command ? `${name} wants to run a command.` : `${name} asks: ${firstLine(approval.title)}`;
   }
+  if (whyUnanswerable(approval)) return `${name} asks: ${firstLine(approval.title)}`;
   if (approval.kind !== "merge") return `${name} has a ${approval.kind} for you to read.`;
   const { files, additions, deletions } = run.changes;
   const passed = run.checks.filter((check) => check.passed).length;

@@ -8,6 +8,7 @@ import {
   type TreeItem,
 } from "vscode";
 import { groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
+import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
@@ -59,7 +60,7 @@ export class RunTree implements TreeDataProvider<Row> {
 }
 
 function runItem({ project, run }: ProjectRun): TreeItem {
-  const [icon, colour] = run.outcome === "merged" ? ["git-merge", "testing.iconPassed"] : ICONS[run.status];
+  const [icon, colour] = run.outcome === "merged" ? ["git-merge", "testing.iconPassed"] : ICONS[drawnStatus(run)];
   const status = revealHidden(describeStatus(run));
   return {
     // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
