@@ -1,22 +1,36 @@
 import { existsSync, lstatSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { VibeError } from "../../contract/errors.ts";
+import { z } from "zod";
+import { parseInput, VibeError } from "../../contract/errors.ts";
+import type { RunFolder } from "../../store/layout.ts";
 import { ifExists } from "../../system/files.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { HeldRun } from "../held-run.ts";
 import { cleanUp, KEPT_REFS } from "../steps/clean-up.ts";
 import { keepUnder } from "./keep.ts";
 
-/** Removes a done run's traces and any worktree that it left. Its log, attachments and refs stay. Safe to repeat. */
-export async function removeLeftovers(context: CommandContext): Promise<void> {
+const Prune = z.object({
+  /** The bytes of traces that an earlier try removed and could not log. */
+  freed: z.int().min(0).default(0),
+  has_branch: z.boolean().default(false),
+});
+
+/** Removes a done run's traces and any worktree or branch that it left. Its log, attachments and refs stay. Safe to repeat. */
+export async function removeLeftovers(context: CommandContext, input: unknown = {}): Promise<void> {
   const { journal, worktree, log } = context;
+  const { freed, has_branch } = parseInput(Prune, input);
   const { id, status } = journal.run;
   if (status !== "done") throw new VibeError("wrong_state", `Run ${id} was brought back, and needs its files.`);
-  const bytes = (await bytesIn(journal.folder.traces)) + (await bytesIn(worktree.path));
-  if (existsSync(worktree.path)) await removeWorktree(context);
-  await rm(journal.folder.traces, { recursive: true, force: true });
+  const bytes = freed + (await bytesIn(journal.folder.traces)) + (await bytesIn(worktree.path));
+  // First, as keeping the worktree's edits needs room on the disk.
+  await removeTraces(journal.folder);
+  if (existsSync(worktree.path) || has_branch) await removeWorktree(context);
   await log({ type: "pruned", bytes });
+}
+
+export function removeTraces({ traces }: RunFolder): Promise<void> {
+  return rm(traces, { recursive: true, force: true });
 }
 
 async function removeWorktree(held: HeldRun): Promise<void> {
