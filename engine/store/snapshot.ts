@@ -1,4 +1,4 @@
-import { lstatSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
@@ -6,12 +6,12 @@ import { VibeError } from "../contract/errors.ts";
 import { fold, FOLD_VERSION } from "../contract/fold.ts";
 import { lenient } from "../contract/lenient.ts";
 import { Run } from "../contract/run.ts";
-import { ifExists, readRecord } from "../system/files.ts";
+import { ifExists, parseJson } from "../system/files.ts";
 import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
-/** A list parses one for every run. */
+/** A list checks one for every run. */
 const Snapshot = z.compile(lenient(Run));
 
 /**
@@ -19,7 +19,7 @@ const Snapshot = z.compile(lenient(Run));
  * snapshot lacks is folded. Undefined if the run has no event yet.
  */
 export async function loadRun(folder: RunFolder): Promise<Run | undefined> {
-  const snapshot = readRecord(folder.snapshot, Snapshot);
+  const snapshot = readSnapshot(folder);
   const log = ifExists(() => lstatSync(folder.log));
   if (!log && !snapshot) return undefined;
   if (!log?.isFile()) throw new VibeError("damaged", `${folder.log} is missing or is not a file. ${adviceFor(folder)}`);
@@ -41,6 +41,12 @@ export async function loadRun(folder: RunFolder): Promise<Run | undefined> {
   run = { ...run, log_bytes: reader.bytes };
   if (!holderOf(folder.claims)) saveSnapshot(folder, run);
   return run;
+}
+
+/** The value is passed on as it was read: parsing would copy it, which costs more than the check. */
+function readSnapshot(folder: RunFolder): Run | undefined {
+  const value = ifExists(() => parseJson(readFileSync(folder.snapshot, "utf8")));
+  return z.validate(Snapshot, value) ? value : undefined;
 }
 
 function adviceFor(folder: RunFolder): string {
