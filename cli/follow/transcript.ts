@@ -41,7 +41,9 @@ export class Transcript {
           "",
         ];
       case "agent_started":
-        return event.reviewer ? [dim(printableLine(`${event.agent} reviews the change.`))] : MEMORY_NOTES[event.memory];
+        return event.reviewer
+          ? [dim(printableLine(`${event.agent} reviews the change.`))]
+          : (MEMORY_NOTES[event.memory] ?? []);
       case "review_finished":
         return run.review ? [...reviewLines(run.review), ""] : [];
       case "tool_called":

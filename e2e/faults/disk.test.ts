@@ -50,9 +50,13 @@ suite("a full disk", whyNoMounts(), () => {
       stderr: expect.stringContaining("Free some disk space"),
     });
     expect(world.processes()).toEqual([]);
-    expect((await world.vibe("show", "1a", "--json")).json.status).toBe("interrupted");
+    const stopped = { status: "interrupted", reason: expect.stringMatching(/^The run stopped .* The disk is full/) };
+    expect(stdout + stderr).not.toContain("unexpectedly");
+    expect((await world.vibe("show", "1a", "--json")).json).toMatchObject(stopped);
 
     disk.free();
+    expect((await world.vibe("show", "1a", "--json")).json).toMatchObject(stopped);
+    expect(world.log().state).toMatchObject(stopped);
     expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
     expect(world.log().envelopes.slice(0, follower.envelopes.length)).toEqual(follower.envelopes);
     expectLandedOnce(world, "first.txt", "second.txt");
@@ -92,6 +96,24 @@ suite("a full disk", whyNoMounts(), () => {
     expect(world.log().envelopes).toEqual(before);
     expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
     expectLandedOnce(world, "1a.txt");
+  });
+
+  test("is given room by prune, which logs what it freed", async () => {
+    const turn = [
+      { write: "{run}.txt", text: "done\n" },
+      { tool: "Read", output: "x".repeat(50_000) },
+    ];
+    const world = createWorld({ script: { turns: [turn] } });
+    const disk = mountStore(world);
+    await world.vibe("run", "Write a file", "--gates", "none");
+    disk.fill();
+
+    const { exitCode, json } = await world.vibe("prune", "--older-than", "0", "--json");
+
+    expect({ exitCode, ...json }).toMatchObject({ exitCode: 0, runs: [{ id: "1a" }], warnings: [] });
+    expect(json.bytes).toBeGreaterThanOrEqual(50_000);
+    expect(world.log().all("pruned")).toMatchObject([{ bytes: json.bytes }]);
+    expect(world.project.has(world.log().all("tool_returned").at(-1)!.output_file)).toBe(false);
   });
 
   test("under the repository lands nothing, and with space the approval still holds", async () => {

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createLatch } from "../support/latch.ts";
 import { createWorld, type World } from "../support/world.ts";
@@ -79,4 +79,38 @@ test("killed half way, loses nothing and can be repeated", async () => {
   expect(world.project.git("show", `${ref}:mine.txt`)).toBe("by hand");
   expect(world.log().state.outcome).toBe("merged");
   expect(world.project.has(outputOf(world, "1a"))).toBe(false);
+});
+
+test("removes a branch that is all that a killed prune left, keeps its commits, and fails while it can't", async () => {
+  const { world, ref } = await worldWithLeftover();
+  const { branch } = world.log().state;
+  const tip = world.worktree().commit({ "mine.txt": "committed by hand\n" });
+  world.project.git("worktree", "remove", world.worktree().path);
+  rmSync(world.project.file(".vibe/tool-output"), { recursive: true });
+
+  world.project.git("switch", "--quiet", branch!);
+  expect(await world.vibe("prune", "--older-than", "0")).toMatchObject({
+    exitCode: 1,
+    stdout: "Nothing was freed.\n",
+    stderr: expect.stringContaining("Run 1a could not be pruned"),
+  });
+
+  world.project.git("switch", "--quiet", "main");
+  expect(await world.vibe("prune", "--older-than", "0")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("only its branch"),
+  });
+  expect(world.project.git("branch", "--list", "vibe/*")).toBe("");
+  expect(world.project.git("rev-list", ref)).toContain(tip);
+});
+
+test("leaves a run that is committed to the repository alone", async () => {
+  const world = createWorld({ script: SCRIPT });
+  await world.vibe("run", "Merged", "--gates", "none");
+  world.project.git("add", "--force", world.log().file("events.jsonl"));
+
+  const pruning = await (await world.host()).call("prune", { older_than_days: 0 });
+
+  expect(pruning).toMatchObject({ runs: [], warnings: [expect.stringContaining("committed to this repository")] });
+  expect(world.project.has(outputOf(world, "1a"))).toBe(true);
 });

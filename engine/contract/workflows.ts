@@ -27,8 +27,9 @@ export function configuredWorkflow(user: UserConfig, project: ProjectConfig): Wo
   return (user.gates ?? defaultGates(own)).some(isLost) ? own : wanted;
 }
 
+/** False for a workflow that a later Vibe added. */
 export function hasPhase({ settings }: Run, phase: Phase): boolean {
-  return WORKFLOW_PHASES[settings.workflow].includes(phase);
+  return WORKFLOW_PHASES[settings.workflow]?.includes(phase) ?? false;
 }
 
 /** In these phases an agent may read the code but not change it. */

@@ -145,7 +145,7 @@ export function applyCommand(context: CommandContext, { name, input }: Letter): 
   // This one is a part of the operation `launch`, and no operation of its own.
   if (name === "handOver") return handOver(context, parseInput(HandOver, input));
   // And this is what the operation `prune` does to each run.
-  if (name === "prune") return removeLeftovers(context);
+  if (name === "prune") return removeLeftovers(context, input);
   if (!isCommandName(name))
     throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
   // TypeScript can't see that the schema and the command come from the same row.

@@ -18,8 +18,7 @@ import { discardWork, finishMerged } from "./steps/clean-up.ts";
 import { settle } from "./steps/land.ts";
 import { withdraw } from "./transitions.ts";
 
-export const HOST_DIED =
-  "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
+const HOST_DIED = "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
 
 const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kept: resume to check them.";
 
@@ -47,8 +46,12 @@ export function needsRecovery({ dataDir }: Project, run: Run): boolean {
   return isWorking(run) || isBeingTakenBack(run) || isTerminalGone(dataDir, run);
 }
 
-/** Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted. */
-export async function recover(held: HeldRun): Promise<void> {
+/**
+ * Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted.
+ *
+ * @param reason Why the owner stopped, if it could say.
+ */
+export async function recover(held: HeldRun, reason = HOST_DIED): Promise<void> {
   const { journal, worktree } = held;
   if (journal.run.progress.terminal) {
     await refuseForeignRun(held.project, journal.folder);
@@ -85,7 +88,7 @@ export async function recover(held: HeldRun): Promise<void> {
   }
   await journal.write(...withdraw(journal.run.approvals, "The agent's host died before this was answered."), {
     type: "interrupted",
-    reason: HOST_DIED,
+    reason,
   });
 }
 

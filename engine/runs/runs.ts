@@ -152,7 +152,8 @@ export class Runs {
       journal = await Journal.open(folder);
       // Its last owner may have changed it since it was read.
       refuseLaterRun(journal.run);
-      if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal));
+      const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
+      if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal), reason);
       return { claim, journal };
     } catch (error) {
       await journal?.close();

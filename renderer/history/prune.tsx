@@ -1,7 +1,7 @@
 import { Calendar, HardDrive } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Pruning } from "../../engine/contract/history.ts";
-import { count, formatBytes } from "../../engine/contract/wording.ts";
+import { count, describeLeftWorktree, formatBytes } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { useFeed } from "../state/runs.ts";
@@ -85,7 +85,7 @@ function Leftovers({ runs }: { runs: Pruning["runs"] }): ReactNode {
                 {id} · {known.get(id)?.title}
               </th>
               <td>{formatBytes(trace_bytes)}</td>
-              <td>{formatBytes(worktree_bytes)}</td>
+              <td>{describeLeftWorktree({ id, trace_bytes, worktree_bytes })}</td>
             </tr>
           ))}
         </tbody>

@@ -38,7 +38,10 @@ export function noteOf(event: RunEvent): Note | undefined {
       return { icon: "warning", text: "The worktree was gone, so it is rebuilt from the branch" };
     case "committed":
       if (event.cause === "agent") return undefined;
-      return { icon: "commit", text: `Saved ${CHECKPOINT_CAUSES[event.cause]}: ${listNames(event.files, 3)}` };
+      return {
+        icon: "commit",
+        text: `Saved ${CHECKPOINT_CAUSES[event.cause] ?? "changes"}: ${listNames(event.files, 3)}`,
+      };
     case "files_left_out":
       return { icon: "warning", text: `Left out ${listNames(event.files)}. ${event.reason}` };
     case "terminal_opened":

@@ -85,5 +85,5 @@ export function composeReviewPrompt(folder: RunFolder, denials: Message[], text:
 }
 
 function wordingOf(folder: RunFolder, { kind, text, text_file }: Message): string {
-  return fill(TEMPLATES[kind], { text: wholeText(folder, text, text_file) });
+  return fill(TEMPLATES[kind] ?? TEMPLATES.follow_up, { text: wholeText(folder, text, text_file) });
 }
