@@ -29,7 +29,12 @@ export async function drive<Name extends DrivingName>(
   const seam = manager.seam("cli");
   const target: Input<DrivingName> = input;
   const before = "run" in target ? await seam.call("show", { run: target.run }) : undefined;
-  const after: Run = await seam.call(name, input);
+  const after: Run = await seam.call(name, input).catch(async (error: unknown) => {
+    // On its way to being refused, this process may have taken the run over and applied another's command.
+    const working = manager.working().find(({ id }) => id === before?.id);
+    if (working) await follow(context, { manager, before, after: working, wait: false });
+    throw error;
+  });
   onApplied?.(after);
   if (confirmation && !context.json) print([printable(confirmation)]);
 

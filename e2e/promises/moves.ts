@@ -76,7 +76,16 @@ export const HISTORY_GIT: Record<string, string> = {
   "git gc": COLLECT_GARBAGE,
 };
 
-export const WORKTREE_MOVES = { ...EDITS, ...HIDDEN_EDITS, ...SUBMODULE_EDITS, ...PLAIN_GIT, ...HISTORY_GIT };
+export const UNLOCK = "remove the index.lock";
+
+export const WORKTREE_MOVES = {
+  [UNLOCK]: 'rm -f "$(git rev-parse --git-path index.lock)"',
+  ...EDITS,
+  ...HIDDEN_EDITS,
+  ...SUBMODULE_EDITS,
+  ...PLAIN_GIT,
+  ...HISTORY_GIT,
+};
 
 const editConflicts = (edit: string) =>
   `rm -f broken.txt

@@ -11,7 +11,7 @@ import { BrokenPromise, forbid } from "./broken-promise.ts";
 import { describeStep, type Case, type Step } from "./cases.ts";
 import { checkCleanedUp, checkNothingLost, stashesNamedIn } from "./keeping.ts";
 import { changeShown, checkLanding, checkNoCopies, inverseOf, type Change } from "./landing.ts";
-import { CLEAR_THE_WAY, REWRITES } from "./moves.ts";
+import { CLEAR_THE_WAY, UNLOCK, REWRITES } from "./moves.ts";
 import { Scripts } from "./scripts.ts";
 
 const RUN = { run: "1a" };
@@ -60,6 +60,7 @@ export class Player {
     for (let attempt = 0; attempt < LANDING_ATTEMPTS && this.#run.status !== "done"; attempt++) {
       const code = this.#run.reason_code;
       if (code === "landing_blocked") await this.#take({ kind: "checkout", move: CLEAR_THE_WAY });
+      if (code === "locked") await this.#take({ kind: "hand edit", moves: [UNLOCK] });
       if (isAtGate(this.#run)) await this.#take({ kind: "approve" });
       else if (code === "no_changes") await this.#take({ kind: "follow-up", moves: ["write a new file"] });
       else await this.#take({ kind: "resume" });

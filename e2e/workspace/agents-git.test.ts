@@ -47,19 +47,19 @@ test("a stash of the agent's is named, and one of the user's is not", async () =
 
 describe("what lands on a base that has moved is what the gate showed, after the agent has", () => {
   test.for([
-    { did: "amended its starting commit", then: "git add -A && git commit -q --amend -m Amended" },
-    { did: "reset to before its starting commit", then: "git reset -q --soft HEAD~" },
-    { did: "started an orphan branch", then: "git checkout -q --orphan fresh" },
+    { did: "amended its starting commit", next: "git add -A && git commit -q --amend -m Amended" },
+    { did: "reset to before its starting commit", next: "git reset -q --soft HEAD~" },
+    { did: "started an orphan branch", next: "git checkout -q --orphan fresh" },
     {
       did: "committed on an orphan branch",
-      then: "git checkout -q --orphan fresh && git add -A && git commit -qm New",
+      next: "git checkout -q --orphan fresh && git add -A && git commit -qm New",
     },
     {
       did: "set how its branch merges",
-      then: 'git config "branch.$(git branch --show-current).mergeOptions" "-s ours"',
+      next: 'git config "branch.$(git branch --show-current).mergeOptions" "-s ours"',
     },
-  ])("$did", async ({ then }) => {
-    const world = createWorld({ script: shellTurns(`rm debug.txt && echo a > a && ${then}`) });
+  ])("$did", async ({ next }) => {
+    const world = createWorld({ script: shellTurns(`rm debug.txt && echo a > a && ${next}`) });
     world.project.commit({ "debug.txt": "debug\n" });
     const user = await userOf(world);
     await user.run();

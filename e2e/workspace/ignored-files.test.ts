@@ -109,10 +109,10 @@ describe("a repository that the agent makes", () => {
   const INIT = "git init -q app && cd app && echo app > main.js && git add . && git commit -qm App && cd ..";
 
   test.for([
-    { how: "stages", then: "git add -A" },
-    { how: "commits", then: "git add -A && git commit -qm Mine" },
-  ])("and $how lands as no empty gitlink, and is kept with its commits", async ({ then }) => {
-    const world = createWorld({ script: shellTurns(`${INIT} && touch a && ${then} 2>/dev/null`) });
+    { how: "stages", next: "git add -A" },
+    { how: "commits", next: "git add -A && git commit -qm Mine" },
+  ])("and $how lands as no empty gitlink, and is kept with its commits", async ({ next }) => {
+    const world = createWorld({ script: shellTurns(`${INIT} && touch a && ${next} 2>/dev/null`) });
     const user = await userOf(world);
 
     expect((await user.run()).approvals[0]!.left_out).toEqual(["app/"]);

@@ -47,6 +47,7 @@ export const PauseCode = z.enum([
   "files_keep_changing",
   "rejected",
   "landing_blocked",
+  "locked",
   "in_terminal",
   "rewound",
   "restored",

@@ -13,13 +13,12 @@ import { commitOfRef } from "./repository.ts";
 import { isLeftBehind } from "./submodules.ts";
 
 /** What tools make again by themselves. `docs/worktrees.md` lists them. */
-export const CACHES = [
-  ...["node_modules", "bower_components", ".pnpm-store", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache"],
-  ...[".angular", ".eslintcache", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox"],
-  ...[".venv", ".gradle", ".dart_tool", ".DS_Store"],
-];
+const CACHES = new Set(
+  `node_modules bower_components .pnpm-store .next .nuxt .svelte-kit .turbo .parcel-cache .angular .eslintcache
+  __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .gradle .dart_tool .DS_Store`.split(/\s+/),
+);
 /** A folder with one of these in it is a cache too, such as Cargo's `target` or a Python environment. */
-export const CACHE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
+const CACHE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 const FILES_PER_TURN = 1000;
 
@@ -101,7 +100,7 @@ async function walk(
 ): Promise<void> {
   const { path } = place;
   const file = join(top, path);
-  if (CACHES.includes(basename(path)) || path.endsWith(".tsbuildinfo")) return;
+  if (CACHES.has(basename(path)) || path.endsWith(".tsbuildinfo")) return;
   const add = (stamp: string): number => files.push({ ...place, stamp, kind: "untracked" });
   let names: string[] = [];
   try {

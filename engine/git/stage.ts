@@ -34,12 +34,12 @@ export async function stage(
   return { tree: await git.text(["write-tree"]), git };
 }
 
-/** As `stage`, with an index of its own for as long as `use` runs. It takes no lock, and disturbs nobody. */
+/** As `stage`, with an index of its own for as long as `look` runs. It takes no lock, and disturbs nobody. */
 export async function withStagedCopy<Result>(
   worktree: Worktree,
   status: WorktreeStatus,
   base: string,
-  use: (staged: Staged) => Result | Promise<Result>,
+  look: (staged: Staged) => Result | Promise<Result>,
 ): Promise<Result> {
   const realIndex = worktree.adminFile("index");
   const index = `${realIndex}-${randomUUID()}`;
@@ -48,7 +48,7 @@ export async function withStagedCopy<Result>(
     const { atime, mtime } = statSync(realIndex);
     copyFileSync(realIndex, index);
     utimesSync(index, atime, new Date(mtime.getTime() - 1));
-    return await use(await stage(worktree, status, base, worktree.git.with({ GIT_INDEX_FILE: index })));
+    return await look(await stage(worktree, status, base, worktree.git.with({ GIT_INDEX_FILE: index })));
   } finally {
     rmSync(index, { force: true });
   }

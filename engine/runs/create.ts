@@ -16,8 +16,8 @@ import { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
 import { Secrets } from "../system/secrets.ts";
 import type { Project } from "./project.ts";
-import { KEPT_REFS } from "./steps/clean-up.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
+import { KEPT_REFS } from "./workspace/refs.ts";
 
 /** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
 export async function createTask(

@@ -47,8 +47,8 @@ export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, u
 }
 
 /** The error to give in place of a failure, if the project or the worktree is on a full disk. */
-export function fullDiskOf({ project }: HeldRun): VibeError | undefined {
-  return fullDiskError([project.root, project.store.path, worktreesIn(project.dataDir)]);
+export function fullDiskOf({ project, journal }: HeldRun): VibeError | undefined {
+  return fullDiskError([project.root, journal.folder.path, journal.folder.traces, worktreesIn(project.dataDir)]);
 }
 
 /** A log that came with the repository holds somebody else's commands and permissions. */

@@ -17,10 +17,7 @@ import { settle } from "./steps/land.ts";
 import { withdraw } from "./transitions.ts";
 import { GIT_WAIT_MS, stopOrphans } from "./workspace/mend.ts";
 
-export { stopOrphans };
-
-export const HOST_DIED =
-  "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
+const HOST_DIED = "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
 
 const TERMINAL_GONE = "The terminal that had this run is gone. Its edits are kept: resume to check them.";
 
@@ -46,8 +43,12 @@ export function needsRecovery({ dataDir }: Project, run: Run): boolean {
   return isWorking(run) || isBeingTakenBack(run) || isTerminalGone(dataDir, run);
 }
 
-/** Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted. */
-export async function recover(held: HeldRun): Promise<void> {
+/**
+ * Makes the log true again for a run whose owner died at work, or whose terminal vanished. Nothing is restarted.
+ *
+ * @param reason Why the owner stopped, if it could say.
+ */
+export async function recover(held: HeldRun, reason = HOST_DIED): Promise<void> {
   const { journal, worktree } = held;
   if (journal.run.progress.terminal) {
     await refuseForeignRun(held.project, journal.folder);
@@ -86,7 +87,7 @@ export async function recover(held: HeldRun): Promise<void> {
   }
   await journal.write(...withdraw(journal.run.approvals, "The agent's host died before this was answered."), {
     type: "interrupted",
-    reason: HOST_DIED,
+    reason,
   });
 }
 

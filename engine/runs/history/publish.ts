@@ -17,10 +17,8 @@ import { pullRequestText } from "./pull-request-text.ts";
 
 type Order = z.infer<typeof PullRequestOrder>;
 
-/** There is no terminal to ask on, and gh's output is read. */
+/** gh's output is read. */
 const UNATTENDED = {
-  GIT_TERMINAL_PROMPT: "0",
-  GH_PROMPT_DISABLED: "1",
   GH_NO_UPDATE_NOTIFIER: "1",
   CLICOLOR_FORCE: "0",
 };

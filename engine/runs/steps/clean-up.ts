@@ -15,8 +15,6 @@ import { commitOf, keepAbandoned, keptRefOf, pin } from "../workspace/refs.ts";
 import { namesOf, straysIn } from "../workspace/strays.ts";
 import { worktreeStatus } from "../workspace/worktree-status.ts";
 
-export { KEPT_REFS } from "../workspace/refs.ts";
-
 /** All that a worktree holds. */
 interface Inventory {
   head: string | null;

@@ -1,11 +1,12 @@
 // Making a worktree usable again after an agent, a person or a kill has had its way with git's own files.
-import { lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NO_HOOKS_SETTING } from "../../git/git.ts";
 import { withLock } from "../../store/lock.ts";
 import { ifExists } from "../../system/files.ts";
 import { ProcessTree } from "../../system/process-tree.ts";
 import type { HeldRun } from "../held-run.ts";
+import { Pause } from "../steps/context.ts";
 import { keepFiles } from "./keep-files.ts";
 
 /** In git's record of the worktree while Vibe's own git may hold a lock there. */
@@ -48,8 +49,15 @@ export async function whileChanging<Result>(
     await new ProcessTree((mark) => mark.startsWith(`${journal.run.uuid}/`)).outwait("git", GIT_WAIT_MS);
     worktree.removeStaleLocks();
   }
-  if (worktree.locks.length === 0) writeFileSync(busy, "");
-  const result = await work();
+  const [lock] = worktree.locks;
+  if (!lock) writeFileSync(busy, "");
+  const result = await work().catch((error: unknown) => {
+    if (!lock || error instanceof Pause || !existsSync(lock)) throw error;
+    throw new Pause(
+      "locked",
+      `Another git has locked the worktree. Let it end, or if none is running remove ${lock}. Then resume.`,
+    );
+  });
   rmSync(busy, { force: true });
   return result;
 }
