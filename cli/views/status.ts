@@ -81,7 +81,10 @@ export function nextSteps(run: Run): Record<string, string> {
         return { [`budget ${id} --max-tokens N`]: "raise it; also --max-cost, --max-minutes" };
       if (run.reason_code === "sign_in" && !run.settings.profile)
         return { [`launch --run ${id} --sign-in`]: "sign in, and carry on", [`resume ${id}`]: "try again" };
-      if (run.reason_code === "setup_failed") return { [`resume ${id}`]: "try again", [`discard ${id}`]: "drop it" };
+      if (run.reason_code === "conflict")
+        return { [`send ${id} TEXT`]: "say which side to take", [`resume ${id}`]: "go on to the merge gate" };
+      if (run.reason_code === "setup_failed" || run.reason_code === "locked")
+        return { [`resume ${id}`]: "try again", [`discard ${id}`]: "drop it" };
       if (run.reason_code === "in_terminal") return { [`resume ${id}`]: "take it back" };
       if (run.reason_code === "pull_request_failed")
         return { [`pr ${id}`]: "try again", [`resume ${id}`]: "go back to the merge gate" };

@@ -35,6 +35,18 @@ test("the run pauses after three fixes that fail, and resuming gives the agent m
   expect(world.log().state.status).toBe("waiting");
 });
 
+test("the attempts end when a repair turn changes nothing", async () => {
+  const world = createWorld({ config: { checks: [CHECK] }, script: { turns: [answer("wrong")] } });
+
+  await world.vibe("run", "Answer");
+
+  expect(world.log().state).toMatchObject({
+    reason_code: "checks_failed",
+    reason: expect.stringContaining("changed nothing"),
+  });
+  expect(world.agent.prompts).toHaveLength(2);
+});
+
 test("a fix by hand to a paused run passes without another turn", async () => {
   const world = createWorld({ config: { checks: [CHECK] }, script: { turns: [answer("wrong")] } });
   await world.vibe("run", "Answer");

@@ -50,7 +50,7 @@ test("a message that the commit-msg hook refuses is put to the user, and not to 
   const { exitCode, stdout } = await world.vibe("run", "Write a file", "--gates", "none", "--no-wait");
 
   expect(exitCode).toBe(3);
-  expect(stdout).toMatch(/--commit-message.*Use a type/s);
+  expect(stdout).toMatch(/Use a type.*--commit-message/s);
   expect((await world.vibe("approve", "1a", "--commit-message", "feat: a file")).exitCode).toBe(0);
   expect(messageOf(world)).toBe("feat: a file");
   expect(world.agent.prompts).toHaveLength(1);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Script } from "../support/scripted-agent.ts";
 import { suite } from "../support/suite.ts";
+import { shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { mountSmallDisk, whyNoMounts } from "./mounts.ts";
 
@@ -129,6 +130,52 @@ suite("a full disk", whyNoMounts(), () => {
     disk.free();
     expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
     expectLandedOnce(world, "1a.txt");
+  });
+});
+
+suite("a disk that fills as Vibe's own programs write", whyNoMounts(), () => {
+  test("in a merge of the base is named, and with space the half that was written is no edit", async () => {
+    const world = createWorld();
+    const disk = mountSmallDisk(world.data.file("worktrees"));
+    const user = await userOf(world);
+    await user.run();
+    world.project.commit({ "a-large.txt": "large\n".repeat(50_000) });
+    disk.fill();
+
+    expect(await user.approve()).toMatchObject({ reason_code: "storage", reason: expect.stringContaining("is full") });
+
+    disk.free();
+    expect((await user.resume()).outcome).toBe("merged");
+    expectLandedOnce(world, "1a.txt");
+  });
+
+  test("in a check costs the agent no turn", async () => {
+    const world = createWorld({ config: { checks: ["seq 100000"] } });
+    mountSmallDisk(world.project.file(".vibe/tool-output"));
+    world.project.write({ ".vibe/tool-output/filler": "x".repeat(3_900_000) });
+
+    expect((await (await userOf(world)).run()).reason).toContain("is full");
+    expect(world.agent.prompts).toHaveLength(1);
+  });
+});
+
+suite("a folder of the checkout that can't be written", whyNoMounts(), () => {
+  test("is named before any file of the landing is written", async () => {
+    const world = createWorld({
+      files: { "z/file": "old\n" },
+      script: shellTurns("echo new > a && echo new > z/file"),
+    });
+    const disk = mountSmallDisk(world.project.file("z"));
+    const user = await userOf(world);
+    await user.run();
+    disk.remount("ro");
+
+    expect((await user.approve()).reason).toContain(`${world.project.file("z")}, which can't be written`);
+    expect(world.project.git("status", "--porcelain")).toBe("");
+
+    disk.remount("rw");
+    await user.resume();
+    expectLandedOnce(world, "a", "z/file");
   });
 });
 

@@ -69,6 +69,21 @@ describe("a host that is killed", () => {
     expectNothingLeft(world);
   });
 
+  test("in a landing isn't counted as active for the time that it was dead", async () => {
+    const world = await worldAtGate();
+    await approveAndKillAt(world, { git: "--ff-only", at: "end" });
+    const { envelopes, state } = world.log();
+    const dayEarlier = (at: string) => new Date(Date.parse(at) - 86_400_000).toISOString();
+    const lines = envelopes.map((envelope) => `${JSON.stringify({ ...envelope, at: dayEarlier(envelope.at) })}\n`);
+    world.project.write({ [world.log().file("events.jsonl")]: lines.join("") });
+    rmSync(world.log().file("run.json"));
+
+    const { json: run } = await world.vibe("show", "1a", "--json");
+
+    expect(run.outcome).toBe("merged");
+    expect(run.active_ms - state.active_ms).toBeLessThan(3_600_000);
+  });
+
   test("while git writes the base's files into the worktree leaves no half merge", async () => {
     const world = await worldAtGate();
     const latch = createLatch(world);

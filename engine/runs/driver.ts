@@ -1,6 +1,7 @@
 import getPort from "get-port";
-import { VibeError } from "../contract/errors.ts";
+import { messageOf, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
+import type { PauseCode } from "../contract/values.ts";
 import { BaseClaim } from "./base-claim.ts";
 import { watchBudget } from "./budget-watch.ts";
 import { Conversation } from "./conversation/conversation.ts";
@@ -52,6 +53,9 @@ const STEPS: Record<Step, StepPlan> = {
   finish: { perform: finishMerged },
 };
 
+/** The pauses that come of a program that failed. */
+const FAILURE_PAUSES = new Set<PauseCode>(["setup_failed", "landing_blocked", "pull_request_failed"]);
+
 /**
  * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
  * left. After an abort, the caller logs why the run stopped.
@@ -87,10 +91,10 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
 /** A program that fails on a full disk often can't say so, since its output goes to that disk too. */
 function withTrueCause(held: HeldRun, error: unknown): unknown {
   const fullDisk = fullDiskOf(held);
-  if (!fullDisk || !(error instanceof Pause)) return fullDisk ?? error;
-  const isFailure =
-    error.code === "landing_blocked" || error.code === "setup_failed" || error.code === "pull_request_failed";
-  return isFailure ? new Pause(error.code, `${fullDisk.message}\n\n${error.message}`) : error;
+  if (!fullDisk || VibeError.from(error).code === "storage") return error;
+  const message = `${fullDisk.message}\n\n${messageOf(error)}`;
+  if (!(error instanceof Pause)) return new VibeError("storage", message);
+  return FAILURE_PAUSES.has(error.code) ? new Pause(error.code, message) : error;
 }
 
 class Driver {

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { knownKeys } from "../agents/profiles/keys.ts";
 import { VibeError } from "../contract/errors.ts";
+import { commonDirOf } from "../git/git-dirs.ts";
 import type { Git } from "../git/git.ts";
 import { isTracked } from "../git/repository.ts";
 import { Worktree } from "../git/worktree.ts";
@@ -47,8 +48,9 @@ export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, u
 }
 
 /** The error to give in place of a failure, if the project or the worktree is on a full disk. */
-export function fullDiskOf({ project, journal }: HeldRun): VibeError | undefined {
-  return fullDiskError([project.root, journal.folder.path, journal.folder.traces, worktreesIn(project.dataDir)]);
+export function fullDiskOf({ project, journal, worktree }: HeldRun): VibeError | undefined {
+  const { path, traces } = journal.folder;
+  return fullDiskError([project.root, path, traces, worktree.path, commonDirOf(project.root) ?? project.root]);
 }
 
 /** A log that came with the repository holds somebody else's commands and permissions. */

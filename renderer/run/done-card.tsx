@@ -2,7 +2,7 @@ import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { canUndo } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeKept } from "../../engine/contract/warnings.ts";
+import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
 import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { seam, shell } from "../connection/bridge.ts";
@@ -40,8 +40,10 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
     >
       {run.kept_files.map((kept) => (
         <div key={kept.folder} className="row dim">
-          <span className="grow verbatim">{revealHidden(describeKept(kept))}</span>
-          <CopyButton what="folder" text={kept.folder} />
+          <span className="clip" title={describeKept(kept)}>
+            Kept outside git: <code>{revealHidden(keptNames(kept))}</code>
+          </span>
+          <CopyButton what="their folder" text={kept.folder} />
         </div>
       ))}
       <div className="row wrap">

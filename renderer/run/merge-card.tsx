@@ -147,14 +147,14 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
           )}
         </Button>
         <div className="lesser row">
-          <Button look="quiet" onClick={() => runCommand("pull_request")}>
-            Open pull request
-          </Button>
           {!isEditingMessage && !message && (
             <Button look="quiet" onClick={editMessage}>
               Commit message
             </Button>
           )}
+          <Button look="quiet" onClick={() => runCommand("pull_request")}>
+            Open pull request
+          </Button>
         </div>
       </div>
     </Card>

@@ -1,6 +1,6 @@
 import type { EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Memory } from "../../engine/contract/values.ts";
-import { describeKept } from "../../engine/contract/warnings.ts";
+import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
 import { firstLine, listNames, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 
 /** Something that Vibe did or saw, as one line of the timeline. */
@@ -46,7 +46,7 @@ export function noteOf(event: RunEvent): Note | undefined {
     case "files_left_out":
       return { icon: "warning", text: `Not in the change: ${listNames(event.files)}`, detail: event.reason };
     case "files_kept":
-      return { icon: "commit", text: describeKept(event) };
+      return { icon: "commit", text: `Kept outside git: ${keptNames(event)}`, detail: describeKept(event) };
     case "caution_raised":
       return {
         icon: "warning",

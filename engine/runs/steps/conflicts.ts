@@ -65,7 +65,7 @@ export async function holdForConflicts(held: HeldRun): Promise<boolean> {
     if (untouched.length === 0) continue;
     const problem = `One side deleted these files or git can't merge them, and the agent made no choice: ${listNames(untouched)}.`;
     const advice =
-      "Tell it which side to take, or choose in the worktree. Resume takes them to the merge gate as they are.";
+      "Tell it which side to take, choose in the worktree, or go on to the merge gate with them as they are.";
     throw new Pause("conflict", `${problem} ${advice}`);
   }
   return false;

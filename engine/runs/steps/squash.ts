@@ -43,8 +43,10 @@ export async function squash(context: StepContext, tip: string): Promise<string 
   if (await checkpoint(context, "hook")) return undefined;
   if (result.passed && tree === approvedTree && parents.join() === tip) return commit;
   if (result.exit_code === HOOK_REFUSED && isAboutMessage) {
-    const advice = "Approve again with another: in the CLI, with --commit-message.";
-    const text = `Your commit-msg hook refused the commit message. ${advice}\n\n${result.preview.trim()}`.trim();
+    const advice = "Write another (in the CLI, with --commit-message) and approve again.";
+    const text = ["Your commit-msg hook refused the commit message.", result.preview.trim(), advice]
+      .filter(Boolean)
+      .join("\n");
     await journal.write({ type: "caution_raised", text });
     return undefined;
   }
