@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { basename } from "node:path";
 import { messageOf } from "../engine/contract/errors.ts";
+import { applyFeedUpdate, NO_RUNS, type KnownRuns } from "../engine/contract/feed.ts";
 import type { Run } from "../engine/contract/run.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/runs/host.ts";
@@ -21,7 +22,7 @@ export interface ProjectRun {
 }
 
 interface Watch {
-  runs: Map<string, Run>;
+  known: KnownRuns;
   controller: AbortController;
 }
 
@@ -57,7 +58,7 @@ export class Projects extends EventEmitter<{ opened: [manager: RunManager]; chan
 
   /** Every run of every watched project. */
   runs(): ProjectRun[] {
-    return [...this.#watches].flatMap(([root, { runs }]) => inProject(root, [...runs.values()]));
+    return [...this.#watches].flatMap(([root, { known }]) => inProject(root, [...known.runs.values()]));
   }
 
   /** The runs that quitting would interrupt. */
@@ -67,16 +68,14 @@ export class Projects extends EventEmitter<{ opened: [manager: RunManager]; chan
 
   async #watch(manager: RunManager): Promise<void> {
     const { root } = manager;
-    const runs = new Map<string, Run>();
-    const controller = new AbortController();
-    this.#watches.set(root, { runs, controller });
+    const watch = { known: NO_RUNS, controller: new AbortController() };
+    this.#watches.set(root, watch);
     let isFirst = true;
     try {
-      for await (const update of manager.seam("tray").feed(controller.signal)) {
+      for await (const update of manager.seam("tray").feed(watch.controller.signal)) {
         const news = isFirst ? [] : update.runs;
         isFirst = false;
-        for (const run of update.runs) runs.set(run.id, run);
-        for (const id of update.removed) runs.delete(id);
+        watch.known = applyFeedUpdate(watch.known, update);
         this.emit("changed", inProject(root, news));
       }
     } catch (error) {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { describeBudget } from "../../engine/contract/budget.ts";
+import { AMOUNT_ADVICE, describeBudget, parseAmount } from "../../engine/contract/budget.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Budget } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
@@ -67,8 +67,7 @@ export function addBudget(program: Command, context: Context): void {
 
 function parseLimit(text: string): Limit {
   if (text === "none") return text;
-  const [, digits, suffix = ""] = /^(\d*\.?\d+)([km])?$/i.exec(text) ?? [];
-  const limit = suffix ? Math.round(Number(digits) * (suffix.toLowerCase() === "k" ? 1e3 : 1e6)) : Number(digits);
-  if (limit > 0) return limit;
-  throw new InvalidArgumentError("Give a number above 0, such as 2.5 or 200k.");
+  const limit = parseAmount(text);
+  if (limit) return limit;
+  throw new InvalidArgumentError(AMOUNT_ADVICE);
 }

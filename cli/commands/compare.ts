@@ -3,7 +3,8 @@ import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { bold } from "../terminal/style.ts";
-import { comparison, raceSteps } from "../views/race.ts";
+import { raceSteps } from "../views/next-steps.ts";
+import { comparison } from "../views/race.ts";
 import { suggestions } from "../views/status.ts";
 
 export function addCompare(program: Command, context: Context): void {

@@ -11,6 +11,7 @@ import { bold, dim, indent, mark } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { approvalLines } from "../views/approval.ts";
 import { changeSummary } from "../views/changes.ts";
+import { allSteps } from "../views/next-steps.ts";
 import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
 
@@ -30,7 +31,14 @@ export function addShow(program: Command, context: Context): void {
       if (run.warning) warn(run.warning);
       if (context.json) return printJson(run);
       const heading = [bold(printableLine(run.title)), ...promptLines(run)];
-      print([...heading, "", ...facts(run), "", ...(await pendingLines(seam, run)), ...standing(run, context)]);
+      const [pending, race, agents] = await Promise.all([
+        pendingLines(seam, run),
+        // Neither a damaged rival nor a broken list of agents is a reason to hide the run.
+        seam.call("compare", { task: run.task }).catch(() => []),
+        seam.call("agents", {}).catch(() => []),
+      ]);
+      const steps = allSteps(run, { race, agents });
+      print([...heading, "", ...facts(run), "", ...pending, ...standing(run, context, steps)]);
     });
 }
 

@@ -2,11 +2,10 @@ import type { Command } from "commander";
 import type { Turn } from "../../engine/contract/history.ts";
 import type { Context } from "../context.ts";
 import { examples, REF_HELP } from "../help.ts";
-import { printableLine } from "../terminal/printable.ts";
 import { dim } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
-import { changeSummary } from "../views/changes.ts";
 import { standing, suggestions } from "../views/status.ts";
+import { turnCells } from "../views/turns.ts";
 
 export function addUndo(program: Command, context: Context): void {
   program
@@ -47,13 +46,8 @@ export function addRewind(program: Command, context: Context): void {
 
 function turnLines(turns: Turn[], ref: string, context: Context): string[] {
   if (turns.length < 2) return ["No turns yet."];
-  const rows = turns.map(({ turn, current, changes, summary }) => [
-    current ? `${turn} (now)` : String(turn),
-    changeSummary(changes),
-    printableLine(summary),
-  ]);
   return [
-    ...table([["TURN", "CHANGES", "ASKED"].map(dim), ...rows]),
+    ...table([["TURN", "CHANGES", "ASKED"].map(dim), ...turns.map(turnCells)]),
     ...suggestions({ [`rewind ${ref} TURN`]: "go back to the end of one" }, context),
   ];
 }

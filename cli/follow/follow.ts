@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
+import { hasWon } from "../../engine/contract/race.ts";
 import { isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
 import type { RunManager } from "../../engine/runs/manager.ts";
 import type { Context } from "../context.ts";
@@ -27,7 +28,7 @@ export interface Following {
 // reach four times what is live before collecting it.
 setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
 
-const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: async () => {} };
+const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
 /** Shows a run that this process drives until it stops. Then lets go of it, and sets the exit code. */
 export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
@@ -54,8 +55,9 @@ export async function follow(context: Context, { manager, before, after, wait, d
 
   function show(envelopes: Envelope[]): Run {
     for (const envelope of envelopes) {
-      shown = applyEvent(shown, envelope);
-      view.event(envelope, shown);
+      const earlier = shown;
+      shown = applyEvent(earlier, envelope);
+      view.event(envelope, shown, earlier);
     }
     return shown ?? after;
   }
@@ -89,6 +91,6 @@ export async function follow(context: Context, { manager, before, after, wait, d
   const run = leftAtGate && shown ? shown : await showTheRest();
   await view.finish(run);
   process.exitCode = EXIT_BY_STATUS[run.status];
-  if (run.outcome === "merged") await offerToDiscardRivals(context, run);
+  if (hasWon(run)) await offerToDiscardRivals(context, run);
   return run;
 }

@@ -1,6 +1,6 @@
+import { answersTo, questionOf, type ActionId } from "../../engine/contract/actions.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import type { ApprovalKind } from "../../engine/contract/values.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { editText } from "../edit-text.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -11,12 +11,21 @@ import { patchLines } from "../views/changes.ts";
 
 const INLINE_DIFF_LINES = 60;
 
-const MORE_CHOICES: Record<ApprovalKind, string[]> = {
-  permission: ["always"],
-  spec: ["edit", "later"],
-  plan: ["edit", "later"],
-  merge: ["diff", "later"],
+/** What is typed for each answer. Its first letter is enough. */
+const ANSWER_WORDS: Partial<Record<ActionId, string>> = {
+  approve: "yes",
+  reject: "no",
+  always_allow: "always",
+  edit_document: "edit",
+  pull_request: "pull request",
 };
+
+/** An approval's answers, and then the choices that decide nothing. */
+export function choicesFor(run: Run, approval: Approval): string[] {
+  const answers = answersTo(run, approval).flatMap(({ id }) => ANSWER_WORDS[id] ?? []);
+  if (approval.kind === "permission") return answers;
+  return [...answers, ...(approval.kind === "merge" ? ["diff"] : []), "later"];
+}
 
 /** How a question ended: with a decision, or with the user's wish to leave or to interrupt. */
 export type Ending = "decided" | typeof CTRL_C | typeof END_OF_INPUT;
@@ -36,9 +45,9 @@ interface Asking {
 export async function askApproval({ screen, seam, run, approval, signal, label }: Asking): Promise<Ending> {
   const target = { run: run.id, approval: approval.id };
   const isGate = approval.kind !== "permission";
-  const { kind, command } = approval;
-  const choices = ["yes", "no", ...(kind === "permission" && !command ? [] : MORE_CHOICES[kind])];
-  const verb = kind === "merge" ? `Merge into ${run.base}?` : isGate ? `Go on with this ${kind}?` : "Allow?";
+  const { kind } = approval;
+  const choices = choicesFor(run, approval);
+  const verb = questionOf(run, approval);
   const heading = printableLine(label ? `${label}: ${verb}` : verb);
   const question = `${bold(heading)} ${choices.map((choice) => choice.replace(/^./, "[$&]")).join(", ")}: `;
   const diff = kind === "merge" ? await diffOf(seam, run) : [];
@@ -52,6 +61,10 @@ export async function askApproval({ screen, seam, run, approval, signal, label }
     if (choice === "later") return END_OF_INPUT;
     if (choice === "yes" || choice === "always") {
       await seam.call("approve", { ...target, always: choice === "always" });
+      return "decided";
+    }
+    if (choice === "pull request") {
+      await seam.call("pr", target);
       return "decided";
     }
     if (choice === "edit" && (kind === "spec" || kind === "plan")) {

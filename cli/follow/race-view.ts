@@ -1,20 +1,24 @@
 import type { Envelope } from "../../engine/contract/events.ts";
+import { hasWon } from "../../engine/contract/race.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { agentAtWork } from "../../engine/contract/agents.ts";
+import { isSpeech } from "../../engine/contract/timeline/rows.ts";
 import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";
-import { printableLine, printableLines } from "../terminal/printable.ts";
+import { printableLine } from "../terminal/printable.ts";
 import { END_OF_INPUT, Screen } from "../terminal/screen.ts";
 import { bold, dim } from "../terminal/style.ts";
 import { approvalLines } from "../views/approval.ts";
-import { comparison, isAtMergeGate, raceSteps } from "../views/race.ts";
-import { inStatusColour, nextSteps, suggestions } from "../views/status.ts";
+import { nextSteps, raceSteps } from "../views/next-steps.ts";
+import { comparison, isAtMergeGate } from "../views/race.ts";
+import { describeStanding, inStatusColour, standingDetails, suggestions } from "../views/status.ts";
+import { Transcript } from "../views/transcript.ts";
 import { Asker, type Question } from "./asker.ts";
 import { askApproval, type Ending } from "./questions.ts";
-import { Transcript } from "./transcript.ts";
+import { hasBegun, isFollowed } from "./run-view.ts";
 
 interface RaceViewOptions {
   context: Context;
@@ -41,17 +45,13 @@ export class RaceView {
     this.#asker = new Asker(this.#screen, options.handlers);
   }
 
-  event({ event }: Envelope, run: Run, before: Run | undefined): void {
-    const transcript = this.#transcripts.get(run.id) ?? new Transcript();
-    this.#transcripts.set(run.id, transcript);
-    const lines =
-      event.type === "run_started"
-        ? [dim(printableLine(`${run.agent} on ${event.branch}`))]
-        : transcript.linesFor(event, run);
+  event(envelope: Envelope, run: Run, before: Run | undefined): void {
+    const transcript = this.#transcripts.get(run.id) ?? this.#transcribe(run.id);
+    if (hasBegun(run, before)) transcript.write([dim(printableLine(`${run.agent} on ${run.branch}`))]);
+    transcript.add(envelope);
     if (run.status !== before?.status && (!isActive(run) || isAtMergeGate(run))) {
-      lines.push(inStatusColour(run, describeStatus(run)), ...(run.reason ? printableLines(run.reason) : []));
+      transcript.write([inStatusColour(run, describeStanding(run)), ...standingDetails(run)]);
     }
-    this.#screen.lines(lines.filter(Boolean).map((line) => `${bold(run.id)} ${line}`));
   }
 
   async caughtUp(): Promise<void> {
@@ -67,7 +67,15 @@ export class RaceView {
     const runs = this.#options.runs();
     await this.#asker.askOneOf([]);
     this.#screen.close();
-    if (!runs.some(({ outcome }) => outcome === "merged")) print(["", ...this.#standings(runs)]);
+    if (!runs.some(hasWon)) print(["", ...this.#standings(runs)]);
+  }
+
+  #transcribe(id: string): Transcript {
+    const lines = (written: string[]): void =>
+      this.#screen.lines(written.filter(Boolean).map((line) => `${bold(id)} ${line}`));
+    const transcript = new Transcript("cli", { lines, stream() {} }, (row) => isFollowed(row) && !isSpeech(row));
+    this.#transcripts.set(id, transcript);
+    return transcript;
   }
 
   #standings(runs: Run[]): string[] {
@@ -94,7 +102,7 @@ export class RaceView {
         })),
     );
     const ready = runs.filter(isAtMergeGate);
-    const isDecided = runs.some(({ outcome }) => outcome === "merged");
+    const isDecided = runs.some(hasWon);
     if (questions.length > 0 || !asksForWinner || isDecided || ready.length === 0 || runs.some(isWorking))
       return questions;
     const key = ready.map(({ id, seq }) => `${id}/${seq}`).join();

@@ -2,6 +2,7 @@ import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
 import type { Input } from "../../engine/contract/operations.ts";
+import { hasWon } from "../../engine/contract/race.ts";
 import { isActive, isAtGate, isWorking, type Run } from "../../engine/contract/run.ts";
 import { Wakeup } from "../../engine/system/wakeup.ts";
 import type { Context } from "../context.ts";
@@ -13,7 +14,7 @@ import { offerToDiscardRivals } from "./rivals.ts";
 const LOOK_MS = 1000;
 
 export interface RaceOptions {
-  /** Whether to stay at the gates until one run is merged. */
+  /** Whether to stay at the gates until one run has won. */
   wait?: boolean;
   onApplied?: (runs: Run[]) => void;
 }
@@ -60,7 +61,7 @@ export async function driveRace(
   function isOver(): boolean {
     const held = runs().filter(({ id }) => manager.owns(id));
     if (held.some(isWorking) || manager.working().length > 0) return false;
-    return !wait || !held.some(isActive) || runs().some(({ outcome }) => outcome === "merged");
+    return !wait || !held.some(isActive) || runs().some(hasWon);
   }
 
   const following = created.map(async ({ id }) => {
@@ -80,7 +81,7 @@ export async function driveRace(
     for (let envelopes = await rest(); envelopes.length > 0; envelopes = await rest()) show(id, envelopes);
   }
   await view?.finish();
-  const winner = runs().find(({ outcome }) => outcome === "merged");
+  const winner = runs().find(hasWon);
   if (winner) await offerToDiscardRivals(context, winner);
   process.exitCode = winner ? EXIT.done : exitCodeOf(runs());
 }

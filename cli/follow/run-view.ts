@@ -1,23 +1,25 @@
-import type { Envelope, EventOf } from "../../engine/contract/events.ts";
+import type { Envelope } from "../../engine/contract/events.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { capitalized, describeAnswer, firstLine, formatDuration } from "../../engine/contract/wording.ts";
+import type { Row } from "../../engine/contract/timeline/rows.ts";
+import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";
 import { printable, printableLine } from "../terminal/printable.ts";
 import { Screen } from "../terminal/screen.ts";
-import { dim } from "../terminal/style.ts";
+import { bold, dim } from "../terminal/style.ts";
 import { approvalLines } from "../views/approval.ts";
-import { nextSteps, standing, suggestions } from "../views/status.ts";
+import { nextSteps } from "../views/next-steps.ts";
+import { standing, suggestions } from "../views/status.ts";
+import { Transcript } from "../views/transcript.ts";
 import { Asker, type Question } from "./asker.ts";
 import { askApproval, type Ending } from "./questions.ts";
-import { Transcript } from "./transcript.ts";
 
 /** How a followed run is shown. */
 export interface View {
-  /** @param run The run after the event. */
-  event(envelope: Envelope, run: Run): void;
+  /** It is given the run after the event, and before it. */
+  event(envelope: Envelope, run: Run, before: Run | undefined): void;
   /** The view has had every event so far, and following goes on. */
   caughtUp(run: Run): Promise<void>;
   /** Following is over, and the host is closed. */
@@ -37,8 +39,12 @@ interface RunViewOptions {
 /** A run for a person to read: on a terminal with a spinner and questions, and otherwise plain. */
 export class RunView implements View {
   readonly #options: RunViewOptions;
-  readonly #transcript = new Transcript();
   readonly #screen = new Screen(() => this.#status());
+  readonly #transcript = new Transcript(
+    "cli",
+    { lines: (lines) => this.#screen.lines(lines), stream: (text) => this.#screen.stream(printable(text)) },
+    isFollowed,
+  );
   readonly #shownApprovals = new Set<string>();
   readonly #startedAt = Date.now();
   readonly #asker: Asker;
@@ -50,15 +56,13 @@ export class RunView implements View {
     this.#asker = new Asker(this.#screen, options.handlers);
   }
 
-  event({ event }: Envelope, run: Run): void {
+  event(envelope: Envelope, run: Run, before: Run | undefined): void {
     this.#run = run;
-    this.#screen.lines(this.#transcript.linesFor(event, run));
-    // A reviewer's reply is JSON, which is shown once it has been read.
-    if (event.type === "agent_text" && run.phase !== "review") this.#screen.stream(printable(event.text));
-    if (event.type === "turn_finished") this.#screen.lines([""]);
-    if (event.type === "approval_resolved" && this.#shownApprovals.has(event.approval)) {
-      this.#screen.lines([dim(printableLine(describeDecision(event))), ""]);
+    if (hasBegun(run, before)) {
+      const where = `${run.agent} on ${run.branch}, from ${run.base}`;
+      this.#transcript.write([bold(printableLine(`${run.id}: ${run.title}`)), dim(printableLine(where)), ""]);
     }
+    this.#transcript.add(envelope);
   }
 
   async caughtUp(run: Run): Promise<void> {
@@ -68,12 +72,13 @@ export class RunView implements View {
     for (const approval of run.approvals.filter(({ id }) => !this.#shownApprovals.has(id))) {
       this.#shownApprovals.add(approval.id);
       const steps = hints ? ["Waiting for an answer:", ...suggestions(nextSteps(run), context)] : [];
-      this.#screen.lines(["", ...(await approvalLines(seam, run, approval)), ...steps]);
+      this.#transcript.write(["", ...(await approvalLines(seam, run, approval)), ...steps, ""]);
     }
   }
 
   async finish(run: Run): Promise<void> {
     await this.#asker.askOneOf([]);
+    this.#transcript.endTurn();
     this.#screen.close();
     // The reason ends with the command's output, which is just above.
     const isRepeated = run.reason_code === "setup_failed" || run.reason_code === "checks_failed";
@@ -82,10 +87,8 @@ export class RunView implements View {
   }
 
   #questionAbout(approval: Approval): Question {
-    const ask = (signal: AbortSignal): Promise<Ending> => {
-      this.#shownApprovals.add(approval.id);
-      return askApproval({ screen: this.#screen, seam: this.#options.seam, run: this.#run, approval, signal });
-    };
+    const ask = (signal: AbortSignal): Promise<Ending> =>
+      askApproval({ screen: this.#screen, seam: this.#options.seam, run: this.#run, approval, signal });
     return { key: approval.id, ask };
   }
 
@@ -96,7 +99,12 @@ export class RunView implements View {
   }
 }
 
-function describeDecision({ comment, ...answer }: EventOf<"approval_resolved">): string {
-  const decision = capitalized(describeAnswer(answer));
-  return comment ? `${decision}: ${firstLine(comment)}` : `${decision}.`;
+/** Whether a host has just begun to drive the run, as it does at each start and resume. */
+export function hasBegun(run: Run, before: Run | undefined): boolean {
+  return before?.status === "queued" && run.status === "running";
+}
+
+/** A followed run's heading names its task, and its standing is printed when it stops. */
+export function isFollowed(row: Row): boolean {
+  return !(row.type === "message" && row.isTask) && !(row.type === "note" && row.isStanding);
 }

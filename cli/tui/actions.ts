@@ -1,108 +1,99 @@
-import { whyOnlyShown, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
-import { canResume, isActive, type Approval, type Run } from "../../engine/contract/run.ts";
-import { Workflow } from "../../engine/contract/settings.ts";
-import { firstLine } from "../../engine/contract/wording.ts";
+import { actionsOf, type ActionId, type RunAction } from "../../engine/contract/actions.ts";
+import { describeLaunch } from "../../engine/contract/forms.ts";
+import { openRivals } from "../../engine/contract/race.ts";
+import type { Run } from "../../engine/contract/run.ts";
 import type { App } from "./app.ts";
-import { confirmation, prompt, type Choice } from "./dialogs.ts";
+import { confirmation } from "./dialogs.ts";
+import { changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
+import { newTask } from "./new-task.ts";
 
 /** Something that one key does now. It is bound to the run and the approval that were on the screen. */
 export interface Action {
   key: string;
   does: string;
+  /** Whether its hint comes before those for getting around. */
+  isUrgent?: boolean;
   /** For a key that answers an approval. Nobody may allow a request of which they have seen only a part. */
   decision?: "yes" | "no";
+  /** Completes "An agent can't …", if only a person may do it. */
+  refusal?: string;
   perform(): Promise<unknown> | void;
 }
 
+interface Binding extends Pick<Action, "key" | "refusal"> {
+  perform(app: App, run: Run, action: RunAction): Promise<unknown> | void;
+}
+
+const ANSWER = { refusal: "answer approvals" };
+
+/** Two actions share a key only if no run can have both. */
+export const BINDINGS: Record<ActionId, Binding> = {
+  approve: { key: "a", ...ANSWER, perform: approve },
+  reject: { key: "r", ...ANSWER, perform: reject },
+  always_allow: { key: "A", ...ANSWER, perform: approve },
+  edit_document: { key: "e", ...ANSWER, perform: editDocument },
+  start: { key: "s", perform: ({ seam }, { id }) => seam.call("start", { run: id }) },
+  edit: { key: "e", perform: editDraft },
+  sign_in: { key: "i", refusal: "open a terminal", perform: launch },
+  resume: { key: "s", perform: ({ seam }, { id }) => seam.call("resume", { run: id }) },
+  follow_up: { key: "f", perform: followUp },
+  cancel: { key: "c", perform: (app, { id }) => app.during(`Cancelling ${id}…`, app.seam.call("cancel", { run: id })) },
+  compare: { key: "v", perform: compare },
+  discard_rivals: { key: "X", perform: (app, run) => discard(app, openRivals(app.list.raceOf(run))) },
+  pull_request: { key: "p", refusal: "open a pull request", perform: openPullRequest },
+  rewind: { key: "R", perform: rewind },
+  budget: { key: "B", refusal: "change a budget", perform: changeBudget },
+  launch: { key: "t", refusal: "open a terminal", perform: launch },
+  discard: { key: "x", perform: (app, { id }) => discard(app, [id]) },
+  undo: {
+    key: "u",
+    refusal: "undo a run",
+    perform: (app, { id }) => app.during(`Undoing ${id}…`, app.seam.call("undo", { run: id })),
+  },
+};
+
 /** What applies to the selected run, most needed first. */
 export function actionsFor(app: App, run: Run | undefined): Action[] {
-  const [approval] = run?.approvals ?? [];
-  return [
-    ...(run && approval && !whyUpdateIsNeeded(run) ? decisions(app, run, approval) : []),
-    ...(run && !whyOnlyShown(run) ? steering(app, run) : []),
-    { key: "n", does: "new task", perform: () => newTask(app) },
-  ];
+  const create = { key: "n", does: "new task", perform: () => newTask(app) };
+  if (!run) return [create];
+  const offered = actionsOf(run, { race: app.list.raceOf(run), agents: app.agents });
+  return [...offered.map((action) => bind(app, run, action)), create];
 }
 
-function decisions(app: App, run: Run, { id, kind, command }: Approval): Action[] {
-  const target = { run: run.id, approval: id };
-  const approve = (always = false): Promise<Run> => app.seam.call("approve", { ...target, always });
-  const reject = (title: string, placeholder: string): void => {
-    const field = app.field(`reject ${run.id}`);
-    const accept = async (): Promise<void> => {
-      await app.seam.call("reject", { ...target, reason: field.text.trim() || undefined });
-      field.clear();
-    };
-    app.ask(prompt({ title, verb: "send", field, placeholder, accept }));
+function bind(app: App, run: Run, action: RunAction): Action {
+  const { id, label, isWayOn, approval, confirmation: question } = action;
+  const { key, refusal } = BINDINGS[id];
+  const perform = (): Promise<unknown> | void => BINDINGS[id].perform(app, run, action);
+  return {
+    key,
+    does: id === "compare" && isComparing(app) ? "next rival" : label.toLowerCase(),
+    isUrgent: isWayOn || id === "compare" || id === "undo",
+    decision: approval === undefined ? undefined : id === "reject" ? "no" : "yes",
+    refusal,
+    perform: question ? () => app.ask(confirmation(question.title, question.detail, perform)) : perform,
   };
-
-  if (kind !== "permission") {
-    const merge = (): void => app.ask(confirmation(`Merge ${run.id} into ${run.base} now?`, "", approve));
-    const askForChanges = (): void => reject(`What should change in ${run.id}?`, "With no reason, the run pauses");
-    return [
-      {
-        key: "a",
-        decision: "yes",
-        ...(kind === "merge" ? { does: "merge", perform: merge } : { does: "approve", perform: approve }),
-      },
-      { key: "r", does: "request changes", decision: "no", perform: askForChanges },
-    ];
-  }
-  const deny = (): void => reject(`Deny the request of ${run.id}`, "Tell the agent why, or leave this empty");
-  const always = (): void =>
-    app.ask(
-      confirmation("Always allow this exact command in this project?", firstLine(command ?? ""), () => approve(true)),
-    );
-  return [
-    { key: "a", does: "allow", decision: "yes", perform: approve },
-    { key: "r", does: "deny", decision: "no", perform: deny },
-    ...(command ? [{ key: "A", does: "always", decision: "yes", perform: always } as const] : []),
-  ];
 }
 
-function steering(app: App, run: Run): Action[] {
-  const { seam } = app;
-  const target = { run: run.id };
-  const isDraft = run.status === "draft";
-  const cancel = confirmation(`Cancel ${run.id}?`, "Its work is kept, and it can be resumed.", () =>
-    app.during(`Cancelling ${run.id}…`, seam.call("cancel", target)),
-  );
-  const discard = confirmation(
-    `Discard ${run.id}?`,
-    isDraft ? "" : "Its worktree is removed. Its work is kept under refs/vibe/.",
-    () => app.during(`Discarding ${run.id}…`, seam.call("discard", target)),
-  );
-  const actions: (Action | false)[] = [
-    isDraft && { key: "s", does: "start", perform: () => seam.call("start", target) },
-    canResume(run) && { key: "s", does: "resume", perform: () => seam.call("resume", target) },
-    (isActive(run) || canResume(run)) && { key: "f", does: "follow up", perform: () => followUp(app, run) },
-    isActive(run) && { key: "c", does: "cancel", perform: () => app.ask(cancel) },
-    run.status !== "done" && { key: "x", does: "discard", perform: () => app.ask(discard) },
-  ];
-  return actions.filter((action) => action !== false);
+function approve({ seam }: App, run: Run, { id, approval = "" }: RunAction): Promise<Run> {
+  return seam.call("approve", { run: run.id, approval, always: id === "always_allow" });
 }
 
-function followUp(app: App, run: Run): void {
-  const field = app.field(`follow up ${run.id}`);
-  const accept = async (): Promise<void> => {
-    await app.seam.call("send", { run: run.id, text: field.text });
-    field.clear();
-  };
-  const placeholder = "The agent gets it in its next turn";
-  app.ask(prompt({ title: `Follow up on ${run.id}`, verb: "send", field, placeholder, accept }));
+async function discard(app: App, ids: string[]): Promise<void> {
+  for (const run of ids) await app.during(`Discarding ${run}…`, app.seam.call("discard", { run }));
 }
 
-function newTask(app: App): void {
-  const { agents, defaults } = app.project;
-  const installed = agents.filter((each) => each.installed && !each.scripted).map(({ id }) => id);
-  const agent: Choice = { key: "tab", label: "agent", options: installed, value: defaults.agent };
-  const workflow: Choice = { key: "shift-tab", label: "workflow", options: Workflow.options, value: defaults.workflow };
-  const field = app.field("new task");
-  const accept = async (): Promise<void> => {
-    const settings = { agent: agent.value, workflow: Workflow.parse(workflow.value) };
-    app.enter(await app.seam.call("create", { prompt: field.text, ...settings }));
-    field.clear();
-  };
-  const placeholder = "What should the agent do?";
-  app.ask(prompt({ title: "New task", verb: "start", field, placeholder, choices: [agent, workflow], accept }));
+async function launch(app: App, run: Run, { id }: RunAction): Promise<void> {
+  const isSignIn = id === "sign_in";
+  const launched = await app.seam.call("launch", { run: run.id, sign_in: isSignIn });
+  app.notice = [describeLaunch(launched, isSignIn), ...launched.warnings].join("\n");
+}
+
+function isComparing({ open, focus }: App): boolean {
+  return open?.tab === "race" && focus === "run";
+}
+
+function compare(app: App, run: Run): void {
+  const race = app.list.raceOf(run);
+  const next = race[(race.findIndex(({ id }) => id === run.id) + 1) % race.length];
+  app.compare((isComparing(app) && next) || run);
 }

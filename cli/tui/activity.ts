@@ -1,9 +1,9 @@
-import type { Envelope, EventOf, RunEvent } from "../../engine/contract/events.ts";
+import type { Envelope } from "../../engine/contract/events.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, describeAnswer, describeStatus, firstLine, phaseName, startOf } from "../../engine/contract/wording.ts";
-import { Transcript } from "../follow/transcript.ts";
-import { printable, printableLine, printableLines } from "../terminal/printable.ts";
-import { bold, cyan, dim, mark, red } from "../terminal/style.ts";
+import { count, startOf } from "../../engine/contract/wording.ts";
+import { printable } from "../terminal/printable.ts";
+import { dim } from "../terminal/style.ts";
+import { Transcript } from "../views/transcript.ts";
 import { inPieces } from "./terminal/cells.ts";
 
 /** Streamed text that has no line break is given one after about this much. */
@@ -14,9 +14,10 @@ export class Activity {
   readonly lines: string[] = [];
   /** The seq of the last event added. */
   seq: number;
-  readonly #transcript = new Transcript();
-  /** The approvals that a person was asked, and what about. */
-  readonly #subjects = new Map<string, string>();
+  readonly #transcript = new Transcript("terminal", {
+    lines: (lines) => this.#write(lines),
+    stream: (text) => this.#stream(text),
+  });
   /** The agent's text on the last line, while more of it may come. */
   #unfinished: string | undefined;
 
@@ -30,12 +31,12 @@ export class Activity {
     return this.#transcript.activity(run);
   }
 
-  add({ seq, event }: Envelope, run: Run): void {
-    this.seq = seq;
-    const standard = this.#transcript.linesFor(event, run);
-    if (event.type === "agent_text") return this.#stream(event.text);
-    const lines = this.#linesFor(event, run) ?? standard;
-    if (lines.length === 0) return;
+  add(envelope: Envelope): void {
+    this.seq = envelope.seq;
+    this.#transcript.add(envelope);
+  }
+
+  #write(lines: string[]): void {
     if (this.#unfinished === "") this.lines.pop();
     if (this.#unfinished !== undefined) this.#leaveGap();
     this.#unfinished = undefined;
@@ -63,53 +64,4 @@ export class Activity {
       this.#unfinished = rest;
     }
   }
-
-  /** Undefined where the CLI's transcript has it right for a whole screen too. */
-  #linesFor(event: RunEvent, run: Run): string[] | undefined {
-    switch (event.type) {
-      case "run_created":
-        return quote(event.prompt, event.prompt_file);
-      case "draft_edited":
-        return [dim("The draft was edited."), ...quote(event.prompt, event.prompt_file)];
-      case "run_started":
-        return [];
-      case "turn_finished":
-        return [""];
-      case "message_queued":
-        return ["follow_up", "rejection", "denial"].includes(event.kind)
-          ? quote(event.text, event.text_file)
-          : undefined;
-      case "approval_requested":
-        if (!event.automatic) this.#subjects.set(event.approval, firstLine(event.command ?? event.title));
-        return [];
-      case "approval_resolved":
-        return this.#decisionLines(event);
-      case "document_written":
-        return [`${mark(true)} ${printableLine(phaseName(event.kind))} written`];
-      case "review_finished":
-        return [`${mark(event.approved)} Review: ${count(event.findings.length, "finding")}`];
-      case "paused":
-        return [dim(`Paused: ${describeStatus({ ...run, status: "paused", reason_code: event.code })}.`)];
-      case "interrupted":
-        return [dim("Interrupted.")];
-      case "run_finished":
-        if (event.error) return [red(printableLine(`Failed: ${firstLine(event.error.message, 200)}`))];
-        return event.status === "cancelled" ? [dim("Cancelled.")] : [];
-      default:
-        return undefined;
-    }
-  }
-
-  #decisionLines({ approval, kind, ...answer }: EventOf<"approval_resolved">): string[] {
-    const subject = this.#subjects.get(approval);
-    const decision = describeAnswer(answer);
-    if (kind !== "permission") return [`${dim("·")} ${dim(printableLine(`${phaseName(kind)} ${decision}`))}`];
-    return subject === undefined ? [] : [`  ${dim("·")} ${dim(printableLine(`${subject} (${decision})`))}`];
-  }
-}
-
-/** What a person told the agent. */
-function quote(text: string, wholeFile: string | undefined): string[] {
-  const lines = printableLines(text.trim()).map((line) => `${cyan("›")} ${bold(line)}`);
-  return ["", ...lines, ...(wholeFile ? [dim(printableLine(`The whole text is in ${wholeFile}`))] : []), ""];
 }

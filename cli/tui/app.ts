@@ -1,3 +1,4 @@
+import type { AgentStatus } from "../../engine/contract/agents.ts";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
@@ -36,7 +37,9 @@ export class App {
   readonly seam: Seam;
   readonly list = new RunList();
   readonly guard: ApprovalGuard;
-  readonly project: ProjectInfo;
+  project: ProjectInfo;
+  /** Empty until they are read. */
+  agents: AgentStatus[] = [];
   open: OpenRun | undefined;
   /** Where the arrow keys go. A narrow terminal shows only this pane. */
   focus: "list" | "run" = "list";
@@ -68,10 +71,25 @@ export class App {
     this.#openSelected();
   }
 
-  enter(run: Run): void {
-    this.list.select(run);
+  enter(run: Run, rivals: Run[] = []): void {
+    this.list.select(run, rivals);
     this.focus = "run";
     this.#openSelected();
+  }
+
+  /** Shows a run's race, with that run as the one that keys act on. */
+  compare(run: Run, rivals: Run[] = []): void {
+    this.enter(run, rivals);
+    if (this.open) this.open.tab = "race";
+  }
+
+  /** Reads again what changes with no event. A failure leaves what was known. */
+  refresh(): void {
+    const reads = [
+      this.seam.call("project", {}).then((project) => (this.project = project)),
+      this.seam.call("agents", {}).then((agents) => (this.agents = agents)),
+    ];
+    for (const read of reads) read.then(this.#options.onChange, () => {});
   }
 
   ask(dialog: Dialog | undefined): void {
@@ -87,8 +105,8 @@ export class App {
   }
 
   /** Text outlives its dialog, so closing one by mistake loses nothing. */
-  field(name: string): TextField {
-    const field = this.#fields.get(name) ?? new TextField();
+  field(name: string, initial = ""): TextField {
+    const field = this.#fields.get(name) ?? new TextField(initial);
     this.#fields.set(name, field);
     return field;
   }
@@ -170,13 +188,16 @@ export class App {
   #act(key: string): void {
     const action = this.actions.find((each) => each.key === key);
     if (!action) return;
-    if (action.decision && this.open) this.notice = this.#objection(this.open, action);
+    if (action.refusal && this.#options.insideRun) {
+      this.notice = `An agent can't ${action.refusal} (VIBE_RUN is set). Ask the user to decide.`;
+    } else if (action.decision && this.open) {
+      this.notice = this.#objection(this.open, action);
+    }
     if (!this.notice) void this.#attempt(() => action.perform());
   }
 
   /** Why the key must not answer the approval, if it must not. It then brings the approval into view instead. */
   #objection(open: OpenRun, { decision }: Action): string | undefined {
-    if (this.#options.insideRun) return "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide.";
     if (!this.guard.admit(open.approvalKey)) {
       this.focus = "run";
       return "Nothing was answered: that key came too soon. Read the question, then press again.";
@@ -201,9 +222,9 @@ export class App {
 
   #openSelected(): void {
     const run = this.list.selected;
-    if (run && this.open?.run.uuid === run.uuid) return this.open.update(run);
+    if (run && this.open?.run.uuid === run.uuid) return this.open.update(run, this.list.raceOf(run));
     this.open?.close();
-    this.open = run && new OpenRun(this.seam, run, this.#options.onChange);
+    this.open = run && new OpenRun(this.seam, run, this.list.raceOf(run), this.#options.onChange);
   }
 }
 

@@ -11,15 +11,18 @@ import { wrapExactly, wrapProse } from "./terminal/cells.ts";
 import { Pager } from "./terminal/pager.ts";
 import { DiffReader } from "./views/diff.ts";
 import { documentLines, reviewLines } from "./views/documents.ts";
+import { raceLines } from "./views/race.ts";
 
 /** A run opens with this many of its latest events. The rest are read if the user scrolls up to them. */
 const RECENT_EVENTS = 3000;
 
-export type Tab = "activity" | "diff" | DocumentKind | "review" | "request";
+export type Tab = "activity" | "diff" | DocumentKind | "review" | "race" | "request";
 
 /** The selected run: its live activity, what each of its tabs shows, and how far each is scrolled. */
 export class OpenRun {
   run: Run;
+  /** The runs of its task. */
+  race: Run[];
   activity: Activity;
   readonly #seam: Seam;
   readonly #onChange: () => void;
@@ -32,13 +35,15 @@ export class OpenRun {
     spec: new Pager(wrapProse),
     plan: new Pager(wrapProse),
     review: new Pager(wrapProse),
+    race: new Pager(wrapExactly),
     request: new Pager(wrapExactly),
   };
   #chosenTab: Tab | undefined;
   #hasEarlierEvents: boolean;
 
-  constructor(seam: Seam, run: Run, onChange: () => void) {
+  constructor(seam: Seam, run: Run, race: Run[], onChange: () => void) {
     this.run = run;
+    this.race = race;
     this.#seam = seam;
     this.#onChange = onChange;
     this.#diffReader = new DiffReader(seam, run.id, this.#closing.signal);
@@ -66,6 +71,7 @@ export class OpenRun {
       "diff",
       ...DocumentKind.options.filter((kind) => documents[kind]),
       ...(review ? (["review"] as const) : []),
+      ...(this.race.length > 1 ? (["race"] as const) : []),
       ...(this.approval?.kind === "permission" ? (["request"] as const) : []),
     ];
   }
@@ -84,9 +90,10 @@ export class OpenRun {
     return this.#pagers[this.tab];
   }
 
-  update(run: Run): void {
+  update(run: Run, race: Run[]): void {
     const before = this.approval;
     this.run = run;
+    this.race = race;
     if (this.approval?.id === before?.id) return;
     this.#pagers.request = new Pager(wrapExactly);
     const document = DocumentKind.safeParse(this.approval?.kind).data;
@@ -97,7 +104,7 @@ export class OpenRun {
   }
 
   /** What a tab shows. Undefined while it is first read. */
-  linesOf(tab: Tab): readonly string[] | undefined {
+  linesOf(tab: Tab, width: number): readonly string[] | undefined {
     const { run, approval } = this;
     const seam = this.#seam;
     switch (tab) {
@@ -107,6 +114,8 @@ export class OpenRun {
         return this.#loaded.diff.latest(run.seq, (show) => this.#diffReader.read(show));
       case "review":
         return run.review ? reviewLines(run.review, run) : [];
+      case "race":
+        return raceLines(this.race, run, width);
       case "request":
         return approval && this.#loaded.request.exactly(approval.id, () => approvalLines(seam, run, approval));
       case "spec":
@@ -137,7 +146,7 @@ export class OpenRun {
     try {
       for await (const envelopes of this.#seam.subscribe(this.run.id, activity.seq, this.#closing.signal)) {
         if (wasShown && activity !== this.activity) return;
-        for (const envelope of envelopes) activity.add(envelope, this.run);
+        for (const envelope of envelopes) activity.add(envelope);
         if (!wasShown && activity.seq >= this.activity.seq) {
           this.#pagers.activity.shift(activity.lines.length - this.activity.lines.length);
           this.activity = activity;

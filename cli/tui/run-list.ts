@@ -1,34 +1,43 @@
+import { applyFeedUpdate, NO_RUNS, withNewRuns, type KnownRuns } from "../../engine/contract/feed.ts";
 import { groupRuns, type GroupName } from "../../engine/contract/groups.ts";
+import { runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { FeedUpdate } from "../../engine/contract/seam.ts";
 
 /** The project's runs in groups, and which one is selected. The selection follows its run from group to group. */
 export class RunList {
   groups: { name: GroupName; runs: Run[] }[] = [];
-  /** About the runs that can't be opened. */
-  warnings: string[] = [];
-  readonly #runs = new Map<string, Run>();
+  #known = NO_RUNS;
+  #races = new Map<number, Run[]>();
   #selected = "";
 
   get selected(): Run | undefined {
-    return this.#runs.get(this.#selected);
+    return this.#known.runs.get(this.#selected);
+  }
+
+  /** About the runs that can't be opened. */
+  get warnings(): string[] {
+    return this.#known.warnings;
   }
 
   get needingUser(): Run[] {
     return this.groups.find(({ name }) => name === "Needs you")?.runs ?? [];
   }
 
-  update({ runs, removed, warnings }: FeedUpdate): void {
-    for (const id of removed) this.#runs.delete(id);
-    for (const run of runs) this.#runs.set(run.id, run);
-    this.warnings = warnings;
-    this.groups = groupRuns(this.#runs.values());
-    if (!this.selected) this.move(-Infinity);
+  /** The runs of its task, itself among them. */
+  raceOf({ task }: Run): Run[] {
+    const race = this.#races.get(task) ?? runsOfTask(this.#known.runs.values(), task);
+    this.#races.set(task, race);
+    return race;
   }
 
-  /** The feed may not have sent the run yet. */
-  select(run: Run): void {
-    if (!this.#runs.has(run.id)) this.update({ runs: [run], removed: [], warnings: this.warnings });
+  update(update: FeedUpdate): void {
+    this.#show(applyFeedUpdate(this.#known, update));
+  }
+
+  /** The feed may not have sent the run, or its rivals, yet. */
+  select(run: Run, rivals: Run[]): void {
+    this.#show(withNewRuns(this.#known, [run, ...rivals]));
     this.#selected = run.id;
   }
 
@@ -42,5 +51,12 @@ export class RunList {
     const runs = this.needingUser;
     const next = runs[(runs.findIndex(({ id }) => id === this.#selected) + 1) % runs.length];
     return next?.id === this.#selected ? undefined : next;
+  }
+
+  #show(known: KnownRuns): void {
+    this.#known = known;
+    this.#races = new Map();
+    this.groups = groupRuns(known.runs.values());
+    if (!this.selected) this.move(-Infinity);
   }
 }

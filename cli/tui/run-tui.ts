@@ -52,6 +52,7 @@ export async function runTui(context: Context): Promise<void> {
     onChange,
     quit,
   });
+  app.refresh();
   const terminate = (): void => quit(EXIT.failed);
   context.signals.handle({ interrupt: () => quit(EXIT.cancelled), terminate });
   // The CLI prints a crash next, and it must not vanish with the alternate screen.

@@ -2,6 +2,7 @@ import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { DocumentKind } from "../../engine/contract/values.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
+import { wholeText } from "../../engine/contract/whole-text.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
@@ -36,8 +37,8 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
   ];
 }
 
-export function warningLines(approval: Approval): string[] {
-  return gateWarnings(approval).flatMap((text) => printableLines(text).map((line) => yellow(line)));
+export function warningLines(approval: Approval, race?: Run[]): string[] {
+  return gateWarnings(approval, race).flatMap((text) => printableLines(text).map((line) => yellow(line)));
 }
 
 function messageLines({ commit_message: message }: Approval): string[] {
@@ -45,7 +46,7 @@ function messageLines({ commit_message: message }: Approval): string[] {
 }
 
 async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
-  const whole = (preview: string, file: string | undefined): Promise<string> => wholeText(seam, run, preview, file);
+  const whole = (preview: string, file: string | undefined): Promise<string> => wholeText(seam, run.id, preview, file);
   const { command, patch, input, paths = [] } = approval;
   const lines = [
     ...(command ? printableLines(await whole(command, approval.command_file)) : []),
@@ -57,13 +58,7 @@ async function requestLines(seam: Seam, run: Run, approval: Approval): Promise<s
 }
 
 export function documentOf(seam: Seam, run: Run, kind: DocumentKind): Promise<string> {
-  return wholeText(seam, run, run.documents[kind]?.text ?? "", run.documents[kind]?.text_file);
-}
-
-async function wholeText(seam: Seam, run: Run, preview: string, file: string | undefined): Promise<string> {
-  return file
-    ? Buffer.from((await seam.call("attachment", { run: run.id, file })).base64, "base64").toString()
-    : preview;
+  return wholeText(seam, run.id, run.documents[kind]?.text ?? "", run.documents[kind]?.text_file);
 }
 
 /** What an approval was about, in one phrase. It isn't printable yet. */

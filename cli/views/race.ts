@@ -22,23 +22,9 @@ const ROWS: Record<string, (run: Run) => string> = {
 };
 
 /** The runs of a task, a column each. */
-export function comparison(runs: Run[]): string[] {
+export function comparison(runs: Run[], heading = ({ id }: Run): string => bold(id)): string[] {
   const rows = Object.entries(ROWS).map(([label, cellOf]) => [dim(label), ...runs.map(cellOf)]);
-  return table([["", ...runs.map(({ id }) => bold(id))], ...rows.filter(([_label, ...cells]) => cells.some(Boolean))]);
-}
-
-/** Commands without their `vibe`, and what each does. */
-export function raceSteps(runs: Run[]): Record<string, string> {
-  const open = runs.filter(({ status }) => status !== "done");
-  if (runs.some(({ outcome }) => outcome === "merged")) {
-    return Object.fromEntries(open.map(({ id }) => [`discard ${id}`, "drop it, and keep its work under a ref"]));
-  }
-  return Object.fromEntries(
-    open.filter(isAtMergeGate).flatMap(({ id }) => [
-      [`diff ${id}`, "see its change"],
-      [`approve ${id}`, "merge it"],
-    ]),
-  );
+  return table([["", ...runs.map(heading)], ...rows.filter(([_label, ...cells]) => cells.some(Boolean))]);
 }
 
 export function isAtMergeGate(run: Run): boolean {

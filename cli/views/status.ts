@@ -1,5 +1,5 @@
 import { drawnStatus, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
-import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import type { Run } from "../../engine/contract/run.ts";
 import type { Status } from "../../engine/contract/values.ts";
 import { describeKept } from "../../engine/contract/warnings.ts";
 import { describeStatus, formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { cyan, dim, green, indent, plain, red, yellow, type Style } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
+import { nextSteps, type Steps } from "./next-steps.ts";
 
 const STATUS_STYLES: Record<Status, Style> = {
   draft: plain,
@@ -29,75 +30,40 @@ export function spending(run: Run): string {
 }
 
 /** Where a run stands, why, and what to type next. */
-export function standing(run: Run, context: Context): string[] {
-  const merged =
-    run.merged_commit && !run.revert_commit ? ` into ${run.base} as ${shortCommit(run.merged_commit)}` : "";
-  const details = run.reason ? printableLines(run.reason) : [];
-  if (run.revert_commit) details.push(printableLine(`${shortCommit(run.revert_commit)} on ${run.base} takes it back.`));
-  if (run.pull_request) details.push(printableLine(run.pull_request.url));
-  if (run.outcome === "discarded" && run.kept_ref) details.push(`Its work is kept at ${printableLine(run.kept_ref)}.`);
-  if (run.status === "done") details.push(...run.kept_files.map((kept) => printableLine(describeKept(kept))));
-  const why = whyUpdateIsNeeded(run);
-  if (why) details.push(printableLine(why));
+export function standing(run: Run, context: Context, steps = nextSteps(run)): string[] {
+  const spent = run.outcome === "merged" ? dim(` (${spending(run)})`) : "";
   return [
-    inStatusColour(run, `${run.id}: ${describeStatus(run)}${merged}`) + (merged && dim(` (${spending(run)})`)),
-    ...indent(details),
-    ...suggestions(nextSteps(run), context),
+    inStatusColour(run, `${run.id}: ${describeStanding(run)}`) + spent,
+    ...indent(standingDetails(run)),
+    ...suggestions(steps, context),
   ];
 }
 
-/** Commands without their `vibe`, and what each does. */
-export function suggestions(meanings: Record<string, string>, context: Context): string[] {
+/** It isn't printable yet. */
+export function describeStanding(run: Run): string {
+  const merged = run.revert_commit ? null : run.merged_commit;
+  return describeStatus(run) + (merged ? ` into ${run.base} as ${shortCommit(merged)}` : "");
+}
+
+/** Why a run has stopped, and where its work is. */
+export function standingDetails(run: Run): string[] {
+  const facts = [
+    run.revert_commit && `${shortCommit(run.revert_commit)} on ${run.base} takes it back.`,
+    run.pull_request?.url,
+    run.outcome === "discarded" && run.kept_ref && `Its work is kept at ${run.kept_ref}.`,
+    ...(run.status === "done" ? run.kept_files.map(describeKept) : []),
+    whyUpdateIsNeeded(run),
+  ];
+  return [
+    ...(run.reason ? printableLines(run.reason) : []),
+    ...facts.flatMap((fact) => (fact ? printableLine(fact) : [])),
+  ];
+}
+
+export function suggestions(meanings: Steps, context: Context): string[] {
   const rows = Object.entries(meanings).map(([words, meaning]) => [
     printableLine(context.suggest(words)),
     dim(meaning),
   ]);
   return indent(table(rows));
-}
-
-export function nextSteps(run: Run): Record<string, string> {
-  const { id } = run;
-  if (whyUpdateIsNeeded(run)) return {};
-  const gate = run.approvals[0]?.kind;
-  switch (run.status) {
-    case "draft":
-      return { [`start ${id}`]: "start it" };
-    case "waiting":
-      if (!isAtGate(run)) return { [`approve ${id}`]: "allow it", [`reject ${id}`]: "deny it" };
-      if (gate !== "merge") {
-        return {
-          [`${gate} ${id}`]: "read it",
-          [`approve ${id}`]: "go on with it",
-          [`reject ${id} --reason TEXT`]: "ask for changes",
-        };
-      }
-      return {
-        [`diff ${id}`]: "see the change",
-        [`approve ${id}`]: "merge it",
-        [`reject ${id} --reason TEXT`]: "ask for changes",
-      };
-    case "paused":
-      if (run.reason_code === "budget")
-        return { [`budget ${id} --max-tokens N`]: "raise it; also --max-cost, --max-minutes" };
-      if (run.reason_code === "sign_in" && !run.settings.profile)
-        return { [`launch --run ${id} --sign-in`]: "sign in, and carry on", [`resume ${id}`]: "try again" };
-      if (run.reason_code === "conflict")
-        return { [`send ${id} TEXT`]: "say which side to take", [`resume ${id}`]: "go on to the merge gate" };
-      if (run.reason_code === "setup_failed" || run.reason_code === "locked")
-        return { [`resume ${id}`]: "try again", [`discard ${id}`]: "drop it" };
-      if (run.reason_code === "in_terminal") return { [`resume ${id}`]: "take it back" };
-      if (run.reason_code === "pull_request_failed")
-        return { [`pr ${id}`]: "try again", [`resume ${id}`]: "go back to the merge gate" };
-      return {
-        [`send ${id} TEXT`]: "tell the agent what to do",
-        [`resume ${id}`]: "try again",
-        [`discard ${id}`]: "drop it",
-      };
-    case "interrupted":
-    case "failed":
-    case "cancelled":
-      return { [`resume ${id}`]: "carry on", [`discard ${id}`]: "drop it" };
-    default:
-      return run.outcome === "discarded" ? { [`undo ${id}`]: "bring it back" } : {};
-  }
 }

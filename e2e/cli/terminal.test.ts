@@ -3,7 +3,7 @@ import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { Terminal, WHY_NO_TERMINAL } from "./terminal.ts";
 
-const MERGE = "Merge into main? [y]es, [n]o, [d]iff, [l]ater:";
+const MERGE = "Merge into main? [y]es, [n]o, [p]ull request, [d]iff, [l]ater:";
 const ALLOW = "Allow? [y]es, [n]o, [a]lways:";
 const SPINNER = /[⠀-⣿]/;
 const EDIT = { write: "note.txt", text: "hello\n" };
@@ -125,7 +125,7 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     await (await world.host()).call("approve", { run: "1a", approval: (await world.log().gate()).approval });
 
     expect(await terminal.exitCode()).toBe(0);
-    expect(terminal.screen).toContain("Approved from the window.");
+    expect(terminal.screen).toContain("The merge was approved by you, from the window");
     expect(terminal.screen).not.toContain(MERGE);
   });
 

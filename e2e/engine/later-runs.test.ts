@@ -90,7 +90,7 @@ suite("a later Vibe's runs in the terminal UI", WHY_NO_TERMINAL, () => {
     for (const id of ["7a", "6a", "5a", "2a", "1a", "4a", "3a"]) {
       await tui.shows(`${id} Later task`);
       await tui.shows(`┃ ${LATER_RUNS[id].state}`);
-      if (id === "1a") await tui.shows("Question approved");
+      if (id === "1a") await tui.shows("The question was approved by you, from the CLI");
       expect(tui.screen).not.toMatch(/undefined|not iterable|Cannot read/);
       tui.tmux("send-keys", "Down");
     }

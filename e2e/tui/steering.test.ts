@@ -57,7 +57,7 @@ suite("steering runs in the terminal UI", WHY_NO_TERMINAL, () => {
     await tui.choose("r request changes");
     tui.type("");
 
-    await tui.shows("Paused: Waiting for your changes.");
+    await tui.shows("Paused: Waiting for your changes");
     await tui.offers("s resume");
     expect(tui.screen.match(/You rejected the change/g)).toHaveLength(1);
   });
@@ -95,9 +95,9 @@ suite("steering runs in the terminal UI", WHY_NO_TERMINAL, () => {
     for (const key of ["n", "BTab", "BTab"]) tui.press(key);
     await tui.shows("workflow full");
     tui.type("Write a note");
-    await tui.shows(/Plan ─+\n.*# The plan\n.*1\. Write the note\n[^]*Approve the plan\?/);
+    await tui.shows(/Plan ─+\n.*# The plan\n.*1\. Write the note\n[^]*Go ahead with this plan\?/);
     await tui.choose("a approve");
-    await tui.shows(/Merge into main[^]*approves: 1 finding/);
+    await tui.shows(/Merge into main[^]*approved · 1 finding/);
     tui.press("BTab");
 
     await tui.shows(/Sound work\n.*\n.*note\.txt:1\n.*A capital would be kinder/);

@@ -130,7 +130,7 @@ suite("a run in the window", whyNoDesktop(), () => {
     await page.keyboard.type("Write a file");
     await page.keyboard.press("ControlOrMeta+Enter");
     await expect(region(page, "Timeline")).toContainText("Working.");
-    await command("follow-up");
+    await command("follow up");
     await expect(field(page, "Follow-up")).toBeFocused();
     await page.keyboard.type("Keep it short");
     await page.keyboard.press("Enter");
@@ -139,7 +139,7 @@ suite("a run in the window", whyNoDesktop(), () => {
     await page.keyboard.press("ControlOrMeta+.");
     await expect(button(page, "Resume")).toBeVisible();
     await command("resume");
-    await expect(region(page, "Timeline")).toContainText("was briefed from this run's log");
+    await expect(region(page, "Timeline")).toContainText("was briefed from the run's log");
     await expect(region(page, "Timeline")).toContainText("Keep it short");
     await expect(button(page, "Merge")).toBeVisible();
 

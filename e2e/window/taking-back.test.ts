@@ -105,7 +105,7 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     await audit("pull-request-failed");
 
     world.home.write({ "signed-in": "" });
-    await button(page, "Try again").click();
+    await button(page, "Retry the pull request").click();
     await button(page, "Push and open").click();
     await expect(region(page, "Pull request opened")).toContainText(ADDRESS);
     await resize(desktop, 390, 760);

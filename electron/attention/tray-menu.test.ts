@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
+import { RUNS } from "../../e2e/conformance/logs.ts";
 import { trayMenu, waitingIn } from "./tray-menu.ts";
 
 const actions = { answer() {}, openRun() {}, openApp() {}, quit() {} };
 
 function asking(details, id = "1a", requested_at = "2026-01-01T00:00:00Z") {
   const approvals = [{ id: "p1", kind: "permission", title: "A tool", requested_at, ...details }];
-  return { root: "/shop", project: "shop", run: { id, title: "Add login", status: "waiting", approvals } };
+  return { root: "/shop", project: "shop", run: { ...RUNS.permission, id, title: "Add login", approvals } };
 }
 
 const menuFor = (...runs) => trayMenu(waitingIn(runs), actions);

@@ -1,4 +1,5 @@
 import type { MenuItemConstructorOptions as Item } from "electron";
+import { answersTo, type ActionId } from "../../engine/contract/actions.ts";
 import type { Approval } from "../../engine/contract/run.ts";
 import { count, describeStatus, firstLine } from "../../engine/contract/wording.ts";
 import { isVisibleLine, menuLabel } from "../labels.ts";
@@ -6,6 +7,28 @@ import type { ProjectRun } from "../projects.ts";
 
 const MAX_LISTED = 15;
 const MAX_COMMAND_CHARS = 80;
+
+/** The operation for each action that the tray offers. The rest need more than a menu shows, so it opens the run. */
+export const TRAY_ACTIONS: Record<ActionId, "approve" | "reject" | null> = {
+  approve: "approve",
+  reject: "reject",
+  always_allow: null,
+  edit_document: null,
+  start: null,
+  edit: null,
+  sign_in: null,
+  resume: null,
+  follow_up: null,
+  cancel: null,
+  compare: null,
+  discard_rivals: null,
+  pull_request: null,
+  rewind: null,
+  budget: null,
+  launch: null,
+  discard: null,
+  undo: null,
+};
 
 export interface Waiting extends ProjectRun {
   approval: Approval;
@@ -46,15 +69,18 @@ function approvalItem(waiting: Waiting, actions: TrayActions): Item {
   const name = `${project} ${run.id} · ${firstLine(run.title, 40)}`;
   const openRun = (): void => actions.openRun(waiting);
   const command = shortCommand(approval);
-  if (!command) {
+  const answers = answersTo(run, approval).flatMap(({ id, label }) => {
+    const decision = TRAY_ACTIONS[id];
+    return decision ? { label, click: () => actions.answer(waiting, decision) } : [];
+  });
+  if (!command || answers.length === 0) {
     return { label: menuLabel(`${name}: ${describeStatus({ ...run, approvals: [approval] })}`), click: openRun };
   }
   return {
     label: menuLabel(`${name}: Wants to run ${firstLine(command, 30)}`),
     submenu: [
       { label: menuLabel(command), enabled: false },
-      { label: "Allow once", click: () => actions.answer(waiting, "approve") },
-      { label: "Deny", click: () => actions.answer(waiting, "reject") },
+      ...answers,
       { type: "separator" },
       { label: "Open run", click: openRun },
     ],

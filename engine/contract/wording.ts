@@ -50,6 +50,11 @@ export function phaseName(phase: Phase): string {
   return nameIn(PHASE_NAMES, phase);
 }
 
+/** Undefined for a code that a later Vibe added. */
+export function describePause(code: string): string | undefined {
+  return Object.hasOwn(PAUSE_NAMES, code) ? PAUSE_NAMES[code] : undefined;
+}
+
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
 export function describeStatus(run: Run): string {
   const [approval] = run.approvals;
@@ -70,7 +75,7 @@ export function describeStatus(run: Run): string {
         ? `Wants to run ${commandInBrief(approval.command)}`
         : `Asks: ${firstLine(approval.title)}`;
     case "paused":
-      return PAUSE_NAMES[run.reason_code ?? ""] ?? "Paused";
+      return describePause(run.reason_code ?? "") ?? "Paused";
     case "interrupted":
       return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
     case "failed":
@@ -106,8 +111,8 @@ export function firstLine(text: string, maxChars = 80): string {
 }
 
 /** A command of several lines must not pass for its first. */
-function commandInBrief(command: string): string {
-  return firstLine(command.trim().replace(/\s*[\r\n].*/s, " …"));
+export function commandInBrief(command: string, maxChars?: number): string {
+  return firstLine(command.trim().replace(/\s*[\r\n].*/s, " …"), maxChars);
 }
 
 /** At most `maxChars` of the text, never ending in half a character. */

@@ -1,14 +1,14 @@
 import { Download, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
-import { useOperation } from "../connection/queries.ts";
+import { useAction, useOperation } from "../connection/queries.ts";
 import { shortPath } from "../state/window.ts";
 import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { IntegrationSwitches } from "./integration-switches.tsx";
+import { launchAgent, openSignIn } from "./launch.ts";
 import { Limitations } from "./limitations.tsx";
 import { useInstall } from "./use-install.ts";
-import { useLaunch, useSignIn } from "./use-launch.ts";
 
 export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
   return (
@@ -23,8 +23,8 @@ export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
 function Installed({ agent }: { agent: AgentStatus }): ReactNode {
   const { id, name, path, source } = agent;
   const isDefault = useOperation("project", {}).data?.defaults.agent === id;
-  const launch = useLaunch(id);
-  const signIn = useSignIn({ agent: id });
+  const launch = useAction(() => launchAgent(id, agent.name));
+  const signIn = useAction(() => openSignIn({ agent: id }));
   return (
     <div className="row wrap">
       <div className="subject">

@@ -1,14 +1,7 @@
 import type { ReactNode } from "react";
-import type { Budget } from "../../engine/contract/settings.ts";
+import { LIMIT_NAMES, type Limit } from "../../engine/contract/budget.ts";
+import { Budget } from "../../engine/contract/settings.ts";
 import "./budget.css";
-
-export type Limit = keyof Budget;
-
-const FIELDS = [
-  { limit: "tokens", label: "Tokens", step: 1 },
-  { limit: "cost", label: "Cost", step: "any" },
-  { limit: "minutes", label: "Minutes", step: "any" },
-] as const;
 
 interface BudgetFieldsProps {
   budget: Budget | undefined;
@@ -26,15 +19,15 @@ export function BudgetFields({ budget, fallback, onChange, under }: BudgetFields
   }
   return (
     <div className="budget-fields">
-      {FIELDS.map(({ limit, label, step }) => (
+      {Budget.keyof().options.map((limit) => (
         <label key={limit} className="labelled">
-          <small className="dim">{label}</small>
+          <small className="dim">{LIMIT_NAMES[limit]}</small>
           <input
             className="input"
             type="number"
             min={0}
-            step={step}
-            aria-label={`${label} limit`}
+            step={limit === "tokens" ? 1 : "any"}
+            aria-label={`${LIMIT_NAMES[limit]} limit`}
             placeholder={fallback?.[limit]?.toString() ?? "No limit"}
             value={budget?.[limit] ?? ""}
             onChange={({ target }) => change(limit, target)}

@@ -1,23 +1,22 @@
 import { Play } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { exhaustedPart } from "../../engine/contract/budget.ts";
-import { formatCosts } from "../../engine/contract/history.ts";
+import { describeSpent, exhaustedPart, raisedBudget } from "../../engine/contract/budget.ts";
+import { budgetForm } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { Budget } from "../../engine/contract/settings.ts";
-import { describeStatus, formatDuration } from "../../engine/contract/wording.ts";
+import type { Budget } from "../../engine/contract/settings.ts";
+import { describeStatus } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { ActionButton } from "../run/action-button.tsx";
 import { Card } from "../run/card.tsx";
-import { runCommand } from "../state/commands.ts";
-import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { StatusMark } from "../ui/marks.tsx";
-import { BudgetFields, type Limit } from "./budget-fields.tsx";
+import { BudgetFields } from "./budget-fields.tsx";
 
 /** For a run that its budget has paused. */
 export function BudgetCard({ run }: { run: Run }): ReactNode {
   const [typed, setTyped] = useState<Budget>();
-  const budget = typed ?? raised(run);
+  const budget = typed ?? raisedBudget(run);
   const raise = useAction(() => setBudget(run, budget));
   const isEnough = exhaustedPart(run, budget) === undefined;
   return (
@@ -32,13 +31,18 @@ export function BudgetCard({ run }: { run: Run }): ReactNode {
       >
         <Limits run={run} budget={budget} onChange={setTyped} />
         <div className="row wrap">
-          <Button type="submit" look="primary" icon={Play} disabled={!isEnough} busy={raise.pending}>
-            Raise and resume
-          </Button>
+          <ActionButton
+            run={run}
+            action="budget"
+            type="submit"
+            look="primary"
+            icon={Play}
+            disabled={!isEnough}
+            busy={raise.pending}
+            onClick={undefined}
+          />
           <small className="grow dim">{!isEnough && "Each limit must be above what is spent, or empty."}</small>
-          <Button look="quiet" onClick={() => runCommand("discard")}>
-            Discard
-          </Button>
+          <ActionButton run={run} action="discard" look="quiet" />
         </div>
       </form>
     </Card>
@@ -48,13 +52,7 @@ export function BudgetCard({ run }: { run: Run }): ReactNode {
 export function BudgetDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
   const [budget, setTyped] = useState(run.settings.budget ?? {});
   return (
-    <FormDialog
-      title={`Budget of ${run.id}`}
-      detail="Reaching a limit pauses the run, and keeps its work. Cost is in the currency that the agent reports."
-      action="Save"
-      submit={() => setBudget(run, budget)}
-      onClose={onClose}
-    >
+    <FormDialog {...budgetForm(run)} submit={() => setBudget(run, budget)} onClose={onClose}>
       <Limits run={run} budget={budget} onChange={setTyped} />
     </FormDialog>
   );
@@ -69,19 +67,13 @@ function Limits({
   budget: Budget;
   onChange: (budget: Budget) => void;
 }): ReactNode {
-  const { total_tokens: tokens, cost, currency } = run.usage;
-  const spent: Record<Limit, string | undefined> = {
-    tokens: tokens?.toLocaleString("en"),
-    cost: cost === null ? undefined : formatCosts([{ amount: cost, currency }])[0],
-    minutes: formatDuration(run.active_ms),
-  };
   return (
     <BudgetFields
       budget={budget}
       onChange={(next) => onChange(next ?? {})}
       under={(limit) => (
         <small className={exhaustedPart(run, { [limit]: budget[limit] }) ? "wait" : "dim"}>
-          Spent: {spent[limit] ?? "unknown"}
+          {describeSpent(run, limit)}
         </small>
       )}
     />
@@ -90,13 +82,4 @@ function Limits({
 
 function setBudget({ id }: Run, { tokens, cost, minutes }: Budget): Promise<Run> {
   return seam.call("budget", { run: id, tokens: tokens ?? null, cost: cost ?? null, minutes: minutes ?? null });
-}
-
-/** The run's budget, with each limit that is used up doubled until it leaves room. */
-function raised(run: Run): Budget {
-  const budget = { ...run.settings.budget };
-  for (const limit of Budget.keyof().options) {
-    while (budget[limit] && exhaustedPart(run, { [limit]: budget[limit] })) budget[limit] *= 2;
-  }
-  return budget;
 }

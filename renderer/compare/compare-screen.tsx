@@ -1,9 +1,12 @@
 import { Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { actionsOf } from "../../engine/contract/actions.ts";
+import { hasWon } from "../../engine/contract/race.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { ActionButton } from "../run/action-button.tsx";
 import { useMerge } from "../run/actions.ts";
 import { hrefOf } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
@@ -11,12 +14,12 @@ import { Button } from "../ui/button.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { MEASURES } from "./measures.tsx";
 import { DiscardRivals } from "./race-parts.tsx";
-import { hasWon, useEntrantName, useRunsOf } from "./race.ts";
+import { useEntrantName, useRunsOf } from "./race.ts";
 
 export function CompareScreen({ task }: { task: number }): ReactNode {
   const race = useRunsOf(task);
   const isLoaded = useFeed(({ loaded }) => loaded);
-  const drafts = race.filter(({ status }) => status === "draft");
+  const drafts = race.filter((run) => actionsOf(run).some(({ id }) => id === "start"));
   const start = useAction(async () => {
     for (const { id } of drafts) await seam.call("start", { run: id });
   });
@@ -112,8 +115,15 @@ function Actions({ run, isDecided }: { run: Run; isDecided: boolean }): ReactNod
 function MergeButton({ run, approval }: { run: Run; approval: string }): ReactNode {
   const merge = useMerge(run, approval);
   return (
-    <Button look="primary" busy={merge.pending} title={`Merge into ${run.base}`} onClick={() => merge.run()}>
-      Merge {run.id}
-    </Button>
+    <ActionButton
+      run={run}
+      action="approve"
+      look="primary"
+      busy={merge.pending}
+      title={`Merge into ${run.base}`}
+      onClick={() => merge.run()}
+    >
+      {(label) => `${label} ${run.id}`}
+    </ActionButton>
   );
 }

@@ -1,15 +1,14 @@
 // What other screens show of a race.
 import { Columns3, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, listNames } from "../../engine/contract/wording.ts";
-import { seam } from "../connection/bridge.ts";
-import { useAction } from "../connection/queries.ts";
+import { capitalized, listNames } from "../../engine/contract/wording.ts";
+import { ActionButton } from "../run/action-button.tsx";
+import { useRunAction } from "../run/actions.ts";
 import { Card } from "../run/card.tsx";
-import { useCommand } from "../state/commands.ts";
-import { hrefOf, navigate } from "../state/route.ts";
-import { Button } from "../ui/button.tsx";
-import { hasWon, useEntrantName, useRunsOf } from "./race.ts";
+import { hrefOf } from "../state/route.ts";
+import { useEntrantName, useRunsOf } from "./race.ts";
 import "./compare.css";
 
 export function EntrantBadge({ run }: { run: Run }): ReactNode {
@@ -24,15 +23,18 @@ export function EntrantBadge({ run }: { run: Run }): ReactNode {
   );
 }
 
-export function CompareLink({ run: { task } }: { run: Run }): ReactNode {
-  const size = useRunsOf(task).length;
-  const route = { screen: "compare", task } as const;
-  useCommand("compare", "Compare the runs of this race", size > 1 && (() => navigate(route)));
+export function CompareLink({ run }: { run: Run }): ReactNode {
+  const action = useRunAction(run, "compare");
   return (
-    size > 1 && (
-      <a className="button" href={hrefOf(route)} title={`Compare the ${size} runs of this race`}>
+    action && (
+      <a
+        className="button"
+        data-action={action.id}
+        href={hrefOf({ screen: "compare", task: run.task })}
+        title={capitalized(action.meaning)}
+      >
         <Columns3 />
-        Compare
+        {action.label}
       </a>
     )
   );
@@ -42,10 +44,7 @@ export function CompareLink({ run: { task } }: { run: Run }): ReactNode {
 export function DiscardRivals({ task }: { task: number }): ReactNode {
   const race = useRunsOf(task);
   const winner = race.find(hasWon);
-  const open = race.filter(({ status }) => status !== "done").map(({ id }) => id);
-  const discard = useAction(async () => {
-    for (const run of open) await seam.call("discard", { run });
-  });
+  const open = openRivals(race);
   if (!winner || open.length === 0) return null;
   return (
     <Card title={`${winner.id} won the race`} tone="asking">
@@ -53,9 +52,7 @@ export function DiscardRivals({ task }: { task: number }): ReactNode {
         <p className="rivals-text dim">
           {listNames(open)} {open.length > 1 ? "are" : "is"} still open. A discarded run can be brought back.
         </p>
-        <Button look="primary" icon={Trash2} busy={discard.pending} onClick={() => discard.run()}>
-          Discard {open.length > 1 ? count(open.length, "run") : open[0]}
-        </Button>
+        <ActionButton run={winner} action="discard_rivals" look="primary" icon={Trash2} />
       </div>
     </Card>
   );

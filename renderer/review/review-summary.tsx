@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from "react";
 import type { Diff } from "../../engine/contract/operations.ts";
 import type { Review } from "../../engine/contract/run.ts";
+import { describeVerdict } from "../../engine/contract/timeline/rows.ts";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
-import { describeVerdict, FindingList, VerdictMark } from "./verdict.tsx";
+import { FindingList, VerdictMark } from "./verdict.tsx";
 
 /** The verdict above a diff, with the findings that none of its files can show. */
 export function ReviewSummary({ review, diff }: { review: Review; diff: Diff }): ReactNode {

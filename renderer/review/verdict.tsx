@@ -1,17 +1,12 @@
 import { Check, ScanEye, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Review } from "../../engine/contract/run.ts";
+import { describeVerdict } from "../../engine/contract/timeline/rows.ts";
 import type { Finding } from "../../engine/contract/values.ts";
-import { count } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { Markdown } from "../code/markdown.tsx";
 
 type Judgement = Pick<Review, "approved" | "findings">;
-
-export function describeVerdict({ approved, findings }: Judgement): string {
-  const verdict = approved ? "The reviewer approved" : "The reviewer asked for changes";
-  return findings.length > 0 ? `${verdict} · ${count(findings.length, "finding")}` : verdict;
-}
 
 export function VerdictMark({ approved }: { approved: boolean }): ReactNode {
   return approved ? <Check className="ok" /> : <TriangleAlert className="wait" />;

@@ -1,31 +1,104 @@
+// How the window does each of a run's actions. Which ones a run has, and their words, come from the contract.
+import {
+  CircleStop,
+  Columns3,
+  Gauge,
+  GitPullRequest,
+  LogIn,
+  MessageSquare,
+  Play,
+  Rewind,
+  SquareTerminal,
+  Trash2,
+  Undo2,
+  type LucideIcon,
+} from "lucide-react";
+import { actionsOf, type ActionId, type RunAction } from "../../engine/contract/actions.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
+import { openRivals, runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
+import { launchAgent, openSignIn } from "../agents/launch.ts";
+import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction, type Action } from "../connection/queries.ts";
+import { useAction, useAgentName, useOperation, type Action } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
+import { runCommand, useCommand } from "../state/commands.ts";
+import { navigate } from "../state/route.ts";
+import { useFeed } from "../state/runs.ts";
 import { useSaved } from "../state/saved.ts";
 import { confirm } from "../ui/confirm.tsx";
 
-export function useCancel({ id }: Run): Action<void> {
+interface Way {
+  icon?: LucideIcon;
+  /** Missing where a card, a form or a dialog has more to ask. That offers the command with the action's id. */
+  perform?: (run: Run, action: RunAction, agentName: string) => Promise<unknown> | void;
+  isInMenu?: boolean;
+}
+
+export const WAYS: Record<ActionId, Way> = {
+  approve: {},
+  reject: {},
+  always_allow: { perform: ({ id }, { approval = "" }) => seam.call("approve", { run: id, approval, always: true }) },
+  edit_document: {},
+  start: {},
+  edit: {},
+  sign_in: { icon: LogIn, perform: ({ id }) => openSignIn({ run: id }) },
+  resume: { icon: Play, perform: ({ id }) => seam.call("resume", { run: id }) },
+  follow_up: { icon: MessageSquare },
+  cancel: { icon: CircleStop, perform: cancel, isInMenu: true },
+  compare: { icon: Columns3, perform: ({ task }) => navigate({ screen: "compare", task }) },
+  discard_rivals: { icon: Trash2, perform: discardRivals },
+  pull_request: { icon: GitPullRequest, isInMenu: true },
+  rewind: { icon: Rewind, isInMenu: true },
+  budget: { icon: Gauge, isInMenu: true },
+  launch: { icon: SquareTerminal, perform: ({ id, agent }, _action, name) => launchAgent(agent, name, id) },
+  discard: { icon: Trash2, perform: ({ id }) => seam.call("discard", { run: id }), isInMenu: true },
+  undo: { icon: Undo2, perform: ({ id }) => seam.call("undo", { run: id }) },
+};
+
+export function useRunActions(run: Run): RunAction[] {
+  const race = useRunsOf(run.task);
+  // Every button asks, so the answer is kept until the project is refreshed.
+  const { data: agents = [] } = useOperation("agents", {}, { version: "kept" });
+  return actionsOf(run, { race, agents });
+}
+
+/** Undefined while the run doesn't allow it. */
+export function useRunAction(run: Run, id: ActionId): RunAction | undefined {
+  return useRunActions(run).find((action) => action.id === id);
+}
+
+/** Offers the command for an action that a card or a form does itself, while the run allows it. */
+export function useActionCommand(run: Run, id: ActionId, perform: (() => void) | false): void {
+  const action = useRunAction(run, id);
+  useCommand(id, action?.label ?? "", action !== undefined && perform);
+}
+
+export function usePerform(run: Run, action: RunAction): Action<void> {
+  const agentName = useAgentName(run.agent);
+  const { id, confirmation } = action;
   return useAction(async () => {
-    try {
-      await seam.call("cancel", { run: id });
-    } catch (error) {
-      if (!(error instanceof VibeError) || error.code !== "owner_unresponsive") throw error;
-      const question = { title: `Run ${id} is not answering`, detail: error.message, action: "End its process" };
-      if (await confirm(question)) await seam.call("cancel", { run: id, force: true });
-    }
+    const { perform } = WAYS[id];
+    if (!perform) return runCommand(id);
+    if (confirmation?.askedFor === "all" && !(await confirm(confirmation))) return undefined;
+    return perform(run, action, agentName);
   });
 }
 
-export function useDiscard({ id, branch }: Run): Action<void> {
-  const detail = branch
-    ? "It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back."
-    : "It moves to Done, from where you can bring it back.";
-  return useAction(async () => {
-    if (await confirm({ title: `Discard ${id}?`, detail, action: "Discard" })) await seam.call("discard", { run: id });
-  });
+async function cancel({ id }: Run): Promise<void> {
+  try {
+    await seam.call("cancel", { run: id });
+  } catch (error) {
+    if (!(error instanceof VibeError) || error.code !== "owner_unresponsive") throw error;
+    const question = { title: `Run ${id} is not answering`, detail: error.message, action: "End its process" };
+    if (await confirm(question)) await seam.call("cancel", { run: id, force: true });
+  }
+}
+
+async function discardRivals({ task }: Run): Promise<void> {
+  const race = runsOfTask(useFeed.getState().runs.values(), task);
+  for (const run of openRivals(race)) await seam.call("discard", { run });
 }
 
 export function useCommitMessage({ uuid }: Run): [string, (message: string) => void] {

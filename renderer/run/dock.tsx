@@ -1,22 +1,25 @@
 import { Circle, CircleCheck, CircleDashed, CircleDot, Clock, ListTodo } from "lucide-react";
 import { useState, type ComponentType, type ReactNode } from "react";
 import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
+import { hasWon } from "../../engine/contract/race.ts";
 import { canResume, type Run } from "../../engine/contract/run.ts";
+import { describeQueue, queuedMessages } from "../../engine/contract/timeline/timeline.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
+import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/states.tsx";
+import { useRunAction } from "./actions.ts";
 import type { ApprovalProps } from "./card.tsx";
 import { ConflictWarning } from "./conflict-warning.tsx";
 import { DocumentCard } from "./document-card.tsx";
 import { DoneCard } from "./done-card.tsx";
 import { FollowUp } from "./follow-up.tsx";
 import { MergeCard } from "./merge-card.tsx";
-import { PAUSE_CARDS } from "./pause-cards.tsx";
 import { PermissionCard } from "./permission-card.tsx";
-import { RunDialogs } from "./run-dialogs.tsx";
-import { StoppedCard } from "./stopped-cards.tsx";
+import { RunCommands } from "./run-commands.tsx";
+import { StoppedCard } from "./stopped-card.tsx";
 import { UpdateCard } from "./update-card.tsx";
 
 const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
@@ -43,6 +46,7 @@ export function Dock({ run }: { run: Run }): ReactNode {
       {!isDone && <Queue run={run} />}
       {!isDone && run.changes.files > 0 && <ConflictWarning run={run} />}
       {why ? <UpdateCard run={run} why={why} /> : <Controls run={run} />}
+      <RunCommands run={run} />
     </div>
   );
 }
@@ -51,16 +55,15 @@ function Controls({ run }: { run: Run }): ReactNode {
   const [approval] = run.approvals;
   const why = whyUnanswerable(approval);
   const ApprovalCard = approval && !why && APPROVAL_CARDS[approval.kind];
-  const WayOn = (run.reason_code && PAUSE_CARDS[run.reason_code]) ?? StoppedCard;
+  const WayOn = useRunAction(run, "budget")?.isWayOn ? BudgetCard : StoppedCard;
   const isDone = run.status === "done";
   return (
     <>
       {why && <UpdateCard run={run} why={why} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
       {canResume(run) && <WayOn run={run} />}
-      {isDone && <DiscardRivals task={run.task} />}
+      {hasWon(run) && <DiscardRivals task={run.task} />}
       {isDone ? <DoneCard run={run} /> : <FollowUp run={run} />}
-      <RunDialogs run={run} />
     </>
   );
 }
@@ -92,7 +95,7 @@ function Todo({ entries }: { entries: TodoEntry[] }): ReactNode {
 }
 
 function Queue({ run }: { run: Run }): ReactNode {
-  const waiting = run.queue.filter(({ kind, sent }) => !sent && ["follow_up", "rejection", "denial"].includes(kind));
+  const waiting = queuedMessages(run);
   if (waiting.length === 0) return null;
   return (
     <ul className="queue" aria-label="Queued messages" tabIndex={0}>
@@ -100,7 +103,7 @@ function Queue({ run }: { run: Run }): ReactNode {
         <li key={id} className="row">
           <Clock className="dim" />
           <span className="grow clip">{firstLine(text, 200)}</span>
-          <small className="dim fixed">{canResume(run) ? "Sent when you resume" : "Queued for the next turn"}</small>
+          <small className="dim fixed">{describeQueue(run)}</small>
         </li>
       ))}
     </ul>

@@ -1,11 +1,14 @@
 import { useState, type ReactNode } from "react";
+import { questionOf } from "../../engine/contract/actions.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useDocumentEdit } from "../review/document-edit.ts";
-import { runCommand, useCommand } from "../state/commands.ts";
+import { runCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button } from "../ui/button.tsx";
+import { ActionButton } from "./action-button.tsx";
+import { useActionCommand } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 /** The gate of a spec or a plan. The text itself has a tab. */
@@ -26,8 +29,9 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
     setReason(undefined);
     edit.setEditing(false);
   });
-  useCommand("approve", `Approve the ${kind}`, !isReplying && approve.run);
-  useCommand("reject", "Request changes", () => setReplying(true));
+  useActionCommand(run, "approve", !isReplying && approve.run);
+  useActionCommand(run, "reject", () => setReplying(true));
+  useActionCommand(run, "edit_document", edit.earlier === undefined && (() => show(true)));
 
   function show(isEditing: boolean): void {
     edit.setEditing(isEditing);
@@ -35,7 +39,7 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
   }
 
   return (
-    <Card title={isReplying ? "What should change?" : `Go ahead with this ${kind}?`} tone="asking">
+    <Card title={isReplying ? "What should change?" : questionOf(run, approval)} tone="asking">
       {isReplying ? (
         <ReplyForm
           label="Changes to request"
@@ -48,19 +52,15 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
         />
       ) : (
         <div className="row wrap">
-          <Button look="primary" command="approve" busy={approve.pending} onClick={() => approve.run()}>
-            {isEdited ? "Approve my version" : "Approve"}
-          </Button>
-          <Button onClick={() => setReplying(true)}>Request changes</Button>
+          <ActionButton run={run} action="approve" look="primary" command="approve" busy={approve.pending}>
+            {(label) => (isEdited ? `${label} my version` : label)}
+          </ActionButton>
+          <ActionButton run={run} action="reject" />
           <div className="lesser row">
             <Button look="quiet" onClick={() => show(false)}>
               Read the {kind}
             </Button>
-            {edit.earlier === undefined && (
-              <Button look="quiet" onClick={() => show(true)}>
-                Edit the {kind}
-              </Button>
-            )}
+            {edit.earlier === undefined && <ActionButton run={run} action="edit_document" look="quiet" />}
           </div>
         </div>
       )}

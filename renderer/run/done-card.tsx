@@ -1,29 +1,22 @@
 import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { canUndo } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
 import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
-import { seam, shell } from "../connection/bridge.ts";
+import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
-import { runCommand, useCommand } from "../state/commands.ts";
+import { runCommand } from "../state/commands.ts";
 import { Button } from "../ui/button.tsx";
-import { confirm } from "../ui/confirm.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Counts, StatusMark } from "../ui/marks.tsx";
+import { ActionButton } from "./action-button.tsx";
 import { Card } from "./card.tsx";
 
 export function DoneCard({ run }: { run: Run }): ReactNode {
-  const { id, base, changes, pull_request: pullRequest } = run;
+  const { base, changes, pull_request: pullRequest } = run;
   const isMerged = run.outcome === "merged";
-  const undo = useAction(async () => {
-    const detail = `A new commit on ${base} reverts what ${id} changed. No check runs on it, and your uncommitted edits are left alone.`;
-    if (isMerged && !(await confirm({ title: `Undo the merge of ${id}?`, detail, action: "Undo the merge" }))) return;
-    await seam.call("undo", { run: id });
-  });
   const openLink = useAction((url: string) => shell.call("openLink", { url }));
-  useCommand("undo", isMerged ? `Undo the merge of ${id}` : `Bring back run ${id}`, canUndo(run) && undo.run);
 
   const aside = changes.files > 0 && (
     <small className="row dim fixed">
@@ -50,11 +43,7 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
         <div className="whereabouts row dim">
           <Whereabouts run={run} />
         </div>
-        {canUndo(run) && (
-          <Button icon={Undo2} busy={undo.pending} onClick={() => undo.run()}>
-            {isMerged ? "Undo" : "Bring back"}
-          </Button>
-        )}
+        <ActionButton run={run} action="undo" icon={Undo2} />
         {pullRequest ? (
           <Button look="primary" icon={SquareArrowOutUpRight} onClick={() => openLink.run(pullRequest.url)}>
             View pull request

@@ -4,11 +4,11 @@ import type { NewImage } from "../../engine/contract/operations.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName } from "../connection/queries.ts";
-import { useCommand } from "../state/commands.ts";
 import { readSaved, useSaved } from "../state/saved.ts";
 import { PERMISSION_OPTIONS } from "../task/options.ts";
 import { PromptBox } from "../task/prompt-box.tsx";
 import { IconButton } from "../ui/button.tsx";
+import { useActionCommand, useRunAction } from "./actions.ts";
 
 export function FollowUp({ run }: { run: Run }): ReactNode {
   const textKey = `${run.uuid}/follow-up`;
@@ -16,7 +16,8 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   const [images, setImages] = useSaved<NewImage[]>(`${run.uuid}/follow-up-images`, []);
   const field = useRef<HTMLTextAreaElement>(null);
   const agent = useAgentName(run.agent);
-  useCommand("follow_up", "Write a follow-up", () => field.current?.focus());
+  const action = useRunAction(run, "follow_up");
+  useActionCommand(run, "follow_up", () => field.current?.focus());
 
   const send = useAction(async () => {
     await seam.call("send", { run: run.id, text, images });
@@ -26,13 +27,15 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
     setImages(undefined);
   });
   const isEmpty = text.trim() === "";
+  // The box stays while the change lands, since a landing can be called off.
+  const canSend = !isEmpty && action !== undefined;
 
   function onKeyDown(event: KeyboardEvent): void {
     const hasModifier = event.ctrlKey || event.metaKey;
     // With nothing typed, Ctrl+Enter is left to answer the approval above.
     if (event.key !== "Enter" || (hasModifier ? isEmpty : event.shiftKey)) return;
     event.preventDefault();
-    if (!isEmpty) send.run();
+    if (canSend) send.run();
   }
 
   const permissions = PERMISSION_OPTIONS.find(({ value }) => value === run.settings.permissions)?.label;
@@ -51,10 +54,11 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
         {[agent, run.session?.model ?? run.settings.model, permissions].filter(Boolean).join(" · ")}
       </small>
       <IconButton
-        look={isEmpty ? "quiet" : "primary"}
+        data-action={action?.id}
+        look={canSend ? "primary" : "quiet"}
         icon={ArrowUp}
         label="Send follow-up"
-        disabled={isEmpty}
+        disabled={!canSend}
         busy={send.pending}
         onClick={() => send.run()}
       />

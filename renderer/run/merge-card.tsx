@@ -1,19 +1,20 @@
 import { GitCommitHorizontal, MessageSquare, TriangleAlert, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { questionOf } from "../../engine/contract/actions.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { count, firstLine } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
-import { hasWon, useRunsOf } from "../compare/race.ts";
+import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { Verdict } from "../review/verdict.tsx";
-import { runCommand, useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
 import { Counts, ResultMark } from "../ui/marks.tsx";
-import { useCommitMessage, useMerge } from "./actions.ts";
+import { ActionButton } from "./action-button.tsx";
+import { useActionCommand, useCommitMessage, useMerge } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
@@ -23,10 +24,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [message, setMessage] = useCommitMessage(run);
   const comments = useComments(run);
   const { written } = comments;
-  const winner = useRunsOf(run.task).find(hasWon);
-  // A rival that wins while this gate is open isn't among its warnings.
-  const hasNewWinner = winner && !approval.cautions?.some((text) => text.startsWith(`${winner.id} `));
-  const warnings = [...(hasNewWinner ? [`${winner.id} has already won this race.`] : []), ...gateWarnings(approval)];
+  const warnings = gateWarnings(approval, useRunsOf(run.task));
   const target = { run: run.id, approval: approval.id };
 
   const merge = useMerge(run, approval.id);
@@ -35,8 +33,8 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
     setReason(undefined);
     comments.clear();
   });
-  useCommand("approve", `Merge ${run.id} into ${run.base}`, !isReplying && merge.run);
-  useCommand("reject", "Request changes", () => setReplying(true));
+  useActionCommand(run, "approve", !isReplying && merge.run);
+  useActionCommand(run, "reject", () => setReplying(true));
 
   const editMessage = (): void => {
     setMessage(approval.commit_message ?? "");
@@ -87,7 +85,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
     );
   }
   return (
-    <Card title={`Merge into ${run.base}?`} tone="asking" aside={aside}>
+    <Card title={questionOf(run, approval)} tone="asking" aside={aside}>
       <ul className="results row wrap dim">
         {run.checks.map(({ call, command, passed }) => (
           <li key={call} className="row">
@@ -135,26 +133,26 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
         />
       )}
       <div className="row wrap">
-        <Button look="primary" command="approve" busy={merge.pending} onClick={() => merge.run()}>
-          Merge
-        </Button>
-        <Button onClick={() => setReplying(true)}>
-          Request changes
-          {written.length > 0 && (
-            <span className="badge" aria-hidden>
-              {count(written.length, "comment")}
-            </span>
+        <ActionButton run={run} action="approve" look="primary" command="approve" busy={merge.pending} />
+        <ActionButton run={run} action="reject">
+          {(label) => (
+            <>
+              {label}
+              {written.length > 0 && (
+                <span className="badge" aria-hidden>
+                  {count(written.length, "comment")}
+                </span>
+              )}
+            </>
           )}
-        </Button>
+        </ActionButton>
         <div className="lesser row">
           {!isEditingMessage && !message && (
             <Button look="quiet" onClick={editMessage}>
               Commit message
             </Button>
           )}
-          <Button look="quiet" onClick={() => runCommand("pull_request")}>
-            Open pull request
-          </Button>
+          <ActionButton run={run} action="pull_request" look="quiet" />
         </div>
       </div>
     </Card>

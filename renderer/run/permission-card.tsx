@@ -3,10 +3,11 @@ import { agentAtWork } from "../../engine/contract/agents.ts";
 import { revealHidden } from "../code/characters.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName } from "../connection/queries.ts";
-import { useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { ToolInput } from "../timeline/call-details.tsx";
 import { Button } from "../ui/button.tsx";
+import { ActionButton } from "./action-button.tsx";
+import { useActionCommand } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
@@ -14,13 +15,13 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
   const [isReplying, setReplying] = useState(false);
   const [reason, setReason] = useSaved(`${run.uuid}/denial`, "");
   const target = { run: run.id, approval: approval.id };
-  const allow = useAction((always: boolean) => seam.call("approve", { ...target, always }));
+  const allow = useAction(() => seam.call("approve", target));
   const deny = useAction(async () => {
     await seam.call("reject", { ...target, reason: isReplying ? reason : undefined });
     if (isReplying) setReason(undefined);
   });
-  useCommand("approve", "Allow once", !isReplying && (() => allow.run(false)));
-  useCommand("reject", "Deny", deny.run);
+  useActionCommand(run, "approve", !isReplying && allow.run);
+  useActionCommand(run, "reject", deny.run);
 
   // A long command scrolls, so the title says how much there is to read.
   const lines = approval.command?.trimEnd().split("\n").length ?? 0;
@@ -51,20 +52,13 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
         />
       ) : (
         <div className="row wrap">
-          <Button look="primary" command="approve" busy={allow.pending} onClick={() => allow.run(false)}>
-            Allow once
-          </Button>
-          {approval.command && (
-            <Button
-              title="Allow this exact command in this project from now on. You can take it back in Settings."
-              onClick={() => allow.run(true)}
-            >
-              Always allow
-            </Button>
-          )}
-          <Button busy={deny.pending} onClick={() => deny.run()}>
-            Deny
-          </Button>
+          <ActionButton run={run} action="approve" look="primary" command="approve" busy={allow.pending} />
+          <ActionButton
+            run={run}
+            action="always_allow"
+            title="Allow this exact command in this project from now on. You can take it back in Settings."
+          />
+          <ActionButton run={run} action="reject" busy={deny.pending} />
           <span className="grow" />
           <Button look="quiet" onClick={() => setReplying(true)}>
             Suggest another way

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { proposedPullRequest, pullRequestForm } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
@@ -8,11 +9,10 @@ import { FormDialog } from "../ui/form-dialog.tsx";
 import { Notice } from "../ui/states.tsx";
 
 export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const earlier = run.progress.pull_request;
+  const proposed = proposedPullRequest(run);
   // Another try keeps a draft a draft.
-  const isDraftAlready = earlier?.draft === true;
-  const blank = { title: run.title, branch: run.branch ?? "", remote: "", draft: false };
-  const [order, setOrder] = useSaved(`${run.uuid}/pull-request`, earlier ?? blank);
+  const isDraftAlready = proposed.draft;
+  const [order, setOrder] = useSaved(`${run.uuid}/pull-request`, proposed);
   // The answer is to the change that the user saw, and not to one that arrives while this is open.
   const [approval] = useState(run.approvals[0]?.id);
   const unsent = useComments(run).written.length;
@@ -32,15 +32,9 @@ export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => v
     </label>
   );
   return (
-    <FormDialog
-      title="Open a pull request"
-      detail={`Vibe pushes the change as one commit and opens it with gh, with the task, the plan and the checks as its text. Nothing is merged into ${run.base}.`}
-      action="Push and open"
-      submit={open}
-      onClose={onClose}
-    >
-      {field("title", "Title", blank.title)}
-      {field("branch", "Branch", blank.branch)}
+    <FormDialog {...pullRequestForm(run)} submit={open} onClose={onClose}>
+      {field("title", "Title", proposed.title)}
+      {field("branch", "Branch", proposed.branch)}
       {field("remote", "Remote", `where ${run.base} is pushed`)}
       <label className="row">
         <input

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
-import { isWorking, type Run } from "../../engine/contract/run.ts";
+import { rewindForm } from "../../engine/contract/forms.ts";
+import type { Run } from "../../engine/contract/run.ts";
 import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
@@ -7,14 +8,12 @@ import { Counts } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 
 export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, run.progress.turns] });
+  const [openedAt] = useState(run.seq);
+  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, openedAt] });
   const [chosen, setChosen] = useState<number>();
-  const stop = isWorking(run) ? "The agent is stopped. " : "";
   return (
     <FormDialog
-      title={`Rewind ${run.id}`}
-      detail={`${stop}The files go back to the end of the turn that you choose, and the agent is told. The later turns stay in this list, so you can return to them.`}
-      action="Rewind"
+      {...rewindForm(run)}
       submit={async () => chosen !== undefined && seam.call("rewind", { run: run.id, turn: chosen })}
       canSubmit={chosen !== undefined}
       onClose={onClose}

@@ -6,13 +6,14 @@ import {
   Gauge,
   CircleStop,
   SquareArrowOutUpRight,
-  Trash2,
+  SquareTerminal,
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { pullRequestOrdered } from "../../engine/contract/actions.ts";
 import { describeBudget } from "../../engine/contract/budget.ts";
-import { drawnPhases, whyOnlyShown } from "../../engine/contract/later.ts";
-import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
+import { drawnPhases } from "../../engine/contract/later.ts";
+import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { describeStatus, formatUsage, phaseName } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
@@ -23,21 +24,17 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { copyText } from "../ui/copy.tsx";
 import { StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
-import { useCancel, useDiscard } from "./actions.ts";
-import { LaunchButton } from "./launch-button.tsx";
-import { dialogActions } from "./run-dialogs.tsx";
+import { ActionButton } from "./action-button.tsx";
+import { useRunActions } from "./actions.ts";
+import { menuActionsOf } from "./run-commands.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
   const { id, branch, worktree } = run;
-  const cancel = useCancel(run);
-  const discard = useDiscard(run);
+  const offered = useRunActions(run);
+  const launch = offered.find((action) => action.id === "launch")?.label;
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
   const isOpen = run.status !== "done";
-  const canChange = isOpen && !whyOnlyShown(run);
-  const canCancel = canChange && isActive(run);
   const budget = describeBudget(run).join(" · ");
-  useCommand("cancel", `Cancel run ${id}`, canCancel && cancel.run);
-  useCommand("discard", `Discard run ${id}`, canChange && discard.run);
   useCommand("editor", "Open the worktree in the editor", isDesktop && worktree !== null && openEditor.run);
 
   const actions: (MenuAction | false)[] = [
@@ -45,9 +42,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
     isOpen &&
       branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
     worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
-    ...(canChange ? dialogActions(run) : []),
-    canCancel && { id: "cancel", label: "Cancel run", icon: CircleStop, run: cancel.run },
-    canChange && { id: "discard", label: "Discard…", icon: Trash2, run: discard.run },
+    ...menuActionsOf(offered),
   ];
 
   return (
@@ -57,17 +52,10 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           {run.title}
         </h1>
         <CompareLink run={run} />
-        {canCancel && isWorking(run) && (
-          <Button
-            icon={CircleStop}
-            busy={cancel.pending}
-            title="Stop the run. Its work is kept, and you can resume it."
-            onClick={() => cancel.run()}
-          >
-            Cancel
-          </Button>
-        )}
-        {canChange && <LaunchButton run={run} />}
+        {isWorking(run) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
+        <ActionButton run={run} action="launch" icon={SquareTerminal} aria-label={launch} title={launch}>
+          {() => <span className="wide-only">Terminal</span>}
+        </ActionButton>
         {isDesktop && worktree && (
           <IconButton
             look="plain"
@@ -95,7 +83,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           className="budget-line"
           icon={Gauge}
           title="Change the budget"
-          disabled={!canChange}
+          disabled={!offered.some((action) => action.id === "budget")}
           onClick={() => runCommand("budget")}
         >
           <span className="clip">Budget: {budget}</span>
@@ -128,7 +116,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && run.progress.pull_request ? "Pull request" : phaseName(phase)}
+          {phase === "merge" && pullRequestOrdered(run) ? "Pull request" : phaseName(phase)}
         </li>
       ))}
     </ol>

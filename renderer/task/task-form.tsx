@@ -1,6 +1,7 @@
 import { GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
-import type { Entrant, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
+import { noticesFor, type Task } from "../../engine/contract/draft.ts";
+import type { Entrant, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { MissingAgent } from "../agents/missing-agent.tsx";
 import { BudgetFields } from "../budget/budget-fields.tsx";
@@ -8,7 +9,8 @@ import { CompareLink } from "../compare/race-parts.tsx";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
-import { useDiscard } from "../run/actions.ts";
+import { ActionButton } from "../run/action-button.tsx";
+import { RunCommands } from "../run/run-commands.tsx";
 import { useCommand } from "../state/commands.ts";
 import { showRuns } from "../state/runs.ts";
 import { forgetSaved, useSaved } from "../state/saved.ts";
@@ -23,12 +25,6 @@ import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
 import { WorkflowFields } from "./workflow-fields.tsx";
-
-export interface Task {
-  prompt: string;
-  images: NewImage[];
-  overrides: Overrides;
-}
 
 export function TaskForm({ project, initial, draft }: { project: ProjectInfo; initial: Task; draft?: Run }): ReactNode {
   const prefix = `${draft?.uuid ?? "new"}/task/`;
@@ -104,11 +100,9 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
             onChange={(permissions) => change({ permissions })}
           />
         </PromptBox>
-        {project.notices
-          .filter(({ base }) => base === null || base === settings.base)
-          .map(({ message }) => (
-            <Notice key={message}>{message}</Notice>
-          ))}
+        {noticesFor(project, settings.base).map((notice) => (
+          <Notice key={notice}>{notice}</Notice>
+        ))}
         <MissingAgent agents={project.agents} chosen={agent} />
         {agent?.scripted && (
           <small className="dim">
@@ -152,7 +146,9 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
         </div>
         <Checks checks={settings.checks} setup={project.defaults.setup} onChange={(checks) => change({ checks })} />
         <div className="task-actions row wrap">
-          {draft && <DiscardDraft draft={draft} />}
+          {draft && <ActionButton run={draft} action="discard" look="quiet" icon={Trash2} />}
+          {/* The form has the budget's fields. */}
+          {draft && <RunCommands run={draft} except="budget" />}
           <span className="grow" />
           <Button disabled={!canSubmit} busy={saveDraft.pending} onClick={() => saveDraft.run()}>
             {draft ? "Save draft" : "Save as draft"}
@@ -160,6 +156,7 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           <Button
             look="primary"
             command="approve"
+            data-action={draft && "start"}
             disabled={!canSubmit}
             busy={start.pending}
             onClick={() => start.run()}
@@ -210,14 +207,5 @@ function Checks({
         </p>
       )}
     </section>
-  );
-}
-
-function DiscardDraft({ draft }: { draft: Run }): ReactNode {
-  const discard = useDiscard(draft);
-  return (
-    <Button look="quiet" icon={Trash2} onClick={() => discard.run()}>
-      Discard draft
-    </Button>
   );
 }

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo, type ReactNode } from "react";
 import type { ToolDetails } from "../../engine/contract/events.ts";
+import type { CallRow } from "../../engine/contract/timeline/rows.ts";
 import { withoutTerminalCodes } from "../code/characters.ts";
 import { CodeBox } from "../code/code.tsx";
 import { PatchBox } from "../code/diff-line.tsx";
@@ -9,7 +10,6 @@ import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Loaded } from "../ui/states.tsx";
-import type { CallRow } from "./rows.ts";
 
 export function CallDetails({ run, row }: { run: string; row: CallRow }): ReactNode {
   return (

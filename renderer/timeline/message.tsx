@@ -1,20 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { ImageOff } from "lucide-react";
 import type { ReactNode } from "react";
-import type { MessageKind, StoredImage } from "../../engine/contract/values.ts";
+import type { MessageRow } from "../../engine/contract/timeline/rows.ts";
+import type { StoredImage } from "../../engine/contract/values.ts";
 import { startOf } from "../../engine/contract/wording.ts";
 import { Markdown } from "../code/markdown.tsx";
 import { readImage } from "../connection/attachments.ts";
 import { Button } from "../ui/button.tsx";
 import { Thumbnail } from "../ui/thumbnail.tsx";
 import { WholeText } from "./call-details.tsx";
-import type { MessageRow } from "./rows.ts";
 
 const SHOWN_CHARS = 2000;
-const CAPTIONS: Partial<Record<MessageKind, string>> = {
-  rejection: "You requested changes",
-  denial: "You denied the request",
-};
 
 interface MessageProps {
   run: string;
@@ -26,14 +22,14 @@ interface MessageProps {
 /** What the user told the agent. */
 export function Message({
   run,
-  message: { kind, text, text_file, images = [] },
+  message: { caption, text, text_file, images = [] },
   open,
   onToggle,
 }: MessageProps): ReactNode {
   const isLong = text.length > SHOWN_CHARS || text_file !== undefined;
   return (
     <div className="message stack">
-      {CAPTIONS[kind] && <small className="dim">{CAPTIONS[kind]}</small>}
+      {caption && <small className="dim">{caption}</small>}
       {open ? (
         <WholeText run={run} label="Message" text={text} file={text_file} />
       ) : (

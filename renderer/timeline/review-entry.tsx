@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import type { ReviewRow } from "../../engine/contract/timeline/rows.ts";
 import { Finding } from "../../engine/contract/values.ts";
 import { Markdown } from "../code/markdown.tsx";
 import { useWholeText } from "../connection/attachments.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { FindingList, Verdict } from "../review/verdict.tsx";
-import type { ReviewRow } from "./rows.ts";
 
 export function ReviewEntry({ run, review }: { run: string; review: ReviewRow }): ReactNode {
   const agent = useAgentName(review.agent);

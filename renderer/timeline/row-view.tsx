@@ -21,7 +21,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import type { MessageKind } from "../../engine/contract/values.ts";
+import { callWords, wordsOf, type CallRow, type NoteRow, type Row } from "../../engine/contract/timeline/rows.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -29,9 +29,7 @@ import { Counts, Duration, ResultMark } from "../ui/marks.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { CallDetails, WholeText } from "./call-details.tsx";
 import { Message } from "./message.tsx";
-import type { Note } from "./notes.ts";
 import { ReviewEntry } from "./review-entry.tsx";
-import type { CallRow, Row } from "./rows.ts";
 
 const LONG_THOUGHT_CHARS = 20_000;
 
@@ -48,7 +46,7 @@ const TOOL_ICONS = new Map<string, LucideIcon>(
   }),
 );
 
-const NOTE_ICONS: Record<Note["icon"], ReactNode> = {
+const NOTE_ICONS: Record<NoteRow["icon"], ReactNode> = {
   agent: <Bot />,
   terminal: <SquareTerminal />,
   commit: <GitCommitHorizontal />,
@@ -57,13 +55,6 @@ const NOTE_ICONS: Record<Note["icon"], ReactNode> = {
   stopped: <CircleSlash />,
   warning: <TriangleAlert className="wait" />,
   failed: <X className="bad" />,
-};
-
-const HANDOVERS: Partial<Record<MessageKind, string>> = {
-  check_failure: "The failure went back to the agent",
-  conflict: "The conflicts went to the agent",
-  build: "The agent was told to build",
-  findings: "The findings went to the agent",
 };
 
 interface RowViewProps<Shown = Row> {
@@ -90,7 +81,7 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
       );
     case "thought":
       return step(
-        <Disclosure icon={<Brain />} summary="Thinking" {...toggle}>
+        <Disclosure icon={<Brain />} summary={wordsOf(row)} {...toggle}>
           {row.text.length > LONG_THOUGHT_CHARS ? (
             <CodeBox label="Thinking" text={row.text} />
           ) : (
@@ -102,25 +93,25 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
       );
     case "reply":
       return step(
-        <Disclosure icon={<ScanEye />} summary="The reviewer's reply" {...toggle}>
+        <Disclosure icon={<ScanEye />} summary={wordsOf(row)} {...toggle}>
           <CodeBox label="Reply" text={row.text} />
         </Disclosure>,
       );
-    case "review_finished":
+    case "review":
       return (
         <div className="entry speech">
           <ReviewEntry run={run.id} review={row} />
         </div>
       );
     case "message":
-      if (!HANDOVERS[row.kind])
-        return (
-          <div className="entry speech">
-            <Message run={run.id} message={row} {...toggle} />
-          </div>
-        );
+      return (
+        <div className="entry speech">
+          <Message run={run.id} message={row} {...toggle} />
+        </div>
+      );
+    case "handover":
       return step(
-        <Disclosure icon={<CornerUpLeft />} summary={HANDOVERS[row.kind]} {...toggle}>
+        <Disclosure icon={<CornerUpLeft />} summary={wordsOf(row)} {...toggle}>
           <WholeText run={run.id} label="Message" text={row.text} file={row.text_file} />
         </Disclosure>,
       );
@@ -137,20 +128,13 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
 
 function Call({ run, row, ...toggle }: RowViewProps<CallRow>): ReactNode {
   const isWaiting = run.approvals.some((approval) => approval.call === row.call);
-  const verb = { check: "Check", setup: "Setup" }[row.kind];
-  const ending = {
-    running: isWaiting && "waiting for you",
-    passed: verb && "passed",
-    failed: "failed",
-    abandoned: "never finished",
-  }[row.state];
-  const isDenied = row.decision?.startsWith("denied");
-  const remarks = [row.decision, !isDenied && ending].filter(Boolean).map((remark) => ` · ${remark}`);
+  const [lead, subject, remarks] = callWords(row);
   const summary = (
     <>
-      {verb && `${verb} `}
-      {row.command ? <code>{row.command}</code> : row.title}
+      {lead}
+      {row.isCommand ? <code>{subject}</code> : subject}
       {remarks}
+      {isWaiting && " · waiting for you"}
     </>
   );
   const aside = row.changes && row.state !== "failed" ? <Counts {...row.changes} /> : <Duration ms={row.durationMs} />;
@@ -161,11 +145,11 @@ function Call({ run, row, ...toggle }: RowViewProps<CallRow>): ReactNode {
   );
 }
 
-function iconOf({ kind, state }: CallRow, isWaiting: boolean): ReactNode {
-  const Icon = TOOL_ICONS.get(kind) ?? Wrench;
+function iconOf({ source, toolKind = "", state }: CallRow, isWaiting: boolean): ReactNode {
+  const Icon = TOOL_ICONS.get(toolKind) ?? Wrench;
   if (isWaiting) return <Icon className="wait" />;
   if (state === "running") return <Spinner />;
   if (state === "abandoned") return <CircleSlash />;
-  if (state === "failed" || kind === "check" || kind === "setup") return <ResultMark passed={state === "passed"} />;
+  if (state === "failed" || source !== "tool") return <ResultMark passed={state === "passed"} />;
   return <Icon />;
 }

@@ -2,6 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { useMemo, useRef, type ReactNode } from "react";
 import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import type { Row } from "../../engine/contract/timeline/rows.ts";
 import { phaseName } from "../../engine/contract/wording.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
@@ -10,7 +11,6 @@ import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { Failure, Loading, Spinner } from "../ui/states.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { RowView } from "./row-view.tsx";
-import type { Row } from "./rows.ts";
 import { useFollowEnd } from "./use-follow-end.ts";
 import { useRows } from "./use-rows.ts";
 import "./timeline.css";
@@ -20,10 +20,10 @@ const ACTIVITY = { key: "activity", type: "activity" } as const;
 export function Timeline({ run }: { run: Run }): ReactNode {
   const { rows, error, retry } = useRows(run);
   if (error) return <Failure what="the timeline" message={error} retry={retry} />;
-  return rows ? <RowList run={run} rows={rows} /> : <Loading what="the timeline" />;
+  return rows ? <Rows run={run} rows={rows} /> : <Loading what="the timeline" />;
 }
 
-function RowList({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
+function Rows({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const [isFollowing, follow] = useFollowEnd(scroller);
   const [opened, toggle] = useToggles();

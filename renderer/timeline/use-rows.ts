@@ -1,8 +1,9 @@
 import { useEffect, useState } from "react";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import type { Row } from "../../engine/contract/timeline/rows.ts";
 import { seam } from "../connection/bridge.ts";
-import { TimelineRows, type Row } from "./rows.ts";
+import { RowList } from "./row-list.ts";
 
 interface Rows {
   /** Undefined until the stored events are read, so that a run opens at its end. */
@@ -29,7 +30,7 @@ export function useRows(run: Run): Rows & { retry: () => void } {
 }
 
 async function follow(run: string, storedSeq: number, signal: AbortSignal, show: (state: Rows) => void): Promise<void> {
-  const timeline = new TimelineRows();
+  const timeline = new RowList();
   try {
     if (storedSeq > TAIL_EVENTS * 4) {
       const rows = await tailOf(run, storedSeq);
@@ -46,7 +47,7 @@ async function follow(run: string, storedSeq: number, signal: AbortSignal, show:
 }
 
 async function tailOf(run: string, storedSeq: number): Promise<Row[]> {
-  const tail = new TimelineRows();
+  const tail = new RowList();
   for (const envelope of await seam.call("events", { run, after: storedSeq - TAIL_EVENTS })) tail.add(envelope);
   // Keys of their own keep these rows' measured heights from being taken for those of the first rows of the whole.
   const rows = tail.snapshot().map((row) => ({ ...row, key: -2 - row.key }));

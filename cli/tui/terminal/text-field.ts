@@ -9,8 +9,12 @@ const graphemes = new Intl.Segmenter();
 
 /** Text being typed, with the keys of a shell's prompt. */
 export class TextField {
-  #before = "";
+  #before: string;
   #after = "";
+
+  constructor(text = "") {
+    this.#before = text;
+  }
 
   get text(): string {
     return this.#before + this.#after;

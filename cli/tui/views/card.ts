@@ -1,16 +1,18 @@
+import { questionOf } from "../../../engine/contract/actions.ts";
 import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
+import { hasWon, openRivals } from "../../../engine/contract/race.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
-import { describeKept } from "../../../engine/contract/warnings.ts";
-import { describeStatus, PHASE_NAMES, shortCommit } from "../../../engine/contract/wording.ts";
+import { describeQueue, queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
+import { firstLine, listNames } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
 import { warningLines } from "../../views/approval.ts";
 import { changeSummary } from "../../views/changes.ts";
-import { inStatusColour } from "../../views/status.ts";
+import { verdictLine } from "../../views/review.ts";
+import { describeStanding, inStatusColour, standingDetails } from "../../views/status.ts";
 import type { OpenRun } from "../open-run.ts";
 import { clip, wrapExactly, wrapProse } from "../terminal/cells.ts";
 import type { Size } from "../terminal/display.ts";
-import { verdictLine } from "./documents.ts";
 import type { RunPane } from "./run-pane.ts";
 
 export const SPINNER_MS = 100;
@@ -23,10 +25,15 @@ export function cardOf(open: OpenRun, { width, height }: Size): RunPane {
   const approval = whyUpdateIsNeeded(run) ? undefined : open.approval;
   if (!approval && isWorking(run)) {
     const frame = SPINNER.charAt(Math.floor(Date.now() / SPINNER_MS) % SPINNER.length);
-    return { rows: ["", clip(`${cyan(frame)} ${dim(open.activity.doing(run))}`, width)], shows: "nothing" };
+    const lines = [...queueLines(run).slice(0, height - 2), `${cyan(frame)} ${dim(open.activity.doing(run))}`];
+    return { rows: ["", ...lines.map((line) => clip(line, width))], shows: "nothing" };
   }
   const isRequest = approval?.kind === "permission";
-  const lines = isRequest ? requestLines(open) : approval ? gateLines(run, approval) : standingLines(run);
+  const lines = isRequest
+    ? requestLines(open, approval, width)
+    : approval
+      ? gateLines(open, approval)
+      : standingLines(open);
   const inner = width - EDGE.length;
   const rows = (lines ?? [dim("Reading the request…")])
     .slice(0, height + 1)
@@ -42,32 +49,39 @@ export function cardOf(open: OpenRun, { width, height }: Size): RunPane {
   };
 }
 
-function requestLines(open: OpenRun): readonly string[] | undefined {
-  const lines = open.linesOf("request");
+function requestLines(open: OpenRun, approval: Approval, width: number): readonly string[] | undefined {
+  const lines = open.linesOf("request", width);
   const later = open.run.approvals.length - 1;
-  const [heading = "", ...details] = open.tab === "request" ? [yellow(bold("Allow this?"))] : (lines ?? []);
+  const [heading = "", ...details] = open.tab === "request" ? [questionLine(open.run, approval)] : (lines ?? []);
   return lines && [later > 0 ? `${heading} ${dim(`(${later} more after this)`)}` : heading, ...details];
 }
 
-function gateLines(run: Run, approval: Approval): string[] {
-  const { kind } = approval;
-  if (kind === "spec" || kind === "plan") return [yellow(bold(`Approve the ${PHASE_NAMES[kind].toLowerCase()}?`))];
+function gateLines({ run, race }: OpenRun, approval: Approval): string[] {
+  if (approval.kind !== "merge") return [questionLine(run, approval)];
   const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
   return [
-    `${yellow(bold(`Merge into ${printableLine(run.base)}?`))} ${changeSummary(run.changes)}`,
+    `${questionLine(run, approval)} ${changeSummary(run.changes)}`,
     checks.length > 0 ? checks.join("  ") : dim('No checks ran. "vibe init" proposes some.'),
     ...(run.review ? [verdictLine(run.review)] : []),
-    ...warningLines(approval),
+    ...warningLines(approval, race),
   ];
 }
 
-function standingLines(run: Run): string[] {
-  const merged = run.outcome === "merged" && run.merged_commit;
-  const where = merged ? ` into ${run.base} as ${shortCommit(merged)}` : "";
-  const kept = run.outcome === "discarded" && run.kept_ref ? `Its work is kept at ${run.kept_ref}` : null;
-  const files = run.status === "done" ? run.kept_files.map(describeKept) : [];
-  const details = [run.reason, kept, ...files, run.pull_request?.url, run.warning, whyUpdateIsNeeded(run)].flatMap(
-    (text) => (text ? printableLines(text) : []),
-  );
-  return [bold(inStatusColour(run, describeStatus(run) + where)), ...details];
+function questionLine(run: Run, approval: Approval): string {
+  return yellow(bold(printableLine(questionOf(run, approval))));
+}
+
+function standingLines({ run, race }: OpenRun): string[] {
+  const rivals = hasWon(run) ? openRivals(race) : [];
+  return [
+    bold(inStatusColour(run, describeStanding(run))),
+    ...standingDetails(run),
+    ...(run.warning ? printableLines(run.warning) : []),
+    ...(rivals.length > 0 ? [`Still open in this race: ${listNames(rivals)}.`] : []),
+    ...(run.status === "done" ? [] : queueLines(run)),
+  ];
+}
+
+function queueLines(run: Run): string[] {
+  return queuedMessages(run).map(({ text }) => `${dim(`${describeQueue(run)}:`)} ${printableLine(firstLine(text))}`);
 }

@@ -1,10 +1,11 @@
 import type { Review, Run } from "../../../engine/contract/run.ts";
 import type { Seam } from "../../../engine/contract/seam.ts";
 import type { DocumentKind, Finding } from "../../../engine/contract/values.ts";
-import { count, shortCommit } from "../../../engine/contract/wording.ts";
+import { shortCommit } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
-import { bold, dim, indent, mark, yellow } from "../../terminal/style.ts";
+import { bold, dim, indent, yellow } from "../../terminal/style.ts";
 import { documentOf } from "../../views/approval.ts";
+import { verdictLine } from "../../views/review.ts";
 
 /** A spec or a plan, whole, as the Markdown that it is. */
 export async function documentLines(seam: Seam, run: Run, kind: DocumentKind): Promise<string[]> {
@@ -13,11 +14,6 @@ export async function documentLines(seam: Seam, run: Run, kind: DocumentKind): P
     ...(run.documents[kind]?.status === "outdated" ? [yellow("The agent was asked to write this again."), ""] : []),
     ...printableLines(whole).map((line) => (/^#+ /.test(line) ? bold(line) : line)),
   ];
-}
-
-export function verdictLine({ agent, approved, findings }: Review): string {
-  const verdict = approved ? "approves" : "objects";
-  return `${mark(approved)} The reviewer, ${printableLine(agent)}, ${verdict}: ${count(findings.length, "finding")}`;
 }
 
 export function reviewLines(review: Review, { head }: Run): string[] {

@@ -66,7 +66,7 @@ function hintsFor({ open, help, list, focus, guard, actions }: App, isWide: bool
   const inList = focus === "list";
   const isSettled = guard.isSettled(open?.approvalKey);
   const offered = actions.map((action) => ({ ...action, isDisabled: action.decision && !isSettled }));
-  const first = offered.filter(({ key, decision }) => decision ?? key === "s");
+  const first = offered.filter(({ isUrgent }) => isUrgent);
   const hints: (Hint | false | undefined)[] = [
     ...first,
     open && open.tab !== "diff" && open.run.changes.files > 0 && { key: "d", does: "diff" },

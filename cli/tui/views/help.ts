@@ -4,20 +4,31 @@ import { bold, cyan, dim, yellow } from "../../terminal/style.ts";
 const KEY_COLUMNS = 12;
 
 const KEYS = {
-  Steer: {
-    n: "New task",
-    a: "Approve: allow a request, accept a plan, or merge",
+  Answer: {
+    a: "Allow a request, approve a plan, or merge",
+    r: "Deny or request changes, with a reason for the agent",
     A: "Always allow this exact command in this project",
-    r: "Reject, with a reason for the agent",
-    f: "Send the agent a follow-up",
+    e: "Edit a spec or a plan and approve it, or edit a draft",
+    p: "Open a pull request instead of merging",
+  },
+  Steer: {
+    n: "New task, or a race between agents",
     s: "Start a draft, or resume a stopped run",
+    f: "Send the agent a follow-up",
+    B: "See and change the run's budget",
+    "t  i": "Open the agent in a terminal, or sign in to it",
     c: "Cancel the run, and keep its work",
-    x: "Discard the run",
+  },
+  "Take back": {
+    R: "Rewind the files to an earlier turn",
+    "x  X": "Discard the run, or the rivals of a race's winner",
+    u: "Undo a merge, or bring back a discarded run",
   },
   Look: {
     "↑ ↓  k j": "Choose a run. Inside one, scroll",
     "enter  esc": "Go into the run, and back to the list",
     w: "Go to the next run that needs you",
+    v: "Compare the runs of a race, then go to the next rival",
     "tab  d": "Show the next tab, or the diff",
     "space  b": "Scroll a page down or up",
     "g  G": "Go to the start or the end",

@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import { describeBudget } from "../../../engine/contract/budget.ts";
 import { drawnPhases } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import { phaseName } from "../../../engine/contract/wording.ts";
@@ -20,6 +21,7 @@ const TAB_NAMES: Record<Tab, string> = {
   spec: "Spec",
   plan: "Plan",
   review: "Review",
+  race: "Race",
   request: "Request",
 };
 
@@ -33,11 +35,11 @@ export interface RunPane {
 export function runPane(open: OpenRun, { width, height }: Size): RunPane {
   const { run, tab, pager } = open;
   const title = clip(`${dim(run.id)} ${bold(printableLine(run.title))}`, width);
-  const heading = height >= ROOMY_HEIGHT ? [title, phasesRow(run, width), ""] : [title];
+  const heading = height >= ROOMY_HEIGHT ? [title, phasesRow(run, width), ...budgetRows(run, width), ""] : [title];
   const room = height - heading.length - 1;
   const card = cardOf(open, { width, height: Math.max(2, Math.floor(room * 0.6)) });
   const bodyHeight = room - card.rows.length;
-  const lines = open.linesOf(tab);
+  const lines = open.linesOf(tab, width);
   const body = pager.view(lines ?? [dim("Reading…")], width, bodyHeight);
   const rows = [...heading, tabsRow(open, width), ...fill(body, bodyHeight), ...card.rows];
   return { rows, shows: tab === "request" && lines && pager.isAtEnd ? "all" : card.shows };
@@ -57,6 +59,11 @@ function phasesRow(run: Run, width: number): string {
   const active_ms = run.active_ms + sinceUpdate;
   const facts = [...(active_ms > 0 ? [`${agent}, ${spending({ ...run, active_ms })}`] : []), agent];
   return spread(left, dim(facts.find((text) => stringWidth(`${left}  ${text}`) <= width) ?? ""), width);
+}
+
+function budgetRows(run: Run, width: number): string[] {
+  const budget = run.status === "done" ? "" : describeBudget(run).join(" · ");
+  return budget ? [clip(dim(printableLine(`Budget: ${budget}`)), width)] : [];
 }
 
 function tabsRow({ tabs, tab, pager }: OpenRun, width: number): string {

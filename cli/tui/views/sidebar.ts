@@ -1,4 +1,5 @@
 import { drawnStatus } from "../../../engine/contract/later.ts";
+import { entrantName } from "../../../engine/contract/race.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { count, describeStatus } from "../../../engine/contract/wording.ts";
@@ -46,7 +47,10 @@ export function sidebarRows(project: string, list: RunList, hasFocus: boolean, {
       const edge = isSelected ? (hasFocus ? cyan("▌") : dim("│")) : " ";
       if (isSelected) selectedRow = rows.length;
       rows.push(
-        () => clip(`${edge}${glyphOf(run)} ${(isSelected ? bold : plain)(printableLine(run.title))}`, width),
+        () => {
+          const title = `${edge}${glyphOf(run)} ${(isSelected ? bold : plain)(printableLine(run.title))}`;
+          return spread(title, entrantOf(run, list.raceOf(run), width), width);
+        },
         () => detailRow(edge, run, width),
       );
     }
@@ -56,6 +60,11 @@ export function sidebarRows(project: string, list: RunList, hasFocus: boolean, {
   const first = Math.max(0, Math.min(selectedRow + 1 - Math.floor(room / 2), rows.length - room));
   const inView = rows.slice(first, first + room).map((row) => row());
   return [clip(` ${bold(printableLine(project))}`, width), ...problems, ...inView];
+}
+
+/** The runs of a race have one title, so each is named too. */
+function entrantOf(run: Run, race: Run[], width: number): string {
+  return race.length > 1 ? dim(clip(printableLine(entrantName(run, race)), Math.floor(width / 3))) : "";
 }
 
 function detailRow(edge: string, run: Run, width: number): string {

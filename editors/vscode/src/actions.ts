@@ -1,30 +1,54 @@
 import { window } from "vscode";
-import { canResume, compareRuns, isActive, type Run } from "../../../engine/contract/run.ts";
-import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import {
+  AMOUNT_ADVICE,
+  describeSpent,
+  LIMIT_NAMES,
+  parseAmount,
+  raisedBudget,
+} from "../../../engine/contract/budget.ts";
+import {
+  budgetForm,
+  describeLaunch,
+  proposedPullRequest,
+  pullRequestForm,
+  rewindForm,
+} from "../../../engine/contract/forms.ts";
+import { openRivals, runsOfTask } from "../../../engine/contract/race.ts";
+import { compareRuns } from "../../../engine/contract/run.ts";
+import { Budget } from "../../../engine/contract/settings.ts";
+import { count, describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import type { Approvals } from "./approvals.ts";
+import { COMMANDS, commandsFor, type ActionCommand, type RunCommand } from "./commands.ts";
+import { forNotification } from "./messages.ts";
 import type { ProjectRun, Projects } from "./projects.ts";
+import { sendFollowUp } from "./tasks.ts";
 
-/** The commands that act on one run, and the runs that each suits. The manifest's menus match these names. */
-const SUITS = {
-  showText: () => true,
-  showDiff: (run) => run.head !== null,
-  approve: (run) => run.approvals.length > 0,
-  reject: (run) => run.approvals.length > 0,
-  send: (run) => isActive(run) || canResume(run),
-  cancel: isActive,
-  resume: canResume,
-} satisfies Record<string, (run: Run) => boolean>;
+type Perform = (target: ProjectRun) => Promise<unknown>;
 
-export type Action = keyof typeof SUITS;
-export const ACTIONS = Object.keys(SUITS) as Action[];
-
-export function actionsFor(run: Run): Action[] {
-  return ACTIONS.filter((action) => SUITS[action](run));
+/** What each command does to a run. */
+export function performers(approvals: Approvals): Record<ActionCommand, Perform> {
+  return {
+    approve: (target) => approvals.approve(target),
+    reject: (target) => approvals.reject(target),
+    start: plain("start"),
+    signIn: (target) => launch(target, true),
+    resume: plain("resume"),
+    send: sendFollowUp,
+    cancel: plain("cancel"),
+    discardRivals,
+    pullRequest: openPullRequest,
+    rewind,
+    budget: changeBudget,
+    launch: (target) => launch(target, false),
+    discard: plain("discard"),
+    undo: plain("undo"),
+  };
 }
 
 /** For a command from the palette, which names no run. */
-export async function pickRun(projects: Projects, action: Action): Promise<ProjectRun | undefined> {
+export async function pickRun(projects: Projects, command: RunCommand): Promise<ProjectRun | undefined> {
   const picks = projects.runs
-    .filter(({ run }) => SUITS[action](run))
+    .filter(({ project, run }) => commandsFor(run, project.actionsOf(run)).includes(command))
     .toSorted((first, second) => compareRuns(second.run, first.run))
     .map(({ project, run }) => ({
       label: `${run.id} ${revealHidden(run.title)}`,
@@ -33,4 +57,72 @@ export async function pickRun(projects: Projects, action: Action): Promise<Proje
       run,
     }));
   return window.showQuickPick(picks, { placeHolder: picks.length > 0 ? "Choose a run" : "No run can do that now" });
+}
+
+/** An operation that needs nothing but its run, and perhaps a yes. */
+function plain(name: "start" | "resume" | "cancel" | "discard" | "undo"): Perform {
+  return async ({ project, run }) => {
+    const question = project.actionsOf(run).find(({ id }) => COMMANDS[id] === name)?.confirmation;
+    if (question?.askedFor === "all") {
+      const { title, detail, action } = question;
+      if (!(await window.showWarningMessage(title, { modal: true, detail: revealHidden(detail) }, action))) return;
+    }
+    await project.client.call(name, { run: run.id });
+  };
+}
+
+async function launch({ project, run }: ProjectRun, isSignIn: boolean): Promise<void> {
+  const launched = await project.client.call("launch", { run: run.id, sign_in: isSignIn });
+  const message = [describeLaunch(launched, isSignIn), ...launched.warnings].join(" ");
+  void window.showInformationMessage(forNotification(message));
+}
+
+async function discardRivals({ project, run: { task } }: ProjectRun): Promise<void> {
+  const race = runsOfTask(project.known.runs.values(), task);
+  for (const run of openRivals(race)) await project.client.call("discard", { run });
+}
+
+async function openPullRequest({ project, run }: ProjectRun): Promise<void> {
+  const { title: heading, detail } = pullRequestForm(run);
+  const value = proposedPullRequest(run).title;
+  const title = await window.showInputBox({
+    title: heading,
+    prompt: forNotification(detail),
+    value,
+    ignoreFocusOut: true,
+  });
+  if (title === undefined) return;
+  await project.client.call("pr", { run: run.id, approval: run.approvals[0]?.id, title: title.trim() || undefined });
+}
+
+async function rewind({ project, run }: ProjectRun): Promise<void> {
+  const { title, detail } = rewindForm(run);
+  const turns = await project.client.call("turns", { run: run.id });
+  const picks = turns.toReversed().map(({ turn, summary, changes, current }) => ({
+    turn,
+    label: `Turn ${turn}${current ? " (now)" : ""}`,
+    description: `${count(changes.files, "file")} (+${changes.additions} −${changes.deletions})`,
+    detail: revealHidden(summary),
+  }));
+  const pick = await window.showQuickPick(picks, { title, placeHolder: detail });
+  if (pick) await project.client.call("rewind", { run: run.id, turn: pick.turn });
+}
+
+async function changeBudget({ project, run }: ProjectRun): Promise<void> {
+  const { title, detail } = budgetForm(run);
+  const picks = Budget.keyof().options.map((limit) => ({
+    limit,
+    label: `${LIMIT_NAMES[limit]}: ${run.settings.budget?.[limit]?.toLocaleString("en") ?? "no limit"}`,
+    description: revealHidden(describeSpent(run, limit)),
+  }));
+  const limit = (await window.showQuickPick(picks, { title, placeHolder: detail }))?.limit;
+  if (!limit) return;
+  const typed = await window.showInputBox({
+    title: `${title}: ${LIMIT_NAMES[limit]}`,
+    value: raisedBudget(run)[limit]?.toString(),
+    placeHolder: "No limit",
+    validateInput: (text) => (text.trim() === "" || parseAmount(text.trim()) ? undefined : AMOUNT_ADVICE),
+  });
+  if (typed !== undefined)
+    await project.client.call("budget", { run: run.id, [limit]: parseAmount(typed.trim()) ?? null });
 }

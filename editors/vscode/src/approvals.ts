@@ -1,5 +1,6 @@
 import { window } from "vscode";
-import { whyUnanswerable } from "../../../engine/contract/later.ts";
+import { answersTo } from "../../../engine/contract/actions.ts";
+import { whyOnlyShown, whyUnanswerable } from "../../../engine/contract/later.ts";
 import type { Approval, Run } from "../../../engine/contract/run.ts";
 import { gateWarnings } from "../../../engine/contract/warnings.ts";
 import { count, firstLine } from "../../../engine/contract/wording.ts";
@@ -32,7 +33,7 @@ export class Approvals {
   async approve(target: ProjectRun): Promise<void> {
     const [approval] = target.run.approvals;
     if (!approval) return;
-    if (approval.kind === "permission" || whyUnanswerable(approval)) await this.#ask(target, approval, false);
+    if (approval.kind === "permission") await this.#ask(target, approval, false);
     else await approve(target, approval);
   }
 
@@ -43,15 +44,19 @@ export class Approvals {
 
   /** A permission can be approved only once the whole of it is on the screen. */
   async #ask(target: ProjectRun, approval: Approval, isOpened: boolean): Promise<void> {
-    const why = whyUnanswerable(approval);
-    if (why) return void window.showInformationMessage(forNotification(`${questionOf(target.run, approval)} ${why}`));
+    const question = questionOf(target.run, approval);
+    const why = whyOnlyShown(target.run) ?? whyUnanswerable(approval);
+    if (why) return void window.showInformationMessage(forNotification(`${question} ${why}`));
     const isWhole = fitsNotification(approval);
     const canApprove = isOpened || isWhole || approval.kind !== "permission";
     const show = approval.kind === "merge" ? "Show Diff" : "Read It";
-    const choices = [...(canApprove ? ["Approve"] : []), ...(isOpened || isWhole ? [] : [show]), "Reject"];
-    const choice = await window.showInformationMessage(forNotification(questionOf(target.run, approval)), ...choices);
-    if (choice === "Approve") await approve(target, approval);
-    if (choice === "Reject") await reject(target, approval);
+    const [yes, no] = answersTo(target.run, approval);
+    const choices = [canApprove && yes?.label, !isOpened && !isWhole && show, no?.label];
+    const buttons = choices.filter((label) => typeof label === "string");
+    const choice = await window.showInformationMessage(forNotification(question), ...buttons);
+    if (choice === undefined) return;
+    if (choice === yes?.label) await approve(target, approval);
+    if (choice === no?.label) await reject(target, approval);
     if (choice !== show) return;
     await this.#documents.showApproval(target, approval);
     await this.#ask(target, approval, true);

@@ -1,5 +1,6 @@
 import { Uri, window, workspace, type Disposable } from "vscode";
 import type { Approval } from "../../../engine/contract/run.ts";
+import { wholeText } from "../../../engine/contract/whole-text.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
 import type { ProjectRun } from "./projects.ts";
 
@@ -14,14 +15,17 @@ export class Documents implements Disposable {
 
   async showDiff({ project, run }: ProjectRun): Promise<void> {
     const { base64 } = await project.client.call("patch", { run: run.id });
-    await this.#show(`${run.id}.diff`, decode(base64) || "This run has changed nothing yet.\n");
+    await this.#show(
+      `${run.id}.diff`,
+      Buffer.from(base64, "base64").toString() || "This run has changed nothing yet.\n",
+    );
   }
 
   /** All that an approval is about, never cut short. */
   async showApproval(target: ProjectRun, approval: Approval): Promise<void> {
     const { project, run } = target;
-    const whole = async (preview: string, file: string | undefined): Promise<string> =>
-      file ? decode((await project.client.call("attachment", { run: run.id, file })).base64) : preview;
+    const whole = (preview: string, file: string | undefined): Promise<string> =>
+      wholeText(project.client, run.id, preview, file);
     const { kind, command, patch, input, paths = [] } = approval;
     if (kind === "merge") return this.showDiff(target);
     if (kind !== "permission") {
@@ -51,8 +55,4 @@ export class Documents implements Disposable {
     this.#texts.delete(key);
     await window.showTextDocument(document);
   }
-}
-
-function decode(base64: string): string {
-  return Buffer.from(base64, "base64").toString();
 }

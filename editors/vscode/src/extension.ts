@@ -1,11 +1,12 @@
 import { commands, StatusBarAlignment, ThemeColor, window, type ExtensionContext } from "vscode";
 import { count } from "../../../engine/contract/wording.ts";
-import { ACTIONS, pickRun, type Action } from "./actions.ts";
+import { performers, pickRun } from "./actions.ts";
 import { Approvals } from "./approvals.ts";
+import { RUN_COMMANDS } from "./commands.ts";
 import { Documents } from "./documents.ts";
 import { showError } from "./messages.ts";
 import { Projects, type ProjectRun } from "./projects.ts";
-import { newTask, sendFollowUp, taskFromSelection } from "./tasks.ts";
+import { newTask, taskFromSelection } from "./tasks.ts";
 import { Transcript } from "./transcript.ts";
 import { RunTree } from "./tree.ts";
 
@@ -28,7 +29,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
     if (connected.length > 0) status.show();
     else status.hide();
     view.badge = { value: waiting, tooltip: status.tooltip };
-    view.message = connected.flatMap(({ warnings }) => warnings).join("\n") || undefined;
+    view.message = connected.flatMap(({ known }) => known.warnings).join("\n") || undefined;
     void commands.executeCommand("setContext", "vibe.connected", connected.length > 0);
     approvals.raiseNew(runs);
   }
@@ -36,25 +37,21 @@ export function activate({ subscriptions }: ExtensionContext): void {
   function follow(target: ProjectRun | undefined): void {
     if (target) transcript.show(target).catch(showError);
   }
-  const perform: Record<Action, (target: ProjectRun) => unknown> = {
-    showText: follow,
-    showDiff: (target) => documents.showDiff(target),
-    approve: (target) => approvals.approve(target),
-    reject: (target) => approvals.reject(target),
-    send: sendFollowUp,
-    cancel: ({ project, run }) => project.client.call("cancel", { run: run.id }),
-    resume: ({ project, run }) => project.client.call("resume", { run: run.id }),
-  };
 
   function register(name: string, run: (target?: ProjectRun) => Promise<unknown>): void {
     subscriptions.push(commands.registerCommand(`vibe.${name}`, (target?: ProjectRun) => run(target).catch(showError)));
   }
   register("newTask", () => newTask(projects).then(follow));
   register("taskFromSelection", () => taskFromSelection(projects).then(follow));
-  for (const action of ACTIONS) {
-    register(action, async (clicked) => {
-      const target = clicked ?? (await pickRun(projects, action));
-      if (target) await perform[action](target);
+  const perform = {
+    showText: follow,
+    showDiff: (target: ProjectRun) => documents.showDiff(target),
+    ...performers(approvals),
+  };
+  for (const command of RUN_COMMANDS) {
+    register(command, async (clicked) => {
+      const target = clicked ?? (await pickRun(projects, command));
+      if (target) await perform[command](target);
     });
   }
   subscriptions.push(projects, documents, transcript, view, status, projects.onDidChange(showState));

@@ -1,6 +1,9 @@
 import { EventEmitter, workspace, type Disposable, type Uri } from "vscode";
 import { VibeClient } from "../../../engine/client/client.ts";
 import { findServer, repositoryOf } from "../../../engine/client/local.ts";
+import { actionsOf, type RunAction } from "../../../engine/contract/actions.ts";
+import { applyFeedUpdate, NO_RUNS } from "../../../engine/contract/feed.ts";
+import { runsOfTask } from "../../../engine/contract/race.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import { showError } from "./messages.ts";
 
@@ -13,9 +16,7 @@ export interface ProjectRun {
 export class Project implements Disposable {
   readonly root: string;
   readonly client: VibeClient;
-  readonly runs = new Map<string, Run>();
-  /** The runs that can't be opened, a sentence each. */
-  warnings: string[] = [];
+  known = NO_RUNS;
   readonly #closed = new AbortController();
   readonly #onChange: () => void;
 
@@ -30,15 +31,18 @@ export class Project implements Disposable {
     return this.client.state === "connected";
   }
 
+  /** What can be done to one of its runs now. */
+  actionsOf(run: Run): RunAction[] {
+    return actionsOf(run, { race: runsOfTask(this.known.runs.values(), run.task) });
+  }
+
   dispose(): void {
     this.#closed.abort();
   }
 
   async #follow(): Promise<void> {
-    for await (const { runs, removed, warnings } of this.client.feed(this.#closed.signal)) {
-      for (const id of removed) this.runs.delete(id);
-      for (const run of runs) this.runs.set(run.id, run);
-      this.warnings = warnings;
+    for await (const update of this.client.feed(this.#closed.signal)) {
+      this.known = applyFeedUpdate(this.known, update);
       this.#onChange();
     }
   }
@@ -61,7 +65,7 @@ export class Projects implements Disposable {
   }
 
   get runs(): ProjectRun[] {
-    return this.connected.flatMap((project) => [...project.runs.values()].map((run) => ({ project, run })));
+    return this.connected.flatMap((project) => [...project.known.runs.values()].map((run) => ({ project, run })));
   }
 
   holding(file: Uri): Project | undefined {

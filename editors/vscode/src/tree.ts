@@ -12,7 +12,7 @@ import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
-import { actionsFor } from "./actions.ts";
+import { commandsFor } from "./commands.ts";
 import type { Project, ProjectRun, Projects } from "./projects.ts";
 
 type Row = { project: Project } | { project: Project; group: GroupName; runs: Run[] } | ProjectRun;
@@ -47,7 +47,7 @@ export class RunTree implements TreeDataProvider<Row> {
     const { project } = row;
     if ("run" in row) return [];
     if ("group" in row) return row.runs.map((run) => ({ project, run }));
-    return groupRuns(project.runs.values()).map(({ name, runs }) => ({ project, group: name, runs }));
+    return groupRuns(project.known.runs.values()).map(({ name, runs }) => ({ project, group: name, runs }));
   }
 
   getTreeItem(row: Row): TreeItem {
@@ -69,7 +69,7 @@ function runItem({ project, run }: ProjectRun): TreeItem {
     description: status,
     tooltip: [revealHidden(run.title), status, run.reason].filter(Boolean).join("\n"),
     iconPath: new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour)),
-    contextValue: actionsFor(run).join(" "),
+    contextValue: commandsFor(run, project.actionsOf(run)).join(" "),
     command: { command: "vibe.showText", title: "Show Agent's Text", arguments: [{ project, run }] },
   };
 }

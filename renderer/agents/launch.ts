@@ -1,6 +1,7 @@
+import { describeLaunch } from "../../engine/contract/forms.ts";
 import { shouldOffer } from "../../engine/contract/integration.ts";
 import { isDesktop, seam } from "../connection/bridge.ts";
-import { refreshProject, useAction, useAgentName, type Action } from "../connection/queries.ts";
+import { refreshProject } from "../connection/queries.ts";
 import { shortPath } from "../state/window.ts";
 import { ask } from "../ui/confirm.tsx";
 import { showDone, showError } from "../ui/toasts.tsx";
@@ -8,23 +9,19 @@ import { showDone, showError } from "../ui/toasts.tsx";
 const WHERE = isDesktop ? "" : ", on the computer that runs Vibe";
 
 /** Opens an agent's own CLI in a terminal: in the project, or in a run's worktree. */
-export function useLaunch(agent: string, run?: string): Action<void> {
-  const name = useAgentName(agent);
-  return useAction(async () => {
-    if (!(await offerIntegration(agent))) return;
-    const { terminal, continues, warnings } = await seam.call("launch", { agent, run });
-    for (const warning of warnings) showError(warning);
-    const isNew = run !== undefined && !continues;
-    showDone(`Opened ${name} in ${terminal}${WHERE}.${isNew ? " The conversation is new, so tell it the task." : ""}`);
-  });
+export async function launchAgent(agent: string, name: string, run?: string): Promise<void> {
+  if (!(await offerIntegration(agent))) return;
+  const launched = await seam.call("launch", { agent, run });
+  for (const warning of launched.warnings) showError(warning);
+  // With no run, there is no conversation to be told of.
+  const continues = run === undefined || launched.continues;
+  showDone(describeLaunch({ agent: name, terminal: `${launched.terminal}${WHERE}`, continues }, false));
 }
 
 /** Opens an agent's own sign-in. A run that waits for it resumes afterwards. */
-export function useSignIn(target: { agent: string } | { run: string }): Action<void> {
-  return useAction(async () => {
-    const { terminal } = await seam.call("launch", { ...target, sign_in: true });
-    showDone(`Opened the sign-in in ${terminal}${WHERE}.`);
-  });
+export async function openSignIn(target: { agent: string } | { run: string }): Promise<void> {
+  const launched = await seam.call("launch", { ...target, sign_in: true });
+  showDone(describeLaunch({ ...launched, terminal: `${launched.terminal}${WHERE}` }, true));
 }
 
 /** Asks once for each agent. False if the user backs out of the launch. */

@@ -1,0 +1,110 @@
+// The actions that ask for more than a yes.
+import type { RunAction } from "../../engine/contract/actions.ts";
+import { AMOUNT_ADVICE, describeSpent, LIMIT_NAMES, parseAmount, raisedBudget } from "../../engine/contract/budget.ts";
+import { taskOfDraft } from "../../engine/contract/draft.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
+import { budgetForm, proposedPullRequest, pullRequestForm, rewindForm } from "../../engine/contract/forms.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { Budget } from "../../engine/contract/settings.ts";
+import { DocumentKind } from "../../engine/contract/values.ts";
+import { table } from "../terminal/table.ts";
+import { documentOf } from "../views/approval.ts";
+import { turnCells } from "../views/turns.ts";
+import type { App } from "./app.ts";
+import { form, list, prompt } from "./dialogs.ts";
+import { TextField } from "./terminal/text-field.ts";
+
+export function reject(app: App, run: Run, { approval = "" }: RunAction): void {
+  const field = app.field(`reject ${run.id}`);
+  const accept = async (): Promise<void> => {
+    await app.seam.call("reject", { run: run.id, approval, reason: field.text.trim() || undefined });
+    field.clear();
+  };
+  const words =
+    run.approvals[0]?.kind === "permission"
+      ? { title: `Deny the request of ${run.id}`, placeholder: "Tell the agent why, or leave this empty" }
+      : { title: `What should change in ${run.id}?`, placeholder: "With no reason, the run pauses" };
+  app.ask(prompt({ ...words, verb: "send", field, accept }));
+}
+
+export function followUp(app: App, run: Run): void {
+  const field = app.field(`follow up ${run.id}`);
+  const accept = async (): Promise<void> => {
+    await app.seam.call("send", { run: run.id, text: field.text });
+    field.clear();
+  };
+  const placeholder = "The agent gets it in its next turn";
+  app.ask(prompt({ title: `Follow up on ${run.id}`, verb: "send", field, placeholder, accept }));
+}
+
+export async function editDraft(app: App, run: Run): Promise<void> {
+  const { prompt: text, images, overrides } = await taskOfDraft(app.seam, run);
+  const field = app.field(`edit ${run.id} ${run.seq}`, text);
+  const accept = (): Promise<Run> => app.seam.call("edit", { run: run.id, ...overrides, images, prompt: field.text });
+  app.ask(prompt({ title: `Draft ${run.id}`, verb: "save", field, placeholder: "What should the agent do?", accept }));
+}
+
+export async function editDocument(app: App, run: Run, { approval = "" }: RunAction): Promise<void> {
+  const kind = DocumentKind.parse(run.approvals[0]?.kind);
+  const field = app.field(`edit ${run.id} ${approval}`, await documentOf(app.seam, run, kind));
+  const accept = (): Promise<Run> => app.seam.call("approve", { run: run.id, approval, text: field.text });
+  app.ask(prompt({ title: `The ${kind} of ${run.id}`, verb: "approve my version", field, placeholder: "", accept }));
+}
+
+export function changeBudget(app: App, run: Run, { isWayOn, label }: RunAction): void {
+  const { action, ...words } = budgetForm(run);
+  const budget = isWayOn ? raisedBudget(run) : run.settings.budget;
+  const entries = Budget.keyof().options.map((limit) => ({
+    limit,
+    label: LIMIT_NAMES[limit],
+    field: new TextField(budget?.[limit]?.toString()),
+    placeholder: "No limit",
+    aside: describeSpent(run, limit),
+  }));
+  const accept = (): Promise<Run> => {
+    const limits = entries.map(({ limit, field }) => [limit, amountIn(field.text.trim(), LIMIT_NAMES[limit])] as const);
+    return app.seam.call("budget", { run: run.id, ...Object.fromEntries(limits) });
+  };
+  app.ask(form({ ...words, verb: (isWayOn ? label : action).toLowerCase(), entries, accept }));
+}
+
+function amountIn(text: string, name: string): number | null {
+  const amount = text === "" ? null : parseAmount(text);
+  if (amount === undefined) throw new VibeError("invalid_input", `${name}: ${AMOUNT_ADVICE}`);
+  return amount;
+}
+
+export async function rewind(app: App, run: Run): Promise<void> {
+  const { action, ...words } = rewindForm(run);
+  const turns = (await app.seam.call("turns", { run: run.id })).toReversed();
+  app.ask(
+    list({
+      ...words,
+      verb: action.toLowerCase(),
+      options: turns,
+      rows: table(turns.map(turnCells)).map((row) => `Turn ${row}`),
+      first: turns.find(({ current }) => current),
+      accept: ({ turn }) => app.seam.call("rewind", { run: run.id, turn }),
+    }),
+  );
+}
+
+export function openPullRequest(app: App, run: Run, { approval }: RunAction): void {
+  const { action, ...words } = pullRequestForm(run);
+  const proposed = proposedPullRequest(run);
+  const line = (key: "title" | "branch" | "remote"): TextField =>
+    app.field(`pull request ${key} ${run.id}`, proposed[key]);
+  const lines = [
+    { label: "Title", field: line("title"), placeholder: run.title },
+    { label: "Branch", field: line("branch"), placeholder: run.branch ?? "" },
+    { label: "Remote", field: line("remote"), placeholder: `where ${run.base} is pushed` },
+  ];
+  const draft = { label: "Draft", isOn: proposed.draft };
+  const accept = (): Promise<Run> => {
+    const [title, branch, remote] = lines.map(({ field }) => field.text.trim() || undefined);
+    return app.seam.call("pr", { run: run.id, approval, title, branch, remote, draft: draft.isOn });
+  };
+  // Another try keeps a draft a draft.
+  const entries = proposed.draft ? lines : [...lines, draft];
+  app.ask(form({ ...words, verb: action.toLowerCase(), entries, accept }));
+}

@@ -1,0 +1,61 @@
+import { actionsOf, type ActionId, type RunAction, type Surroundings } from "../../engine/contract/actions.ts";
+import { hasWon, openRivals } from "../../engine/contract/race.ts";
+import type { Run } from "../../engine/contract/run.ts";
+
+/** Commands without their `vibe`, and what each does. */
+export type Steps = Record<string, string>;
+
+/** The commands that do each action. Null for one that the CLI lacks. */
+export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => string | string[]) | null> = {
+  approve: ({ id }) => `approve ${id}`,
+  reject: ({ id, approvals }) => `reject ${id}${approvals[0]?.kind === "permission" ? "" : " --reason TEXT"}`,
+  always_allow: ({ id }) => `approve ${id} --always`,
+  edit_document: ({ id }) => `approve ${id} --file FILE`,
+  start: ({ id }) => `start ${id}`,
+  // A draft is one command, which is as quickly typed again.
+  edit: null,
+  sign_in: ({ id }) => `launch --run ${id} --sign-in`,
+  resume: ({ id }) => `resume ${id}`,
+  follow_up: ({ id }) => `send ${id} TEXT`,
+  cancel: ({ id }) => `cancel ${id}`,
+  compare: ({ task }) => `compare ${task}`,
+  discard_rivals: (_run, race) => openRivals(race).map((id) => `discard ${id}`),
+  pull_request: ({ id }) => `pr ${id}`,
+  rewind: ({ id }) => `rewind ${id}`,
+  budget: ({ id }) => `budget ${id} --max-tokens N`,
+  launch: ({ id }) => `launch --run ${id}`,
+  discard: ({ id }) => `discard ${id}`,
+  undo: ({ id }) => `undo ${id}`,
+};
+
+/** The ways on from where a run has stopped. */
+export function nextSteps(run: Run): Steps {
+  return stepsOf(run, {}, ({ isWayOn }) => isWayOn);
+}
+
+/** Every command that applies to a run, most needed first. */
+export function allSteps(run: Run, surroundings: Surroundings): Steps {
+  return stepsOf(run, surroundings, () => true);
+}
+
+/** How to choose a race's winner, or to clear up after it. */
+export function raceSteps(race: Run[]): Steps {
+  const gather = (wanted: (action: RunAction, run: Run) => boolean): Steps =>
+    Object.assign({}, ...race.map((run) => stepsOf(run, { race }, (action) => wanted(action, run))));
+  if (race.some(hasWon)) return gather(({ id }) => id === "discard_rivals");
+  return gather(({ id }, { approvals }) => id === "approve" && approvals[0]?.kind === "merge");
+}
+
+function stepsOf(run: Run, surroundings: Surroundings, wanted: (action: RunAction) => boolean): Steps {
+  const actions = actionsOf(run, surroundings).filter(wanted);
+  const steps = actions.flatMap(({ id, meaning }) =>
+    [COMMANDS[id]?.(run, surroundings.race ?? []) ?? []].flat().map((command) => [command, meaning]),
+  );
+  return { ...(actions[0]?.approval && readingStep(run)), ...Object.fromEntries(steps) };
+}
+
+/** A gate is answered after a look at what it is about. */
+function readingStep({ id, approvals: [approval] }: Run): Steps {
+  if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change" };
+  return approval?.kind === "spec" || approval?.kind === "plan" ? { [`${approval.kind} ${id}`]: "read it" } : {};
+}

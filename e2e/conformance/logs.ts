@@ -1,0 +1,252 @@
+// Logs that are written by hand, so that they need no process and leave out no type of event and no status.
+import { Envelope, type NewEvent } from "../../engine/contract/events.ts";
+import { fold } from "../../engine/contract/fold.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { PauseCode } from "../../engine/contract/values.ts";
+
+export const BASE = "b".repeat(40);
+export const HEAD = "a".repeat(40);
+const UUID = "6f1c1f0e-3b7a-4c53-9d0e-0a1b2c3d4e5f";
+const changes = { files: 1, additions: 2, deletions: 0 };
+const moved = { commit: HEAD, base_commit: BASE, changes };
+const usage = { input_tokens: null, output_tokens: null, total_tokens: null, cost: null, currency: null };
+const known = { agent: "wren", workflow: "quick", base: "main", gates: ["merge"], permissions: "ask" };
+const settings = { ...known, checks: [], setup: [], copy: [] };
+
+/** One event a second. */
+export function logOf(events: NewEvent[], run = "1a"): Envelope[] {
+  return events.map((event, index) =>
+    Envelope.parse({ schema: 1, seq: index + 1, at: new Date(index * 1000).toISOString(), event: { ...event, run } }),
+  );
+}
+
+export function runOf(events: NewEvent[], run?: string): Run {
+  return fold(logOf(events, run))!;
+}
+
+export const task = (prompt: string, more = {}) => ({
+  title: prompt,
+  prompt,
+  images: [],
+  settings: { ...settings, ...more },
+});
+export const created = (more = {}, own = {}) => ({
+  type: "run_created",
+  uuid: UUID,
+  task: 1,
+  draft: false,
+  ...task("Add a login", own),
+  ...more,
+});
+export const say = (text: string) => ({ type: "agent_text", text });
+export const tool = (call: string, title: string, more = {}) => ({
+  type: "tool_called",
+  call,
+  tool: "tool",
+  title,
+  tool_kind: "read",
+  input: {},
+  paths: [],
+  ...more,
+});
+export const returned = (call: string, more = {}) => ({
+  type: "tool_returned",
+  call,
+  is_error: false,
+  preview: "",
+  output_chars: 0,
+  output_file: `${call}.txt`,
+  ...more,
+});
+export const asked = (kind: string, more = {}) => ({
+  type: "approval_requested",
+  approval: "a1",
+  kind,
+  title: "A question",
+  ...more,
+});
+export const answered = (kind: string, more = {}) => ({
+  type: "approval_resolved",
+  approval: "a1",
+  kind,
+  approved: true,
+  by: "tray",
+  comment: null,
+  ...more,
+});
+export const queued = (message: string, kind: string, text: string) => ({
+  type: "message_queued",
+  message,
+  kind,
+  by: "cli",
+  text,
+});
+export const turn = (...messages: string[]) => ({ type: "turn_started", turn: 1, messages });
+export const paused = (code: string) => ({ type: "paused", code, reason: "The reason for the pause." });
+export const finished = (status: string, more = {}) => ({ type: "run_finished", status, usage, active_ms: 0, ...more });
+export const phase = (name: string) => ({ type: "phase_started", phase: name });
+export const result = (type: string, call: string, command: string, passed: boolean) => ({
+  type,
+  call,
+  command,
+  commit: HEAD,
+  passed,
+  exit_code: passed ? 0 : 1,
+  duration_ms: 1200,
+  preview: "2 tests broke",
+  output_file: `${call}.txt`,
+});
+
+const started = { type: "run_started", base_commit: BASE, branch: "vibe/1a-add-a-login", worktree: "/worktrees/1a" };
+const ready = [started, { type: "worktree_ready", copied: [".env"] }];
+const turnEnded = { type: "turn_finished", turn: 1, stop_reason: "end_turn", complete: true };
+const committed = { type: "committed", ...moved, files: ["login.ts"], cause: "agent" };
+const building = [...ready, phase("build"), turn("task")];
+const checked = [...building, turnEnded, committed, { type: "checks_passed", commit: HEAD }];
+const atGate = [...checked, asked("merge", { commit: HEAD })];
+const landing = [...atGate, answered("merge"), { type: "landing_started", commit: HEAD, base_commit: BASE }];
+const landed = { type: "merged", commit: HEAD, branch: "vibe/1a", base: "main" };
+const merged = [...landing, landed, finished("done", { outcome: "merged" })];
+const kept = { type: "work_kept", ref: "refs/vibe/1a", commit: HEAD };
+export const ordered = {
+  type: "pull_request_requested",
+  remote: "origin",
+  branch: "login",
+  title: "Login",
+  draft: false,
+  commit: HEAD,
+  by: "cli",
+};
+const pushing = [...atGate, ordered, answered("merge"), { type: "push_started", commit: BASE, head: HEAD }];
+const opened = {
+  type: "pull_request_opened",
+  url: "https://forge.invalid/1",
+  remote: "origin",
+  branch: "login",
+  commit: HEAD,
+};
+const reverted = { type: "reverted", commit: BASE, base: "main" };
+const inTerminal = { type: "terminal_opened", ticket: UUID, by: "window" };
+const spent = { type: "usage_reported", total_tokens: 1200 };
+const plan = { type: "document_written", kind: "plan", by: "agent", text: "# The plan" };
+const failure = { error: { code: "agent_failed", message: "The agent exited with 7.\nout of tokens" } };
+const after = (events: object[], own = {}) => runOf([created({}, own), ...events]);
+
+/** A run in each state that makes a difference to its actions. */
+export const RUNS: Record<string, Run> = {
+  draft: runOf([created({ draft: true })]),
+  queued: after([]),
+  preparing: after([started]),
+  running: after(building),
+  permission: after([...building, asked("permission", { command: "npm test" })]),
+  "permission to edit": after([...building, asked("permission", { patch: "@@ -1 +1 @@" })]),
+  "plan gate": after([...ready, phase("plan"), plan, asked("plan")], { workflow: "plan", gates: ["plan"] }),
+  "merge gate": after(atGate),
+  landing: after(landing),
+  pushing: after(pushing),
+  ...Object.fromEntries(PauseCode.options.map((code) => [code, after([...building, paused(code)])])),
+  budget: after([...building, spent, paused("budget")], { budget: { tokens: 1000 } }),
+  in_terminal: after([...checked, inTerminal, paused("in_terminal")]),
+  pull_request_failed: after([...pushing, paused("pull_request_failed")]),
+  rejected: after([...checked, paused("rejected")]),
+  "sign_in with a profile": after([...building, paused("sign_in")], { profile: "work" }),
+  interrupted: after([...building, { type: "interrupted", reason: "Vibe was closed." }]),
+  failed: after([...building, finished("failed", failure)]),
+  cancelled: after([...building, finished("cancelled")]),
+  merged: after(merged),
+  "pull request": after([...pushing, opened, finished("done", { outcome: "pull_request" })]),
+  discarded: after([...checked, kept, finished("done", { outcome: "discarded" })]),
+  reverted: after([...merged, reverted]),
+  "from a later Vibe": runOf([created({ requires: ["runners"] }), ...atGate]),
+};
+
+export const RIVAL = runOf([created(), ...atGate], "1b");
+
+const rewind = { turn: 1, ...moved, ref: "refs/vibe/1a-rewound" };
+
+/** No run would have all this, but each event is as the engine writes it. */
+export const EVERY_EVENT = logOf([
+  created({ draft: true }),
+  { type: "draft_edited", ...task("Add a login form") },
+  { type: "run_queued" },
+  started,
+  { type: "setup_started", call: "c1", command: "npm ci" },
+  result("setup_finished", "c1", "npm ci", true),
+  ready[1],
+  { type: "worktree_lost" },
+  phase("plan"),
+  { type: "session_lost", reason: "No such session." },
+  { type: "agent_started", agent: "wren", session: "s1", memory: "briefed" },
+  turn("task"),
+  { type: "agent_thought", text: "Privately, " },
+  { type: "agent_thought", text: "a form." },
+  say("I will read "),
+  say("the routes."),
+  { type: "agent_plan", entries: [{ content: "Read", status: "in_progress" }] },
+  tool("c2", "Read"),
+  { ...tool("c2", "Read routes.ts"), type: "tool_updated" },
+  returned("c2"),
+  spent,
+  turnEnded,
+  { type: "edits_set_aside", ref: "refs/vibe/1a-aside", commit: HEAD, files: ["notes.txt"] },
+  plan,
+  asked("plan"),
+  answered("plan", { approved: false, comment: "Use sessions" }),
+  queued("m1", "rejection", "Use sessions"),
+  queued("m2", "build", "Build it now."),
+  { type: "phase_finished", phase: "plan", success: true },
+  phase("build"),
+  turn("m1", "m2"),
+  tool("c3", "Bash", { command: "npm run migrate", tool_kind: "execute" }),
+  asked("permission", { call: "c3", command: "npm run migrate" }),
+  answered("permission"),
+  returned("c3"),
+  tool("c4", "Search the web"),
+  { type: "recovering" },
+  { type: "interrupted", reason: "Vibe was closed." },
+  { type: "budget_changed", budget: { tokens: 5000 }, by: "tray" },
+  { ...committed, cause: "outside" },
+  { type: "files_left_out", files: ["big.bin"], reason: "It is over 50 MiB." },
+  { type: "files_kept", folder: "/kept/1a", files: ["local.db"] },
+  { type: "commit_message_proposed", text: "Add a login form" },
+  { type: "caution_raised", text: "The change deletes every test." },
+  { type: "validation_started", call: "c5", command: "npm test", commit: HEAD },
+  result("validation_finished", "c5", "npm test", false),
+  { type: "checks_passed", commit: HEAD },
+  phase("review"),
+  { type: "agent_started", agent: "rook", session: "s2", memory: "fresh", reviewer: true },
+  turn(),
+  say('{"verdict":"request_changes"}'),
+  {
+    type: "review_finished",
+    commit: HEAD,
+    agent: "rook",
+    approved: false,
+    summary: "Nearly",
+    findings: [{ text: "Hash it" }],
+  },
+  { type: "base_merged", ...moved },
+  { type: "conflicts_found", files: ["routes.ts"] },
+  paused("conflict"),
+  inTerminal,
+  { type: "terminal_closed" },
+  { type: "rewind_started", ...rewind, by: "cli" },
+  { type: "rewind_abandoned" },
+  { type: "rewound", ...rewind },
+  { type: "notice", message: "The agent reports no tokens." },
+  finished("failed", failure),
+  kept,
+  finished("done", { outcome: "discarded", by: "tray" }),
+  { type: "restored", ...moved, by: "cli" },
+  { ...ordered, by: "tray" },
+  { type: "push_started", commit: BASE, head: HEAD },
+  opened,
+  landing.at(-1),
+  { type: "landing_abandoned" },
+  landed,
+  { type: "revert_started", commit: BASE, reverts: HEAD, base_commit: HEAD, by: "cli" },
+  { type: "revert_abandoned" },
+  reverted,
+  { type: "pruned", bytes: 10 },
+  { type: "unreadable", file: "events.jsonl" },
+]);

@@ -1,0 +1,20 @@
+// The window's components, drawn to HTML with no browser.
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createElement, type ReactElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import { vi } from "vitest";
+import { queryClient } from "../../renderer/connection/queries.ts";
+
+vi.mock("../../renderer/connection/bridge.ts", () => ({ isDesktop: true, seam: {}, shell: {} }));
+
+export function htmlOf(...elements: ReactElement[]): string {
+  return renderToStaticMarkup(createElement(QueryClientProvider, { client: queryClient }, ...elements));
+}
+
+export function textOf(html: string): string {
+  return html
+    .replace(/<[^>]*>/g, "")
+    .replaceAll("&#x27;", "'")
+    .replaceAll("&quot;", '"')
+    .replaceAll("&amp;", "&");
+}

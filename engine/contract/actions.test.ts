@@ -1,0 +1,90 @@
+import { expect, test } from "vitest";
+import { RIVAL, RUNS } from "../../e2e/conformance/logs.ts";
+import { actionsOf, answersTo } from "./actions.ts";
+
+/** The ways on, a bar, and the rest. */
+function summary(run, surroundings?) {
+  const actions = actionsOf(run, surroundings);
+  const ids = (isWayOn) => actions.filter((action) => action.isWayOn === isWayOn).map(({ id }) => id);
+  expect(actions.map(({ id }) => id)).toEqual([...ids(true), ...ids(false)]);
+  return [...ids(true), "|", ...ids(false)].join(" ");
+}
+
+test.each(
+  Object.entries({
+    draft: "start edit | budget discard",
+    queued: "| follow_up cancel budget discard",
+    preparing: "| follow_up cancel budget discard",
+    running: "| follow_up cancel rewind budget launch discard",
+    permission: "approve reject always_allow | follow_up cancel rewind budget launch discard",
+    "permission to edit": "approve reject | follow_up cancel rewind budget launch discard",
+    "plan gate": "approve reject edit_document | follow_up cancel budget discard",
+    "merge gate": "approve reject pull_request | follow_up cancel rewind budget launch discard",
+    landing: "| cancel budget discard",
+    pushing: "| cancel rewind budget launch discard",
+    budget: "budget discard | follow_up rewind launch",
+    sign_in: "sign_in resume | follow_up rewind budget launch discard",
+    "sign_in with a profile": "resume | follow_up rewind budget launch discard",
+    in_terminal: "resume | follow_up rewind budget discard",
+    pull_request_failed: "pull_request resume discard | follow_up rewind budget launch",
+    rejected: "follow_up resume discard | pull_request rewind budget launch",
+    checks_failed: "resume follow_up discard | rewind budget launch",
+    rate_limit: "resume discard | follow_up rewind budget launch",
+    interrupted: "resume discard | follow_up rewind budget launch",
+    failed: "resume discard | follow_up rewind budget launch",
+    cancelled: "resume discard | follow_up rewind budget launch",
+    merged: "| undo",
+    "pull request": "|",
+    discarded: "undo |",
+    reverted: "|",
+    "from a later Vibe": "|",
+  }),
+)("%s: %s", (state, actions) => {
+  expect(summary(RUNS[state])).toBe(actions);
+});
+
+test.each([
+  ["merge gate", "approve reject pull_request | follow_up cancel compare rewind budget launch discard"],
+  ["merged", "discard_rivals | compare undo"],
+  ["pull request", "discard_rivals | compare"],
+  ["discarded", "undo | compare"],
+  ["from a later Vibe", "| compare"],
+])("in a race, %s: %s", (state, actions) => {
+  expect(summary(RUNS[state], { race: [RUNS[state], RIVAL] })).toBe(actions);
+});
+
+test("an agent with no CLI of its own can't be launched or signed in to", () => {
+  const agents = [{ id: "wren", has_terminal: false, has_sign_in: false }];
+  expect(summary(RUNS.sign_in, { agents })).toBe("resume | follow_up rewind budget discard");
+});
+
+test.each([
+  ["permission", "Allow once"],
+  ["plan gate", "Approve"],
+  ["merge gate", "Merge"],
+  ["budget", "Raise and resume"],
+  ["in_terminal", "Take back"],
+  ["rewound", "Tell the agent what to do"],
+  ["review_failed", "Go to the merge gate"],
+  ["review_unreadable", "Review again"],
+  ["pull_request_failed", "Retry the pull request"],
+  ["discarded", "Bring back"],
+])("the obvious action at %s is %s", (state, label) => {
+  expect(actionsOf(RUNS[state])[0].label).toBe(label);
+});
+
+test("what removes a worktree or moves the base is asked about everywhere, and a merge only after one key", () => {
+  const askedFor = (state, wanted) => actionsOf(RUNS[state]).find(({ id }) => id === wanted).confirmation?.askedFor;
+  expect([askedFor("running", "discard"), askedFor("merged", "undo")]).toEqual(["all", "all"]);
+  expect([askedFor("merge gate", "approve"), askedFor("discarded", "undo")]).toEqual(["key", undefined]);
+});
+
+test("an answer names its approval, and an approval of a later kind has none", () => {
+  const run = RUNS.permission;
+  const second = { ...run.approvals[0], id: "a2", command: undefined };
+  expect(answersTo(run, second)).toMatchObject([
+    { id: "approve", approval: "a2" },
+    { id: "reject", approval: "a2" },
+  ]);
+  expect(answersTo(run, { ...second, kind: "question" })).toEqual([]);
+});

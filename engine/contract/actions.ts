@@ -1,0 +1,262 @@
+// What a person can do to a run now, and the words for it. Every interface offers these, and decides none itself.
+import type { z } from "zod";
+import { agentAtWork, type AgentStatus } from "./agents.ts";
+import { exhaustedPart } from "./budget.ts";
+import type { PullRequestOrder } from "./events.ts";
+import { canRewind, canUndo } from "./history.ts";
+import { whyOnlyShown, whyUnanswerable } from "./later.ts";
+import { hasWon, openRivals } from "./race.ts";
+import { canResume, isActive, type Approval, type Run } from "./run.ts";
+import type { ApprovalKind, PauseCode } from "./values.ts";
+import { commandInBrief, count, listNames } from "./wording.ts";
+import { pendingDocument } from "./workflows.ts";
+
+/** What a run's actions depend on, beside the run. */
+export interface Surroundings {
+  /** The runs of its task, itself among them. */
+  race?: readonly Run[];
+  /** Without these, the run's agent is taken to have a CLI and a sign-in of its own. */
+  agents?: readonly Pick<AgentStatus, "id" | "has_terminal" | "has_sign_in">[];
+}
+
+export interface Confirmation {
+  title: string;
+  detail: string;
+  /** The label of the button that says yes. */
+  action: string;
+  /** `key` if it is asked only where a single key does the action. A labelled button is deliberate enough. */
+  askedFor: "all" | "key";
+}
+
+interface Wording {
+  label: string;
+  /** What it does, as a phrase to go beside a command. */
+  meaning: string;
+  confirmation?: Confirmation;
+}
+
+export interface RunAction extends Wording {
+  id: ActionId;
+  /** Whether it is a way on from where the run has stopped. These come first, and the very first is the obvious one. */
+  isWayOn: boolean;
+  /** The approval that it answers, if any. */
+  approval?: string;
+}
+
+/** When the engine takes each action. Those that are no way on are offered in this order. */
+const CONDITIONS = {
+  approve: (run) => gateOf(run) !== undefined,
+  reject: (run) => gateOf(run) !== undefined,
+  always_allow: (run) => gateOf(run) === "permission" && Boolean(run.approvals[0]?.command),
+  edit_document: (run) => gateOf(run) === "spec" || gateOf(run) === "plan",
+  start: ({ status }) => status === "draft",
+  edit: ({ status }) => status === "draft",
+  sign_in: (run, { agents }) =>
+    run.reason_code === "sign_in" &&
+    // A profile's key stands in for the login, so signing in would change nothing.
+    !profileAtWork(run) &&
+    (agents?.some(({ id, has_sign_in }) => id === agentAtWork(run) && has_sign_in) ?? true),
+  resume: (run) => canResume(run) && !isOverBudget(run),
+  follow_up: (run) => (isActive(run) || canResume(run)) && !isLeaving(run) && !isPushed(run),
+  cancel: isActive,
+  compare: (_run, { race = [] }) => race.length > 1,
+  discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
+  pull_request: (run) => gateOf(run) === "merge" || (canResume(run) && isChecked(run)),
+  rewind: canRewind,
+  budget: ({ status }) => status !== "done",
+  launch: (run, { agents }) =>
+    canHandOver(run) && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
+  discard: ({ status, merged_commit, pull_request }) => status !== "done" && !merged_commit && !pull_request,
+  undo: canUndo,
+} satisfies Record<string, (run: Run, surroundings: Surroundings) => boolean>;
+
+export type ActionId = keyof typeof CONDITIONS;
+export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
+
+function isOverBudget(run: Run): boolean {
+  return run.reason_code === "budget" && exhaustedPart(run, run.settings.budget) !== undefined;
+}
+
+/** Whether its change is landing, has landed, or is a pull request. */
+function isLeaving({ progress, merged_commit, pull_request }: Run): boolean {
+  return Boolean(progress.landing ?? merged_commit ?? pull_request);
+}
+
+/** Whether its pull request is being opened, and it is too late to hold the change back. */
+function isPushed({ status, head, queue, progress }: Run): boolean {
+  const isPublishing = status === "running" && progress.pull_request !== null && progress.approved === head;
+  return isPublishing && queue.length === 0 && progress.pushes.at(-1)?.head === head;
+}
+
+function isChecked(run: Run): boolean {
+  const { head, changes, queue, progress } = run;
+  return queue.length === 0 && !isLeaving(run) && !progress.terminal && changes.files > 0 && progress.checked === head;
+}
+
+function canHandOver(run: Run): boolean {
+  const { status, progress } = run;
+  return status !== "done" && !isLeaving(run) && !progress.terminal && !pendingDocument(run) && progress.ready;
+}
+
+/** What was asked for, while the run is bound for a pull request and not for a merge. */
+export function pullRequestOrdered({ progress }: Run): z.infer<typeof PullRequestOrder> | null {
+  return progress.pull_request;
+}
+
+const ANSWERS: Record<ApprovalKind, ActionId[]> = {
+  permission: ["approve", "reject", "always_allow"],
+  spec: ["approve", "reject", "edit_document"],
+  plan: ["approve", "reject", "edit_document"],
+  merge: ["approve", "reject", "pull_request"],
+};
+
+/** The pauses whose ways on are not just to resume or discard. */
+const WAYS_ON: Partial<Record<string, ActionId[]>> = {
+  sign_in: ["sign_in", "resume"],
+  in_terminal: ["resume"],
+  pull_request_failed: ["pull_request", "resume", "discard"],
+  conflict: ["follow_up", "resume", "discard"],
+  no_changes: ["follow_up", "resume", "discard"],
+  rejected: ["follow_up", "resume", "discard"],
+  rewound: ["follow_up", "resume", "discard"],
+  checks_failed: ["resume", "follow_up", "discard"],
+  files_keep_changing: ["resume", "follow_up", "discard"],
+  restored: ["resume", "follow_up", "discard"],
+  review_failed: ["resume", "follow_up", "discard"],
+  turn_incomplete: ["resume", "follow_up", "discard"],
+} satisfies Partial<Record<PauseCode, ActionId[]>>;
+
+function waysOn(run: Run): ActionId[] {
+  const gate = gateOf(run);
+  if (gate) return ANSWERS[gate];
+  if (run.status === "draft") return ["start", "edit"];
+  if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
+  if (isOverBudget(run)) return ["budget", "discard"];
+  return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
+}
+
+/** The pauses from which resuming is not just carrying on. */
+const RESUMING: Partial<Record<string, Wording>> = {
+  in_terminal: { label: "Take back", meaning: "stop the agent there, and keep its edits" },
+  conflict: { label: "Go to the merge gate", meaning: "go on to the merge gate" },
+  review_failed: { label: "Go to the merge gate", meaning: "go on to the merge gate" },
+  review_unreadable: { label: "Review again", meaning: "review it again" },
+  pull_request_failed: { label: "Back to the merge gate", meaning: "go back to the merge gate" },
+} satisfies Partial<Record<PauseCode, Wording>>;
+
+const WORDINGS: Record<ActionId, (run: Run, surroundings: Surroundings) => Wording> = {
+  approve: (run) => {
+    if (gateOf(run) === "permission") return { label: "Allow once", meaning: "allow it" };
+    if (gateOf(run) !== "merge") return { label: "Approve", meaning: "go ahead with it" };
+    return asking("key", { label: "Merge", meaning: "merge it" }, `Merge ${run.id} into ${run.base} now?`, "");
+  },
+  reject: (run) =>
+    gateOf(run) === "permission"
+      ? { label: "Deny", meaning: "deny it" }
+      : { label: "Request changes", meaning: "ask for changes" },
+  always_allow: ({ approvals }) =>
+    asking(
+      "key",
+      { label: "Always allow", meaning: "allow this exact command in this project from now on" },
+      "Always allow this exact command in this project?",
+      commandInBrief(approvals[0]?.command ?? ""),
+    ),
+  edit_document: (run) => ({ label: `Edit the ${gateOf(run)}`, meaning: "go ahead with your own version" }),
+  start: () => ({ label: "Start", meaning: "start it" }),
+  edit: () => ({ label: "Edit", meaning: "change its task" }),
+  sign_in: () => ({ label: "Sign in", meaning: "sign in, and carry on" }),
+  resume: ({ reason_code }) => RESUMING[reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" },
+  follow_up: (run) => ({
+    label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
+    meaning: "tell the agent what to do",
+  }),
+  cancel: ({ id }) =>
+    asking(
+      "key",
+      { label: "Cancel run", meaning: "stop it, and keep its work" },
+      `Cancel ${id}?`,
+      "Its work is kept, and it can be resumed.",
+    ),
+  compare: () => ({ label: "Compare", meaning: "see the runs of this race side by side" }),
+  discard_rivals: (_run, { race = [] }) => {
+    const ids = openRivals(race);
+    const label = `Discard ${ids.length > 1 ? count(ids.length, "run") : ids[0]}`;
+    const detail = "The work is kept, and a discarded run can be brought back.";
+    return asking("key", { label, meaning: "drop it, and keep its work" }, `Discard ${listNames(ids)}?`, detail);
+  },
+  pull_request: ({ reason_code }) =>
+    reason_code === "pull_request_failed"
+      ? { label: "Retry the pull request", meaning: "try again" }
+      : { label: "Open pull request", meaning: "open a pull request instead of merging" },
+  rewind: () => ({ label: "Rewind", meaning: "take its files back to an earlier turn" }),
+  budget: (run) =>
+    isOverBudget(run)
+      ? { label: "Raise and resume", meaning: "raise its budget, and carry on" }
+      : { label: "Budget", meaning: "limit what it may spend" },
+  launch: () => ({ label: "Launch agent in terminal", meaning: "take it over in the agent's own CLI" }),
+  discard: ({ id, branch }) =>
+    asking(
+      "all",
+      { label: "Discard", meaning: "drop it" },
+      `Discard ${id}?`,
+      branch
+        ? "It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back."
+        : "It moves to Done, from where you can bring it back.",
+    ),
+  undo: ({ id, base, outcome }) =>
+    outcome === "discarded"
+      ? { label: "Bring back", meaning: "bring it back" }
+      : asking(
+          "all",
+          { label: "Undo", meaning: "revert it with a new commit" },
+          `Undo the merge of ${id}?`,
+          `A new commit on ${base} reverts what ${id} changed. No check runs on it, and your uncommitted edits are left alone.`,
+          "Undo the merge",
+        ),
+};
+
+function asking(
+  askedFor: Confirmation["askedFor"],
+  wording: Wording,
+  title: string,
+  detail: string,
+  action = wording.label,
+): Wording {
+  return { ...wording, confirmation: { title, detail, action, askedFor } };
+}
+
+/** What can be done to a run now, most needed first. The answers are to its oldest approval. */
+export function actionsOf(run: Run, surroundings: Surroundings = {}): RunAction[] {
+  const ways = waysOn(run);
+  const gate = gateOf(run);
+  const candidates: ActionId[] = whyOnlyShown(run) ? ["compare"] : [...new Set([...ways, ...ACTION_IDS])];
+  return candidates
+    .filter((id) => CONDITIONS[id](run, surroundings))
+    .map((id) => ({
+      id,
+      ...WORDINGS[id](run, surroundings),
+      isWayOn: ways.includes(id),
+      approval: gate && ways.includes(id) ? run.approvals[0]?.id : undefined,
+    }));
+}
+
+/** The actions that answer one approval, of the several that a run can have. */
+export function answersTo(run: Run, approval: Approval): RunAction[] {
+  return actionsOf({ ...run, approvals: [approval] }).filter((action) => action.approval !== undefined);
+}
+
+/** The question that `answersTo` answers. */
+export function questionOf({ base }: Run, { kind }: Approval): string {
+  if (kind === "permission") return "Allow?";
+  return kind === "merge" ? `Merge into ${base}?` : `Go ahead with this ${kind}?`;
+}
+
+/** Undefined if the agent at work uses its own login. */
+export function profileAtWork(run: Run): string | undefined {
+  return agentAtWork(run) === run.agent ? run.settings.profile : run.settings.reviewer_profile;
+}
+
+/** The kind of the oldest approval, if this Vibe can answer it. */
+function gateOf({ approvals: [approval] }: Run): ApprovalKind | undefined {
+  return whyUnanswerable(approval) ? undefined : approval?.kind;
+}

@@ -1,0 +1,29 @@
+import { DIRECT } from "./agents.ts";
+import type { NewImage, Overrides, ProjectInfo } from "./operations.ts";
+import type { Run } from "./run.ts";
+import type { Seam } from "./seam.ts";
+import { wholeText } from "./whole-text.ts";
+
+export interface Task {
+  prompt: string;
+  images: NewImage[];
+  overrides: Overrides;
+}
+
+/** What to know before starting a task from this base. */
+export function noticesFor({ notices }: ProjectInfo, base: string | undefined): string[] {
+  return notices.filter((notice) => notice.base === null || notice.base === base).map(({ message }) => message);
+}
+
+/** All that `edit` must be given to leave a draft as it is. */
+export async function taskOfDraft(seam: Seam, { id: run, prompt, prompt_file, images, settings }: Run): Promise<Task> {
+  const { setup: _setup, copy: _copy, shell: _shell, instructions: _instructions, ...overrides } = settings;
+  return {
+    prompt: await wholeText(seam, run, prompt, prompt_file),
+    images: await Promise.all(
+      images.map(async ({ file, mime }) => ({ mime, ...(await seam.call("attachment", { run, file })) })),
+    ),
+    // A run with no profile uses its own login, where a task that names none gets the default.
+    overrides: { ...overrides, profile: overrides.profile ?? DIRECT, folder: overrides.folder ?? "" },
+  };
+}

@@ -1,0 +1,27 @@
+import { compareRuns, type Run } from "./run.ts";
+
+/** The runs of a task, in order. More than one is a race. */
+export function runsOfTask(runs: Iterable<Run>, task: number): Run[] {
+  return [...runs].filter((run) => run.task === task).toSorted(compareRuns);
+}
+
+export function hasWon({ outcome }: Run): boolean {
+  return outcome === "merged" || outcome === "pull_request";
+}
+
+/** The ids of a race's runs that haven't ended. */
+export function openRivals(race: readonly Run[]): string[] {
+  return race.filter(({ status }) => status !== "done").map(({ id }) => id);
+}
+
+/** What sets a run apart in its race: whichever of agent, model and profile the runs don't all share. */
+export function entrantName({ agent, settings }: Run, race: readonly Run[], agentName = agent): string {
+  const differs = (key: "agent" | "model" | "profile"): boolean =>
+    race.some((other) => other.settings[key] !== settings[key]);
+  const parts = [
+    differs("agent") && agentName,
+    differs("model") && settings.model,
+    differs("profile") && settings.profile,
+  ];
+  return parts.filter(Boolean).join(" · ") || agentName;
+}

@@ -1,0 +1,167 @@
+import type { EventOf, EventType } from "../events.ts";
+import type { Memory } from "../values.ts";
+import { describeKept, keptNames } from "../warnings.ts";
+import { describePause, firstLine, listNames, shortCommit, sourceName } from "../wording.ts";
+import type { NoteRow } from "./rows.ts";
+
+export type Note = Omit<NoteRow, "type">;
+
+/** All that a note knows beside its event. */
+export interface Setting {
+  /** The interface that shows the timeline, as an event's `by` names it. What was done there is not said to be. */
+  viewer: string;
+  /** Whether the run's worktree is being removed for good. */
+  isEnding: boolean;
+}
+
+const MEMORY_NOTES: Record<Memory, string | null> = {
+  fresh: null,
+  resumed: "The agent resumed its conversation, and remembers this run",
+  briefed: "The agent began a new conversation, and was briefed from the run's log",
+};
+
+const CHECKPOINT_CAUSES = {
+  outside: "edits made outside the agent",
+  checks: "what a check changed",
+  hook: "what a commit hook changed",
+  terminal: "the edits made in your terminal",
+};
+
+type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) => Note | undefined) | null };
+
+/** Every type of event is here, so that a new one is given its words or is left out on purpose. */
+const NOTES: Notes = {
+  agent_started: ({ reviewer, memory }) => {
+    const text = reviewer ? "A reviewer began to read the change" : MEMORY_NOTES[memory];
+    return text ? { icon: "agent", text } : undefined;
+  },
+  session_lost: ({ reason }) => warning("The agent could not reopen its conversation", reason),
+  worktree_ready: ({ copied }) =>
+    copied.length > 0 ? { icon: "passed", text: `Copied ${listNames(copied)}` } : undefined,
+  worktree_lost: () => warning("The worktree was gone, so it is rebuilt from the branch"),
+  committed: ({ cause, files }) =>
+    cause === "agent"
+      ? undefined
+      : { icon: "commit", text: `Saved ${CHECKPOINT_CAUSES[cause] ?? "changes"}: ${listNames(files, 3)}` },
+  files_left_out: ({ files, reason }) => warning(`Not in the change: ${listNames(files)}`, reason),
+  files_kept: (kept, { isEnding }) => ({
+    icon: "commit",
+    text: `Kept outside git: ${keptNames(kept)}`,
+    detail: describeKept(kept),
+    isStanding: isEnding,
+  }),
+  caution_raised: ({ text }) => ({ icon: "warning", ...inBrief(text) }),
+  terminal_opened: () => ({ icon: "terminal", text: "The run passed to your terminal" }),
+  terminal_closed: () => ({ icon: "terminal", text: "The run came back from your terminal" }),
+  document_written: ({ kind, by }) => ({
+    icon: "passed",
+    text: `The ${kind} was ${by === "agent" ? "written" : "edited by you"}`,
+  }),
+  edits_set_aside: ({ files, ref }) =>
+    warning(
+      `Set aside edits to ${listNames(files, 3)}`,
+      `The agent may only read in this phase, so its edits to ${listNames(files)} were undone. To see them: git show ${ref}`,
+    ),
+  budget_changed: ({ by }, setting) => ({ icon: "passed", text: `The budget was changed${from(by, setting)}` }),
+  base_merged: () => ({ icon: "merge", text: "The base branch had moved, and merged in cleanly" }),
+  conflicts_found: ({ own, files }) =>
+    warning(`${own ? "A git command in the worktree left" : "The base branch"} conflicts in ${listNames(files)}`),
+  merged: ({ base, commit }) => standing("merge", `Landed on ${base} as ${shortCommit(commit)}`),
+  rewound: ({ turn }) => ({
+    icon: "commit",
+    text: `The files went back to ${turn > 0 ? `the end of turn ${turn}` : "the start of the run"}`,
+  }),
+  reverted: ({ base, commit }) => standing("commit", `Undone on ${base} by ${shortCommit(commit)}`),
+  restored: () => standing("commit", "Brought back after being discarded"),
+  pull_request_requested: ({ by }, setting) => ({
+    icon: "passed",
+    text: `You asked for a pull request${from(by, setting)}`,
+  }),
+  pull_request_opened: ({ url }) => standing("merge", `Opened a pull request: ${url}`),
+  notice: ({ message }) => warning(message),
+  paused: ({ code, reason }) => {
+    if (code === "in_terminal") return undefined;
+    const why = describePause(code);
+    return standing("stopped", why ? `Paused: ${why}` : "Paused", reason);
+  },
+  interrupted: ({ reason }) => standing("failed", "Interrupted", reason),
+  run_finished: ({ status, outcome, error, by }, setting) => {
+    if (status === "failed") return { icon: "failed", ...inBrief(`Failed: ${error?.message ?? ""}`), isStanding: true };
+    if (status === "cancelled") return standing("stopped", `Cancelled${from(by, setting)}`);
+    return outcome === "discarded" ? standing("stopped", `Discarded${from(by, setting)}`) : undefined;
+  },
+  unreadable: ({ file }) => warning(`An event is missing here: ${file} has a damaged line`),
+
+  // These make rows of other types.
+  run_created: null,
+  draft_edited: null,
+  message_queued: null,
+  turn_started: null,
+  agent_text: null,
+  agent_thought: null,
+  tool_called: null,
+  tool_updated: null,
+  tool_returned: null,
+  setup_started: null,
+  setup_finished: null,
+  validation_started: null,
+  validation_finished: null,
+  approval_requested: null,
+  approval_resolved: null,
+  review_finished: null,
+
+  // These show in the run's state, or in the event that they lead to.
+  run_queued: null,
+  run_started: null,
+  phase_started: null,
+  phase_finished: null,
+  turn_finished: null,
+  agent_plan: null,
+  usage_reported: null,
+  commit_message_proposed: null,
+  checks_passed: null,
+  landing_started: null,
+  landing_abandoned: null,
+  work_kept: null,
+  rewind_started: null,
+  rewind_abandoned: null,
+  revert_started: null,
+  revert_abandoned: null,
+  push_started: null,
+  pruned: null,
+  recovering: null,
+};
+
+/** Undefined for an event that has no note, which includes those of a newer Vibe. */
+export function noteOf<Type extends EventType>(type: Type, event: EventOf<Type>, setting: Setting): Note | undefined {
+  const word: Notes[Type] | null = Object.hasOwn(NOTES, type) ? NOTES[type] : null;
+  return word?.(event, setting);
+}
+
+/** `allowed by you, from the tray`. */
+export function describeDecision(answer: EventOf<"approval_resolved">, setting: Setting): string {
+  const { kind, approved, by, withdrawn, comment } = answer;
+  if (withdrawn) return `withdrawn${comment ? `: ${firstLine(comment, 200)}` : ""}`;
+  const [yes, no] = kind === "permission" ? ["allowed", "denied"] : ["approved", "sent back"];
+  const source = from(by, setting);
+  return `${approved ? yes : no} by you${source && `,${source}`}`;
+}
+
+function from(source: string | undefined, { viewer }: Setting): string {
+  return source && source !== viewer ? ` from the ${sourceName(source)}` : "";
+}
+
+function warning(text: string, detail?: string): Note {
+  return { icon: "warning", text, detail };
+}
+
+function standing(icon: Note["icon"], text: string, detail?: string): Note {
+  return { icon, text, detail, isStanding: true };
+}
+
+/** The first line, and as the detail whatever that leaves out. */
+function inBrief(whole: string): Pick<Note, "text" | "detail"> {
+  const text = firstLine(whole, 200);
+  const rest = whole.trim().startsWith(text) ? whole.trim().slice(text.length).trim() : whole;
+  return { text, detail: rest || undefined };
+}

@@ -1,0 +1,174 @@
+import { expect, test } from "vitest";
+import {
+  answered,
+  asked,
+  created,
+  EVERY_EVENT,
+  finished,
+  logOf,
+  ordered,
+  paused,
+  phase,
+  queued,
+  result,
+  returned,
+  say,
+  task,
+  tool,
+  turn,
+} from "../../../e2e/conformance/logs.ts";
+import { isSettled, markOf, wordsOf } from "./rows.ts";
+import { Timeline } from "./timeline.ts";
+
+function rowsOf(envelopes, viewer = "window") {
+  const timeline = new Timeline(viewer);
+  return envelopes.flatMap((envelope) => timeline.add(envelope));
+}
+
+const lines = (rows) => rows.filter(isSettled).map((row) => `${row.key} ${markOf(row)} ${wordsOf(row)}`);
+const ask = asked("permission", { call: "c1", command: "npm test" });
+const run = tool("c1", "Bash", { command: "npm test" });
+
+test.each([
+  [
+    "text goes on under one key until another row comes",
+    [say("A"), say("B"), run, say("C")],
+    ["0 · A", "0 · B", "2 · C"],
+  ],
+  ["a new turn begins a new row", [say("A"), turn(), say("B")], ["0 · A", "1 · B"]],
+  [
+    "a call keeps its place, and settles when it ends",
+    [run, tool("c2", "Read"), returned("c2"), returned("c1", { is_error: true })],
+    ["1 ✓ Read", "0 ✗ npm test"],
+  ],
+  [
+    "a command of several lines doesn't pass for its first",
+    [tool("c1", "Bash", { command: "ls\nrm -r src" }), returned("c1")],
+    ["0 ✓ ls …"],
+  ],
+  [
+    "a stop ends the calls that were under way",
+    [run, paused("budget")],
+    ["0 … npm test · never finished", "1 · Paused: Budget reached"],
+  ],
+  [
+    "an answer is on its call",
+    [run, ask, answered("permission"), returned("c1")],
+    ["0 ✓ npm test · allowed by you, from the tray"],
+  ],
+  [
+    "the viewer's own interface isn't named",
+    [asked("merge"), answered("merge", { by: "window" })],
+    ["0 ✓ The merge was approved by you"],
+  ],
+  [
+    "a policy's answer isn't shown",
+    [run, { ...ask, automatic: true }, answered("permission", { by: "policy" }), returned("c1")],
+    ["0 ✓ npm test"],
+  ],
+  [
+    "an answer whose call is unknown has its own row",
+    [ask, answered("permission", { approved: false })],
+    ["0 · npm test · denied by you, from the tray"],
+  ],
+  [
+    "a pull request doesn't read as a merge",
+    [asked("merge"), ordered, answered("merge")],
+    ["0 ✓ You asked for a pull request from the CLI"],
+  ],
+  [
+    "a message is placed where the agent got it, once",
+    [queued("m1", "follow_up", "Also this"), say("A"), turn("m1"), turn("m1")],
+    ["0 · A", "1 · Also this"],
+  ],
+  [
+    "a hook's refusal is a check with no start",
+    [result("validation_finished", "c1", "pre-commit", false)],
+    ["0 ✗ Check: pre-commit"],
+  ],
+  [
+    "a reviewer who is asked again is said to be",
+    [phase("review"), say("Fine"), say("!"), turn()],
+    ["0 · The reviewer's reply", "1 ! The verdict could not be read, so it was asked for again"],
+  ],
+  [
+    "an edit replaces the task, unless it leaves it the same",
+    [created(), { type: "draft_edited", ...task("Add a login") }, { type: "draft_edited", ...task("Add SSO") }],
+    ["0 · Add a login", "0 · Add SSO"],
+  ],
+  ["a cancel says where it came from", [finished("cancelled", { by: "cli" })], ["0 · Cancelled from the CLI"]],
+])("%s", (_rule, events, expected) => {
+  expect(lines(rowsOf(logOf(events)))).toEqual(expected);
+});
+
+test("a call's time starts when it is allowed", () => {
+  const rows = rowsOf(logOf([run, ask, answered("permission"), returned("c1")]));
+  expect(rows.at(-1)).toMatchObject({ at: new Date(0).toISOString(), durationMs: 1000 });
+});
+
+test("it names what is under way: the latest call, or thinking", () => {
+  const timeline = new Timeline("cli");
+  const events = [{ type: "agent_thought", text: "Hm" }, run, tool("c2", "Read"), returned("c2"), returned("c1")];
+  const busy = logOf(events).map((envelope) => timeline.add(envelope) && timeline.busyWith);
+  expect(busy).toEqual(["Thinking", "npm test", "Read", "npm test", undefined]);
+});
+
+test("an event of a later Vibe has no row", () => {
+  const [envelope] = logOf([say("")]);
+  expect(rowsOf(["shell_opened", "constructor"].map((type) => ({ ...envelope, event: { type } })))).toEqual([]);
+});
+
+test("a log can be read from any of its events", () => {
+  const last = wordsOf(rowsOf(EVERY_EVENT).at(-1));
+  for (const index of EVERY_EVENT.keys()) expect(wordsOf(rowsOf(EVERY_EVENT.slice(index)).at(-1))).toBe(last);
+});
+
+test("the words of every event", () => {
+  expect(lines(rowsOf(EVERY_EVENT))).toMatchInlineSnapshot(`
+    [
+      "0 · Add a login",
+      "0 · Add a login form",
+      "1 ✓ Setup: npm ci",
+      "2 ✓ Copied .env",
+      "3 ! The worktree was gone, so it is rebuilt from the branch",
+      "4 ! The agent could not reopen its conversation",
+      "5 · The agent began a new conversation, and was briefed from the run's log",
+      "6 · Thinking",
+      "7 · I will read ",
+      "7 · the routes.",
+      "8 ✓ Read routes.ts",
+      "9 ! Set aside edits to notes.txt",
+      "10 ✓ The plan was written",
+      "11 · The plan was sent back by you, from the tray",
+      "12 · Use sessions",
+      "13 · The agent was told to build",
+      "14 ✓ npm run migrate · allowed by you, from the tray",
+      "15 … Search the web · never finished",
+      "16 ✗ Interrupted",
+      "17 ✓ The budget was changed from the tray",
+      "18 · Saved edits made outside the agent: login.ts",
+      "19 ! Not in the change: big.bin",
+      "20 · Kept outside git: local.db",
+      "21 ! The change deletes every test.",
+      "22 ✗ Check: npm test",
+      "23 · A reviewer began to read the change",
+      "24 · The reviewer's reply",
+      "25 ✗ The reviewer asked for changes · 1 finding",
+      "26 ✓ The base branch had moved, and merged in cleanly",
+      "27 ! The base branch conflicts in routes.ts",
+      "28 · Paused: A conflict needs your choice",
+      "29 · The run passed to your terminal",
+      "30 · The run came back from your terminal",
+      "31 · The files went back to the end of turn 1",
+      "32 ! The agent reports no tokens.",
+      "33 ✗ Failed: The agent exited with 7.",
+      "34 · Discarded from the tray",
+      "35 · Brought back after being discarded",
+      "36 ✓ You asked for a pull request from the tray",
+      "37 ✓ Opened a pull request: https://forge.invalid/1",
+      "38 ✓ Landed on main as aaaaaaa",
+      "39 · Undone on main by bbbbbbb",
+      "40 ! An event is missing here: events.jsonl has a damaged line",
+    ]
+  `);
+});
