@@ -11,8 +11,8 @@ import { newTask } from "./new-task.ts";
 export interface Action {
   key: string;
   does: string;
-  /** Whether its hint comes before those for getting around. */
-  isUrgent?: boolean;
+  /** In a single row of hints, these come before the keys for getting around. */
+  isWayOn?: boolean;
   /** For a key that answers an approval. Nobody may allow a request of which they have seen only a part. */
   decision?: "yes" | "no";
   /** Completes "An agent can't …", if only a person may do it. */
@@ -67,7 +67,7 @@ function bind(app: App, run: Run, action: RunAction): Action {
   return {
     key,
     does: id === "compare" && isComparing(app) ? "next rival" : label.toLowerCase(),
-    isUrgent: isWayOn || id === "compare" || id === "undo",
+    isWayOn,
     decision: approval === undefined ? undefined : id === "reject" ? "no" : "yes",
     refusal,
     perform: question ? () => app.ask(confirmation(question.title, question.detail, perform)) : perform,

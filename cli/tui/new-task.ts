@@ -16,16 +16,16 @@ export function newTask(app: App): void {
     const all: (Control | false)[] = [
       {
         key: "tab",
-        does: agents.length > 1 ? "rival" : "agent",
+        does: "agent",
         press: () => agents.push(after(agents.pop(), installed)),
       },
-      { key: "shift-tab", does: "workflow", press: () => (workflow = after(workflow, Workflow.options)) },
       agents.length < LIMITS.raceEntrants && {
         key: "ctrl-r",
-        does: agents.length > 1 ? "add" : "race",
+        does: agents.length > 1 ? "add rival" : "race",
         press: () => agents.push(after(agents.at(-1), installed)),
       },
       agents.length > 1 && { key: "ctrl-x", does: "remove", press: () => agents.pop() },
+      { key: "shift-tab", does: "workflow", press: () => (workflow = after(workflow, Workflow.options)) },
     ];
     return all.filter((control) => control !== false);
   }

@@ -15,9 +15,9 @@ import { EVERY_EVENT, RUNS } from "./logs.ts";
 
 interface Drawing {
   viewer: string;
-  draw(log: Envelope[]): string;
+  draw: (log: Envelope[]) => string;
   /** Of the rows as they are given, those that the drawing must have, in its order. */
-  shown(rows: Row[]): Row[];
+  shown: (rows: Row[]) => Row[];
 }
 
 const settled = (rows: Row[]) => rows.filter(isSettled);

@@ -53,12 +53,12 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
 
       world.agent.signal("watched");
       await expect(page.locator(".statusbar")).toContainText("Vibe: 1 waiting");
-      await button(notification(page, "wants to run: echo hello"), "Approve").click();
+      await button(notification(page, "wants to run: echo hello"), "Allow once").click();
       await expect(output).toContainText("Wrote the greeting.");
       const gate = notification(page, "into main? 1 file (+1 −0), 1 of 1 check passed.");
       await button(gate, "Show Diff").click();
       await expect(editor(page)).toContainText("+hello");
-      await button(gate, "Approve").click();
+      await button(gate, "Merge").click();
 
       await expect(row(page, /1a Add a greeting.*Merged/)).toBeVisible();
       await expect(page.locator(".statusbar")).not.toContainText("waiting");
@@ -98,13 +98,13 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
       const request = notification(page, "wants to run a command");
       await expect(request).toContainText("Fix [this]");
       await expect(request.getByRole("link")).toHaveCount(0);
-      await expect(button(request, "Approve")).toHaveCount(0);
+      await expect(button(request, "Allow once")).toHaveCount(0);
       await button(request, "Read It").click();
       await expect(editor(page)).toContainText("echo the-second-line");
-      await button(request, "Approve").click();
+      await button(request, "Allow once").click();
       expect(world.agent.prompts[0]).toContain("sum.txt:1-2\n\n```plaintext\none\ntwo\n```");
 
-      await button(notification(page, "into main?"), "Reject").click();
+      await button(notification(page, "into main?"), "Request changes").click();
       await answerBox(page, "What should the agent do instead?", "Say b");
       await world.log().gate(2);
       expect(world.agent.prompts[1]).toContain("Say b");
@@ -118,6 +118,12 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
       await button(row(page, /1a/), "Approve").click();
       await expect(row(page, /1a.*Merged/)).toBeVisible();
       expect(world.project.read("a.txt")).toBe("b");
+
+      await row(page, /1a.*Merged/).click({ button: "right" });
+      await page.getByRole("menuitem", { name: "Undo or Bring Back" }).hover();
+      await page.keyboard.press("Enter");
+      await button(page.getByRole("dialog"), "Undo the merge").click();
+      await expect(row(page, /1a.*Reverted/)).toBeVisible();
     },
   );
 });

@@ -43,7 +43,7 @@ suite("the screen of the terminal UI", WHY_NO_TERMINAL, () => {
     const looksRight = async (width: number, column: number) => {
       await tui.shows(new RegExp(`^─{${width}}$`, "m"));
       await tui.shows("🎉");
-      const panes = tui.rows.slice(0, -2).map((row) => row.split("│"));
+      const panes = tui.rows.slice(0, -3).map((row) => row.split("│"));
       expect(new Set(panes.map(([list]) => stringWidth(list!)))).toEqual(new Set([column]));
       expect(panes.map(([, run]) => run!.trim()).join("")).toContain("日本語の文章🎉".repeat(30));
     };

@@ -36,10 +36,10 @@ export class Tui extends Terminal {
     );
   }
 
-  /** Waits until the last row offers a key, as in `a merge`. It is bold once it works. */
+  /** Waits until one of the last two rows offers a key, as in `a merge`. It is bold once it works. */
   async offers(hint: string): Promise<void> {
     const isOffered = () => {
-      const row = this.tmux("capture-pane", "-p", "-e").trimEnd().split("\n").at(-1)!;
+      const row = this.tmux("capture-pane", "-p", "-e").trimEnd().split("\n").slice(-2).join("\n");
       return stripVTControlCharacters(row.replace(BOLD, "*")).includes(`*${hint}`);
     };
     await until(isOffered, () => `the key "${hint}" in:\n${this.screen}`);
@@ -47,7 +47,7 @@ export class Tui extends Terminal {
 
   async choose(hint: string): Promise<void> {
     await this.offers(hint);
-    this.press(hint.split(" ")[0]!);
+    this.press(hint.split(" ")[0]!.replace("ctrl-", "C-"));
   }
 
   async newTask(text: string): Promise<void> {

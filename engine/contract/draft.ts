@@ -24,6 +24,6 @@ export async function taskOfDraft(seam: Seam, { id: run, prompt, prompt_file, im
       images.map(async ({ file, mime }) => ({ mime, ...(await seam.call("attachment", { run, file })) })),
     ),
     // A run with no profile uses its own login, where a task that names none gets the default.
-    overrides: { ...overrides, profile: overrides.profile ?? DIRECT, folder: overrides.folder ?? "" },
+    overrides: { ...overrides, profile: overrides.profile ?? DIRECT },
   };
 }

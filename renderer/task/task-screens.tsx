@@ -16,7 +16,7 @@ export function NewTaskScreen(): ReactNode {
 export function DraftScreen({ run }: { run: Run }): ReactNode {
   const query = useQuery({
     queryKey: ["draft", run.uuid, run.seq],
-    queryFn: () => taskOfDraft(seam, run),
+    queryFn: () => taskOf(run),
     staleTime: Infinity,
   });
   return (
@@ -32,4 +32,10 @@ function TaskScreen({ task, draft }: { task: Task; draft?: Run }): ReactNode {
       {(project) => <TaskForm project={project} initial={task} draft={draft} />}
     </Loaded>
   );
+}
+
+async function taskOf(draft: Run): Promise<Task> {
+  const { overrides, ...task } = await taskOfDraft(seam, draft);
+  // The form would otherwise fill in the project's default folder.
+  return { ...task, overrides: { ...overrides, folder: overrides.folder ?? "" } };
 }

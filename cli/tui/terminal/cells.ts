@@ -12,7 +12,7 @@ const PIECE = new RegExp(`(?:\x1b\\[[\\d;]*m|.){1,${PIECE_CHARS}}`, "gsu");
 const OPENING_STYLE = /^\x1b\[[\d;]*m/;
 /** Indentation, and the marker of a list item. */
 // oxlint-disable-next-line no-control-regex
-const HANGING = /^ *(?:(?:\x1b\[\d+m)?(?:[-*·›✓✗]|\d+\.)(?:\x1b\[\d+m)? )?/;
+const HANGING = /^ *(?:(?:\x1b\[\d+m)?(?:[-*·›✓✗!…]|\d+\.)(?:\x1b\[\d+m)? )?/;
 
 /** Not colour, so it shows with NO_COLOR too. */
 export const INVERSE = "\x1b[7m";

@@ -13,6 +13,8 @@ const SMALLEST: Size = { width: 24, height: 6 };
 const SMALLEST_PANE_HEIGHT = 5;
 /** From this width on, the list and the run are side by side. */
 const WIDE = 80;
+/** From this height on, a wide screen has a row of keys for the run, and another for getting around. */
+const TALL = 20;
 
 /** The whole screen, as exactly `height` rows. */
 export function frameOf(app: App, size: Size): RunPane {
@@ -57,26 +59,29 @@ function footerRows(app: App, { width, height }: Size): string[] {
   const said = notices.slice(0, Math.floor(height / 2));
   const room = height - said.length - 1;
   const asked = dialog?.rows({ width, height: room }).slice(0, room) ?? [];
-  const hints = isBusy ? dim("Sending…") : hintsRow(dialog?.hints ?? hintsFor(app, width + 2 >= WIDE), width);
-  return [...asked, ...said, clip(hints, width)];
+  const isWide = width + 2 >= WIDE;
+  const hints = dialog ? [dialog.hints] : hintsFor(app, isWide, isWide && height + 2 >= TALL);
+  const rows = isBusy ? [dim("Sending…")] : hints.map((row) => hintsRow(row, width));
+  return [...asked, ...said, ...rows.map((row) => clip(row, width))];
 }
 
-function hintsFor({ open, help, list, focus, guard, actions }: App, isWide: boolean): Hint[] {
-  if (help) return [...(help.position ? [{ key: "↑↓", does: "scroll" }] : []), { key: "esc", does: "close" }];
+function hintsFor({ open, help, list, focus, guard, actions }: App, isWide: boolean, hasTwoRows: boolean): Hint[][] {
+  if (help) return [[...(help.position ? [{ key: "↑↓", does: "scroll" }] : []), { key: "esc", does: "close" }]];
   const inList = focus === "list";
   const isSettled = guard.isSettled(open?.approvalKey);
   const offered = actions.map((action) => ({ ...action, isDisabled: action.decision && !isSettled }));
-  const first = offered.filter(({ isUrgent }) => isUrgent);
-  const hints: (Hint | false | undefined)[] = [
-    ...first,
+  const own = offered.filter(({ key }) => key !== "n");
+  const around = [
     open && open.tab !== "diff" && open.run.changes.files > 0 && { key: "d", does: "diff" },
     open && (inList ? { key: "enter", does: isWide ? "scroll" : "open" } : { key: "esc", does: "list" }),
     !inList && list.nextNeedingUser() && { key: "w", does: "next waiting" },
-    ...(inList ? offered.filter(({ key }) => key === "n") : []),
-    ...offered.filter((action) => !first.includes(action) && !(inList && action.key === "n")),
-    open && { key: "tab", does: "tabs" },
+    offered.find(({ key }) => key === "n"),
+  ].filter((hint) => typeof hint === "object");
+  const last = [
+    ...(open ? [{ key: "tab", does: "tabs" }] : []),
     { key: "q", does: "quit" },
     { key: "?", does: "help" },
   ];
-  return hints.filter((hint) => typeof hint === "object");
+  if (open && hasTwoRows) return [own, [...around, ...last]];
+  return [[...own.filter(({ isWayOn }) => isWayOn), ...around, ...own.filter(({ isWayOn }) => !isWayOn), ...last]];
 }
