@@ -82,6 +82,6 @@ function hintsFor({ open, help, list, focus, guard, actions }: App, isWide: bool
     { key: "q", does: "quit" },
     { key: "?", does: "help" },
   ];
-  if (open && hasTwoRows) return [own, [...around, ...last]];
+  if (own.length > 0 && hasTwoRows) return [own, [...around, ...last]];
   return [[...own.filter(({ isWayOn }) => isWayOn), ...around, ...own.filter(({ isWayOn }) => !isWayOn), ...last]];
 }
