@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { createElement } from "react";
 import { describe, expect, test } from "vitest";
@@ -69,13 +70,31 @@ const INTERFACES: Record<string, Drawing> = {
   },
 };
 
+const recorded = import.meta.glob<string>("../../engine/contract/recorded/*.jsonl", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+const LOGS: [string, Envelope[]][] = [
+  ["every event", EVERY_EVENT],
+  ...Object.entries(recorded).map(([file, text]): [string, Envelope[]] => [
+    basename(file, ".jsonl"),
+    text
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ]),
+];
+
 function rowsOf(log: Envelope[], viewer: string): Row[] {
   const timeline = new Timeline(viewer);
   return log.flatMap((envelope) => timeline.add(envelope));
 }
 
-/** Line breaks, quotation marks and Markdown are each interface's own. */
-const letters = (text: string) => stripVTControlCharacters(text).replace(/[^\p{L}\p{N}]/gu, "");
+/** Line breaks, marks, Markdown and the way to spell out a hidden character are each interface's own. */
+const letters = (text: string) =>
+  stripVTControlCharacters(text).replace(/^\d+\. |\\u\w{4}|‹U\+\w+›|[^\p{L}\p{N}]/gmu, "");
 
 test("the log has every type of event, and makes every type of row", () => {
   const types = RunEvent.options.map(({ shape }) => shape.type.value);
@@ -86,9 +105,9 @@ test("the log has every type of event, and makes every type of row", () => {
 });
 
 describe.each(Object.entries(INTERFACES))("%s", (_name, { viewer, draw, shown }) => {
-  test("shows the words of every row, in order", () => {
-    let rest = letters(draw(EVERY_EVENT));
-    for (const words of shown(rowsOf(EVERY_EVENT, viewer)).map((row) => letters(wordsOf(row)))) {
+  test.each(LOGS)("shows the words of every row, in order: %s", (_scenario, log) => {
+    let rest = letters(draw(log));
+    for (const words of shown(rowsOf(log, viewer)).map((row) => letters(wordsOf(row)))) {
       expect(rest).toContain(words);
       rest = rest.slice(rest.indexOf(words) + words.length);
     }

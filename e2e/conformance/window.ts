@@ -11,10 +11,8 @@ export function htmlOf(...elements: ReactElement[]): string {
   return renderToStaticMarkup(createElement(QueryClientProvider, { client: queryClient }, ...elements));
 }
 
+const ENTITIES = { "&#x27;": "'", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+
 export function textOf(html: string): string {
-  return html
-    .replace(/<[^>]*>/g, "")
-    .replaceAll("&#x27;", "'")
-    .replaceAll("&quot;", '"')
-    .replaceAll("&amp;", "&");
+  return html.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, (entity) => ENTITIES[entity]);
 }

@@ -22,6 +22,7 @@ import {
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { callWords, wordsOf, type CallRow, type NoteRow, type Row } from "../../engine/contract/timeline/rows.ts";
+import { revealHidden } from "../code/characters.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -132,7 +133,7 @@ function Call({ run, row, ...toggle }: RowViewProps<CallRow>): ReactNode {
   const summary = (
     <>
       {lead}
-      {row.isCommand ? <code>{subject}</code> : subject}
+      {row.isCommand ? <code>{revealHidden(subject)}</code> : subject}
       {remarks}
       {isWaiting && " · waiting for you"}
     </>

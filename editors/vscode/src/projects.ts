@@ -2,6 +2,7 @@ import { EventEmitter, workspace, type Disposable, type Uri } from "vscode";
 import { VibeClient } from "../../../engine/client/client.ts";
 import { findServer, repositoryOf } from "../../../engine/client/local.ts";
 import { actionsOf, type RunAction } from "../../../engine/contract/actions.ts";
+import type { AgentStatus } from "../../../engine/contract/agents.ts";
 import { applyFeedUpdate, NO_RUNS } from "../../../engine/contract/feed.ts";
 import { runsOfTask } from "../../../engine/contract/race.ts";
 import type { Run } from "../../../engine/contract/run.ts";
@@ -17,6 +18,7 @@ export class Project implements Disposable {
   readonly root: string;
   readonly client: VibeClient;
   known = NO_RUNS;
+  #agents: AgentStatus[] | undefined;
   readonly #closed = new AbortController();
   readonly #onChange: () => void;
 
@@ -33,17 +35,24 @@ export class Project implements Disposable {
 
   /** What can be done to one of its runs now. */
   actionsOf(run: Run): RunAction[] {
-    return actionsOf(run, { race: runsOfTask(this.known.runs.values(), run.task) });
+    return actionsOf(run, { race: runsOfTask(this.known.runs.values(), run.task), agents: this.#agents });
   }
 
   dispose(): void {
     this.#closed.abort();
   }
 
+  /** Until it succeeds, every agent is taken to have a CLI of its own. */
+  async #readAgents(): Promise<void> {
+    this.#agents = await this.client.call("agents", {}).catch(() => undefined);
+    if (this.#agents) this.#onChange();
+  }
+
   async #follow(): Promise<void> {
     for await (const update of this.client.feed(this.#closed.signal)) {
       this.known = applyFeedUpdate(this.known, update);
       this.#onChange();
+      if (!this.#agents) void this.#readAgents();
     }
   }
 }
