@@ -77,8 +77,8 @@ describe.each(CASES)("$state", ({ run, race }) => {
     // These are fields: a draft's form has its own text and budget, and a follow-up has its box.
     const fields = isForm ? ["edit", "budget"] : [];
     expect(new Set([...controls.map(({ id }) => id), ...fields])).toEqual(new Set(ids));
-    for (const { id, label, isWayOn } of actions) {
-      if (fields.includes(id) || (id === "follow_up" && !isWayOn)) continue;
+    for (const { id, label } of actions) {
+      if (fields.includes(id) || (id === "follow_up" && !(ids[0] === id && actions[0].isWayOn))) continue;
       expect(controls).toContainEqual({ id, words: expect.stringContaining(label) });
     }
   });

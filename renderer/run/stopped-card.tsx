@@ -48,7 +48,8 @@ export function StoppedCard({ run }: { run: Run }): ReactNode {
           </Button>
         )}
         {ids
-          .filter((id) => id !== "discard")
+          // The box for a follow-up is just below.
+          .filter((id) => id !== "discard" && (id !== "follow_up" || id === obvious))
           .map((id) => (
             <ActionButton
               key={id}

@@ -72,7 +72,7 @@ const NOTES: Notes = {
     text: `The files went back to ${turn > 0 ? `the end of turn ${turn}` : "the start of the run"}`,
   }),
   reverted: ({ base, commit }) => standing("commit", `Undone on ${base} by ${shortCommit(commit)}`),
-  restored: () => standing("commit", "Brought back after being discarded"),
+  restored: () => standing("commit", "Brought back"),
   pull_request_requested: ({ by }, setting) => ({
     icon: "passed",
     text: `You asked for a pull request${from(by, setting)}`,

@@ -163,7 +163,7 @@ test("the words of every event", () => {
       "32 ! The agent reports no tokens.",
       "33 ✗ Failed: The agent exited with 7.",
       "34 · Discarded from the tray",
-      "35 · Brought back after being discarded",
+      "35 · Brought back",
       "36 ✓ You asked for a pull request from the tray",
       "37 ✓ Opened a pull request: https://forge.invalid/1",
       "38 ✓ Landed on main as aaaaaaa",
