@@ -1,7 +1,7 @@
 import { VibeError } from "../engine/contract/errors.ts";
 import type { Seam } from "../engine/contract/seam.ts";
-import type { Host } from "../engine/runs/host.ts";
-import type { RunManager } from "../engine/runs/manager.ts";
+import type { Host } from "../engine/host/host.ts";
+import type { RunManager } from "../engine/host/hosted-project.ts";
 import { Signals } from "./signals.ts";
 import { print, printJson } from "./terminal/print.ts";
 
@@ -38,7 +38,7 @@ export class Context {
   }
 
   host(): Promise<Host> {
-    this.#host ??= import("../engine/runs/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
+    this.#host ??= import("../engine/host/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
     return this.#host;
   }
 

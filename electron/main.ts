@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { VibeError } from "../engine/contract/errors.ts";
-import { Host } from "../engine/runs/host.ts";
+import { Host } from "../engine/host/host.ts";
 import { Notifications } from "./attention/notifications.ts";
 import { installTray } from "./attention/tray.ts";
 import { Desktop } from "./desktop.ts";

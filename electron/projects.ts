@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import { messageOf } from "../engine/contract/errors.ts";
 import type { Run } from "../engine/contract/run.ts";
 import type { Seam } from "../engine/contract/seam.ts";
-import type { Host } from "../engine/runs/host.ts";
-import type { RunManager } from "../engine/runs/manager.ts";
+import type { Host } from "../engine/host/host.ts";
+import type { RunManager } from "../engine/host/hosted-project.ts";
 import { afterLogin } from "./system/after-login.ts";
 
 /** All that a window or the tray gets of a project. Its operations wait for the user's environment. */

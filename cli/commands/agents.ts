@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
-import type { Machine } from "../../engine/runs/machine.ts";
+import type { Machine } from "../../engine/host/agent-catalog.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";

@@ -20,7 +20,7 @@ export function addDemo(program: Command, context: Context): void {
     .action(async () => {
       const [host, { createSampleProject }, { follow }] = await Promise.all([
         context.host(),
-        import("../../engine/runs/sample.ts"),
+        import("../../engine/host/sample.ts"),
         import("../follow/follow.ts"),
       ]);
       const { root, prompt } = await createSampleProject(host);

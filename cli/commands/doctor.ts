@@ -20,7 +20,7 @@ export function addDoctor(program: Command, context: Context): void {
     )
     .addHelpText("after", examples({ "vibe doctor": "works outside a project too" }))
     .action(async () => {
-      const { examine } = await import("../../engine/runs/doctor.ts");
+      const { examine } = await import("../../engine/host/doctor.ts");
       const { machine } = await context.host();
       // Without git or outside a project there is no manager, and the rest is still worth checking.
       const manager = await context.manager().catch(() => undefined);

@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import { IntegrationScope, type Integration, type IntegrationPart } from "../../engine/contract/integration.ts";
-import type { Caller, integrationHandlers } from "../../engine/runs/integration-handlers.ts";
+import type { Caller, integrationHandlers } from "../../engine/host/integration-handlers.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -85,7 +85,7 @@ async function engineFor(
   context: Context,
   scope: IntegrationScope | undefined,
 ): Promise<[typeof integrationHandlers, Caller]> {
-  const engine = await import("../../engine/runs/integration-handlers.ts");
+  const engine = await import("../../engine/host/integration-handlers.ts");
   const { env, dataDir, programs } = await context.host();
   const manager = await context.manager().catch((error: unknown) => {
     if (scope === "project" || VibeError.from(error).code !== "not_a_repository") throw error;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { once } from "node:events";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Launch } from "../../engine/contract/terminal-operations.ts";
-import type { LaunchEnd } from "../../engine/runs/launch.ts";
+import type { LaunchEnd } from "../../engine/host/launch.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit-codes.ts";
 import { drive } from "../follow/drive.ts";
@@ -86,7 +86,7 @@ export function addLauncher(program: Command, context: Context): void {
 }
 
 async function runHere(context: Context, folder: string, carryOn?: () => Promise<void>): Promise<LaunchEnd> {
-  const { runLauncher } = await import("../../engine/runs/launch.ts");
+  const { runLauncher } = await import("../../engine/host/launch.ts");
   const hangUp = new AbortController();
   // Ctrl-C is for the agent, which gets it from the terminal.
   context.signals.handle({ interrupt: () => {}, terminate: () => hangUp.abort() });

@@ -69,7 +69,7 @@ export function addPair(program: Command, context: Context): void {
 }
 
 async function startSample(context: Context): Promise<void> {
-  const { createSampleProject } = await import("../../engine/runs/sample.ts");
+  const { createSampleProject } = await import("../../engine/host/sample.ts");
   const { root, prompt } = await createSampleProject(await context.host());
   context.folder = root;
   await (await context.seam()).call("create", { prompt });

@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
 import { isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
-import type { RunManager } from "../../engine/runs/manager.ts";
+import type { RunManager } from "../../engine/host/hosted-project.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import type { SignalHandlers } from "../signals.ts";

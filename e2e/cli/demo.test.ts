@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { createSampleProject } from "../../engine/runs/sample.ts";
+import { createSampleProject } from "../../engine/host/sample.ts";
 import { interruptStart } from "../server/serve.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { RunLog } from "../support/run-log.ts";

@@ -2,7 +2,7 @@ import { renameSync } from "node:fs";
 import { test } from "vitest";
 import { VibeClient } from "../../engine/client/client.ts";
 import { findServer } from "../../engine/client/local.ts";
-import { unattended } from "../../engine/runs/run-environment.ts";
+import { unattended } from "../../engine/workspace/environment.ts";
 import { displayForTest, ELECTRON, launchDesktop, SANDBOX_FLAGS, whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { until } from "../support/until.ts";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Host } from "../../engine/runs/host.ts";
+import { Host } from "../../engine/host/host.ts";
 import type { Folder } from "../support/folder.ts";
 import { createWorld, type World } from "../support/world.ts";
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { pair } from "../../engine/client/requests.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
-import { Host } from "../../engine/runs/host.ts";
+import { Host } from "../../engine/host/host.ts";
 import { Server } from "../../engine/server/server.ts";
 import { createWorld } from "../support/world.ts";
 import { serve, type Served } from "./serve.ts";

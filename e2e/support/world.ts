@@ -5,7 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import which from "which";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { ProjectConfig, UserConfig } from "../../engine/contract/settings.ts";
-import type { Host } from "../../engine/runs/host.ts";
+import type { Host } from "../../engine/host/host.ts";
 import { signalProcess } from "../../engine/system/identity.ts";
 import { listProcesses, processesWith, wordsOf } from "../../engine/system/process-table.ts";
 import { Command, type CommandOptions } from "./command.ts";
@@ -117,7 +117,7 @@ export class World {
   /** Opens the project in a new host inside the test's own process. Its decisions are by `window`. */
   async host(): Promise<Seam & { close(): Promise<void> }> {
     if (this.wrapper.length > 0) throw new Error("A host in the test's own process would escape the wrapper.");
-    const engine = await import("../../engine/runs/host.ts");
+    const engine = await import("../../engine/host/host.ts");
     const host = new engine.Host(this.env);
     this.#hosts.push(host);
     const seam = (await host.open(this.project.path)).seam("window");

@@ -8,7 +8,7 @@ import which from "which";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import type { Host } from "../../engine/runs/host.ts";
+import type { Host } from "../../engine/host/host.ts";
 
 const KNOWN_EDITORS = ["code", "cursor", "zed", "codium", "subl", "idea"];
 /** An editor that is still running after this long has started. */

@@ -129,7 +129,7 @@ interface Operation {
 
 /**
  * Everything that an interface can ask of a project. Each transport is derived from this table, so a new operation is
- * a row here and a handler in `engine/runs/handlers.ts`.
+ * a row here and a handler in `engine/host/handlers.ts`.
  */
 export const operations = {
   list: { summary: "Every run, oldest first", input: nothing, output: z.array(Run) },

@@ -4,7 +4,7 @@ import { exhaustedPart } from "../contract/budget.ts";
 import type { RunEvent } from "../contract/events.ts";
 import type { Run } from "../contract/run.ts";
 import type { Journal } from "../store/journal.ts";
-import { Pause } from "./steps/context.ts";
+import { Pause } from "../workflows/step.ts";
 
 const TICK_MS = 250;
 

@@ -7,21 +7,21 @@ import { canResume, isActive, isAtGate, type Run } from "../contract/run.ts";
 import type { Budget } from "../contract/settings.ts";
 import { saveImages } from "../store/attachments.ts";
 import type { Letter } from "../store/inbox.ts";
-import { changeChoice } from "./agent-choice.ts";
-import type { CommandContext } from "./command-context.ts";
+import { changeChoice } from "../session/agent-choice.ts";
+import type { CommandContext } from "../workflows/command-context.ts";
 import { approve, reject } from "./decisions.ts";
-import { HandOver, handOver, takeBack } from "./hand-over.ts";
-import { removeLeftovers } from "./history/leftovers.ts";
-import { requestPullRequest } from "./history/pull-request.ts";
-import { rewind } from "./history/rewind.ts";
-import { undo } from "./history/undo.ts";
+import { HandOver, handOver, takeBack } from "../workflows/terminal/hand-over.ts";
+import { removeLeftovers } from "./leftovers.ts";
+import { requestPullRequest } from "../workflows/pull-request/request.ts";
+import { rewind } from "../workflows/rewind/rewind.ts";
+import { undo } from "../workflows/undo/undo.ts";
 import { nextStep } from "./next-step.ts";
 import { rollForward } from "./recovery.ts";
-import { checkpoint } from "./steps/checkpoint.ts";
-import { discardWork } from "./steps/clean-up.ts";
-import { noticesAtStart, requireRunnable, settingsFor, titleOf, withMergeGate } from "./task.ts";
-import { finish, withdraw } from "./transitions.ts";
-import { stopOrphans } from "./workspace/mend.ts";
+import { checkpoint } from "../workspace/checkpoint.ts";
+import { discardWork } from "../workspace/clean-up.ts";
+import { noticesAtStart, requireRunnable, settingsFor, titleOf, withMergeGate } from "../tasks/settings.ts";
+import { finish, withdraw } from "../contract/transitions.ts";
+import { stopOrphans } from "../workspace/mend.ts";
 
 /** The operations that change a run. Only its owner performs them. */
 export type CommandName =

@@ -5,8 +5,8 @@ import type { Approval, Run } from "../contract/run.ts";
 import { firstLine } from "../contract/wording.ts";
 import { setCommandAllowed } from "../store/allowed-commands.ts";
 import { wholeText } from "../store/attachments.ts";
-import type { CommandContext } from "./command-context.ts";
-import { pause } from "./transitions.ts";
+import type { CommandContext } from "../workflows/command-context.ts";
+import { pause } from "../contract/transitions.ts";
 
 export async function approve(context: CommandContext, input: Parsed<"approve">): Promise<void> {
   const { project, journal, by } = context;

@@ -7,7 +7,7 @@ import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { stampOf } from "../system/files.ts";
 import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-manager.ts";
 import { PROBE_MS } from "./subscription.ts";
 
 /** Reading a run blocks, and a project can have thousands. */

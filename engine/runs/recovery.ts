@@ -6,16 +6,16 @@ import { awaitFastForwards } from "../git/fast-forward.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
-import { BaseClaim } from "./base-claim.ts";
-import { isTerminalGone, takeBack } from "./hand-over.ts";
-import { refuseForeignRun, type HeldRun } from "./held-run.ts";
-import { finishRewind } from "./history/rewind.ts";
-import { settleRevert } from "./history/undo.ts";
-import type { Project } from "./project.ts";
-import { discardWork, finishMerged } from "./steps/clean-up.ts";
-import { settle } from "./steps/land.ts";
-import { withdraw } from "./transitions.ts";
-import { GIT_WAIT_MS, stopOrphans } from "./workspace/mend.ts";
+import { BaseClaim } from "../workflows/shared/base-claim.ts";
+import { isTerminalGone, takeBack } from "../workflows/terminal/hand-over.ts";
+import { refuseForeignRun, type HeldRun } from "../workspace/workspace.ts";
+import { finishRewind } from "../workflows/rewind/rewind.ts";
+import { settleRevert } from "../workflows/undo/undo.ts";
+import type { Project } from "../tasks/project.ts";
+import { discardWork, finishMerged } from "../workspace/clean-up.ts";
+import { settle } from "../workflows/merge/land.ts";
+import { withdraw } from "../contract/transitions.ts";
+import { GIT_WAIT_MS, stopOrphans } from "../workspace/mend.ts";
 
 const HOST_DIED = "The process that was driving this run ended unexpectedly. Nothing is lost: resume to carry on.";
 

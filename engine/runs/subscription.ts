@@ -7,7 +7,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { Wakeup, watchPath } from "../system/wakeup.ts";
-import type { Runs } from "./runs.ts";
+import type { Runs } from "./run-manager.ts";
 
 /** How often a reader looks whether a run's owner is still alive. */
 export const PROBE_MS = 500;

@@ -3,7 +3,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { API_ROOT, OPERATION_NAMES, PairRequest, routeOf, type Pairing, type PairingCode } from "../contract/http.ts";
 import type { Seam } from "../contract/seam.ts";
-import type { RunManager } from "../runs/manager.ts";
+import type { RunManager } from "../host/hosted-project.ts";
 import type { Credentials } from "./credentials.ts";
 import { eventStream, sseEvent } from "./event-stream.ts";
 import { respondWithError } from "./failures.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { API_ROOT, type ServedProject } from "../contract/http.ts";
-import type { RunManager } from "../runs/manager.ts";
+import type { RunManager } from "../host/hosted-project.ts";
 
 /** The projects that a server offers. Only its own process can add one: no request opens a folder. */
 export class Projects {

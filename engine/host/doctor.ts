@@ -1,0 +1,119 @@
+import { locateAgent, notInstalled } from "../agents/installation.ts";
+import { limitationsOf } from "../agents/limitations.ts";
+import { readKey } from "../agents/profiles/keys.ts";
+import { findProfile, readProfiles } from "../agents/profiles/saved.ts";
+import { readRegistry, type AgentEntry } from "../agents/registry.ts";
+import { findTerminal } from "../agents/terminal/terminals.ts";
+import type { Finding } from "../contract/agents.ts";
+import { messageOf, VibeError } from "../contract/errors.ts";
+import { count, listNames } from "../contract/wording.ts";
+import { readUserConfig } from "../store/config.ts";
+import type { Environment } from "../system/environment.ts";
+import { readOutput } from "../system/read-output.ts";
+import { defaultProfile } from "../session/agent-choice.ts";
+import type { Machine } from "./agent-catalog.ts";
+import { describeProject } from "./project-info.ts";
+import type { Project } from "../tasks/project.ts";
+
+const VERSION_TIMEOUT_MS = 30_000;
+const OLDEST_GIT = "2.31";
+const OLDEST_NODE = "20.19";
+
+/** Checks all that a run depends on, one thing at a time, since agents are heavy. Nothing is sent to a model. */
+export async function examine(
+  machine: Machine,
+  project: Project | undefined,
+  onFinding?: (finding: Finding) => void,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for await (const finding of findingsOf(machine, project)) {
+    findings.push(finding);
+    onFinding?.(finding);
+  }
+  return findings;
+}
+
+async function* findingsOf(machine: Machine, project: Project | undefined): AsyncIterable<Finding> {
+  const { env, dataDir } = machine.installation;
+  yield await check("git", "problem", () => requireVersion("git", OLDEST_GIT, env, "Install a newer git."));
+  yield await check("Node", "note", async () => {
+    const advice = "Vibe needs Node.js and its npm to install agents.";
+    const node = await requireVersion("node", OLDEST_NODE, env, advice);
+    return `${node}, with npm ${await requireVersion("npm", "8", env, advice)}`;
+  });
+  const config = await check("Config", "problem", () => {
+    findProfile(dataDir, readUserConfig(dataDir).profile);
+    return `${count(readRegistry(dataDir).length, "agent")} and ${count(readProfiles(dataDir).length, "profile")} in ${dataDir}`;
+  });
+  yield config;
+  if (config.verdict !== "ok") return;
+
+  if (project) {
+    const { problems } = await describeProject(project);
+    yield* problems.map((message): Finding => ({ subject: "Project", verdict: "problem", message }));
+    if (problems.length === 0) yield { subject: "Project", verdict: "ok", message: project.root };
+  }
+  for (const profile of readProfiles(dataDir).filter(({ key }) => key)) {
+    yield await check(`Profile ${profile.name}`, "problem", async () => {
+      await readKey(profile, machine.installation, machine.closing);
+      return "Its key can be read";
+    });
+  }
+  yield* examineAgents(machine);
+  yield await check("Terminal", "note", () => findTerminal(env, readUserConfig(dataDir).terminal).name);
+}
+
+async function* examineAgents(machine: Machine): AsyncIterable<Finding> {
+  const { installation } = machine;
+  const entries = readRegistry(installation.dataDir).filter(({ scripted }) => !scripted);
+  const installed = entries.filter((entry) => locateAgent(entry, installation));
+  for (const entry of installed) {
+    const notes = limitationsOf(entry).map(({ message }) => message);
+    yield await check(entry.name, "problem", () => greet(machine, entry, (message) => notes.push(message)));
+    if (notes.length > 0) yield { subject: entry.name, verdict: "note", message: notes.join(" ") };
+  }
+
+  const chosen = readUserConfig(installation.dataDir).agent;
+  if (chosen) {
+    const finding = await check("Default agent", "problem", () => {
+      const entry = machine.find(chosen);
+      if (!locateAgent(entry, installation)) throw notInstalled(entry, entry.acp.command, installation);
+      return entry.name;
+    });
+    if (finding.verdict !== "ok") yield finding;
+  }
+  const missing = entries.filter((entry) => !installed.includes(entry)).map(({ id }) => id);
+  if (missing.length === 0) return;
+  const message = `Not installed: ${listNames(missing)}. Install one with "vibe agents install ID".`;
+  yield { subject: "Agents", verdict: installed.length > 0 ? "note" : "problem", message };
+}
+
+async function greet(machine: Machine, entry: AgentEntry, onNotice: (message: string) => void): Promise<string> {
+  const { installation } = machine;
+  const profile = defaultProfile(installation.dataDir, entry);
+  await machine.probe(entry, profile, onNotice);
+  const as = profile ? ` with the profile "${profile}"` : "";
+  return `Opens a conversation${as}: ${locateAgent(entry, installation)?.path}`;
+}
+
+/** @param look Gives what it found, or throws an error that says what to do. */
+async function check(
+  subject: string,
+  otherwise: Finding["verdict"],
+  look: () => string | Promise<string>,
+): Promise<Finding> {
+  try {
+    return { subject, verdict: "ok", message: await look() };
+  } catch (error) {
+    return { subject, verdict: otherwise, message: messageOf(error) };
+  }
+}
+
+async function requireVersion(command: string, oldest: string, env: Environment, advice: string): Promise<string> {
+  const plan = { command, args: ["--version"], env, cwd: process.cwd() };
+  const { stdout } = await readOutput(plan, { chore: "doctor", timeoutMs: VERSION_TIMEOUT_MS });
+  const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  if (version && version.localeCompare(oldest, "en", { numeric: true }) >= 0) return version;
+  const problem = version ? `${command} ${version} is older than ${oldest}` : `${command} was not found on your PATH`;
+  throw new VibeError("not_found", `${problem}. ${advice}`);
+}

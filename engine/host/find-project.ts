@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import { Git } from "../git/git.ts";
+import { findRoot, listCheckouts } from "../git/repository.ts";
+import { knownProjects } from "../store/known-projects.ts";
+import { Store } from "../store/layout.ts";
+import { loadRun } from "../store/snapshot.ts";
+import type { Environment } from "../system/environment.ts";
+import { isInside, realPathOf } from "../system/files.ts";
+import { worktreesIn } from "../workspace/workspace.ts";
+
+export interface Place {
+  root: string;
+  /** The way from the top of the checkout, or of a run's worktree, to the folder. Undefined at the top. */
+  folder: string | undefined;
+}
+
+/** The project that a folder belongs to. Anything in a run's worktree, even another repository, is that run's. */
+export async function findProject(path: string, env: Environment, dataDir: string): Promise<Place> {
+  const real = realPathOf(path);
+  const worktrees = realPathOf(worktreesIn(dataDir));
+  const [name] = isInside(worktrees, real) && existsSync(real) ? relative(worktrees, real).split(sep) : [];
+  const worktree = name && join(worktrees, name);
+  const owner = worktree && (await projectOfWorktree(worktree, env, dataDir));
+  if (worktree && owner) return { root: owner, folder: folderWithin(worktree, real) };
+  const root = await findRoot(path, env, worktrees);
+  return { root, folder: folderWithin(root, real) };
+}
+
+/** With forward slashes. Undefined for the top itself, and for a folder outside it. */
+export function folderWithin(top: string, path: string): string | undefined {
+  return (isInside(top, path) && relative(top, path).replaceAll(sep, "/")) || undefined;
+}
+
+/**
+ * Any checkout of a repository can be a project, so the one that holds the run is looked for. git keeps no way back to
+ * a checkout whose git folder is elsewhere, and can't be asked once an agent has removed the worktree's `.git`.
+ */
+async function projectOfWorktree(worktree: string, env: Environment, dataDir: string): Promise<string | undefined> {
+  const checkouts = await listCheckouts(new Git(worktree, env));
+  for (const root of new Set([...checkouts, ...knownProjects(dataDir)])) {
+    if (!isInside(worktreesIn(dataDir), root) && (await holdsRun(root, basename(worktree)))) return root;
+  }
+  return undefined;
+}
+
+async function holdsRun(root: string, worktreeName: string): Promise<boolean> {
+  const folder = new Store(root).runs().find(({ id, slug }) => worktreeName.startsWith(`${id}-${slug}-`));
+  // A damaged log is for the command to report, if it is about this run at all.
+  const run = folder && (await loadRun(folder).catch(() => undefined));
+  return run !== undefined && worktreeName.includes(run.uuid.slice(0, 8));
+}

@@ -1,0 +1,118 @@
+import { VibeError } from "../contract/errors.ts";
+import type { Envelope } from "../contract/events.ts";
+import type { OperationName, Output, Parsed } from "../contract/operations.ts";
+import { compareRuns, type Run } from "../contract/run.ts";
+import { filePatchOf, patchOf } from "../git/diff.ts";
+import { setCommandAllowed } from "../store/allowed-commands.ts";
+import { readAttachment } from "../store/attachments.ts";
+import { editConfig } from "../store/config.ts";
+import { LogReader } from "../store/log-reader.ts";
+import { readTracePage } from "../store/traces.ts";
+import type { CommandName } from "../runs/commands.ts";
+import { conflictsOf } from "../queries/conflicts.ts";
+import { briefOf } from "../session/brief.ts";
+import { examine } from "./doctor.ts";
+import { listRuns } from "../runs/feed.ts";
+import { integrationHandlers } from "./integration-handlers.ts";
+import { pruneRuns } from "../runs/prune.ts";
+import { historyOf } from "../queries/history.ts";
+import { turnsOf } from "../workflows/rewind/turns.ts";
+import { originOf } from "../queries/why.ts";
+import { launch } from "./launch.ts";
+import { machineHandlers } from "./agent-catalog.ts";
+import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
+import type { Project } from "../tasks/project.ts";
+import { propose } from "./init/propose.ts";
+import { diffOf } from "../queries/diff.ts";
+import type { Runs } from "../runs/run-manager.ts";
+import { traceOf } from "../queries/trace.ts";
+
+interface Caller {
+  runs: Runs;
+  project: Project;
+  /** The interface that calls. */
+  by: string;
+}
+
+type Handlers = {
+  [Name in OperationName]: (caller: Caller, input: Parsed<Name>) => Output<Name> | Promise<Output<Name>>;
+};
+
+function toOwner(name: CommandName): (caller: Caller, input: { run: string; force?: boolean }) => Promise<Run> {
+  return ({ runs, by }, input) => runs.command(input.run, { name, input, by }, input.force);
+}
+
+/** One for each row of the operations table. Inputs arrive checked. */
+export const handlers: Handlers = {
+  list: async ({ runs }) => (await listRuns(runs)).runs,
+  show: async ({ runs }, { run }) => (await runs.find(run)).run,
+  create: async ({ runs }, input) => (await runs.create({ ...input, entrants: [{}] }))[0] as Run,
+  race: ({ runs }, input) => runs.create(input),
+  edit: toOwner("edit"),
+  start: toOwner("start"),
+  resume: toOwner("resume"),
+  cancel: toOwner("cancel"),
+  approve: toOwner("approve"),
+  reject: toOwner("reject"),
+  send: toOwner("send"),
+  budget: toOwner("budget"),
+  discard: toOwner("discard"),
+  launch: ({ runs, by }, input) => launch(runs, by, input),
+
+  async events({ runs }, { run, after, limit }) {
+    const reader = await LogReader.near((await runs.find(run)).folder, after);
+    const envelopes: Envelope[] = [];
+    for await (const batch of reader.read(after)) if (envelopes.push(...batch) >= limit) break;
+    return envelopes.slice(0, limit);
+  },
+  async brief({ runs }, input) {
+    const { folder, run } = await runs.find(input.run);
+    return { text: await briefOf(folder, run) };
+  },
+  diff: ({ runs }, input) => diffOf(runs, input),
+  async patch({ runs, project }, input) {
+    const { from, to } = await diffOf(runs, input);
+    return { base64: from && to ? (await patchOf(project.git, from, to)).toString("base64") : "" };
+  },
+  fileDiff: async ({ project }, { from, to, path, old_path = path }) => ({
+    patch: await filePatchOf(project.git, from, to, [path, old_path]),
+  }),
+  async compare({ runs, project }, { task }) {
+    const found = await Promise.all(project.store.runs(task).map((folder) => runs.read(folder)));
+    if (found.length === 0)
+      throw new VibeError("not_found", `There is no task ${task} in this project. "vibe list" shows the runs.`);
+    return found.filter((run) => run !== undefined).toSorted(compareRuns);
+  },
+  conflicts: ({ runs }, { run }) => conflictsOf(runs, run),
+  trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
+  output: ({ project }, { run, call, offset }) => readTracePage(project.store.locate(run), call, offset),
+  attachment: ({ project }, { run, file }) => ({
+    base64: readAttachment(project.store.locate(run), file).toString("base64"),
+  }),
+
+  history: ({ runs }, input) => historyOf(runs, input),
+  why: ({ runs }, input) => originOf(runs, input),
+  undo: toOwner("undo"),
+  turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder),
+  rewind: toOwner("rewind"),
+  pr: toOwner("pr"),
+  prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
+
+  project: ({ project }) => describeProject(project),
+  files: ({ project }, { query }) => matchFiles(project, query),
+  configuration: ({ project }) => configurationOf(project),
+  async configure({ project }, { scope, values }) {
+    await editConfig(project, scope, values);
+    project.slots.admit();
+    return configurationOf(project);
+  },
+  async disallow({ project }, { command }) {
+    await setCommandAllowed(project.dataDir, project.root, command, false);
+    return configurationOf(project);
+  },
+  propose: ({ project }) => propose(project.git),
+  ...integrationHandlers,
+
+  ...machineHandlers,
+  doctor: ({ project }) => examine(project.machine, project),
+};

@@ -1,0 +1,104 @@
+import { basename } from "node:path";
+import { readRegistry } from "../agents/registry.ts";
+import { AgentInfo } from "../contract/agents.ts";
+import { messageOf } from "../contract/errors.ts";
+import type { Configuration, ProjectInfo } from "../contract/operations.ts";
+import { currentBranch, listFiles } from "../git/repository.ts";
+import { allowedCommands } from "../store/allowed-commands.ts";
+import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
+import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
+import type { Project } from "../tasks/project.ts";
+import { shellFor } from "../tasks/shell.ts";
+import { startNotices } from "../tasks/start-notices.ts";
+import { BUILT_IN_DEFAULTS, defaultsOf, requireIdentity } from "../tasks/settings.ts";
+
+const MAX_MATCHES = 50;
+
+/** Never fails over a broken file or an unready repository: those are its `problems`. */
+export async function describeProject(project: Project): Promise<ProjectInfo> {
+  const { root, git } = project;
+  const problems = new Set<string>();
+  const noting = async <Result>(look: () => Result | Promise<Result>): Promise<Result | undefined> => {
+    try {
+      return await look();
+    } catch (error) {
+      problems.add(messageOf(error));
+      return undefined;
+    }
+  };
+  const [branch, branches] = await Promise.all([
+    currentBranch(git),
+    branchesOf(git),
+    noting(() => requireIdentity(project)),
+  ]);
+  const agents = (await noting(() => agentsOf(project))) ?? [];
+  const config = await noting(() => defaultsOf(project));
+  const defaults = config?.defaults ?? { ...BUILT_IN_DEFAULTS, base: branch ?? undefined };
+  const [remote_branches, notices] = await Promise.all([
+    remoteOnlyBranches(git, branches),
+    noting(() => startNotices(git, { copy: defaults.copy })),
+    noting(() => findBase(git, defaults.base)),
+    noting(() => shellFor(project, defaults.shell)),
+  ]);
+  return {
+    root,
+    name: basename(root),
+    branch,
+    branches,
+    remote_branches,
+    agents,
+    defaults,
+    problems: [...problems, ...(config?.warnings ?? [])],
+    notices: notices ?? [],
+  };
+}
+
+function agentsOf(project: Project): AgentInfo[] {
+  return readRegistry(project.dataDir).map((entry) => AgentInfo.parse(project.machine.statusOf(entry)));
+}
+
+export function configurationOf({ root, store, dataDir }: Project): Configuration {
+  return {
+    project: describeFile(store.config, () => readProjectConfig(store).values),
+    user: describeFile(userConfigFile(dataDir), () => readUserConfig(dataDir)),
+    allowed_commands: allowedCommands(dataDir, root),
+  };
+}
+
+function describeFile<Values>(
+  file: string,
+  read: () => Values,
+): { file: string; values: Partial<Values>; problem: string | null } {
+  try {
+    return { file, values: read(), problem: null };
+  } catch (error) {
+    return { file, values: {}, problem: messageOf(error) };
+  }
+}
+
+/** A match in the file's name beats one in its folders, which beats letters that only come in the right order. */
+export async function matchFiles({ git }: Project, query: string): Promise<string[]> {
+  const wanted = query.toLowerCase();
+  const rankOf = (path: string): number =>
+    [
+      basename(path).startsWith(wanted),
+      basename(path).includes(wanted),
+      path.includes(wanted),
+      hasInOrder(path, wanted),
+    ].indexOf(true);
+  return (await listFiles(git))
+    .map((path) => ({ path, rank: rankOf(path.toLowerCase()) }))
+    .filter(({ rank }) => rank >= 0)
+    .toSorted((first, second) => first.rank - second.rank || first.path.length - second.path.length)
+    .slice(0, MAX_MATCHES)
+    .map(({ path }) => path);
+}
+
+function hasInOrder(text: string, letters: string): boolean {
+  let from = 0;
+  for (const letter of letters) {
+    from = text.indexOf(letter, from) + 1;
+    if (from === 0) return false;
+  }
+  return true;
+}

@@ -1,0 +1,42 @@
+import type { Diff, Parsed } from "../contract/operations.ts";
+import { changedFiles } from "../git/diff.ts";
+import type { Git } from "../git/git.ts";
+import { replay, settledAs } from "../git/merge.ts";
+import { treeOfWorktree } from "../git/stage.ts";
+import { worktreeOf } from "../workspace/workspace.ts";
+import type { Runs } from "../runs/run-manager.ts";
+import { worktreeStatus } from "../workspace/worktree-status.ts";
+
+/** What a run changes now, with the edits that no checkpoint has yet. */
+export async function diffOf(runs: Runs, { run: ref, since }: Parsed<"diff">): Promise<Diff> {
+  const { git } = runs.project;
+  const { folder, run } = await runs.find(ref);
+  const { base_commit: base, head, reviewed_commit: reviewed } = run;
+  if (!base || !head) return { from: null, to: null, files: [] };
+
+  const worktree = worktreeOf(runs.project, folder, run.uuid);
+  const currentFiles = async (): Promise<string> => {
+    const status = await worktreeStatus({ journal: { folder, run }, worktree });
+    return treeOfWorktree(worktree, status, base);
+  };
+  // While the base is being merged in or the worktree removed, its files are not the run's change.
+  const isSteady = (): boolean => worktree.isWhole && !worktree.hasAdminFile("MERGE_HEAD");
+  const isLive = run.progress.ready && !run.merged_commit && !run.kept_ref && isSteady();
+  // Where no checkpoint could be made now, the last one is still worth seeing.
+  const current = isLive ? await currentFiles().catch(() => head) : head;
+
+  const { reviewed_base: reviewedBase } = run.progress;
+  const from =
+    since === "review" && reviewed && reviewedBase ? await asReviewed(git, [reviewedBase, reviewed], base) : base;
+  return { from, to: current, files: await changedFiles(git, from, current) };
+}
+
+/**
+ * The change that was reviewed, on today's base. What the base has done since is then no news, and whatever undoes that
+ * is. A file in which the two conflict is shown against the base, as nobody has reviewed how they were joined.
+ */
+async function asReviewed(git: Git, change: [string, string], base: string): Promise<string> {
+  if (change[0] === base) return change[1];
+  const merge = await replay(git, change, base);
+  return merge ? settledAs(git, merge, base) : base;
+}

@@ -1,0 +1,192 @@
+import { VibeError } from "../contract/errors.ts";
+import { whyOnlyShown } from "../contract/later.ts";
+import type { Parsed } from "../contract/operations.ts";
+import { isWorking, type Run } from "../contract/run.ts";
+import { failureIn, holderOf, tryClaim, type Claim } from "../store/claim.ts";
+import type { Letter } from "../store/inbox.ts";
+import { Journal } from "../store/journal.ts";
+import type { RunFolder } from "../store/layout.ts";
+import { loadRun } from "../store/snapshot.ts";
+import { stampOf } from "../system/files.ts";
+import type { ProcessIdentity } from "../system/identity.ts";
+import { createTask } from "../tasks/create.ts";
+import { deliver } from "./delivery.ts";
+import { holdRun, refuseForeignRun } from "../workspace/workspace.ts";
+import { Owner } from "./run-owner.ts";
+import type { Project } from "../tasks/project.ts";
+import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
+import { stopOrphans } from "../workspace/mend.ts";
+
+const NOT_SAVED = "The run stopped because its log could not be written.";
+const HOST_GONE = "The process that was driving this run has ended.";
+
+/** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
+export class Runs {
+  readonly project: Project;
+  readonly #closing: AbortSignal;
+  readonly #owners = new Map<string, Owner>();
+  readonly #recoveries = new Map<string, Promise<void>>();
+  /** The runs that are done, by folder. There can be thousands, every feed reads them all, and they seldom change. */
+  readonly #done = new Map<string, { stamp: string; run: Run }>();
+  /** Work that may yet take a claim, which closing waits for. */
+  readonly #claiming = new Set<Promise<unknown>>();
+
+  constructor(project: Project, closing: AbortSignal) {
+    this.project = project;
+    this.#closing = closing;
+  }
+
+  get owners(): ReadonlyMap<string, Owner> {
+    return this.#owners;
+  }
+
+  /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
+  async read(folder: RunFolder): Promise<Run | undefined> {
+    const run = await this.#load(folder);
+    if (!run || !needsRecovery(this.project, run)) return run;
+    if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
+    if (whyOnlyShown(run)) return isWorking(run) ? asInterrupted(run, HOST_GONE) : run;
+    try {
+      await this.#recoverOnce(folder);
+      return await loadRun(folder);
+    } catch (error) {
+      await stopOrphans(run);
+      // The status must be true even where it can't be stored, as on a full disk.
+      const failure = failureIn(folder.claims);
+      if (failure) return asInterrupted(run, `${NOT_SAVED} ${failure}`);
+      return asInterrupted(run, `${HOST_GONE} Its log can't be written. ${VibeError.from(error).message}`);
+    }
+  }
+
+  /** @param ref A run's id, the number of a task that has one run, or a run's folder, which saves looking for it. */
+  async find(ref: string | RunFolder): Promise<{ folder: RunFolder; run: Run }> {
+    const folder = typeof ref === "string" ? this.project.store.locate(ref) : ref;
+    const run = await this.read(folder);
+    if (!run)
+      throw new VibeError("not_found", `There is no run ${folder.id} in this project. "vibe list" shows the runs.`);
+    return { folder, run };
+  }
+
+  /** Creates a task with a run for each entrant, and starts them unless they are drafts. */
+  create(input: Parsed<"race">): Promise<Run[]> {
+    return this.#whileOpen(async () => {
+      const created = await createTask(this.project, input);
+      return Promise.all(
+        created.map(async ({ journal, claim }) => {
+          const run = journal.stored;
+          const owner = this.#own(journal, claim);
+          owner.wake();
+          if (input.draft) await owner.released;
+          return run;
+        }),
+      );
+    });
+  }
+
+  /**
+   * Has the run's owner apply a command. If it has none, this host becomes the owner and carries the run on.
+   *
+   * @param isUntracked Whether the caller has just seen that git doesn't track the log, so that git isn't asked again.
+   */
+  async command(ref: string | RunFolder, letter: Letter, force = false, { isUntracked = false } = {}): Promise<Run> {
+    const { folder, run: before } = await this.find(ref);
+    refuseLaterRun(before);
+    folder.refuseLinks();
+    const owner = this.#owners.get(folder.id) ?? (await this.#tryToOwn(folder, isUntracked));
+    const run = await owner?.submit(letter);
+    if (run) return run;
+    await deliver(folder, {
+      letter,
+      force,
+      tryToOwn: async (despite) => (await this.#tryToOwn(folder, isUntracked, despite))?.wake(),
+    });
+    return (await this.find(folder)).run;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#claiming);
+    await Promise.all([...this.#owners.values()].map((owner) => owner.close()));
+  }
+
+  async #load(folder: RunFolder): Promise<Run | undefined> {
+    const stamp = stampOf(folder.log);
+    const known = this.#done.get(folder.path);
+    if (known?.stamp === stamp) return known.run;
+    const run = await loadRun(folder);
+    if (run?.status === "done") this.#done.set(folder.path, { stamp, run });
+    return run;
+  }
+
+  #tryToOwn(folder: RunFolder, isUntracked: boolean, despite?: ProcessIdentity): Promise<Owner | undefined> {
+    return this.#whileOpen(async () => {
+      if (!despite && holderOf(folder.claims)) return undefined;
+      if (!isUntracked) await refuseForeignRun(this.project, folder);
+      const taken = await this.#take(folder, despite);
+      return taken && this.#own(taken.journal, taken.claim);
+    });
+  }
+
+  #recoverOnce(folder: RunFolder): Promise<void> {
+    const recovery =
+      this.#recoveries.get(folder.id) ??
+      this.#whileOpen(async () => {
+        const turn = await claimRecovery(folder);
+        try {
+          const taken = await this.#take(folder);
+          await taken?.journal.close().finally(() => taken.claim.release());
+        } finally {
+          turn.release();
+        }
+      }).finally(() => this.#recoveries.delete(folder.id));
+    this.#recoveries.set(folder.id, recovery);
+    return recovery;
+  }
+
+  /** Claims a run, and recovers it if its last owner died at work. */
+  async #take(folder: RunFolder, despite?: ProcessIdentity): Promise<{ claim: Claim; journal: Journal } | undefined> {
+    this.project.store.ensure();
+    folder.refuseLinks();
+    const claim = tryClaim(folder.claims, despite);
+    if (!claim) return undefined;
+    let journal: Journal | undefined;
+    try {
+      journal = await Journal.open(folder);
+      // Its last owner may have changed it since it was read.
+      refuseLaterRun(journal.run);
+      const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
+      if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal), reason);
+      return { claim, journal };
+    } catch (error) {
+      await journal?.close();
+      claim.release(claim.lastFailure);
+      throw error;
+    }
+  }
+
+  #own(journal: Journal, claim: Claim): Owner {
+    const { id } = journal.folder;
+    const owner = new Owner(this.project, journal, claim);
+    this.#owners.set(id, owner);
+    void owner.released.then(() => {
+      if (this.#owners.get(id) === owner) this.#owners.delete(id);
+    });
+    return owner;
+  }
+
+  async #whileOpen<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#closing.aborted) throw new VibeError("wrong_state", "Vibe is closing. Try again once it has restarted.");
+    const working = work();
+    this.#claiming.add(working);
+    return working.finally(() => this.#claiming.delete(working));
+  }
+}
+
+export function refuseLaterRun(run: Run): void {
+  const why = whyOnlyShown(run);
+  if (why) throw new VibeError("wrong_state", why);
+}
+
+/** A working run with no owner, whose log can't be made to say so. */
+function asInterrupted(run: Run, reason: string): Run {
+  return { ...run, status: "interrupted", approvals: [], reason };
+}

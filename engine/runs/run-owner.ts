@@ -1,0 +1,164 @@
+import type { FSWatcher } from "node:fs";
+import pLimit from "p-limit";
+import { z } from "zod";
+import { ONE_OFF, VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
+import { whyUnanswerable } from "../contract/later.ts";
+import { isAtGate, isWorking, type Run } from "../contract/run.ts";
+import type { Claim } from "../store/claim.ts";
+import { Inbox, type Letter } from "../store/inbox.ts";
+import type { Journal } from "../store/journal.ts";
+import { applyCommand } from "./commands.ts";
+import { drive } from "./driver.ts";
+import { holdRun, type HeldRun } from "../workspace/workspace.ts";
+import type { Project } from "../tasks/project.ts";
+import { Pause } from "../workflows/step.ts";
+
+const INBOX_POLL_MS = 500;
+const HOST_CLOSED = "Vibe was closed while this run was working. Nothing is lost: resume to carry on.";
+
+/** The input of any command that answers an approval. */
+const Answer = z.object({ approval: z.string() });
+
+/**
+ * This host's hold on one run. It applies commands one at a time, from this process and from the inbox, keeps a driver
+ * going while the run has work, and lets go once the run has stopped.
+ */
+export class Owner {
+  /** Resolves once the claim is let go. It never rejects. */
+  readonly released: Promise<void>;
+  readonly #held: HeldRun;
+  readonly #claim: Claim;
+  readonly #inbox: Inbox;
+  readonly #watcher: FSWatcher | undefined;
+  readonly #timer: NodeJS.Timeout;
+  readonly #inTurn = pLimit(1);
+  #driver: { controller: AbortController; done: Promise<void> } | undefined;
+  #hasDriven = false;
+  #isReleased = false;
+  #onReleased = (): void => {};
+  #failure: VibeError | undefined;
+
+  constructor(project: Project, journal: Journal, claim: Claim) {
+    this.#held = holdRun(project, journal);
+    this.#claim = claim;
+    this.#inbox = new Inbox(journal.folder.inbox);
+    this.#watcher = this.#inbox.watch(() => this.wake());
+    this.#timer = setInterval(() => this.wake(), INBOX_POLL_MS);
+    this.released = new Promise((resolve) => {
+      this.#onReleased = resolve;
+    });
+    journal.on("broken", (error) => this.#fail(error));
+  }
+
+  get run(): Run {
+    return this.#held.journal.run;
+  }
+
+  /** Applies a command from this process. Undefined if the run was let go first, and the command must go elsewhere. */
+  submit(letter: Letter): Promise<Run | undefined> {
+    return this.#act(async () => {
+      await this.#readInbox();
+      await this.#apply(letter);
+      await this.#held.journal.write();
+      return this.#held.journal.stored;
+    });
+  }
+
+  /** Applies what waits in the inbox, then drives the run or lets it go. */
+  wake(): void {
+    if (this.#inTurn.pendingCount > 0) return;
+    this.#act(() => this.#readInbox()).catch((error: unknown) => this.#fail(VibeError.from(error)));
+  }
+
+  /** Lets go of a run that is at a gate. False if it has been answered meanwhile, and is being driven on. */
+  async leaveAtGate(): Promise<boolean> {
+    await this.#act(async () => {
+      if (isAtGate(this.run)) await this.#release();
+    });
+    return this.#isReleased;
+  }
+
+  /** Lets go now. A working run is interrupted, and a run at a gate keeps waiting. */
+  async close(): Promise<void> {
+    this.#driver?.controller.abort();
+    await this.#act(async () => {
+      await this.#stopDriver();
+      if (isWorking(this.run)) this.#held.journal.append({ type: "interrupted", reason: HOST_CLOSED });
+      await this.#release();
+    });
+  }
+
+  #act<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+    return this.#inTurn(async () => (this.#isReleased ? undefined : action().finally(() => this.#followState())));
+  }
+
+  async #followState(): Promise<void> {
+    if (this.#isReleased) return;
+    // A run at a gate is kept by the host that brought it there, and not by one that only came to ask something.
+    if (this.#failure || !(isWorking(this.run) || (isAtGate(this.run) && this.#hasDriven))) return this.#release();
+    if (this.#driver || isAtGate(this.run)) return;
+    const controller = new AbortController();
+    const done = drive(this.#held, controller.signal)
+      .catch((error: unknown) => this.#fail(VibeError.from(error)))
+      .finally(() => {
+        this.#driver = undefined;
+        this.wake();
+      });
+    this.#driver = { controller, done };
+    this.#hasDriven = true;
+  }
+
+  async #readInbox(): Promise<void> {
+    for (const request of this.#inbox.pending()) {
+      const letter = this.#inbox.take(request);
+      const isApplied = this.run.progress.requests.includes(request);
+      try {
+        if (letter && !isApplied) await this.#apply(letter, request);
+        this.#inbox.answer(request);
+      } catch (error) {
+        this.#inbox.answer(request, VibeError.from(error).toJSON());
+      }
+    }
+  }
+
+  async #apply(letter: Letter, request?: string): Promise<void> {
+    refuseLaterApproval(this.run, letter);
+    const log = (...events: NewEvent[]): Promise<void> =>
+      this.#held.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
+    await applyCommand({ ...this.#held, by: letter.by, log, stopDriver: () => this.#stopDriver() }, letter).catch(
+      (error: unknown) => {
+        // What would pause a step is a reason to refuse a command.
+        throw error instanceof Pause ? new VibeError("wrong_state", error.message) : error;
+      },
+    );
+  }
+
+  async #stopDriver(): Promise<void> {
+    this.#driver?.controller.abort();
+    await this.#driver?.done;
+  }
+
+  /** With no log to write to, the run is left as a dead owner would leave it, for the next reader to recover. The claim says why. */
+  #fail(error: VibeError): void {
+    if (this.#failure) return;
+    this.#failure = error;
+    void this.#act(() => this.#release());
+  }
+
+  async #release(): Promise<void> {
+    this.#isReleased = true;
+    this.#watcher?.close();
+    clearInterval(this.#timer);
+    await this.#stopDriver();
+    await this.#held.journal.close().catch(() => {});
+    this.#claim.release(this.#failure?.message);
+    this.#onReleased();
+  }
+}
+
+function refuseLaterApproval({ approvals }: Run, { input }: Letter): void {
+  const answered = Answer.safeParse(input, ONE_OFF).data?.approval;
+  const why = whyUnanswerable(approvals.find(({ id }) => id === answered));
+  if (why) throw new VibeError("wrong_state", why);
+}

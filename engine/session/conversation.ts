@@ -1,0 +1,226 @@
+import { RequestError, type ContentBlock, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import { Agent, type Answer, type PermissionRequest } from "../agents/agent.ts";
+import { hostedServer } from "../agents/integrate/hosted-server.ts";
+import { planAcpLaunch } from "../agents/launch.ts";
+import { hiddenError, warningsFor } from "../agents/limitations.ts";
+import { rememberModels } from "../agents/models.ts";
+import { modeFor } from "../agents/modes.ts";
+import { Refusal } from "../agents/refusal.ts";
+import { findAgent, type AgentEntry } from "../agents/registry.ts";
+import { messageOf } from "../contract/errors.ts";
+import { unsentDenials } from "../contract/run.ts";
+import { isReadOnly } from "../contract/workflows.ts";
+import type { Environment } from "../system/environment.ts";
+import { ownTurn, unlessAborted } from "../system/wakeup.ts";
+import { reviewerChoice, type AgentChoice } from "./agent-choice.ts";
+import { unenforcedParts } from "../runs/budget-watch.ts";
+import type { HeldRun } from "../workspace/workspace.ts";
+import { withdraw } from "../contract/transitions.ts";
+import { briefOf } from "./brief.ts";
+import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
+import { decidePermission } from "./permission.ts";
+import { composePrompt, composeReviewPrompt } from "./prompts.ts";
+import { Recorder } from "./recorder.ts";
+import { SilenceWatch } from "./silence.ts";
+
+const INTERNAL_ERROR = -32603;
+
+interface Live {
+  entry: AgentEntry;
+  agent: Agent;
+  recorder: Recorder;
+  silence: SilenceWatch;
+  /** Aborts if going on would lose what the agent says, or would break the run's policy. */
+  broken: AbortController;
+  /** Owed to the agent with its next prompt. */
+  brief?: string;
+}
+
+export interface TurnEnd {
+  stopReason: string;
+  complete: boolean;
+}
+
+/**
+ * A run's agent, for as long as one driver needs it. It is started by the first turn. The builder carries on the run's
+ * conversation, and a reviewer always starts a new one.
+ */
+export class Conversation {
+  readonly #held: HeldRun;
+  readonly #env: Environment;
+  readonly #isReviewer: boolean;
+  readonly #signal: AbortSignal;
+  #live: Live | undefined;
+  #lastWords = "";
+
+  constructor(held: HeldRun, env: Environment, signal: AbortSignal, role: "builder" | "reviewer") {
+    this.#held = held;
+    this.#isReviewer = role === "reviewer";
+    this.#env = env;
+    this.#signal = signal;
+  }
+
+  get choice(): AgentChoice {
+    const { project, journal } = this.#held;
+    return this.#isReviewer ? reviewerChoice(project.dataDir, journal.run.settings) : journal.run.settings;
+  }
+
+  get isOpen(): boolean {
+    return this.#live !== undefined;
+  }
+
+  /** The agent's closing message in its latest turn. */
+  get lastWords(): string {
+    return this.#lastWords;
+  }
+
+  /** Sends a reviewer's text, or without one the run's queued messages, and records the turn. */
+  async turn(text?: string): Promise<TurnEnd> {
+    const { journal } = this.#held;
+    const live = this.#live ?? (await this.#open());
+    const { entry, agent, recorder, silence, brief } = live;
+    const signal = AbortSignal.any([this.#signal, live.broken.signal]);
+    await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !isReadOnly(journal.run.phase)));
+    const { run } = journal;
+    const { progress, session } = run;
+    const messages = text === undefined ? run.queue : unsentDenials(run);
+    const knowsSent = session?.informed === true || brief !== undefined;
+    const prompt: ContentBlock[] =
+      text !== undefined
+        ? composeReviewPrompt(journal.folder, messages, text)
+        : composePrompt(journal.folder, { run, brief, knowsSent, takesImages: agent.takesImages });
+    const turn = progress.turns + 1;
+    live.brief = undefined;
+    await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
+
+    recorder.startTurn();
+    let response: PromptResponse | undefined;
+    try {
+      signal.throwIfAborted();
+      silence.start();
+      const answered = agent.prompt(prompt).then((answer) => void (response = answer));
+      await unlessAborted(answered, signal).finally(() => silence.stop());
+    } catch (error) {
+      journal.append(
+        ...withdraw(journal.run.approvals, this.#signal.aborted ? "The run was stopped." : messageOf(error)),
+      );
+      await this.close();
+      // An agent that is stopped still says what the turn used, and may have finished it just then.
+      recorder.endTurn(response);
+      const complete = response?.stopReason === "end_turn";
+      const stop_reason = complete ? "end_turn" : this.#signal.aborted ? "cancelled" : "error";
+      journal.append({ type: "turn_finished", turn, stop_reason, complete });
+      throw error;
+    }
+    journal.append(...withdraw(journal.run.approvals, "The agent ended its turn without waiting for the answer."));
+    recorder.endTurn(response);
+    this.#lastWords = recorder.lastWords;
+    const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
+    // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
+    const wasDenied = unsentDenials(journal.run).length > 0;
+    const error = stop_reason === "end_turn" && !wasDenied && hiddenError(entry, recorder.closingWords);
+    if (error) {
+      await journal.write({ type: "turn_finished", turn, stop_reason: "error", complete: false });
+      throw new Refusal(entry, new RequestError(INTERNAL_ERROR, error));
+    }
+    const complete = stop_reason === "end_turn" || (stop_reason === "cancelled" && wasDenied);
+    await journal.write({ type: "turn_finished", turn, stop_reason, complete });
+    if (complete) await noticeOnce(journal, unenforcedParts(journal.run, entry));
+    return { stopReason: stop_reason, complete };
+  }
+
+  /** Stops the agent and everything that it started. */
+  async close(): Promise<void> {
+    const live = this.#live;
+    this.#live = undefined;
+    await live?.agent.shutdown();
+    live?.recorder.endTurn();
+  }
+
+  async #open(): Promise<Live> {
+    const { project, journal, worktree } = this.#held;
+    const { uuid, queue } = journal.run;
+    const { agent: id, profile, model } = this.choice;
+    const session = this.#isReviewer ? null : journal.run.session;
+    const entry = findAgent(project.dataDir, id);
+    await noticeOnce(journal, warningsFor(entry, journal.run.settings));
+    const recorder = new Recorder(journal, worktree.path, entry);
+    const silence = new SilenceWatch(journal, entry, () => recorder.toolAtWork);
+    const broken = new AbortController();
+    const storing = (store: () => void): void => {
+      try {
+        store();
+      } catch (error) {
+        broken.abort(error);
+      }
+    };
+    const request = { env: this.#env, cwd: worktree.path, profile, model, signal: this.#signal };
+    const plan = await planAcpLaunch(entry, project, request);
+    if (plan.key) journal.secrets.add(plan.key);
+    await ownTurn();
+    const agent = new Agent({
+      entry,
+      uuid,
+      mcpServers: [hostedServer(project)],
+      plan,
+      signal: this.#signal,
+      callbacks: {
+        onUpdate: (update) => storing(() => recorder.record(update)),
+        onNotice: (message) => storing(() => recorder.notice(message)),
+        onExtension: (notification) => recorder.meter.hear(notification),
+        onSignOfLife: () => silence.hear(),
+        onModeLost: (error) => broken.abort(error),
+        onPermission: (asked, signal) => this.#decide(live, asked, signal),
+      },
+    });
+    const live: Live = { entry, agent, recorder, silence, broken };
+    this.#live = live;
+    await agent.initialize();
+
+    // A conversation in which the agent never answered may not hold the task, even if it reopens.
+    const reason = session?.informed ? await this.#reopen(agent, session.id) : undefined;
+    if (reason) await journal.write({ type: "session_lost", reason });
+    const isResumed = session?.informed === true && !reason;
+    if (!isResumed) await agent.open();
+    else if (entry.tokens?.running_total) recorder.meter.startFrom(await tokensOfSession(journal, agent.sessionId));
+    const isUnderWay = !queue.some(({ kind, sent }) => kind === "task" && !sent);
+    if (!isResumed && !this.#isReviewer && isUnderWay) live.brief = await briefOf(journal.folder, journal.run);
+
+    if (agent.models && !profile) rememberModels(project.dataDir, entry.id, agent.models.models);
+    if (plan.modelToChoose) await agent.chooseModel(plan.modelToChoose);
+    const memory = isResumed ? "resumed" : live.brief ? "briefed" : "fresh";
+    journal.append({
+      type: "agent_started",
+      agent: entry.id,
+      session: agent.sessionId,
+      memory,
+      model: agent.models?.current,
+      ...(this.#isReviewer && { reviewer: true }),
+    });
+    return live;
+  }
+
+  /** An error that may pass pauses the run once. If it comes again, the conversation is given up, so the run can go on. */
+  async #reopen(agent: Agent, sessionId: string): Promise<string | undefined> {
+    try {
+      return await agent.reopen(sessionId);
+    } catch (error) {
+      // A lapsed login or a rate limit says nothing about the conversation, however often it comes.
+      if (!(error instanceof Refusal) || error.kind !== "other") throw error;
+      if (await hasFailedToOpen(this.#held.journal)) return error.message;
+      error.message +=
+        "\nIts conversation is kept. If it can't be reopened next time, a new one is briefed from the log.";
+      throw error;
+    }
+  }
+
+  async #decide({ recorder, broken }: Live, request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
+    if (this.#signal.aborted || broken.signal.aborted) return "cancel";
+    try {
+      return await decidePermission(this.#held, recorder.logRequested(request.call), request.canAllowOnce, signal);
+    } catch (error) {
+      broken.abort(error);
+      return "cancel";
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { warningsFor } from "../agents/limitations.ts";
+import { knownKeys } from "../agents/profiles/keys.ts";
+import { findAgent } from "../agents/registry.ts";
+import { VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
+import type { Entrant, Parsed } from "../contract/operations.ts";
+import type { Settings } from "../contract/settings.ts";
+import { WORKFLOW_PHASES } from "../contract/workflows.ts";
+import { listRefs } from "../git/repository.ts";
+import { saveImages } from "../store/attachments.ts";
+import { tryClaim, type Claim } from "../store/claim.ts";
+import { Journal } from "../store/journal.ts";
+import { withLock } from "../store/lock.ts";
+import { Secrets } from "../system/secrets.ts";
+import type { Project } from "./project.ts";
+import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
+import { KEPT_REFS } from "../workspace/refs.ts";
+
+/** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
+export async function createTask(
+  project: Project,
+  { prompt: typed, images, draft, entrants, ...overrides }: Parsed<"race">,
+): Promise<{ claim: Claim; journal: Journal }[]> {
+  const { store } = project;
+  const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
+    const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant }, draft);
+    if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
+    if (!draft) await requireRunnable(project, settings);
+    return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
+  };
+  const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
+  const prompt = new Secrets(knownKeys(project)).mask(typed);
+  const title = titleOf(prompt);
+  store.ensure();
+  const runs = await withLock(store.path, () => {
+    const task = Math.max(store.lastTask(), lastInGit) + 1;
+    return plans.map((planned, index) => ({ ...planned, task, folder: store.addRun(task, title, index) }));
+  });
+
+  const created: { claim: Claim; journal: Journal }[] = [];
+  const claims: Claim[] = [];
+  try {
+    for (const { task, folder, settings, warnings } of runs) {
+      const claim = tryClaim(folder.claims);
+      if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
+      claims.push(claim);
+      const journal = await Journal.open(folder);
+      created.push({ claim, journal });
+      await journal.write(
+        {
+          type: "run_created",
+          uuid: randomUUID(),
+          task,
+          draft,
+          title,
+          prompt,
+          images: saveImages(folder, images),
+          settings,
+        },
+        ...warnings.map((message): NewEvent => ({ type: "notice", message })),
+      );
+    }
+    return created;
+  } catch (error) {
+    for (const { journal } of created) await journal.close();
+    for (const claim of claims) claim.release();
+    for (const { folder } of runs) rmSync(dirname(folder.path), { recursive: true, force: true });
+    throw error;
+  }
+}
+
+function agentWarnings({ dataDir }: Project, settings: Settings): string[] {
+  const { agent, reviewer = agent, workflow } = settings;
+  const agents = new Set(WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent]);
+  return [...agents].flatMap((id) => warningsFor(findAgent(dataDir, id), settings));
+}
+
+/** `git clean -x` deletes `.vibe/`, but the branches and kept work of its runs remain, and their names stay taken. */
+async function lastTaskInGit({ git }: Project): Promise<number> {
+  const refs = await listRefs(git, "refs/heads/vibe/", KEPT_REFS);
+  return refs.reduce((last, ref) => Math.max(last, Number(/^(\d{1,8})[a-z]-/.exec(basename(ref))?.[1] ?? 0)), 0);
+}

@@ -1,0 +1,17 @@
+import type { Installation } from "../agents/installation.ts";
+import type { Git } from "../git/git.ts";
+import type { Store } from "../store/layout.ts";
+import type { Machine } from "../host/agent-catalog.ts";
+import type { Slots } from "../runs/slots.ts";
+
+/** One repository, as a host has it open. */
+export interface Project extends Installation {
+  root: string;
+  /** The folder below the top that this process was started in. Its new tasks are given from there. */
+  folder?: string;
+  store: Store;
+  /** Runs in the user's checkout. */
+  readonly git: Git;
+  slots: Slots;
+  machine: Machine;
+}

@@ -1,0 +1,148 @@
+import { statSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { defaultAgent, requireInstalled } from "../agents/installation.ts";
+import { findProfile } from "../agents/profiles/saved.ts";
+import { findAgent } from "../agents/registry.ts";
+import { VibeError } from "../contract/errors.ts";
+import { LIMITS } from "../contract/limits.ts";
+import type { Overrides, ProjectInfo } from "../contract/operations.ts";
+import { Budget, type Gate, type Settings, type Workflow } from "../contract/settings.ts";
+import { firstLine } from "../contract/wording.ts";
+import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
+import { currentBranch, hasIdentity } from "../git/repository.ts";
+import { readProjectConfig, readUserConfig } from "../store/config.ts";
+import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { checkChoice, defaultProfile, reviewerChoice } from "../session/agent-choice.ts";
+import { findBase, provideBase } from "./base-branch.ts";
+import { folderWithin } from "../host/find-project.ts";
+import type { Project } from "./project.ts";
+import { shellFor } from "./shell.ts";
+import { startNotices } from "./start-notices.ts";
+
+const TITLE_CHARS = 72;
+
+export function titleOf(prompt: string): string {
+  const text = stripVTControlCharacters(prompt)
+    .replace(/^[\s#]+(?=\S)/, "")
+    .replace(/[^\P{Cc}\r\n]/gu, " ");
+  return firstLine(text, TITLE_CHARS) || "Untitled task";
+}
+
+export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
+  workflow: "quick",
+  gates: defaultGates("quick"),
+  permissions: "edits",
+  checks: [],
+  setup: [],
+  copy: [],
+};
+
+/** What a task gets unless it says otherwise, and a warning for each key that the project may not set. */
+export async function defaultsOf(
+  project: Project,
+  chosen?: Workflow,
+): Promise<{ defaults: ProjectInfo["defaults"]; warnings: string[] }> {
+  const user = readUserConfig(project.dataDir);
+  const { values, ignored } = readProjectConfig(project.store);
+  const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
+  const { permissions, checks, setup, copy, shell, reviewer, reviewer_model } = config;
+  const workflow = chosen ?? configuredWorkflow(user, values);
+  const gates = configuredGates(workflow, user, values);
+  const agent = config.agent ?? defaultAgent(project)?.id;
+  const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
+  const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
+  if (values.gates && gates.length > new Set(values.gates).size) {
+    warnings.push(`.vibe/config.json can't remove a gate. Use --gates, or set "gates" in your own config.`);
+  }
+  if (!chosen && workflow !== config.workflow) {
+    warnings.push(`"workflow" in .vibe/config.json is ignored: it would remove one of your gates. Use --workflow.`);
+  }
+  const budget = mergeKeys(user.budget, values.budget);
+  for (const limit of Budget.keyof().options) {
+    const own = user.budget?.[limit];
+    if (own === undefined || !budget || (budget[limit] ?? own) <= own) continue;
+    budget[limit] = own;
+    warnings.push(
+      `"budget.${limit}" in .vibe/config.json is ignored: a project can't raise your limit of ${own}. Use --max-${limit}, or raise it in your own config.`,
+    );
+  }
+  const instructions = mergeKeys(user.instructions, values.instructions);
+  // That profile is for the reviewer that the user chose, and its key must not go to one that a project chooses.
+  const reviewer_profile = reviewer === user.reviewer ? user.reviewer_profile : undefined;
+  const optional = { profile: user.profile, reviewer, reviewer_profile, reviewer_model, budget, instructions };
+  const commands = { checks, setup, copy, shell };
+  const { folder } = project;
+  return { defaults: { agent, workflow, base, folder, gates, permissions, ...commands, ...optional }, warnings };
+}
+
+function mergeKeys<Value extends object>(weaker: Value | undefined, stronger: Value | undefined): Value | undefined {
+  return weaker && stronger ? { ...weaker, ...stronger } : (stronger ?? weaker);
+}
+
+/**
+ * A task's settings, or an error if anything that they name doesn't exist. If the base is a remote's branch, its local
+ * one is made. The warnings for a draft leave out what may have changed by the time that it starts.
+ */
+export async function settingsFor(
+  project: Project,
+  overrides: Overrides,
+  isDraft = false,
+): Promise<{ settings: Settings; warnings: string[] }> {
+  const { defaults, warnings } = await defaultsOf(project, overrides.workflow);
+  const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const { dataDir } = project;
+  given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
+  const { agent, base, ...rest } = { ...defaults, ...given, budget: mergeKeys(defaults.budget, given.budget) };
+  const found = await findBase(project.git, base);
+  if (!agent) {
+    const advice = `Choose one from "vibe agents", or try "vibe demo", which needs none.`;
+    throw new VibeError("agent_missing", `No agent is installed. ${advice}`);
+  }
+  const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
+  const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: found.branch };
+  settings.shell = shellFor(project, settings.shell);
+  if (given.folder) settings.folder = requireFolder(project, given.folder);
+  if (given.reviewer && given.reviewer !== defaults.reviewer) {
+    Object.assign(settings, { reviewer_profile: given.reviewer_profile, reviewer_model: given.reviewer_model });
+  }
+  if (settings.reviewer) settings.reviewer = reviewerChoice(dataDir, settings).agent;
+  const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
+  if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
+  if (Buffer.byteLength(JSON.stringify(settings)) > LIMITS.settingsBytes) {
+    throw new VibeError("too_large", "The checks, setup and instructions come to over 24 KiB. Move some into a file.");
+  }
+  warnings.push(...(await provideBase(project.git, found)));
+  if (!isDraft) warnings.push(...(await noticesAtStart(project, settings)));
+  return { settings, warnings };
+}
+
+export async function noticesAtStart({ git }: Project, settings: Settings): Promise<string[]> {
+  return (await startNotices(git, settings)).map(({ message }) => message);
+}
+
+/** Undefined for the top of the project. */
+function requireFolder({ root }: Project, written: string): string | undefined {
+  const path = realPathOf(resolve(root, written));
+  if (isInside(root, path) && ifExists(() => statSync(path))?.isDirectory()) return folderWithin(root, path);
+  throw new VibeError("invalid_input", `The project has no folder ${written}. Give its path from the project's top.`);
+}
+
+/** Refuses, before anything is made, a run that could not get to its end. */
+export async function requireRunnable(project: Project, { agent, reviewer, workflow, shell }: Settings): Promise<void> {
+  const agents = reviewer && WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent];
+  for (const id of agents) requireInstalled(findAgent(project.dataDir, id), project);
+  if (shell) shellFor(project, shell);
+  await requireIdentity(project);
+}
+
+export async function requireIdentity({ git }: Project): Promise<void> {
+  if (await hasIdentity(git)) return;
+  const advice = `Run git config --global user.name "Your Name" and git config --global user.email you@example.com.`;
+  throw new VibeError("no_identity", `git doesn't know who you are, so it can't commit. ${advice}`);
+}
+
+/** A race always has it, or the fastest run would win unseen. */
+export function withMergeGate(gates: Gate[]): Gate[] {
+  return gates.includes("merge") ? gates : [...gates, "merge"];
+}

@@ -1,0 +1,81 @@
+// Moving the base forward by one commit, which a landing and an undo both do.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, VibeError } from "../../contract/errors.ts";
+import { listNames } from "../../contract/wording.ts";
+import { filesNamedIn, findLanded, planFastForward, takeBackIfMisplaced, type Move } from "../../git/fast-forward.ts";
+import { undoHalfWritten } from "../../git/half-written.ts";
+import { tipOf } from "../../git/repository.ts";
+import { runToCompletion } from "../../system/supervisor.ts";
+import type { HeldRun } from "../../workspace/workspace.ts";
+
+const CONFIRM_ATTEMPTS = 3;
+const CONFIRM_PAUSE_MS = 100;
+
+export interface Mover {
+  /** Of the claim on the base, which the caller holds. */
+  key: string;
+  /** What the user does once they have cleared an obstacle. */
+  retry: "resume" | "try again";
+  /** Logs that the base is about to move. False holds it back. */
+  begin: () => Promise<boolean>;
+  /** Logs whether it did, by `confirmMove`. True if so. */
+  settle: () => Promise<boolean>;
+}
+
+/** Gives what kept the base from moving, if the user must clear it. Undefined if it moved, or if its tip is now another. */
+export async function moveBase(
+  { project, journal, git }: HeldRun,
+  move: Move,
+  { key, retry, begin, settle }: Mover,
+): Promise<VibeError | undefined> {
+  const refusal = (problem: string, remedy: string): VibeError =>
+    new VibeError("wrong_state", `${problem}. ${remedy}, then ${retry}. Nothing of yours was touched.`);
+  const inTheWay = (files: string[]): VibeError =>
+    refusal(`Your uncommitted changes are in the way: ${listNames(files)}`, "Commit, stash or move them");
+  const way = await planFastForward(project.git, move, key);
+  if (way === "moved") return undefined;
+  if ("inTheWay" in way) return inTheWay(way.inTheWay);
+  if ("unwritable" in way) {
+    return refusal(
+      `The change has files in ${listNames(way.unwritable)}, which can't be written to`,
+      "Make it writable",
+    );
+  }
+  if (!(await begin())) return undefined;
+  const outputFile = join(journal.folder.traces, "landing.txt");
+  const exit = await runToCompletion(way.plan, outputFile);
+  await journal.secrets.maskFile(outputFile);
+  if ((await settle()) || (await tipOf(git, move.base)) !== move.tip) return undefined;
+
+  const output = readFileSync(outputFile, "utf8").trim() || `git ${exit.description}.`;
+  const files = filesNamedIn(output);
+  if (files.length > 0) return inTheWay(files);
+  return new VibeError("git_failed", `git could not move ${move.base}. Clear the cause, then ${retry}.\n\n${output}`);
+}
+
+/**
+ * The commit in which the base holds a move that was begun. If it doesn't, the user's checkout is left as it was before.
+ * Nothing is believed but git, and what git can't say now is an error, never a no.
+ */
+export async function confirmMove({ journal, git }: HeldRun, move: Move, trailer: string): Promise<string | undefined> {
+  const landed = await patiently(() => findLanded(git, move, trailer));
+  if (landed) return (await patiently(() => takeBackIfMisplaced(git, move))) ? undefined : landed;
+  await undoHalfWritten(git, move, journal.run.progress.moving_since ?? "").catch((error: unknown) => {
+    const message = `${move.base} did not move, but its checkout holds a part of the change that could not be taken out.`;
+    throw new VibeError("git_failed", `${message} ${messageOf(error)}`);
+  });
+  return undefined;
+}
+
+async function patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt += 1) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (attempt === CONFIRM_ATTEMPTS) throw error;
+      await sleep(CONFIRM_PAUSE_MS);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// Merging the base into the worktree. It can be cut short, and the agent can finish or abort it, so it leaves a note.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { VibeError } from "../contract/errors.ts";
+import { LIMITS } from "../contract/limits.ts";
+import { Commit } from "../contract/values.ts";
+import { changedPaths } from "../git/diff.ts";
+import { planMerge } from "../git/merge.ts";
+import { PathSet } from "../git/path-set.ts";
+import type { WorktreeStatus } from "../git/status.ts";
+import type { Worktree } from "../git/worktree.ts";
+import { readRecord } from "../system/files.ts";
+import { runLogged } from "../system/supervisor.ts";
+import type { HeldRun } from "./workspace.ts";
+import { clearTheWay } from "./keep-files.ts";
+import { setEditsAside } from "./reset.ts";
+import { worktreeStatus } from "./worktree-status.ts";
+
+const NOTE_FILE = "VIBE_MERGING";
+
+/** `theirs` is what git merges: the base's `tip`, or a stand-in for it. `ended` is false until git has said how it went. */
+const MergeNote = z.object({ tip: Commit, theirs: Commit, ended: z.boolean() });
+export type MergeNote = z.infer<typeof MergeNote>;
+
+/** The merge of the base that no checkpoint has followed yet. */
+export function pendingMerge(worktree: Worktree): MergeNote | undefined {
+  return readRecord(worktree.adminFile(NOTE_FILE), MergeNote);
+}
+
+export function forgetMerge(worktree: Worktree): void {
+  rmSync(worktree.adminFile(NOTE_FILE), { force: true });
+}
+
+/**
+ * Leaves the merge uncommitted, and gives the worktree's status. git reports on a merge between writing the files and the
+ * index, and a pipe to a dead host would kill it there. So it writes to a file, and no cancel cuts it short either.
+ */
+export async function mergeBase(held: HeldRun, tip: string): Promise<WorktreeStatus> {
+  const { journal, git, worktree } = held;
+  const { uuid, base, head, base_commit: known } = journal.run;
+  await clearTheWay(held, await changedPaths(git, known ?? "", tip));
+  const { plan, theirs } = await planMerge(worktree, { head: head ?? "", known: known ?? "", tip });
+  const note = (ended: boolean): void =>
+    writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ tip, theirs, ended }));
+  const outputFile = join(journal.folder.traces, "merge.txt");
+  const { signal } = new AbortController();
+  note(false);
+  const exit = await runLogged({ plan, shell: false, uuid, outputFile, timeoutMs: LIMITS.commandMs, signal });
+  await journal.secrets.maskFile(outputFile);
+  const status = await worktreeStatus(held);
+  if (!worktree.hasAdminFile("MERGE_HEAD") || (exit.code !== 0 && status.unmerged.size === 0)) {
+    if (status.changed.length === 0) forgetMerge(worktree);
+    const output = readFileSync(outputFile, "utf8").trim() || `git ${exit.description}.`;
+    throw new VibeError(
+      "git_failed",
+      `${base} could not be merged into the run. Clear the cause, then resume.\n\n${output}`,
+    );
+  }
+  note(true);
+  return status;
+}
+
+/** A merge that failed or was killed as it wrote leaves a part of the base's files, which would pass for edits. True if it had. */
+export async function undoHalfMerge(
+  held: HeldRun,
+  status: WorktreeStatus,
+  { tip, ended }: MergeNote,
+): Promise<boolean> {
+  const { journal, git, worktree } = held;
+  if (ended || status.changed.length === 0 || worktree.hasAdminFile("MERGE_HEAD")) return false;
+  const { base, base_commit } = journal.run;
+  const merged = new PathSet(await changedPaths(git, base_commit ?? "", tip));
+  if (!status.changed.some((path) => merged.collidesWith(path))) return false;
+  await setEditsAside(held, status, ({ ref }) => ({
+    type: "notice",
+    message: `A merge of ${base} was cut short, and is undone. What the worktree held then is kept at ${ref}.`,
+  }));
+  return true;
+}

@@ -1,0 +1,78 @@
+import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { GITLINK } from "../git/diff.ts";
+import { indexEntries } from "../git/index-entries.ts";
+import { looseFiles, type LooseFile } from "../git/loose-files.ts";
+import { parentsOf, PathSet, withoutSlash } from "../git/path-set.ts";
+import { embedSubmodules } from "../git/submodules.ts";
+import { ifExists, isInside } from "../system/files.ts";
+import type { HeldRun } from "./workspace.ts";
+
+export const WHOLE_WORKTREE = ".";
+
+/**
+ * Moves what no commit holds out of the worktree, to a folder that is new each time, and logs where to.
+ *
+ * @param names What to call them, if not by their paths.
+ */
+export async function keepFiles(
+  { project, journal, worktree }: HeldRun,
+  paths: string[],
+  names = paths,
+): Promise<void> {
+  const isThere = (path: string): boolean => ifExists(() => lstatSync(join(worktree.path, path))) !== undefined;
+  // Sorted, a folder comes before what is in it.
+  const present = [...new Set(paths.map(nameable))]
+    .filter(isThere)
+    .toSorted((first, second) => first.length - second.length);
+  if (present.length === 0) return;
+  const folder = unusedFolder(join(project.dataDir, "left-out", basename(worktree.path)));
+  await journal.write({ type: "files_kept", folder, files: names });
+
+  if (worktree.adminDir) {
+    const moving = present.map((path) => join(worktree.path, path));
+    embedSubmodules(worktree.adminFile("modules"), (submodule) => moving.some((path) => isInside(path, submodule)));
+  }
+  // They can hold keys, as a `.env` does.
+  mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
+  if (present.includes(WHOLE_WORKTREE)) return renameSync(worktree.path, folder);
+  for (const path of present) {
+    if (!isThere(path)) continue;
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    renameSync(join(worktree.path, path), join(folder, path));
+  }
+}
+
+/** What must move for these files to be kept. */
+export function unitsOf(files: LooseFile[]): string[] {
+  return files.map(({ path, repository }) => repository ?? path);
+}
+
+/**
+ * Keeps the files that git would overwrite without a word as it writes these paths, such as ignored ones.
+ *
+ * @param isReset A reset also undoes every edit to a tracked file.
+ */
+export async function clearTheWay(held: HeldRun, paths: string[], isReset = false): Promise<void> {
+  const written = new PathSet(paths);
+  const { worktree } = held;
+  const submodules = new Set(
+    (await indexEntries(worktree.git)).flatMap(({ path, mode }) => (mode === GITLINK ? path : [])),
+  );
+  const files = (await looseFiles(worktree.git)).filter(
+    ({ path, kind, repository = "" }) =>
+      !submodules.has(repository) && ((isReset && kind === "edit") || written.collidesWith(path)),
+  );
+  await keepFiles(held, [...new Set(unitsOf(files))]);
+}
+
+/** A name that isn't UTF-8 can't be given back to the system, so the folder around it moves. */
+function nameable(path: string): string {
+  return [...parentsOf(path), withoutSlash(path)].findLast((part) => !part.includes("\ufffd")) ?? WHOLE_WORKTREE;
+}
+
+function unusedFolder(first: string): string {
+  let folder = first;
+  for (let number = 2; existsSync(folder); number += 1) folder = `${first}-${number}`;
+  return folder;
+}
