@@ -1,7 +1,9 @@
 import { VibeError } from "../engine/contract/errors.ts";
+import { describeRemedy, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/host/host.ts";
-import type { RunManager } from "../engine/host/hosted-project.ts";
+import type { HostedProject } from "../engine/host/hosted-project.ts";
+import { shellWord } from "../engine/system/shell-word.ts";
 import { Signals } from "./signals.ts";
 import { print, printJson } from "./terminal/print.ts";
 
@@ -26,12 +28,6 @@ export class Context {
     return Boolean(process.env.VIBE_RUN);
   }
 
-  /** @param action Completes "An agent can't …". */
-  refuseInsideRun(action: string): void {
-    if (this.insideRun)
-      throw new VibeError("forbidden", `An agent can't ${action} (VIBE_RUN is set). Ask the user to decide.`);
-  }
-
   /** Whether a person can be asked a question. `--file -` uses stdin up. */
   get interactive(): boolean {
     return process.stdout.isTTY && process.stdin.isTTY && process.stdin.readable && !this.json && !this.insideRun;
@@ -42,12 +38,12 @@ export class Context {
     return this.#host;
   }
 
-  async manager(): Promise<RunManager> {
+  async manager(): Promise<HostedProject> {
     return (await this.host()).enter(this.folder ?? ".");
   }
 
   async seam(): Promise<Seam> {
-    return (await this.manager()).seam("cli");
+    return (await this.manager()).seam("cli", this.insideRun);
   }
 
   /** Prints the value with `--json`, and otherwise the lines. */
@@ -58,9 +54,13 @@ export class Context {
 
   /** A command for the user to type next, which works from the folder that this one was typed in. */
   suggest(words: string): string {
-    if (this.folder === undefined) return `vibe ${words}`;
-    const isPlain = /^[\w@%+=:,./-]+$/.test(this.folder);
-    return `vibe -C ${isPlain ? this.folder : `'${this.folder.replaceAll("'", "'\\''")}'`} ${words}`;
+    return this.folder === undefined ? `vibe ${words}` : `vibe -C ${shellWord(this.folder)} ${words}`;
+  }
+
+  /** A remedy as a line that offers its command. */
+  remedyLines(remedy: Remedy | null | undefined): string[] {
+    const described = describeRemedy(remedy);
+    return described ? [`${described.label}: ${this.suggest(described.words.map(shellWord).join(" "))}`] : [];
   }
 
   usageError(problem: string): VibeError {

@@ -4,7 +4,7 @@ import { messageOf } from "../engine/contract/errors.ts";
 import type { Run } from "../engine/contract/run.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/host/host.ts";
-import type { RunManager } from "../engine/host/hosted-project.ts";
+import type { HostedProject } from "../engine/host/hosted-project.ts";
 import { afterLogin } from "./system/after-login.ts";
 
 /** All that a window or the tray gets of a project. Its operations wait for the user's environment. */
@@ -26,10 +26,10 @@ interface Watch {
 }
 
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
-export class Projects extends EventEmitter<{ opened: [manager: RunManager]; changed: [news: ProjectRun[]] }> {
+export class Projects extends EventEmitter<{ opened: [manager: HostedProject]; changed: [news: ProjectRun[]] }> {
   readonly #host: Host;
   readonly #environmentKnown: Promise<void>;
-  readonly #managers = new Set<RunManager>();
+  readonly #managers = new Set<HostedProject>();
   readonly #watches = new Map<string, Watch>();
 
   constructor(host: Host, environmentKnown: Promise<void>) {
@@ -40,7 +40,7 @@ export class Projects extends EventEmitter<{ opened: [manager: RunManager]; chan
 
   /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
   async open(folder: string): Promise<OpenProject> {
-    const open = (): Promise<RunManager> => this.#host.open(folder);
+    const open = (): Promise<HostedProject> => this.#host.open(folder);
     // Opening runs git. Waiting for the shell would slow every start, and few users have git on their own PATH alone.
     const manager = await open().catch(() => this.#environmentKnown.then(open));
     this.#managers.add(manager);
@@ -65,7 +65,7 @@ export class Projects extends EventEmitter<{ opened: [manager: RunManager]; chan
     return [...this.#managers].flatMap((manager) => inProject(manager.root, manager.working()));
   }
 
-  async #watch(manager: RunManager): Promise<void> {
+  async #watch(manager: HostedProject): Promise<void> {
     const { root } = manager;
     const runs = new Map<string, Run>();
     const controller = new AbortController();

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
-import type { Machine } from "../../engine/host/agent-catalog.ts";
+import type { AgentCatalog } from "../../engine/host/agent-catalog.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -16,7 +16,7 @@ export function addAgents(program: Command, context: Context): void {
     .description("Lists the agents that Vibe knows, and where each is installed. One that is on your PATH is used.")
     .addHelpText("after", examples({ "vibe agents": "a table", "vibe agents install codex": "install one for Vibe" }))
     .action(async () => {
-      const all = await (await context.host()).machine.call("agents", {});
+      const all = await (await context.host()).catalog.call("agents", {});
       context.output(all, () => [
         ...table([["ID", "NAME", "STATUS", "WHERE"].map(dim), ...all.map(rowOf)]),
         ...limitationLines(all),
@@ -30,9 +30,9 @@ export function addAgents(program: Command, context: Context): void {
     .description("Installs the pinned version in Vibe's data folder, with your npm. Ctrl-C is safe.")
     .addHelpText("after", examples({ "vibe agents install claude": "does nothing if it is there already" }))
     .action(async (agent: string) => {
-      const { machine } = await context.host();
-      const installing = machine.call("installAgent", { agent });
-      const [status, hadToWait] = await Promise.all([installing, !context.json && showProgress(machine, agent)]);
+      const { catalog } = await context.host();
+      const installing = catalog.call("installAgent", { agent });
+      const [status, hadToWait] = await Promise.all([installing, !context.json && showProgress(catalog, agent)]);
       const { name, path } = status;
       context.output(status, () => [
         `${mark(true)} ${printableLine(`${name} is ${hadToWait ? "now" : "already"} installed: ${path}`)}`,
@@ -47,7 +47,7 @@ export function addAgents(program: Command, context: Context): void {
     .description("Starts the agent, and lists what --model takes. Nothing is sent to a model.")
     .addHelpText("after", examples({ "vibe agents models claude": "ids and names" }))
     .action(async (agent: string, { profile }: { profile?: string }) => {
-      const models = await (await context.host()).machine.call("models", { agent, profile });
+      const models = await (await context.host()).catalog.call("models", { agent, profile });
       const rows = models.map(({ id, name }) => [id, name].map(printableLine));
       context.output(models, () => (rows.length > 0 ? table(rows) : ["This agent offers no choice of model."]));
     });
@@ -71,14 +71,14 @@ function limitationLines(agents: AgentStatus[]): string[] {
 }
 
 /** Resolves when the install has ended, to whether there was one. */
-async function showProgress(machine: Machine, agent: string): Promise<boolean> {
-  let progress = await machine.call("installProgress", { agent });
+async function showProgress(catalog: AgentCatalog, agent: string): Promise<boolean> {
+  let progress = await catalog.call("installProgress", { agent });
   if (!progress) return false;
   const { Screen } = await import("../terminal/screen.ts");
-  const { name, package: pinned } = machine.find(agent);
+  const { name, package: pinned } = catalog.find(agent);
   const screen = new Screen(() => progress?.message ?? "");
   if (pinned) screen.lines([printableLine(`Installing ${name}: ${pinned.name} ${pinned.version}`)]);
-  while (progress) progress = await machine.call("installProgress", { agent, after: progress.step });
+  while (progress) progress = await catalog.call("installProgress", { agent, after: progress.step });
   screen.close();
   return true;
 }

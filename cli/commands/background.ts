@@ -36,7 +36,7 @@ export async function detach<Name extends Request["name"]>(
     });
     child.send({ name, input });
   });
-  if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
+  if ("error" in reply) throw VibeError.fromBody(reply.error);
   if (!context.json) print(await freshNotices(await context.seam(), [reply.value].flat()));
   context.output(reply.value, () =>
     [reply.value]

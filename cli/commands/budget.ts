@@ -55,7 +55,6 @@ export function addBudget(program: Command, context: Context): void {
           const phrases = describeBudget(shown).map(printableLine);
           return context.output(shown, () => (phrases.length > 0 ? phrases : [`${shown.id} has no budget.`]));
         }
-        context.refuseInsideRun("change a budget");
         const orNull = (limit: Limit | undefined): number | null | undefined => (limit === "none" ? null : limit);
         const input = { run, tokens: orNull(maxTokens), cost: orNull(maxCost), minutes: orNull(maxMinutes) };
         await (inBackground

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
+import { lastDecided } from "../../engine/contract/parts/lifecycle.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
@@ -65,7 +66,6 @@ async function chooseApproval(
   ref: string,
   named: string | undefined,
 ): Promise<{ target: { run: string; approval: string }; subject: string }> {
-  context.refuseInsideRun("answer approvals");
   const run = await (await context.seam()).call("show", { run: ref });
   const approval = named ?? onlyApproval(run);
   const pending = run.approvals.find(({ id }) => id === approval);
@@ -81,7 +81,7 @@ function onlyApproval(run: Run): string {
     );
   }
   // With none pending, the engine says who decided the last one.
-  const id = run.approvals[0]?.id ?? run.progress.last_decision?.approval;
+  const id = run.approvals[0]?.id ?? lastDecided(run);
   if (id === undefined) throw new VibeError("wrong_state", `${run.id} has no pending approval. It is ${run.status}.`);
   return id;
 }

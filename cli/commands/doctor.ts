@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Finding } from "../../engine/contract/agents.ts";
+import type { Diagnosis } from "../../engine/contract/agents.ts";
 import { count } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -21,18 +21,22 @@ export function addDoctor(program: Command, context: Context): void {
     .addHelpText("after", examples({ "vibe doctor": "works outside a project too" }))
     .action(async () => {
       const { examine } = await import("../../engine/host/doctor.ts");
-      const { machine } = await context.host();
+      const { catalog } = await context.host();
       // Without git or outside a project there is no manager, and the rest is still worth checking.
       const manager = await context.manager().catch(() => undefined);
-      const findings = await examine(machine, manager?.project, context.json ? undefined : show);
-      const problems = findings.filter(({ verdict }) => verdict === "problem").length;
-      context.output(findings, () => ["", problems > 0 ? `${count(problems, "problem")} to fix.` : "No problems."]);
+      const diagnoses = await examine(
+        catalog,
+        manager?.project,
+        context.json ? undefined : (diagnosis) => show(diagnosis, context),
+      );
+      const problems = diagnoses.filter(({ verdict }) => verdict === "problem").length;
+      context.output(diagnoses, () => ["", problems > 0 ? `${count(problems, "problem")} to fix.` : "No problems."]);
       if (problems > 0) process.exitCode = EXIT.failed;
     });
 }
 
-function show({ subject, verdict, message }: Finding): void {
-  const [first, ...rest] = printable(message).split("\n");
+function show({ subject, verdict, message, remedy }: Diagnosis, context: Context): void {
+  const [first, ...rest] = printable([message, ...context.remedyLines(remedy)].join("\n")).split("\n");
   const sign = verdict === "note" ? yellow("!") : mark(verdict === "ok");
   print([`${sign} ${printableLine(subject).padEnd(SUBJECT_CHARS)} ${first}`, ...indent(rest, SUBJECT_CHARS + 3)]);
 }

@@ -43,7 +43,6 @@ export function addLaunch(program: Command, context: Context): void {
       }),
     )
     .action(async (agent: string | undefined, { run, profile, signIn, here, dryRun }: LaunchFlags) => {
-      if (!dryRun) context.refuseInsideRun("open a terminal");
       const seam = await context.seam();
       const launched = await seam.call("launch", { agent, run, profile, sign_in: signIn, here, dry_run: dryRun });
       for (const warning of launched.warnings) warn(warning);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { warn } from "../terminal/print.ts";

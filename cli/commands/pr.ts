@@ -29,9 +29,8 @@ export function addPr(program: Command, context: Context): void {
     )
     .addHelpText("after", examples({ "vibe pr 3a --draft": "prints the pull request's address" }))
     .action(async (ref: string, flags: PrFlags) => {
-      context.refuseInsideRun("open a pull request");
       const manager = await context.manager();
-      const run = await manager.seam("cli").call("show", { run: ref });
+      const run = await manager.seam("cli", context.insideRun).call("show", { run: ref });
       if (run.pull_request) return context.output(run, () => standing(run, context));
       const approval = run.approvals.find(({ kind }) => kind === "merge")?.id;
       let elsewhere: Run | undefined;

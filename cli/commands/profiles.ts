@@ -21,9 +21,9 @@ interface ProfileFlags {
 
 export function addProfiles(program: Command, context: Context): void {
   const list = async (): Promise<void> => {
-    const { machine } = await context.host();
-    const all = await machine.call("profiles", {});
-    context.output(all, () => profileTable(all, machine.chosenProfile));
+    const { catalog } = await context.host();
+    const all = await catalog.call("profiles", {});
+    context.output(all, () => profileTable(all, catalog.chosenProfile));
   };
   const profiles = program
     .command("profiles")
@@ -52,7 +52,7 @@ export function addProfiles(program: Command, context: Context): void {
     .argument("<name>", `a profile, or ${DIRECT}`)
     .description("make a profile the default for new runs")
     .action(async (name: string) => {
-      const used = await (await context.host()).machine.call("useProfile", { name });
+      const used = await (await context.host()).catalog.call("useProfile", { name });
       context.output(used, () => [`New runs use the profile "${used.name}".`]);
     });
 
@@ -61,7 +61,7 @@ export function addProfiles(program: Command, context: Context): void {
     .argument("<name>")
     .description("remove a profile and its stored key")
     .action(async (name: string) => {
-      const left = await (await context.host()).machine.call("removeProfile", { name });
+      const left = await (await context.host()).catalog.call("removeProfile", { name });
       context.output(left, () => [printableLine(`Removed the profile "${name}".`)]);
     });
 }
@@ -85,15 +85,15 @@ function addPair(pair: string, earlier: Record<string, string> = {}): Record<str
 }
 
 async function save(context: Context, name: string, flags: ProfileFlags, verb: "add" | "set"): Promise<void> {
-  const { machine } = await context.host();
+  const { catalog } = await context.host();
   const isNamed = (profile: Profile): boolean => profile.name === name.trim().toLowerCase();
-  const earlier = (await machine.call("profiles", {})).find(isNamed);
+  const earlier = (await catalog.call("profiles", {})).find(isNamed);
   if (earlier && verb === "add") {
     const advice = `Change it with "vibe profiles set ${earlier.name}".`;
     throw new VibeError("wrong_state", `There is a profile "${earlier.name}" already. ${advice}`);
   }
   const env = Object.entries({ ...earlier?.env, ...flags.env }).filter(([, value]) => value !== "");
-  const all = await machine.call("saveProfile", {
+  const all = await catalog.call("saveProfile", {
     name,
     agent: (flags.agent ?? earlier?.agent) || undefined,
     base_url: (flags.baseUrl ?? earlier?.base_url) || undefined,

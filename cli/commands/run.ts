@@ -100,7 +100,6 @@ function withFollowFlags(command: Command): Command {
 
 async function taskOf(context: Context, words: string[], flags: TaskFlags): Promise<Input<"create"> | Input<"race">> {
   const { reviewer, workflow, base, check: checks, gates, permissions } = flags;
-  if (gates ?? permissions) context.refuseInsideRun("choose a run's gates or permissions");
   const entrants = entrantsOf(context, flags);
   const task = {
     prompt: await readText(words, flags.file),

@@ -71,7 +71,7 @@ export function addDiscard(program: Command, context: Context): void {
     .addHelpText("after", examples({ "vibe discard 3a": "prints the ref that keeps the work" }))
     .action(async (ref: string) => {
       const manager = await context.manager();
-      const run = await manager.seam("cli").call("discard", { run: ref });
+      const run = await manager.seam("cli", context.insideRun).call("discard", { run: ref });
       await manager.released(run.id);
       context.output(run, () => standing(run, context));
     });

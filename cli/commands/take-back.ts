@@ -16,7 +16,6 @@ export function addUndo(program: Command, context: Context): void {
     .description("Reverts a merged run with a new commit on its base, or brings back a discarded run, paused.")
     .addHelpText("after", examples({ "vibe undo 3a": "changes nothing if it conflicts, or your edits are in the way" }))
     .action(async (ref: string) => {
-      context.refuseInsideRun("undo a run");
       const run = await (await context.seam()).call("undo", { run: ref });
       context.output(run, () => standing(run, context));
     });

@@ -1,8 +1,9 @@
-import type { Command } from "commander";
 import { resolve } from "node:path";
+import type { Command } from "commander";
 import { parsePlace, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";

@@ -26,7 +26,7 @@ export async function drive<Name extends DrivingName>(
   { wait = false, confirmation, onApplied }: DriveOptions = {},
 ): Promise<void> {
   const [manager, { follow }] = await Promise.all([context.manager(), import("./follow.ts")]);
-  const seam = manager.seam("cli");
+  const seam = manager.seam("cli", context.insideRun);
   const target: Input<DrivingName> = input;
   const before = "run" in target ? await seam.call("show", { run: target.run }) : undefined;
   const after: Run = await seam.call(name, input).catch(async (error: unknown) => {

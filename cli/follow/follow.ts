@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
 import { isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
-import type { RunManager } from "../../engine/host/hosted-project.ts";
+import type { HostedProject } from "../../engine/host/hosted-project.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import type { SignalHandlers } from "../signals.ts";
@@ -12,7 +12,7 @@ import { offerToDiscardRivals } from "./rivals.ts";
 import { RunView, type View } from "./run-view.ts";
 
 export interface Following {
-  manager: RunManager;
+  manager: HostedProject;
   /** The run before the command, whose later events are shown. Missing for a new run. */
   before?: Run;
   /** The run as the command left it. */
@@ -31,7 +31,7 @@ const JSON_VIEW: View = { event: printJson, caughtUp: async () => {}, finish: as
 
 /** Shows a run that this process drives until it stops. Then lets go of it, and sets the exit code. */
 export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
-  const seam = manager.seam("cli");
+  const seam = manager.seam("cli", context.insideRun);
   const leave = new AbortController();
   let cancelling: Promise<unknown> | undefined;
   const isCancelling = (): boolean => cancelling !== undefined;

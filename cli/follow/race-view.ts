@@ -1,8 +1,9 @@
+import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { agentAtWork } from "../../engine/contract/agents.ts";
-import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";

@@ -25,7 +25,7 @@ export async function driveRace(
   { wait = false, onApplied }: RaceOptions,
 ): Promise<void> {
   const manager = await context.manager();
-  const seam = manager.seam("cli");
+  const seam = manager.seam("cli", context.insideRun);
   const created = await seam.call("race", input);
   onApplied?.(created);
 

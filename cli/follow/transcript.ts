@@ -1,7 +1,8 @@
 import type { EventOf, RunEvent, ToolDetails } from "../../engine/contract/events.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { describeKept } from "../../engine/contract/warnings.ts";
-import { describeStatus, firstLine, formatDuration, listNames } from "../../engine/contract/wording.ts";
+import { firstLine, formatDuration, listNames } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines, withoutColours } from "../terminal/printable.ts";
 import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
 import { lineCounts } from "../views/changes.ts";

@@ -1,6 +1,7 @@
 import type { Envelope, EventOf, RunEvent } from "../../engine/contract/events.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count, describeAnswer, describeStatus, firstLine, phaseName, startOf } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { count, describeAnswer, firstLine, phaseName, startOf } from "../../engine/contract/wording.ts";
 import { Transcript } from "../follow/transcript.ts";
 import { printable, printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, cyan, dim, mark, red } from "../terminal/style.ts";

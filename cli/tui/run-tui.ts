@@ -15,7 +15,7 @@ const FRAME_MS = 16;
 /** Runs the terminal UI until it is told to end. Then restores the terminal, and says which runs that interrupted. */
 export async function runTui(context: Context): Promise<void> {
   const manager = await context.manager();
-  const seam = manager.seam("terminal");
+  const seam = manager.seam("terminal", context.insideRun);
   const project = await seam.call("project", {});
   const leave = new AbortController();
   const display = new Display();

@@ -1,5 +1,6 @@
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine, formatDuration, formatUsage } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { firstLine, formatDuration, formatUsage } from "../../engine/contract/wording.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { bold, dim, mark } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";

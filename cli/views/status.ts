@@ -1,8 +1,9 @@
 import { drawnStatus, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import type { Status } from "../../engine/contract/values.ts";
 import { describeKept } from "../../engine/contract/warnings.ts";
-import { describeStatus, formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
+import { formatDuration, formatUsage, shortCommit } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { cyan, dim, green, indent, plain, red, yellow, type Style } from "../terminal/style.ts";

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { Finding } from "../../engine/contract/agents.ts";
+import type { Diagnosis } from "../../engine/contract/agents.ts";
 import { createWorld } from "../support/world.ts";
 
-function problemsIn(findings: Finding[]): Record<string, string> {
+function problemsIn(findings: Diagnosis[]): Record<string, string> {
   const problems = findings.filter(({ verdict }) => verdict === "problem");
   return Object.fromEntries(problems.map(({ subject, message }) => [subject, message]));
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Overrides } from "../../engine/contract/operations.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import type { Step } from "../support/scripted-agent.ts";
 import { createWorld } from "../support/world.ts";
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { WHY_NO_TERMINAL } from "../cli/terminal.ts";
 import { LATER_RUNS, storeLaterRuns } from "../support/later-runs.ts";
 import { suite } from "../support/suite.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { EventType } from "../../engine/contract/events.ts";
-import { canRewind, canUndo } from "../../engine/contract/history.ts";
+import { allows } from "../../engine/contract/decide.ts";
 import type { Input, OperationName, Output } from "../../engine/contract/operations.ts";
 import { canResume, isAtGate, isWorking, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -90,9 +90,9 @@ export class Player {
       case "resume":
         return canResume(run);
       case "rewind":
-        return canRewind(run);
+        return allows(run, "rewind");
       case "undo":
-        return canUndo(run);
+        return allows(run, "undo");
       default:
         return run.status !== "done";
     }

@@ -1,6 +1,7 @@
 import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import type { Outcome, PauseCode } from "../../engine/contract/values.ts";
-import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
 
 /** Something about a run that is worth one notification. It lasts for as long as the run gives the same `key`. */
 export interface Alert {

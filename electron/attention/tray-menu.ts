@@ -1,6 +1,7 @@
 import type { MenuItemConstructorOptions as Item } from "electron";
 import type { Approval } from "../../engine/contract/run.ts";
-import { count, describeStatus, firstLine } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { count, firstLine } from "../../engine/contract/wording.ts";
 import { isVisibleLine, menuLabel } from "../labels.ts";
 import type { ProjectRun } from "../projects.ts";
 

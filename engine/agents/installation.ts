@@ -44,11 +44,17 @@ export function requireInstalled(entry: AgentEntry, installation: Installation):
 }
 
 export function notInstalled(entry: AgentEntry, command: string, installation: Installation): VibeError {
-  const advice =
-    entry.package && !locateAgent(entry, installation)
-      ? `Install it with "vibe agents install ${entry.id}".`
-      : `Install it, or correct its command in agents.json in ${installation.dataDir}.`;
-  return new VibeError("agent_missing", `${entry.name} is not installed: ${command} was not found. ${advice}`);
+  const problem = `${entry.name} is not installed: ${command} was not found.`;
+  if (entry.package && !locateAgent(entry, installation)) {
+    return new VibeError("agent_missing", problem, { remedy: { action: "install_agent", target: entry.id } });
+  }
+  const advice = `Install it, or correct its command in agents.json in ${installation.dataDir}.`;
+  return new VibeError("agent_missing", `${problem} ${advice}`);
+}
+
+export function noAgentInstalled(): VibeError {
+  const message = "No agent is installed. Choose one, or try the demo, which needs none.";
+  return new VibeError("agent_missing", message, { remedy: { action: "agents" } });
 }
 
 /** The first agent that is installed. One that follows a script is never chosen unasked. */

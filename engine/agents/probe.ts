@@ -43,9 +43,10 @@ export async function probeAgent(
     if (!findProfile(dataDir, profile)) rememberModels(dataDir, entry.id, models);
     return models;
   } catch (error) {
-    const advice = error instanceof Refusal && error.kind === "sign_in" ? `${adviceOnSignIn(entry, profile)} ` : "";
-    const code = error instanceof Refusal ? "agent_failed" : VibeError.from(error).code;
-    throw new VibeError(code, advice + secrets.mask(messageOf(error)));
+    const signIn = error instanceof Refusal && error.kind === "sign_in" ? adviceOnSignIn(entry, profile) : undefined;
+    const { code, remedy } =
+      error instanceof Refusal ? ({ code: "agent_failed", remedy: signIn?.remedy } as const) : VibeError.from(error);
+    throw new VibeError(code, (signIn ? `${signIn.advice} ` : "") + secrets.mask(messageOf(error)), { remedy });
   } finally {
     await agent?.shutdown();
     rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });

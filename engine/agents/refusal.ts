@@ -1,6 +1,7 @@
-import type { RequestError } from "@agentclientprotocol/sdk/unstable";
 import { constants } from "node:os";
+import type { RequestError } from "@agentclientprotocol/sdk/unstable";
 import { DIRECT } from "../contract/agents.ts";
+import type { Remedy } from "../contract/remedies.ts";
 import { startOf } from "../contract/wording.ts";
 import { valueAt, type AgentEntry, type RefusalKind } from "./registry.ts";
 
@@ -59,9 +60,12 @@ export class Refusal extends Error {
   }
 }
 
-export function adviceOnSignIn({ id, name, sign_in }: AgentEntry, profile = DIRECT): string {
-  if (profile !== DIRECT) return `${name} was not let in with the profile "${profile}". Check its key.`;
-  return sign_in ? `Sign in to ${name} with "vibe launch ${id} --sign-in".` : `Sign in to ${name}.`;
+export function adviceOnSignIn(
+  { id, name, sign_in }: AgentEntry,
+  profile = DIRECT,
+): { advice: string; remedy?: Remedy } {
+  if (profile !== DIRECT) return { advice: `${name} was not let in with the profile "${profile}". Check its key.` };
+  return { advice: `Sign in to ${name}.`, remedy: sign_in && { action: "sign_in", target: id } };
 }
 
 /** JSON-RPC's own message says nothing, and the cause is then in the data. */

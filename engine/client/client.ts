@@ -1,6 +1,6 @@
 import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
-import { CLIENT_HEADER, PairingCode } from "../contract/http.ts";
+import { AGENT_HEADER, CLIENT_HEADER, PairingCode } from "../contract/http.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { Input, OperationName, Output } from "../contract/operations.ts";
 import type { FeedUpdate, Seam } from "../contract/seam.ts";
@@ -116,6 +116,7 @@ export class VibeClient implements Seam {
       const headers = {
         Authorization: `Bearer ${endpoint.token}`,
         [CLIENT_HEADER]: name,
+        ...(endpoint.run && { [AGENT_HEADER]: endpoint.run }),
         "Content-Type": "application/json",
       };
       const response = await send(endpoint.api + path, { ...init, headers });

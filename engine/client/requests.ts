@@ -9,6 +9,8 @@ import { RunRef } from "../contract/values.ts";
 export interface Endpoint {
   api: string;
   token: string;
+  /** The `VIBE_RUN` of a caller that is an agent. */
+  run?: string;
 }
 
 const Failure = lenient(z.object({ error: ErrorBody }));
@@ -21,7 +23,7 @@ export function unreachable(cause?: unknown): VibeError {
 /** The error in a body. Anything else came from something that isn't Vibe, such as a proxy with nothing behind it. */
 export function errorIn(body: unknown): VibeError {
   const error = Failure.safeParse(body).data?.error;
-  return error ? new VibeError(error.code, error.message) : unreachable();
+  return error ? VibeError.fromBody(error) : unreachable();
 }
 
 /** Fetches, and throws a `VibeError` unless the answer is a success. */

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { READS, WRITES } from "./access.ts";
 import { LIMITS } from "./limits.ts";
+import { Remedy } from "./remedies.ts";
 import type { Run } from "./run.ts";
 import { Settings } from "./settings.ts";
 import { Model } from "./values.ts";
@@ -50,14 +52,15 @@ export const InstallProgress = z.object({ step: z.int(), message: z.string() });
 export type InstallProgress = z.infer<typeof InstallProgress>;
 
 /** One result of `doctor`. */
-export const Finding = z.object({
+export const Diagnosis = z.object({
   subject: z.string(),
   /** A `problem` stops runs from working. A `note` is about something optional. */
   verdict: z.enum(["ok", "note", "problem"]),
   /** What was found and, unless it is ok, what to do about it. It can hold an agent's text. */
   message: z.string(),
+  remedy: Remedy.optional(),
 });
-export type Finding = z.infer<typeof Finding>;
+export type Diagnosis = z.infer<typeof Diagnosis>;
 
 /** The profile that changes nothing: the agent uses its own login. */
 export const DIRECT = "direct";
@@ -101,36 +104,57 @@ const agent = z.strictObject({ agent: Settings.shape.agent });
 
 /** The rows of the operations table that concern the user's machine, and so work without a project. */
 export const agentOperations = {
-  agents: { summary: "Every agent, and where it is installed", input: nothing, output: z.array(AgentStatus) },
+  agents: {
+    summary: "Every agent, and where it is installed",
+    access: READS,
+    input: nothing,
+    output: z.array(AgentStatus),
+  },
   installAgent: {
     summary: "Install an agent's pinned package, unless the agent is there already. It answers when that is done",
+    access: WRITES,
     input: agent,
     output: AgentStatus,
   },
   installProgress: {
     summary: "Wait for a report on an install that is later than step `after`. Null once none is under way",
+    access: READS,
     input: agent.extend({ after: z.int().min(0).default(0) }),
     output: InstallProgress.nullable(),
   },
-  cancelInstall: { summary: "Stop an install, and remove what it has written", input: agent, output: AgentStatus },
+  cancelInstall: {
+    summary: "Stop an install, and remove what it has written",
+    access: WRITES,
+    input: agent,
+    output: AgentStatus,
+  },
   models: {
     summary: "Start an agent, and ask which models it offers",
+    access: WRITES,
     input: agent.extend({ profile: Settings.shape.profile }),
     output: z.array(Model),
   },
-  profiles: { summary: `The user's profiles, without "${DIRECT}"`, input: nothing, output: z.array(Profile) },
+  profiles: {
+    summary: `The user's profiles, without "${DIRECT}"`,
+    access: READS,
+    input: nothing,
+    output: z.array(Profile),
+  },
   saveProfile: {
     summary: "Add a profile, or replace the one of that name",
+    access: WRITES,
     input: Profile.extend({ key: NewKey.optional() }),
     output: z.array(Profile),
   },
   useProfile: {
     summary: "Make a profile the default for new runs",
+    access: WRITES,
     input: z.strictObject({ name: Settings.shape.profile.unwrap() }),
     output: z.object({ name: z.string() }),
   },
   removeProfile: {
     summary: "Remove a profile and its stored key",
+    access: WRITES,
     input: z.strictObject({ name: ProfileName }),
     output: z.array(Profile),
   },

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Remedy } from "./remedies.ts";
 
 export const ErrorCode = z.enum([
   "invalid_input",
@@ -27,7 +28,7 @@ export const ErrorCode = z.enum([
 export type ErrorCode = z.infer<typeof ErrorCode>;
 
 /** An error as it crosses a process boundary: over IPC, in `--json`, and in the inbox. */
-export const ErrorBody = z.object({ code: ErrorCode, message: z.string() });
+export const ErrorBody = z.object({ code: ErrorCode, message: z.string(), remedy: Remedy.optional() });
 export type ErrorBody = z.infer<typeof ErrorBody>;
 
 const STORAGE_ADVICE: Record<string, string> = {
@@ -40,10 +41,16 @@ const STORAGE_ADVICE: Record<string, string> = {
 export class VibeError extends Error {
   override readonly name = "VibeError";
   readonly code: ErrorCode;
+  readonly remedy: Remedy | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { remedy?: Remedy }) {
     super(message, options);
     this.code = code;
+    this.remedy = options?.remedy;
+  }
+
+  static fromBody({ code, message, remedy }: ErrorBody): VibeError {
+    return new VibeError(code, message, { remedy });
   }
 
   /** Gives anything thrown a code. */
@@ -59,7 +66,7 @@ export class VibeError extends Error {
   }
 
   toJSON(): ErrorBody {
-    return { code: this.code, message: this.message };
+    return { code: this.code, message: this.message, ...(this.remedy && { remedy: this.remedy }) };
   }
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
+import { Remedy } from "./remedies.ts";
 import { Budget, Settings } from "./settings.ts";
 import {
   ApprovalKind,
@@ -114,6 +115,7 @@ export const PullRequestOrder = z.object({
   title: z.string(),
   draft: z.boolean(),
 });
+export type PullRequestOrder = z.infer<typeof PullRequestOrder>;
 
 export const RunEvent = z.discriminatedUnion("type", [
   event("run_created", "The first event: the task, and how it is to be done.", {
@@ -354,6 +356,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     code: PauseCode,
     reason: z.string(),
     reason_file: whole,
+    remedy: Remedy.optional(),
   }),
   event("recovering", "The run's host died in a step that is now seen through. The time since is not active.", {}),
   event("interrupted", "The run's host died or was closed.", { reason: z.string() }),

@@ -1,5 +1,6 @@
 // The operations that look back at runs, take them back, publish them and tidy up after them.
 import { z } from "zod";
+import { decides, READS, WRITES } from "./access.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { Changes, Commit, Cost, Outcome, RunId, RunRef } from "./values.ts";
@@ -113,11 +114,13 @@ const name = z.string().trim().min(1).max(255);
 export const historyOperations = {
   history: {
     summary: "Outcomes, time, tokens and cost: for each run, by agent and by day. Days are the host's by default",
+    access: READS,
     input: z.strictObject({ since: Day.optional(), agent: name.optional(), time_zone: name.optional() }),
     output: History,
   },
   why: {
     summary: "The commit and the run that wrote a line of a file in the project's checkout",
+    access: READS,
     input: z.strictObject({
       path: z.string().min(1).max(LIMITS.entryChars),
       line: z.int().min(1, "Lines are counted from 1."),
@@ -126,17 +129,25 @@ export const historyOperations = {
   },
   undo: {
     summary: "Revert a merged run with a new commit, or bring back a discarded one, paused",
+    access: decides("undo a run"),
     input: target,
     output: Run,
   },
-  turns: { summary: "The points that a run can be rewound to, oldest first", input: target, output: z.array(Turn) },
+  turns: {
+    summary: "The points that a run can be rewound to, oldest first",
+    access: READS,
+    input: target,
+    output: z.array(Turn),
+  },
   rewind: {
     summary: "Take a run's files back to the end of a turn, and pause it. The agent is told with its next turn",
+    access: WRITES,
     input: target.extend({ turn: z.int().min(0) }),
     output: Run,
   },
   pr: {
     summary: "Approve a change for a pull request in place of a merge. The run ends once `gh` has opened it",
+    access: decides("open a pull request"),
     input: target.extend({
       /** The merge gate that this answers. A stopped run whose checks have passed has none. */
       approval: z.string().min(1).max(64).optional(),
@@ -150,20 +161,11 @@ export const historyOperations = {
   },
   prune: {
     summary: "Remove the traces and leftover worktrees of runs that have been done for some days",
+    access: WRITES,
     input: z.strictObject({ older_than_days: z.number().min(0).default(30), dry_run: z.boolean().default(false) }),
     output: Pruning,
   },
 } as const;
-
-/** Whether `undo` applies. */
-export function canUndo({ outcome }: Run): boolean {
-  return outcome === "merged" || outcome === "discarded";
-}
-
-/** Whether `rewind` applies. */
-export function canRewind({ status, progress, merged_commit, pull_request }: Run): boolean {
-  return status !== "done" && progress.turns > 0 && !progress.landing && !merged_commit && !pull_request;
-}
 
 /** `["$1.20", "0.40 EUR"]`. */
 export function formatCosts(costs: readonly Cost[]): string[] {

@@ -6,6 +6,9 @@ export const API_ROOT = "/api/v1";
 /** A request header that names the interface, for the `by` of its decisions. */
 export const CLIENT_HEADER = "Vibe-Client";
 
+/** A request header with the `VIBE_RUN` of an agent that calls. It can't then do what only a person may. */
+export const AGENT_HEADER = "Vibe-Run";
+
 /** A quiet stream gets a comment this often. */
 export const HEARTBEAT_MS = 15_000;
 
@@ -24,45 +27,18 @@ const FIXED_ROUTES: Partial<Record<OperationName, Partial<Route>>> = {
   list: { path: "/runs" },
   show: { path: "/runs/:run" },
   create: { path: "/runs", status: 201 },
+  // It only reads, but was released as a POST.
+  installProgress: { method: "POST" },
 };
-
-const READS = new Set<OperationName>([
-  "list",
-  "show",
-  "events",
-  "diff",
-  "patch",
-  "fileDiff",
-  "trace",
-  "output",
-  "attachment",
-  "project",
-  "files",
-  "configuration",
-  "propose",
-  "compare",
-  "conflicts",
-  "history",
-  "why",
-  "turns",
-  "brief",
-  "integrations",
-  "commandStatus",
-  "agents",
-  "profiles",
-  "history",
-  "why",
-  "turns",
-]);
 
 export const OPERATION_NAMES = Object.keys(operations) as OperationName[];
 
-/** An operation is a POST to its name in kebab case, under its run if it needs one, unless it is listed above. */
+/** An operation that reads is a GET, and any other a POST, to its name in kebab case, under its run if it needs one, unless it is listed above. */
 export function routeOf(name: OperationName): Route {
   const run = inputFields(name).run;
   const scope = run && !run.safeParse(undefined).success ? "/runs/:run" : "";
   const path = `${scope}/${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-  return { method: READS.has(name) ? "GET" : "POST", path, status: 200, ...FIXED_ROUTES[name] };
+  return { method: operations[name].access.writes ? "POST" : "GET", path, status: 200, ...FIXED_ROUTES[name] };
 }
 
 export function inputFields(name: OperationName): Partial<Record<string, z.ZodType>> {

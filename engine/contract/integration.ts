@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { READS, WRITES } from "./access.ts";
 import { RunRef } from "./values.ts";
 
 /** The name of Vibe's MCP server, and of its skill, in every agent. */
@@ -60,28 +61,43 @@ const place = agent.extend({ scope: IntegrationScope.default("global") });
 export const integrationOperations = {
   brief: {
     summary: "What a newcomer needs to know about a run, as Markdown",
+    access: READS,
     input: z.strictObject({ run: RunRef }),
     output: z.object({ text: z.string() }),
   },
   integrations: {
     summary: "Whether each agent's own CLI, or one's, has Vibe's MCP server and skill",
+    access: READS,
     input: agent.partial(),
     output: z.array(Integration),
   },
   addIntegration: {
     summary: "Write Vibe's MCP server and skill into an agent's own config",
+    access: WRITES,
     input: place,
     output: Integration,
   },
-  removeIntegration: { summary: "Take them out again, and restore the files", input: place, output: Integration },
+  removeIntegration: {
+    summary: "Take them out again, and restore the files",
+    access: WRITES,
+    input: place,
+    output: Integration,
+  },
   markIntegrationOffered: {
     summary: "Remember that the user was offered the integration, so as not to ask again",
+    access: WRITES,
     input: agent,
     output: Integration,
   },
-  commandStatus: { summary: "Whether the stable `vibe` command is on PATH", input: nothing, output: CommandStatus },
+  commandStatus: {
+    summary: "Whether the stable `vibe` command is on PATH",
+    access: READS,
+    input: nothing,
+    output: CommandStatus,
+  },
   linkCommand: {
     summary: "Link the stable `vibe` command from ~/.local/bin, unless another is in the way",
+    access: WRITES,
     input: nothing,
     output: CommandStatus,
   },

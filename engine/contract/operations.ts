@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { AgentInfo, agentOperations, Finding } from "./agents.ts";
+import { decides, READS, WRITES, type Access } from "./access.ts";
+import { AgentInfo, agentOperations, Diagnosis } from "./agents.ts";
 import { Envelope } from "./events.ts";
-import { integrationOperations } from "./integration.ts";
 import { historyOperations } from "./history.ts";
+import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
 import { Run } from "./run.ts";
 import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
@@ -121,8 +122,12 @@ const target = z.strictObject({ run: RunRef });
 const decision = target.extend({ approval: z.string().min(1).max(64) });
 const range = target.extend({ since: z.enum(["base", "review"]).default("base") });
 
+const ANSWERS = decides("answer approvals");
+const SETS_TASK = decides("choose a run's gates or permissions", ({ gates, permissions }) => !!(gates ?? permissions));
+
 interface Operation {
   summary: string;
+  access: Access;
   input: z.ZodType;
   output: z.ZodType;
 }
@@ -132,15 +137,17 @@ interface Operation {
  * a row here and a handler in `engine/host/handlers.ts`.
  */
 export const operations = {
-  list: { summary: "Every run, oldest first", input: nothing, output: z.array(Run) },
-  show: { summary: "One run", input: target, output: Run },
+  list: { summary: "Every run, oldest first", access: READS, input: nothing, output: z.array(Run) },
+  show: { summary: "One run", access: READS, input: target, output: Run },
   create: {
     summary: "Create a run and start it, or keep it as a draft",
+    access: SETS_TASK,
     input: NewTask.extend({ draft: z.boolean().default(false) }).strict(),
     output: Run,
   },
   race: {
     summary: "Create one task with a run for each entrant. Each has the merge gate",
+    access: SETS_TASK,
     input: NewTask.extend({
       entrants: z
         .array(Entrant)
@@ -150,20 +157,28 @@ export const operations = {
     }).strict(),
     output: z.array(Run),
   },
-  edit: { summary: "Replace a draft's prompt and settings", input: target.extend(NewTask.shape), output: Run },
-  start: { summary: "Start a draft", input: target, output: Run },
+  edit: {
+    summary: "Replace a draft's prompt and settings",
+    access: SETS_TASK,
+    input: target.extend(NewTask.shape),
+    output: Run,
+  },
+  start: { summary: "Start a draft", access: WRITES, input: target, output: Run },
   resume: {
     summary: "Carry on a stopped run, with another agent, profile or model if one is named",
+    access: WRITES,
     input: target.extend(Settings.pick({ agent: true, profile: true, model: true }).partial().shape),
     output: Run,
   },
   cancel: {
     summary: "Stop a run and keep its work. `force` kills an owner that doesn't answer",
+    access: WRITES,
     input: target.extend({ force: z.boolean().default(false) }),
     output: Run,
   },
   approve: {
     summary: "Say yes. `always` also allows this exact command in this project from now on",
+    access: ANSWERS,
     input: decision.extend({
       comment: Text.optional(),
       always: z.boolean().default(false),
@@ -176,16 +191,19 @@ export const operations = {
   },
   reject: {
     summary: "Say no. The reason and the line comments go to the agent",
+    access: ANSWERS,
     input: decision.extend({ reason: Text.optional(), comments: z.array(LineComment).max(500).default([]) }),
     output: Run,
   },
   send: {
     summary: "Queue a follow-up for the agent, and resume the run if it is stopped",
+    access: WRITES,
     input: target.extend({ text: Prompt, images: Images.optional() }),
     output: Run,
   },
   budget: {
     summary: "Change a run's budget, and resume the run if the budget had paused it. Null removes a limit",
+    access: decides("change a budget"),
     input: target.extend({
       tokens: Budget.shape.tokens.nullable(),
       cost: Budget.shape.cost.nullable(),
@@ -193,69 +211,114 @@ export const operations = {
     }),
     output: Run,
   },
-  discard: { summary: "End a run without merging. Its work is kept under a git ref", input: target, output: Run },
+  discard: {
+    summary: "End a run without merging. Its work is kept under a git ref",
+    access: WRITES,
+    input: target,
+    output: Run,
+  },
 
   events: {
     summary: "Stored events after a seq, oldest first",
+    access: READS,
     input: target.extend({ after: z.int().min(0).default(0), limit: z.int().min(1).max(10_000).default(1000) }),
     output: z.array(Envelope),
   },
-  diff: { summary: "The files that a run changes, in all or since the last review", input: range, output: Diff },
+  diff: {
+    summary: "The files that a run changes, in all or since the last review",
+    access: READS,
+    input: range,
+    output: Diff,
+  },
   patch: {
     summary: "The whole diff, as the bytes of a patch that `git apply` takes",
+    access: READS,
     input: range,
     output: z.object({ base64: z.string() }),
   },
   fileDiff: {
     summary: "One file of a diff, as unified hunks. `patch` is null past the size limit",
+    access: READS,
     input: z.strictObject({ from: Commit, to: Commit, path: z.string().min(1), old_path: z.string().optional() }),
     output: z.object({ patch: z.string().nullable() }),
   },
-  compare: { summary: "The runs of one task", input: z.strictObject({ task: z.int().min(1) }), output: z.array(Run) },
+  compare: {
+    summary: "The runs of one task",
+    access: READS,
+    input: z.strictObject({ task: z.int().min(1) }),
+    output: z.array(Run),
+  },
   conflicts: {
     summary: "Where open runs, or one of them, would conflict with their base or with each other",
+    access: READS,
     input: target.partial(),
     output: z.array(Conflict),
   },
-  trace: { summary: "A run's tool calls, checks and setup commands", input: target, output: z.array(TraceEntry) },
+  trace: {
+    summary: "A run's tool calls, checks and setup commands",
+    access: READS,
+    input: target,
+    output: z.array(TraceEntry),
+  },
   output: {
     summary: "A page of a call's complete output. `next` is the following page's offset, or null at the end",
+    access: READS,
     input: target.extend({ call: CallId, offset: z.int().min(0).default(0) }),
     output: z.object({ text: z.string(), next: z.int().nullable(), total_bytes: z.int() }),
   },
   attachment: {
     summary: "An image, or the whole of a value that an event's `<field>_file` names",
+    access: READS,
     input: target.extend({ file: z.string().max(LIMITS.entryChars) }),
     output: z.object({ base64: z.string() }),
   },
   ...historyOperations,
 
-  project: { summary: "The project, and what a new task can choose from", input: nothing, output: ProjectInfo },
+  project: {
+    summary: "The project, and what a new task can choose from",
+    access: READS,
+    input: nothing,
+    output: ProjectInfo,
+  },
   files: {
     summary: "Up to 50 of the project's paths that match, best first",
+    access: READS,
     input: z.strictObject({ query: z.string().max(255) }),
     output: z.array(z.string()),
   },
-  configuration: { summary: "The project's and the user's config", input: nothing, output: Configuration },
+  configuration: {
+    summary: "The project's and the user's config",
+    access: READS,
+    input: nothing,
+    output: Configuration,
+  },
   configure: {
     summary: "Set keys in a config file, keeping its comments. Null removes a key",
+    access: decides("change the user's config", ({ scope }) => scope === "user"),
     input: z.strictObject({ scope: ConfigScope, values: z.record(z.string(), z.unknown()) }),
     output: Configuration,
   },
   disallow: {
     summary: "Stop always allowing a command",
+    access: WRITES,
     input: z.strictObject({ command: z.string() }),
     output: Configuration,
   },
-  propose: { summary: "Checks, setup and files to copy that suit the project", input: nothing, output: Proposal },
+  propose: {
+    summary: "Checks, setup and files to copy that suit the project",
+    access: READS,
+    input: nothing,
+    output: Proposal,
+  },
   ...integrationOperations,
 
   ...agentOperations,
   ...terminalOperations,
   doctor: {
     summary: "Check git, Node, the config, the project, each agent's handshake and the terminal",
+    access: WRITES,
     input: nothing,
-    output: z.array(Finding),
+    output: z.array(Diagnosis),
   },
 } as const satisfies Record<string, Operation>;
 

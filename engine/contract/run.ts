@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ErrorCode } from "./errors.ts";
-import { ApprovalDetails, PullRequestOrder, Rewind } from "./events.ts";
+import { ApprovalDetails } from "./events.ts";
+import { Remedy } from "./remedies.ts";
 import { Settings } from "./settings.ts";
 import {
   CallId,
@@ -66,85 +67,8 @@ export const Review = z.object({
 export type Review = z.infer<typeof Review>;
 
 /** Paths as an event has them: only the first few if `files_file` names the whole list. */
-const FileList = z.object({ files: z.array(z.string()), files_file: z.string().optional() });
+export const FileList = z.object({ files: z.array(z.string()), files_file: z.string().optional() });
 export type FileList = z.infer<typeof FileList>;
-
-/** Conflicts that a run has had. `head` and `base_commit` are its own from before them. */
-const PastConflict = FileList.extend({
-  own: z.boolean(),
-  /** The files as git left them, until the checks have passed on a resolution. */
-  commit: Commit.nullable(),
-  head: Commit.nullable(),
-  base_commit: Commit.nullable(),
-  /** Whether the run has paused for a person to choose. */
-  shown: z.boolean(),
-});
-export type PastConflict = z.infer<typeof PastConflict>;
-
-/** What the pipeline needs to pick its next step. Not for interfaces: it may change in any version. */
-export const Progress = z.object({
-  ready: z.boolean(),
-  copied: FileList,
-  left_out: z.array(FileList),
-  /** Each commit of the base that the run has been measured from, oldest first. */
-  bases: z.array(Commit),
-  phase_open: z.boolean(),
-  turns: z.int(),
-  /** Whether a turn was completed since the run was last started or resumed. */
-  turned: z.boolean(),
-  open_calls: z.array(CallId),
-  checked: Commit.nullable(),
-  approved: Commit.nullable(),
-  approved_at: z.string().nullable(),
-  /** The `base_commit` of `reviewed_commit`. */
-  reviewed_base: Commit.nullable(),
-  /** For the merge gate, until it is approved. */
-  cautions: z.array(z.string()),
-  /** Whether the run has been at the merge gate. From then on it needs that gate, whatever its settings say. */
-  gated: z.boolean(),
-  /** Whether the agent has been told to build what was planned. */
-  build_ordered: z.boolean(),
-  /** Whether any change in the worktree comes from a turn that was only to read. */
-  read_only: z.boolean(),
-  /** The commit that needs no further review: the reviewer approved it, or it is left to a person. */
-  review_settled: Commit.nullable(),
-  /** Reviews whose findings went to the agent since a person last steered. */
-  review_rounds: z.int(),
-  /** What the current reviewer's conversation has cost. */
-  reviewer_cost: z.number(),
-  /** Failures and conflicts handed to the agent since a person last steered. */
-  fixes: z.int(),
-  /** Checkpoints in a row that a check or a hook caused. */
-  rewrites: z.int(),
-  /** The last failure that was handed to the agent: the run's head then, and the check, or null for a conflict. */
-  last_fix: z.object({ head: Commit.nullable(), check: z.string().nullable() }).nullable(),
-  conflicts: z.array(PastConflict),
-  subjects: z.array(z.string()),
-  proposed_message: z.string().nullable(),
-  /** The one that came with the latest approval. */
-  commit_message: z.string().nullable(),
-  landing: Commit.nullable(),
-  /** When the run last began to move its base. */
-  moving_since: z.string().nullable(),
-  /** When it was last seen to land, or begin to, or to become a pull request. */
-  delivered_at: z.string().nullable(),
-  /** The ticket of the terminal launch that has the run. */
-  terminal: z.uuid().nullable(),
-  /** A rewind that has begun and not ended. */
-  rewind: Rewind.nullable(),
-  /** The turn that the files went back to, until the agent has been told. */
-  rewound_to: z.int().nullable(),
-  /** An undo whose commit the base may or may not hold. */
-  revert: z.object({ commit: Commit, base_commit: Commit }).nullable(),
-  /** Set while the run is bound for a pull request and not for a merge. */
-  pull_request: PullRequestOrder.nullable(),
-  /** Every squashed commit that may have reached a remote. */
-  pushes: z.array(z.object({ commit: Commit, head: Commit })),
-  last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
-  /** The latest inbox commands applied, so that none is applied twice. */
-  requests: z.array(z.string()),
-});
-export type Progress = z.infer<typeof Progress>;
 
 /** The run object: the fold of a run's events. */
 export const Run = z.object({
@@ -161,6 +85,8 @@ export const Run = z.object({
   /** Why the run is paused, interrupted or failed, in plain words. */
   reason: z.string().nullable(),
   reason_code: z.union([PauseCode, ErrorCode]).nullable(),
+  /** What to do about the reason, beyond what the run's status allows anyway. */
+  remedy: Remedy.nullable(),
   /** Whether the agent has sent nothing for long in the turn that is under way. */
   silent: z.boolean(),
   agent: z.string(),
@@ -209,7 +135,8 @@ export const Run = z.object({
   kept_files: z.array(FileList.extend({ folder: z.string() })),
   /** Set when part of the log is damaged. */
   warning: z.string().nullable(),
-  progress: Progress,
+  /** The state of each part and stage, by its name. Not for interfaces: it may change in any version. */
+  progress: z.record(z.string(), z.unknown()),
   fold_version: z.int(),
   /** The length of the log that this is the fold of. The store sets it. */
   log_bytes: z.int().optional(),
@@ -235,14 +162,14 @@ export function isWorking(run: Run): boolean {
   return isActive(run) && !isAtGate(run);
 }
 
-/** Whether an undo, a rewind or a discard has begun and not ended. Whoever finds its host dead sees it through. */
-export function isBeingTakenBack(run: Run): boolean {
-  return run.progress.revert !== null || run.progress.rewind !== null || isBeingDiscarded(run);
+/** Whether the base was seen to hold the change, or its pull request is open. */
+export function isDelivered({ merged_commit, pull_request }: Run): boolean {
+  return merged_commit !== null || pull_request !== null;
 }
 
-/** Once its work is kept, a run's worktree may be partly gone, so there is no way back but `undo`. */
-export function isBeingDiscarded({ kept_ref, status, merged_commit, pull_request }: Run): boolean {
-  return kept_ref !== null && status !== "done" && !merged_commit && !pull_request;
+/** The pending approval that an answer is to. A policy's answer has none. */
+export function answered({ approvals }: Run, { approval }: { approval: string }): Approval | undefined {
+  return approvals.find(({ id }) => id === approval);
 }
 
 /** The reasons for denied requests that no turn has carried yet. */

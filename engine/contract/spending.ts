@@ -1,5 +1,4 @@
-import type { EventOf, RunEvent } from "./events.ts";
-import type { Run } from "./run.ts";
+import type { EventOf } from "./events.ts";
 import type { Cost, Share, Usage } from "./values.ts";
 
 /** One amount for each currency, in the order of their names. */
@@ -11,13 +10,10 @@ export function addCosts(costs: readonly Cost[]): Cost[] {
     .toSorted((first, second) => (first.currency ?? "").localeCompare(second.currency ?? "", "en"));
 }
 
-/** What the conversation now under way last said that it had cost in all. */
-export function conversationCost({ phase, progress, session }: Run): number {
-  return phase === "review" ? progress.reviewer_cost : (session?.cost ?? 0);
-}
+type Report = EventOf<"usage_reported">;
 
-function addedCost(run: Run, { session_cost: cost }: EventOf<"usage_reported">): number | undefined {
-  const last = conversationCost(run);
+/** @param last What the conversation last said that it had cost in all. */
+export function addedCost(last: number, { session_cost: cost }: Report): number | undefined {
   // A figure below the last one means that the agent began counting again.
   return cost !== undefined && cost >= last ? cost - last : cost;
 }
@@ -27,29 +23,27 @@ function sum(total: number | null, more: number | undefined): number | null {
 }
 
 /** The run's totals. Their cost is in the first currency that was reported: any other is only in the shares. */
-export function usageAfter(run: Run, event: EventOf<"usage_reported">): Usage {
-  const { usage } = run;
-  const currency = usage.currency ?? event.currency ?? null;
+export function usageAfter(usage: Usage, report: Report, added: number | undefined): Usage {
+  const currency = usage.currency ?? report.currency ?? null;
   return {
-    input_tokens: sum(usage.input_tokens, event.input_tokens),
-    output_tokens: sum(usage.output_tokens, event.output_tokens),
-    total_tokens: sum(usage.total_tokens, event.total_tokens),
-    cost: (event.currency ?? null) === currency ? sum(usage.cost, addedCost(run, event)) : usage.cost,
+    input_tokens: sum(usage.input_tokens, report.input_tokens),
+    output_tokens: sum(usage.output_tokens, report.output_tokens),
+    total_tokens: sum(usage.total_tokens, report.total_tokens),
+    cost: (report.currency ?? null) === currency ? sum(usage.cost, added) : usage.cost,
     currency,
   };
 }
 
-/** Each agent's share after an event. The agent at work is last. */
-export function sharesAfter(run: Run, event: RunEvent): Share[] {
-  const { shares } = run;
-  if (event.type === "agent_started") {
-    const own = shares.find(({ agent }) => agent === event.agent) ?? { agent: event.agent, tokens: null, costs: [] };
-    return [...shares.filter((share) => share !== own), own];
-  }
+/** The share of the agent at work is the last. */
+export function withAgentLast(shares: Share[], agent: string): Share[] {
+  const own = shares.find((share) => share.agent === agent) ?? { agent, tokens: null, costs: [] };
+  return [...shares.filter((share) => share !== own), own];
+}
+
+export function sharesAfter(shares: Share[], report: Report, added: number | undefined): Share[] {
   const share = shares.at(-1);
-  if (event.type !== "usage_reported" || !share) return shares;
-  const amount = addedCost(run, event);
-  const costs = amount === undefined ? [] : [{ currency: event.currency ?? null, amount }];
-  const tokens = sum(share.tokens, event.total_tokens);
+  if (!share) return shares;
+  const costs = added === undefined ? [] : [{ currency: report.currency ?? null, amount: added }];
+  const tokens = sum(share.tokens, report.total_tokens);
   return [...shares.slice(0, -1), { agent: share.agent, tokens, costs: addCosts([...share.costs, ...costs]) }];
 }

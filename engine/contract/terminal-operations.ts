@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { decides } from "./access.ts";
 import { Settings } from "./settings.ts";
 import { RunRef } from "./values.ts";
 
@@ -23,6 +24,7 @@ export type Launch = z.infer<typeof Launch>;
 export const terminalOperations = {
   launch: {
     summary: "Open an agent's own CLI in a terminal: in the project, or continuing a run in its worktree",
+    access: decides("open a terminal", ({ dry_run }) => !dry_run),
     input: z.strictObject({
       agent: Settings.shape.agent.optional(),
       profile: Settings.shape.agent.optional(),

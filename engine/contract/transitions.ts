@@ -1,19 +1,19 @@
 // The groups of events by which a run changes state. Each function is pure: the caller appends what it gives.
 import type { EventOf, NewEvent } from "./events.ts";
+import { lifecycle } from "./parts/lifecycle.ts";
+import { phaseIs } from "./phases.ts";
+import type { Remedy } from "./remedies.ts";
 import type { Approval, Run } from "./run.ts";
 import type { PauseCode, Phase } from "./values.ts";
 
 export function enterPhase(run: Run, phase: Phase): NewEvent[] {
-  if (run.phase === phase && run.progress.phase_open) return [];
-  // Checks, review and merge close themselves when they succeed. The others succeed by giving way to the next.
-  return [
-    ...leavePhase(run, run.phase === "spec" || run.phase === "plan" || run.phase === "build"),
-    { type: "phase_started", phase },
-  ];
+  if (run.phase === phase && lifecycle.stateOf(run).phase_open) return [];
+  return [...leavePhase(run, phaseIs("givesWay", run.phase)), { type: "phase_started", phase }];
 }
 
-export function leavePhase({ phase, progress }: Run, success: boolean): NewEvent[] {
-  return phase && progress.phase_open ? [{ type: "phase_finished", phase, success }] : [];
+export function leavePhase(run: Run, success: boolean): NewEvent[] {
+  const { phase } = run;
+  return phase && lifecycle.stateOf(run).phase_open ? [{ type: "phase_finished", phase, success }] : [];
 }
 
 /** Closes questions that nobody answered, and says why they lapsed. */
@@ -29,8 +29,8 @@ export function withdraw(approvals: Approval[], comment: string): NewEvent[] {
   }));
 }
 
-export function pause(run: Run, code: PauseCode, reason: string): NewEvent[] {
-  return [...leavePhase(run, false), { type: "paused", code, reason }];
+export function pause(run: Run, code: PauseCode, reason: string, remedy?: Remedy): NewEvent[] {
+  return [...leavePhase(run, false), { type: "paused", code, reason, remedy }];
 }
 
 type Ending = Pick<EventOf<"run_finished">, "status" | "outcome" | "by" | "error">;
@@ -42,4 +42,8 @@ export function finish(run: Run, ending: Ending): NewEvent[] {
     ...leavePhase(run, ending.outcome === "merged" || ending.outcome === "pull_request"),
     { type: "run_finished", ...ending, usage, active_ms },
   ];
+}
+
+export function notices(messages: readonly string[]): NewEvent[] {
+  return messages.map((message) => ({ type: "notice", message }));
 }

@@ -1,7 +1,5 @@
 import type { Pruning } from "./history.ts";
-import { whyOnlyShown, whyUnanswerable } from "./later.ts";
-import type { Run } from "./run.ts";
-import type { Finding, Outcome, PauseCode, Phase, Usage } from "./values.ts";
+import type { Finding, Phase, Usage } from "./values.ts";
 
 export const PHASE_NAMES: Record<Phase, string> = {
   spec: "Spec",
@@ -12,76 +10,14 @@ export const PHASE_NAMES: Record<Phase, string> = {
   merge: "Merge",
 };
 
-const OUTCOME_NAMES: Record<Outcome, string> = {
-  merged: "Merged",
-  pull_request: "Pull request opened",
-  discarded: "Discarded",
-  reverted: "Reverted",
-};
-
-const PAUSE_NAMES: Record<string, string> = {
-  setup_failed: "Setup failed",
-  sign_in: "Needs sign-in",
-  rate_limit: "Rate limited",
-  turn_incomplete: "The agent stopped early",
-  no_changes: "No changes made",
-  checks_failed: "Checks still fail",
-  conflict: "A conflict needs your choice",
-  files_keep_changing: "Files keep changing",
-  rejected: "Waiting for your changes",
-  landing_blocked: "Can't merge yet",
-  locked: "The worktree is locked",
-  in_terminal: "Open in your terminal",
-  rewound: "Rewound",
-  restored: "Brought back",
-  pull_request_failed: "No pull request yet",
-  review_unreadable: "The review was unreadable",
-  review_failed: "The reviewer still objects",
-  budget: "Budget reached",
-} satisfies Record<PauseCode, string>;
-
 /** A value that a later Vibe added is in no table, and is called by its own words. */
-function nameIn(names: Record<string, string>, value: string): string {
+export function nameIn(names: Record<string, string>, value: string): string {
   return (Object.hasOwn(names, value) && names[value]) || capitalized(value.replaceAll("_", " "));
 }
 
 /** @param phase A phase, or the kind of gate or document that is named for one. */
 export function phaseName(phase: Phase): string {
   return nameIn(PHASE_NAMES, phase);
-}
-
-/** A run's state in a few words, the same in every interface. It can hold an agent's text. */
-export function describeStatus(run: Run): string {
-  const [approval] = run.approvals;
-  switch (run.status) {
-    case "draft":
-      return "Draft";
-    case "queued":
-      return "Queued";
-    case "running":
-      if (run.phase === "merge" && run.progress.pull_request) return "Opening a pull request";
-      if (!run.phase) return "Preparing";
-      return run.silent ? `${phaseName(run.phase)}, agent silent` : phaseName(run.phase);
-    case "waiting":
-      if (approval && whyUnanswerable(approval)) return `Asks: ${firstLine(approval.title)}`;
-      if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
-      if (approval?.kind !== "permission") return "Ready to merge";
-      return approval.command
-        ? `Wants to run ${commandInBrief(approval.command)}`
-        : `Asks: ${firstLine(approval.title)}`;
-    case "paused":
-      return PAUSE_NAMES[run.reason_code ?? ""] ?? "Paused";
-    case "interrupted":
-      return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
-    case "failed":
-      return whyOnlyShown(run) ? "Failed" : "Failed, can resume";
-    case "cancelled":
-      return "Cancelled";
-    case "done":
-      return run.outcome ? nameIn(OUTCOME_NAMES, run.outcome) : "Done";
-    default:
-      return nameIn({}, run.status);
-  }
 }
 
 /** The interface that an event's `by` names, as `from the …` goes on. */
@@ -103,11 +39,6 @@ export function capitalized(text: string): string {
 export function firstLine(text: string, maxChars = 80): string {
   const [line = ""] = text.trim().split(/[\r\n]/, 1);
   return line.length > maxChars ? `${startOf(line, maxChars - 1).trimEnd()}…` : line.trimEnd();
-}
-
-/** A command of several lines must not pass for its first. */
-function commandInBrief(command: string): string {
-  return firstLine(command.trim().replace(/\s*[\r\n].*/s, " …"));
 }
 
 /** At most `maxChars` of the text, never ending in half a character. */

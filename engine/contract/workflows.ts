@@ -1,12 +1,12 @@
+import { isAccepted } from "./parts/documents.ts";
 import type { Run } from "./run.ts";
 import type { Gate, ProjectConfig, UserConfig, Workflow } from "./settings.ts";
+import { WORKFLOWS } from "./stages/workflows.ts";
 import { DocumentKind, type Phase } from "./values.ts";
 
-export const WORKFLOW_PHASES: Record<Workflow, Phase[]> = {
-  quick: ["build", "checks", "merge"],
-  plan: ["plan", "build", "checks", "merge"],
-  full: ["spec", "plan", "build", "checks", "review", "merge"],
-};
+export const WORKFLOW_PHASES = Object.fromEntries(
+  Object.entries(WORKFLOWS).map(([name, stages]) => [name, [...new Set(stages.flatMap(({ phase }) => phase ?? []))]]),
+) as Record<Workflow, Phase[]>;
 
 /** Where a workflow asks unless the user says otherwise. */
 export function defaultGates(workflow: Workflow): Gate[] {
@@ -32,16 +32,7 @@ export function hasPhase({ settings }: Run, phase: Phase): boolean {
   return WORKFLOW_PHASES[settings.workflow]?.includes(phase) ?? false;
 }
 
-/** In these phases an agent may read the code but not change it. */
-export function isReadOnly(phase: Phase | null): boolean {
-  return phase === "spec" || phase === "plan" || phase === "review";
-}
-
 /** The first document that is still to be written or approved. The build waits until there is none. */
 export function pendingDocument(run: Run): DocumentKind | undefined {
-  return DocumentKind.options.find((kind) => {
-    const status = run.documents[kind]?.status;
-    const isAccepted = status === "approved" || (status === "written" && !run.settings.gates.includes(kind));
-    return hasPhase(run, kind) && !isAccepted;
-  });
+  return DocumentKind.options.find((kind) => hasPhase(run, kind) && !isAccepted(run, kind));
 }

@@ -54,6 +54,11 @@ export class Git {
     return new Git(this.cwd, { ...this.env, ...env });
   }
 
+  without(variable: string): Git {
+    const { [variable]: _value, ...env } = this.env;
+    return new Git(this.cwd, env);
+  }
+
   async run(args: string[], { expect = [0], input }: RunOptions = {}): Promise<GitResult> {
     // With no optional locks, looking at a repository never gets in the way of the user's own git.
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_MESSAGES: "C", LANGUAGE: "C" };

@@ -14,7 +14,7 @@ import { editConfigFile, readUserConfig, userConfigFile } from "../store/config.
 import { withLock } from "../store/lock.ts";
 
 /** The user's agents and profiles, as one host sees them. None of it needs a project. */
-export class Machine {
+export class AgentCatalog {
   readonly installation: Installation;
   readonly installs: Installs;
   readonly closing: AbortSignal;
@@ -28,7 +28,7 @@ export class Machine {
 
   /** As `Seam.call`, for a caller that has no project. */
   async call<Name extends AgentOperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-    return machineHandlers[name]({ project: { machine: this } }, parseInput(operations[name].input, input) as never);
+    return catalogHandlers[name]({ catalog: this }, parseInput(operations[name].input, input) as never);
   }
 
   /** The name of the user's default profile. */
@@ -74,47 +74,45 @@ export class Machine {
   }
 }
 
-type MachineHandlers = {
+type CatalogHandlers = {
   [Name in AgentOperationName]: (
-    caller: { project: { machine: Machine } },
+    caller: { catalog: AgentCatalog },
     input: Parsed<Name>,
   ) => Output<Name> | Promise<Output<Name>>;
 };
 
-export const machineHandlers: MachineHandlers = {
-  agents: ({ project: { machine } }) =>
-    readRegistry(machine.installation.dataDir).map((entry) => machine.statusOf(entry)),
-  async installAgent({ project: { machine } }, { agent }) {
-    await machine.installs.install(machine.find(agent));
-    return machine.statusOf(machine.find(agent));
+export const catalogHandlers: CatalogHandlers = {
+  agents: ({ catalog }) => readRegistry(catalog.installation.dataDir).map((entry) => catalog.statusOf(entry)),
+  async installAgent({ catalog }, { agent }) {
+    await catalog.installs.install(catalog.find(agent));
+    return catalog.statusOf(catalog.find(agent));
   },
-  installProgress: ({ project: { machine } }, { agent, after }) =>
-    machine.installs.progress(machine.find(agent).id, after),
-  async cancelInstall({ project: { machine } }, { agent }) {
-    await machine.installs.cancel(machine.find(agent).id);
-    return machine.statusOf(machine.find(agent));
+  installProgress: ({ catalog }, { agent, after }) => catalog.installs.progress(catalog.find(agent).id, after),
+  async cancelInstall({ catalog }, { agent }) {
+    await catalog.installs.cancel(catalog.find(agent).id);
+    return catalog.statusOf(catalog.find(agent));
   },
-  models: ({ project: { machine } }, { agent, profile }) => machine.probe(machine.find(agent), profile),
-  profiles: ({ project: { machine } }) => readProfiles(machine.installation.dataDir),
-  saveProfile: ({ project: { machine } }, profile) =>
-    changeProfiles(machine, (dataDir) => saveProfile(dataDir, profile)),
-  async useProfile({ project: { machine } }, { name }) {
-    const { dataDir } = machine.installation;
+  models: ({ catalog }, { agent, profile }) => catalog.probe(catalog.find(agent), profile),
+  profiles: ({ catalog }) => readProfiles(catalog.installation.dataDir),
+  saveProfile: ({ catalog }, profile) => changeProfiles(catalog, (dataDir) => saveProfile(dataDir, profile)),
+  async useProfile({ catalog }, { name }) {
+    const { dataDir } = catalog.installation;
     const profile = findProfile(dataDir, name)?.name ?? null;
     await editConfigFile(userConfigFile(dataDir), { profile });
     return { name: profile ?? DIRECT };
   },
-  removeProfile: ({ project: { machine } }, { name }) =>
-    changeProfiles(machine, (dataDir) => {
-      if (machine.chosenProfile === name) {
-        const advice = `Choose another first, as with "vibe profiles use direct".`;
-        throw new VibeError("wrong_state", `"${name}" is your default profile. ${advice}`);
+  removeProfile: ({ catalog }, { name }) =>
+    changeProfiles(catalog, (dataDir) => {
+      if (catalog.chosenProfile === name) {
+        throw new VibeError("wrong_state", `"${name}" is your default profile. Choose another first.`, {
+          remedy: { action: "use_own_login" },
+        });
       }
       removeProfile(dataDir, name);
     }),
 };
 
-async function changeProfiles({ installation }: Machine, change: (dataDir: string) => void): Promise<Profile[]> {
+async function changeProfiles({ installation }: AgentCatalog, change: (dataDir: string) => void): Promise<Profile[]> {
   const { dataDir } = installation;
   mkdirSync(dataDir, { recursive: true });
   await withLock(dataDir, () => change(dataDir));

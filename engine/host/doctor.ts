@@ -4,14 +4,14 @@ import { readKey } from "../agents/profiles/keys.ts";
 import { findProfile, readProfiles } from "../agents/profiles/saved.ts";
 import { readRegistry, type AgentEntry } from "../agents/registry.ts";
 import { findTerminal } from "../agents/terminal/terminals.ts";
-import type { Finding } from "../contract/agents.ts";
+import type { Diagnosis } from "../contract/agents.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import { count, listNames } from "../contract/wording.ts";
 import { readUserConfig } from "../store/config.ts";
 import type { Environment } from "../system/environment.ts";
 import { readOutput } from "../system/read-output.ts";
 import { defaultProfile } from "../session/agent-choice.ts";
-import type { Machine } from "./agent-catalog.ts";
+import type { AgentCatalog } from "./agent-catalog.ts";
 import { describeProject } from "./project-info.ts";
 import type { Project } from "../tasks/project.ts";
 
@@ -21,20 +21,20 @@ const OLDEST_NODE = "20.19";
 
 /** Checks all that a run depends on, one thing at a time, since agents are heavy. Nothing is sent to a model. */
 export async function examine(
-  machine: Machine,
+  catalog: AgentCatalog,
   project: Project | undefined,
-  onFinding?: (finding: Finding) => void,
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  for await (const finding of findingsOf(machine, project)) {
-    findings.push(finding);
-    onFinding?.(finding);
+  onDiagnosis?: (diagnosis: Diagnosis) => void,
+): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  for await (const diagnosis of diagnosesOf(catalog, project)) {
+    diagnoses.push(diagnosis);
+    onDiagnosis?.(diagnosis);
   }
-  return findings;
+  return diagnoses;
 }
 
-async function* findingsOf(machine: Machine, project: Project | undefined): AsyncIterable<Finding> {
-  const { env, dataDir } = machine.installation;
+async function* diagnosesOf(catalog: AgentCatalog, project: Project | undefined): AsyncIterable<Diagnosis> {
+  const { env, dataDir } = catalog.installation;
   yield await check("git", "problem", () => requireVersion("git", OLDEST_GIT, env, "Install a newer git."));
   yield await check("Node", "note", async () => {
     const advice = "Vibe needs Node.js and its npm to install agents.";
@@ -49,49 +49,54 @@ async function* findingsOf(machine: Machine, project: Project | undefined): Asyn
   if (config.verdict !== "ok") return;
 
   if (project) {
-    const { problems } = await describeProject(project);
-    yield* problems.map((message): Finding => ({ subject: "Project", verdict: "problem", message }));
+    const { problems } = await describeProject(project, catalog);
+    yield* problems.map((message): Diagnosis => ({ subject: "Project", verdict: "problem", message }));
     if (problems.length === 0) yield { subject: "Project", verdict: "ok", message: project.root };
   }
   for (const profile of readProfiles(dataDir).filter(({ key }) => key)) {
     yield await check(`Profile ${profile.name}`, "problem", async () => {
-      await readKey(profile, machine.installation, machine.closing);
+      await readKey(profile, catalog.installation, catalog.closing);
       return "Its key can be read";
     });
   }
-  yield* examineAgents(machine);
+  yield* examineAgents(catalog);
   yield await check("Terminal", "note", () => findTerminal(env, readUserConfig(dataDir).terminal).name);
 }
 
-async function* examineAgents(machine: Machine): AsyncIterable<Finding> {
-  const { installation } = machine;
+async function* examineAgents(catalog: AgentCatalog): AsyncIterable<Diagnosis> {
+  const { installation } = catalog;
   const entries = readRegistry(installation.dataDir).filter(({ scripted }) => !scripted);
   const installed = entries.filter((entry) => locateAgent(entry, installation));
   for (const entry of installed) {
     const notes = limitationsOf(entry).map(({ message }) => message);
-    yield await check(entry.name, "problem", () => greet(machine, entry, (message) => notes.push(message)));
+    yield await check(entry.name, "problem", () => greet(catalog, entry, (message) => notes.push(message)));
     if (notes.length > 0) yield { subject: entry.name, verdict: "note", message: notes.join(" ") };
   }
 
   const chosen = readUserConfig(installation.dataDir).agent;
   if (chosen) {
-    const finding = await check("Default agent", "problem", () => {
-      const entry = machine.find(chosen);
+    const diagnosis = await check("Default agent", "problem", () => {
+      const entry = catalog.find(chosen);
       if (!locateAgent(entry, installation)) throw notInstalled(entry, entry.acp.command, installation);
       return entry.name;
     });
-    if (finding.verdict !== "ok") yield finding;
+    if (diagnosis.verdict !== "ok") yield diagnosis;
   }
   const missing = entries.filter((entry) => !installed.includes(entry)).map(({ id }) => id);
   if (missing.length === 0) return;
-  const message = `Not installed: ${listNames(missing)}. Install one with "vibe agents install ID".`;
-  yield { subject: "Agents", verdict: installed.length > 0 ? "note" : "problem", message };
+  const message = `Not installed: ${listNames(missing)}.`;
+  yield {
+    subject: "Agents",
+    verdict: installed.length > 0 ? "note" : "problem",
+    message,
+    remedy: { action: "agents" },
+  };
 }
 
-async function greet(machine: Machine, entry: AgentEntry, onNotice: (message: string) => void): Promise<string> {
-  const { installation } = machine;
+async function greet(catalog: AgentCatalog, entry: AgentEntry, onNotice: (message: string) => void): Promise<string> {
+  const { installation } = catalog;
   const profile = defaultProfile(installation.dataDir, entry);
-  await machine.probe(entry, profile, onNotice);
+  await catalog.probe(entry, profile, onNotice);
   const as = profile ? ` with the profile "${profile}"` : "";
   return `Opens a conversation${as}: ${locateAgent(entry, installation)?.path}`;
 }
@@ -99,13 +104,13 @@ async function greet(machine: Machine, entry: AgentEntry, onNotice: (message: st
 /** @param look Gives what it found, or throws an error that says what to do. */
 async function check(
   subject: string,
-  otherwise: Finding["verdict"],
+  otherwise: Diagnosis["verdict"],
   look: () => string | Promise<string>,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   try {
     return { subject, verdict: "ok", message: await look() };
   } catch (error) {
-    return { subject, verdict: otherwise, message: messageOf(error) };
+    return { subject, verdict: otherwise, message: messageOf(error), remedy: VibeError.from(error).remedy };
   }
 }
 

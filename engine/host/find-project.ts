@@ -6,7 +6,7 @@ import { knownProjects } from "../store/known-projects.ts";
 import { Store } from "../store/layout.ts";
 import { loadRun } from "../store/snapshot.ts";
 import type { Environment } from "../system/environment.ts";
-import { isInside, realPathOf } from "../system/files.ts";
+import { folderWithin, isInside, realPathOf } from "../system/files.ts";
 import { worktreesIn } from "../workspace/workspace.ts";
 
 export interface Place {
@@ -25,11 +25,6 @@ export async function findProject(path: string, env: Environment, dataDir: strin
   if (worktree && owner) return { root: owner, folder: folderWithin(worktree, real) };
   const root = await findRoot(path, env, worktrees);
   return { root, folder: folderWithin(root, real) };
-}
-
-/** With forward slashes. Undefined for the top itself, and for a folder outside it. */
-export function folderWithin(top: string, path: string): string | undefined {
-  return (isInside(top, path) && relative(top, path).replaceAll(sep, "/")) || undefined;
 }
 
 /**

@@ -1,35 +1,36 @@
 import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
 import type { OperationName, Output, Parsed } from "../contract/operations.ts";
+import type { CommandName } from "../contract/parts/part.ts";
 import { compareRuns, type Run } from "../contract/run.ts";
 import { filePatchOf, patchOf } from "../git/diff.ts";
+import { conflictsOf } from "../queries/conflicts.ts";
+import { diffOf } from "../queries/diff.ts";
+import { historyOf } from "../queries/history.ts";
+import { traceOf } from "../queries/trace.ts";
+import { originOf } from "../queries/why.ts";
+import { listRuns } from "../runs/feed.ts";
+import { pruneRuns } from "../runs/prune.ts";
+import type { RunManager } from "../runs/run-manager.ts";
+import { briefOf } from "../session/brief.ts";
 import { setCommandAllowed } from "../store/allowed-commands.ts";
 import { readAttachment } from "../store/attachments.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
-import type { CommandName } from "../runs/commands.ts";
-import { conflictsOf } from "../queries/conflicts.ts";
-import { briefOf } from "../session/brief.ts";
-import { examine } from "./doctor.ts";
-import { listRuns } from "../runs/feed.ts";
-import { integrationHandlers } from "./integration-handlers.ts";
-import { pruneRuns } from "../runs/prune.ts";
-import { historyOf } from "../queries/history.ts";
-import { turnsOf } from "../workflows/rewind/turns.ts";
-import { originOf } from "../queries/why.ts";
-import { launch } from "./launch.ts";
-import { machineHandlers } from "./agent-catalog.ts";
-import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 import type { Project } from "../tasks/project.ts";
+import { turnsOf } from "../workflows/rewind/turns.ts";
+import { catalogHandlers, type AgentCatalog } from "./agent-catalog.ts";
+import { examine } from "./doctor.ts";
 import { propose } from "./init/propose.ts";
-import { diffOf } from "../queries/diff.ts";
-import type { Runs } from "../runs/run-manager.ts";
-import { traceOf } from "../queries/trace.ts";
+import { integrationHandlers } from "./integration-handlers.ts";
+import { launch } from "./launch.ts";
+import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
 
 interface Caller {
-  runs: Runs;
+  runs: RunManager;
   project: Project;
+  catalog: AgentCatalog;
   /** The interface that calls. */
   by: string;
 }
@@ -80,7 +81,7 @@ export const handlers: Handlers = {
   async compare({ runs, project }, { task }) {
     const found = await Promise.all(project.store.runs(task).map((folder) => runs.read(folder)));
     if (found.length === 0)
-      throw new VibeError("not_found", `There is no task ${task} in this project. "vibe list" shows the runs.`);
+      throw new VibeError("not_found", `There is no task ${task} in this project.`, { remedy: { action: "list" } });
     return found.filter((run) => run !== undefined).toSorted(compareRuns);
   },
   conflicts: ({ runs }, { run }) => conflictsOf(runs, run),
@@ -98,12 +99,12 @@ export const handlers: Handlers = {
   pr: toOwner("pr"),
   prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
 
-  project: ({ project }) => describeProject(project),
+  project: ({ project, catalog }) => describeProject(project, catalog),
   files: ({ project }, { query }) => matchFiles(project, query),
   configuration: ({ project }) => configurationOf(project),
-  async configure({ project }, { scope, values }) {
+  async configure({ project, runs }, { scope, values }) {
     await editConfig(project, scope, values);
-    project.slots.admit();
+    runs.slots.admit();
     return configurationOf(project);
   },
   async disallow({ project }, { command }) {
@@ -113,6 +114,6 @@ export const handlers: Handlers = {
   propose: ({ project }) => propose(project.git),
   ...integrationHandlers,
 
-  ...machineHandlers,
-  doctor: ({ project }) => examine(project.machine, project),
+  ...catalogHandlers,
+  doctor: ({ project, catalog }) => examine(catalog, project),
 };

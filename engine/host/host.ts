@@ -2,24 +2,25 @@ import { resolve } from "node:path";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
 import { Git } from "../git/git.ts";
+import { RunManager } from "../runs/run-manager.ts";
+import { Slots } from "../runs/slots.ts";
 import { readUserConfig } from "../store/config.ts";
 import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
-import { findProject } from "./find-project.ts";
-import { Machine } from "./agent-catalog.ts";
-import { RunManager } from "./hosted-project.ts";
 import { unattended } from "../workspace/environment.ts";
-import { Slots } from "../runs/slots.ts";
+import { AgentCatalog } from "./agent-catalog.ts";
+import { findProject } from "./find-project.ts";
+import { HostedProject } from "./hosted-project.ts";
 
-/** The engine in one process: a run manager for each open project, and one limit on how many runs work at once. */
+/** The engine in one process: the open projects, the user's agents, and one limit on how many runs work at once. */
 export class Host {
   /** What agents, checks and git inherit. A change to it applies to whatever starts next. */
   readonly env: Environment;
   readonly dataDir: string;
   readonly programs: string;
-  readonly machine: Machine;
-  readonly #managers = new Map<string, RunManager>();
+  readonly catalog: AgentCatalog;
+  readonly #projects = new Map<string, HostedProject>();
   readonly #slots = new Slots(() => this.#concurrency());
   readonly #closing = new AbortController();
 
@@ -28,7 +29,7 @@ export class Host {
     this.env = userEnvironment(env);
     this.dataDir = realPathOf(dataDirOf(this.env));
     this.programs = programs;
-    this.machine = new Machine(this, this.#closing.signal);
+    this.catalog = new AgentCatalog(this, this.#closing.signal);
   }
 
   /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
@@ -41,26 +42,26 @@ export class Host {
     return this;
   }
 
-  /** The manager of the project that holds a folder. Opening a project writes nothing and runs nothing of its own. */
-  async open(folder: string): Promise<RunManager> {
-    return this.#managerOf((await findProject(resolve(folder), this.env, this.dataDir)).root);
+  /** The project that holds a folder. Opening a project writes nothing and runs nothing of its own. */
+  async open(folder: string): Promise<HostedProject> {
+    return this.#projectAt((await findProject(resolve(folder), this.env, this.dataDir)).root);
   }
 
   /** As `open`, for the folder that this process was started in, which the agents of its new tasks are told of. */
-  async enter(path: string): Promise<RunManager> {
+  async enter(path: string): Promise<HostedProject> {
     const { root, folder } = await findProject(resolve(path), this.env, this.dataDir);
-    const manager = this.#managerOf(root);
-    manager.project.folder = folder;
-    return manager;
+    const hosted = this.#projectAt(root);
+    hosted.project.folder = folder;
+    return hosted;
   }
 
   /** Interrupts the working runs that this host owns, stops their processes and ends every stream. */
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all([this.machine, ...this.#managers.values()].map((part) => part.close()));
+    await Promise.all([this.catalog, ...this.#projects.values()].map((part) => part.close()));
   }
 
-  #managerOf(root: string): RunManager {
+  #projectAt(root: string): HostedProject {
     const { env, dataDir, programs } = this;
     const project = {
       root,
@@ -72,12 +73,12 @@ export class Host {
       get git(): Git {
         return new Git(root, unattended(env));
       },
-      slots: this.#slots,
-      machine: this.machine,
     };
-    const manager = this.#managers.get(root) ?? new RunManager(project, this.#closing.signal);
-    this.#managers.set(root, manager);
-    return manager;
+    const hosted =
+      this.#projects.get(root) ??
+      new HostedProject(new RunManager(project, this.#slots, this.#closing.signal), this.catalog, this.#closing.signal);
+    this.#projects.set(root, hosted);
+    return hosted;
   }
 
   #concurrency(): number {

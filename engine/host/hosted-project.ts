@@ -1,42 +1,51 @@
 import { setMaxListeners } from "node:events";
+import { refuseAgent } from "../contract/access.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
-import { isWorking, type Run } from "../contract/run.ts";
+import type { Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
+import { feed } from "../runs/feed.ts";
+import { RunManager } from "../runs/run-manager.ts";
+import { subscribe } from "../runs/subscription.ts";
 import { rememberProject } from "../store/known-projects.ts";
 import { locateTrace } from "../store/traces.ts";
-import { feed } from "../runs/feed.ts";
-import { handlers } from "./handlers.ts";
 import type { Project } from "../tasks/project.ts";
-import { Runs } from "../runs/run-manager.ts";
-import { subscribe } from "../runs/subscription.ts";
+import type { AgentCatalog } from "./agent-catalog.ts";
+import { handlers } from "./handlers.ts";
 
 /** After these, a run has a worktree, from which the way back to its project must be known. */
 const STARTS_RUNS = new Set<OperationName>(["create", "race", "start"]);
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
-export class RunManager {
+export class HostedProject {
   readonly root: string;
-  readonly #runs: Runs;
+  readonly #runs: RunManager;
+  readonly #catalog: AgentCatalog;
   readonly #closing: AbortSignal;
 
-  constructor(project: Project, closing: AbortSignal) {
-    this.root = project.root;
-    this.#runs = new Runs(project, closing);
+  constructor(runs: RunManager, catalog: AgentCatalog, closing: AbortSignal) {
+    this.root = runs.project.root;
+    this.#runs = runs;
+    this.#catalog = catalog;
     this.#closing = closing;
     setMaxListeners(0, closing);
   }
 
-  /** @param by The interface, as decisions are to name it: `cli`, `window`, `tray`. */
-  seam(by: string): Seam {
+  /**
+   * @param by The interface, as decisions are to name it: `cli`, `window`, `tray`.
+   * @param isAgent Whether an agent is calling, which then can't do what the operations table keeps for a person.
+   */
+  seam(by: string, isAgent = false): Seam {
     const runs = this.#runs;
+    const caller = { runs, project: runs.project, catalog: this.#catalog, by };
     const untilClosed = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, this.#closing]);
     return {
       async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
         try {
           const parsed = parseInput(operations[name].input, input) as Parsed<Name>;
+          if (isAgent) refuseAgent(operations[name].access, parsed);
           if (STARTS_RUNS.has(name)) rememberProject(runs.project.dataDir, runs.project.root);
-          return await handlers[name]({ runs, project: runs.project, by }, parsed);
+          return await handlers[name](caller, parsed);
         } catch (error) {
           throw VibeError.from(error);
         }
@@ -58,22 +67,22 @@ export class RunManager {
 
   /** The runs that closing the host would interrupt. */
   working(): Run[] {
-    return [...this.#runs.owners.values()].map(({ run }) => run).filter(isWorking);
+    return this.#runs.working();
   }
 
   /** Whether this host holds the run now. */
   owns(id: string): boolean {
-    return this.#runs.owners.has(id);
+    return this.#runs.ownerOf(id) !== undefined;
   }
 
   /** Resolves once this host no longer holds the run. */
   async released(id: string): Promise<void> {
-    await this.#runs.owners.get(id)?.released;
+    await this.#runs.ownerOf(id)?.released;
   }
 
   /** Lets go of a run at a gate, which keeps waiting. False if it was answered just now, and this host drives it on. */
   async leaveAtGate(id: string): Promise<boolean> {
-    return (await this.#runs.owners.get(id)?.leaveAtGate()) ?? true;
+    return (await this.#runs.ownerOf(id)?.leaveAtGate()) ?? true;
   }
 
   /** For the host. Everything else closes the host. */

@@ -1,3 +1,4 @@
+import { noAgentInstalled } from "../agents/installation.ts";
 import { refreshIntegrations } from "../agents/integrate/integration.ts";
 import { commandFile, writeCommand } from "../agents/integrate/stable-command.ts";
 import { planSignIn, planTerminalLaunch } from "../agents/launch.ts";
@@ -5,13 +6,12 @@ import { findAgent, type AgentEntry } from "../agents/registry.ts";
 import { LaunchFolder } from "../agents/terminal/launch-folder.ts";
 import { openTerminal } from "../agents/terminal/open.ts";
 import { findTerminal, type Terminal } from "../agents/terminal/terminals.ts";
-import { messageOf, VibeError } from "../contract/errors.ts";
+import { requireAllowed } from "../contract/decide.ts";
+import { messageOf } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Launch } from "../contract/terminal-operations.ts";
-import { readUserConfig } from "../store/config.ts";
-import { MARK_VARIABLE } from "../system/process-tree.ts";
-import type { LaunchPlan } from "../system/supervisor.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 import {
   changeChoice,
   checkChoice,
@@ -19,20 +19,22 @@ import {
   reviewerChoice,
   type AgentChoice,
 } from "../session/agent-choice.ts";
-import { refuseHandOver, terminalMarkOf } from "../workflows/terminal/hand-over.ts";
-import { worktreeOf } from "../workspace/workspace.ts";
+import { readUserConfig } from "../store/config.ts";
+import { MARK_VARIABLE } from "../system/process-tree.ts";
+import type { LaunchPlan } from "../system/supervisor.ts";
 import type { Project } from "../tasks/project.ts";
-import type { Runs } from "../runs/run-manager.ts";
 import { defaultsOf } from "../tasks/settings.ts";
+import { terminalMarkOf } from "../workflows/terminal/hand-over.ts";
+import { worktreeOf } from "../workspace/workspace.ts";
 
 export { runLauncher, type LaunchEnd } from "../agents/terminal/launcher.ts";
 
 /** Opens an agent's own CLI in a terminal. All that can fail is tried before a run's hosted agent is stopped. */
-export async function launch(runs: Runs, by: string, input: Parsed<"launch">): Promise<Launch> {
+export async function launch(runs: RunManager, by: string, input: Parsed<"launch">): Promise<Launch> {
   const { project } = runs;
   const found = input.run === undefined ? undefined : await runs.find(input.run);
   const handed = input.sign_in ? undefined : found;
-  if (handed) refuseHandOver(handed.run);
+  if (handed) requireAllowed(handed.run, "handOver");
   const choice = await choiceFor(project, input, found?.run);
   const entry = findAgent(project.dataDir, choice.agent);
   const { terminal, warnings } = terminalFor(project, input);
@@ -98,7 +100,7 @@ async function choiceFor(project: Project, input: Parsed<"launch">, run: Run | u
     return changeChoice(dataDir, current, input);
   }
   const agent = input.agent ?? (await defaultsOf(project)).defaults.agent;
-  if (!agent) throw new VibeError("agent_missing", `No agent is installed. Choose one from "vibe agents".`);
+  if (!agent) throw noAgentInstalled();
   return checkChoice(dataDir, { agent, profile: input.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent)) });
 }
 

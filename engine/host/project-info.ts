@@ -3,19 +3,21 @@ import { readRegistry } from "../agents/registry.ts";
 import { AgentInfo } from "../contract/agents.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { Configuration, ProjectInfo } from "../contract/operations.ts";
+import { requireIdentity } from "../git/identity.ts";
 import { currentBranch, listFiles } from "../git/repository.ts";
 import { allowedCommands } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
 import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
 import type { Project } from "../tasks/project.ts";
+import { BUILT_IN_DEFAULTS, defaultsOf } from "../tasks/settings.ts";
 import { shellFor } from "../tasks/shell.ts";
 import { startNotices } from "../tasks/start-notices.ts";
-import { BUILT_IN_DEFAULTS, defaultsOf, requireIdentity } from "../tasks/settings.ts";
+import type { AgentCatalog } from "./agent-catalog.ts";
 
 const MAX_MATCHES = 50;
 
 /** Never fails over a broken file or an unready repository: those are its `problems`. */
-export async function describeProject(project: Project): Promise<ProjectInfo> {
+export async function describeProject(project: Project, catalog: AgentCatalog): Promise<ProjectInfo> {
   const { root, git } = project;
   const problems = new Set<string>();
   const noting = async <Result>(look: () => Result | Promise<Result>): Promise<Result | undefined> => {
@@ -29,9 +31,9 @@ export async function describeProject(project: Project): Promise<ProjectInfo> {
   const [branch, branches] = await Promise.all([
     currentBranch(git),
     branchesOf(git),
-    noting(() => requireIdentity(project)),
+    noting(() => requireIdentity(git)),
   ]);
-  const agents = (await noting(() => agentsOf(project))) ?? [];
+  const agents = (await noting(() => agentsOf(catalog))) ?? [];
   const config = await noting(() => defaultsOf(project));
   const defaults = config?.defaults ?? { ...BUILT_IN_DEFAULTS, base: branch ?? undefined };
   const [remote_branches, notices] = await Promise.all([
@@ -53,8 +55,8 @@ export async function describeProject(project: Project): Promise<ProjectInfo> {
   };
 }
 
-function agentsOf(project: Project): AgentInfo[] {
-  return readRegistry(project.dataDir).map((entry) => AgentInfo.parse(project.machine.statusOf(entry)));
+function agentsOf(catalog: AgentCatalog): AgentInfo[] {
+  return readRegistry(catalog.installation.dataDir).map((entry) => AgentInfo.parse(catalog.statusOf(entry)));
 }
 
 export function configurationOf({ root, store, dataDir }: Project): Configuration {

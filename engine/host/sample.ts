@@ -6,6 +6,7 @@ import { systemCode } from "../contract/errors.ts";
 import type { ProjectConfig } from "../contract/settings.ts";
 import { Git, NO_MAINTENANCE } from "../git/git.ts";
 import type { Environment } from "../system/environment.ts";
+import { shellWord } from "../system/shell-word.ts";
 import type { Host } from "./host.ts";
 
 /** The repository's own, so that it works whatever the user's git config has or lacks. */
@@ -71,5 +72,5 @@ function newFolder(parent: string): string {
 function testCommand(env: Environment): string {
   if (env.PATH && which.sync("node", { path: env.PATH, nothrow: true })) return "node --test";
   if (process.platform === "win32") return `set ELECTRON_RUN_AS_NODE=1&& "${process.execPath}" --test`;
-  return `ELECTRON_RUN_AS_NODE=1 '${process.execPath.replaceAll("'", "'\\''")}' --test`;
+  return `ELECTRON_RUN_AS_NODE=1 ${shellWord(process.execPath)} --test`;
 }

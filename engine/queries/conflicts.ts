@@ -5,7 +5,7 @@ import type { Git } from "../git/git.ts";
 import { mergeTrees } from "../git/merge.ts";
 import { tipOf } from "../git/repository.ts";
 import { listRuns } from "../runs/feed.ts";
-import type { Runs } from "../runs/run-manager.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 
 interface OpenRun {
   run: Run;
@@ -14,7 +14,7 @@ interface OpenRun {
 }
 
 /** Tries the merges of open runs' last checkpoints, without touching any checkout. */
-export async function conflictsOf(runs: Runs, ref: string | undefined): Promise<Conflict[]> {
+export async function conflictsOf(runs: RunManager, ref: string | undefined): Promise<Conflict[]> {
   const { git } = runs.project;
   const asked = ref ? (await runs.find(ref)).run : undefined;
   if (asked && (asked.status === "done" || asked.changes.files === 0)) return [];

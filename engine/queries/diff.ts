@@ -1,14 +1,16 @@
 import type { Diff, Parsed } from "../contract/operations.ts";
+import { isReady } from "../contract/parts/checkout.ts";
+import { gate } from "../contract/stages/gate.ts";
 import { changedFiles } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { replay, settledAs } from "../git/merge.ts";
 import { treeOfWorktree } from "../git/stage.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
-import type { Runs } from "../runs/run-manager.ts";
 import { worktreeStatus } from "../workspace/worktree-status.ts";
 
 /** What a run changes now, with the edits that no checkpoint has yet. */
-export async function diffOf(runs: Runs, { run: ref, since }: Parsed<"diff">): Promise<Diff> {
+export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff">): Promise<Diff> {
   const { git } = runs.project;
   const { folder, run } = await runs.find(ref);
   const { base_commit: base, head, reviewed_commit: reviewed } = run;
@@ -21,11 +23,11 @@ export async function diffOf(runs: Runs, { run: ref, since }: Parsed<"diff">): P
   };
   // While the base is being merged in or the worktree removed, its files are not the run's change.
   const isSteady = (): boolean => worktree.isWhole && !worktree.hasAdminFile("MERGE_HEAD");
-  const isLive = run.progress.ready && !run.merged_commit && !run.kept_ref && isSteady();
+  const isLive = isReady(run) && !run.merged_commit && !run.kept_ref && isSteady();
   // Where no checkpoint could be made now, the last one is still worth seeing.
   const current = isLive ? await currentFiles().catch(() => head) : head;
 
-  const { reviewed_base: reviewedBase } = run.progress;
+  const { reviewed_base: reviewedBase } = gate.stateOf(run);
   const from =
     since === "review" && reviewed && reviewedBase ? await asReviewed(git, [reviewedBase, reviewed], base) : base;
   return { from, to: current, files: await changedFiles(git, from, current) };

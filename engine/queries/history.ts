@@ -7,7 +7,7 @@ import type { Share } from "../contract/values.ts";
 import type { Git } from "../git/git.ts";
 import { revertedCommits } from "../git/revert.ts";
 import { listRuns } from "../runs/feed.ts";
-import type { Runs } from "../runs/run-manager.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 
 type Spent = Pick<Totals, "tokens" | "costs" | "tokens_incomplete" | "costs_incomplete">;
 type Entry = HistoryRun & { shares: Share[] };
@@ -15,7 +15,10 @@ type Entry = HistoryRun & { shares: Share[] };
 /** git's dates are whole seconds, and can come from another machine's clock. */
 const CLOCK_SLACK_MS = 24 * 60 * 60_000;
 
-export async function historyOf(runs: Runs, { since = "", agent, time_zone }: Parsed<"history">): Promise<History> {
+export async function historyOf(
+  runs: RunManager,
+  { since = "", agent, time_zone }: Parsed<"history">,
+): Promise<History> {
   const calendar = calendarOf(time_zone);
   const { runs: all, warnings } = await listRuns(runs);
   const chosen = all.filter(

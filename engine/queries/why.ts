@@ -13,14 +13,14 @@ import { LogReader } from "../store/log-reader.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 import { listRuns } from "../runs/feed.ts";
 import type { Project } from "../tasks/project.ts";
-import type { Runs } from "../runs/run-manager.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 
 /** `git merge --squash` indents the messages that it gathers. */
 const TRAILER = /^\s*Vibe-(Run|Undo): ([0-9a-f-]{36})\s*$/gm;
 const NO_RUN = { uuid: null, undo: false, run: null, prompts: [], approval: null };
 
 /** Follows a line to its commit by git's blame, and from the commit's trailer to the run. */
-export async function originOf(runs: Runs, { path: given, line }: Parsed<"why">): Promise<Origin> {
+export async function originOf(runs: RunManager, { path: given, line }: Parsed<"why">): Promise<Origin> {
   const { git, store } = runs.project;
   const place = await readLine(runs.project, given, line);
   const { commit: id, ...then } = await blameLine(git, place.path, line);

@@ -1,10 +1,8 @@
-import { describeLimitation } from "../agents/limitations.ts";
-import type { AgentEntry } from "../agents/registry.ts";
 import { exhaustedPart } from "../contract/budget.ts";
 import type { RunEvent } from "../contract/events.ts";
-import type { Run } from "../contract/run.ts";
+import { Pause } from "../contract/pause.ts";
+import { phaseIs } from "../contract/phases.ts";
 import type { Journal } from "../store/journal.ts";
-import { Pause } from "../workflows/step.ts";
 
 const TICK_MS = 250;
 
@@ -14,8 +12,7 @@ export function watchBudget(journal: Journal): { signal: AbortSignal; stop: () =
 
   function look(): void {
     const { usage, active_ms, updated_at, status, phase, queue, settings } = journal.run;
-    // Landing spends nothing that a budget is there to save.
-    if (phase === "merge" && queue.length === 0) return;
+    if (phaseIs("free", phase) && queue.length === 0) return;
     const sinceLastEvent = status === "running" ? Date.now() - Date.parse(updated_at) : 0;
     const spent = exhaustedPart({ usage, active_ms: active_ms + sinceLastEvent }, settings.budget);
     if (spent) controller.abort(new Pause("budget", `The run has used its budget of ${spent}. Raise it to carry on.`));
@@ -35,14 +32,4 @@ export function watchBudget(journal: Journal): { signal: AbortSignal; stop: () =
       journal.off("stored", onStored);
     },
   };
-}
-
-/** After an agent's turn: a warning for each part of the budget of which it has reported nothing. */
-export function unenforcedParts({ shares, settings: { budget } }: Run, entry: AgentEntry): string[] {
-  const share = shares.find(({ agent }) => agent === entry.id);
-  const noCost = `${entry.name} reports no cost, so a budget of cost can't be enforced. A limit in minutes can.`;
-  return [
-    budget?.tokens && !share?.tokens ? describeLimitation(entry, "no_tokens") : [],
-    budget?.cost && !share?.costs.length ? noCost : [],
-  ].flat();
 }

@@ -50,15 +50,16 @@ export async function deliver(folder: RunFolder, { letter, force, tryToOwn }: De
     inbox.withdraw(request);
   }
   const refusal = inbox.collectRefusal(request);
-  if (refusal) throw new VibeError(refusal.code, refusal.message);
+  if (refusal) throw VibeError.fromBody(refusal);
 }
 
 function unresponsive({ id }: RunFolder, holder: ProcessIdentity, state: "posted" | "taken"): VibeError {
   const owner = `process ${holder.pid}${livenessOf(holder) === "elsewhere" ? ` on ${holder.machine}` : ""}`;
   const effect = state === "posted" ? "Nothing was changed." : "It has the command, and may still apply it.";
-  const advice = `If it is suspended, wake it. "vibe cancel ${id} --force" ends it and keeps the work.`;
+  const advice = "If it is suspended, wake it. Ending it keeps the work.";
   return new VibeError(
     "owner_unresponsive",
     `Run ${id} is held by ${owner}, which doesn't answer. ${effect} ${advice}`,
+    { remedy: { action: "force_cancel", target: id } },
   );
 }

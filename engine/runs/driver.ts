@@ -1,73 +1,46 @@
 import getPort from "get-port";
+import { nextStep } from "../contract/decide.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
-import type { PauseCode } from "../contract/values.ts";
-import { BaseClaim } from "../workflows/shared/base-claim.ts";
-import { watchBudget } from "./budget-watch.ts";
-import { Conversation } from "../session/conversation.ts";
-import { fullDiskOf, type HeldRun } from "../workspace/workspace.ts";
-import { publish } from "../workflows/pull-request/publish.ts";
-import { nextStep, type Step } from "./next-step.ts";
-import { runEnvironment } from "../workspace/environment.ts";
-import type { Release } from "./slots.ts";
-import { check, pauseUnsettled } from "../workflows/checks/check.ts";
-import { checkpoint } from "../workspace/checkpoint.ts";
-import { finishMerged } from "../workspace/clean-up.ts";
-import { Pause, type StepContext } from "../workflows/step.ts";
-import { documentGate, orderBuild, write } from "../workflows/documents/document.ts";
-import { gate } from "../workflows/gate/gate.ts";
-import { land, settle } from "../workflows/merge/land.ts";
-import { begin, prepare } from "../workspace/prepare.ts";
-import { review } from "../workflows/review/review.ts";
-import { pauseUnchanged, turn } from "../workflows/build/turn.ts";
+import { isReady } from "../contract/parts/checkout.ts";
+import { lastEditor, turnCount } from "../contract/parts/session.ts";
+import { FailurePause, Pause } from "../contract/pause.ts";
 import { enterPhase, finish, pause } from "../contract/transitions.ts";
+import type { Phase } from "../contract/values.ts";
+import { openSession } from "../session/session.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Project } from "../tasks/project.ts";
+import { workFor } from "../workflows/all.ts";
+import { BaseClaim } from "../workflows/shared/base-claim.ts";
+import type { Means, Step } from "../workflows/work.ts";
+import { checkpoint } from "../workspace/checkpoint.ts";
+import { runEnvironment } from "../workspace/environment.ts";
 import { mendWorktree } from "../workspace/mend.ts";
+import { begin } from "../workspace/prepare.ts";
+import { Processes } from "../workspace/processes.ts";
+import { fullDiskOf, type Workspace } from "../workspace/workspace.ts";
+import { watchBudget } from "./budget-watch.ts";
+import type { Release, Slots } from "./slots.ts";
 
-interface StepPlan {
-  perform: (context: StepContext) => Promise<unknown>;
-  /** It reads the worktree, which must exist and have no edit that the log lacks. */
-  usesWorktree?: true;
-  /** The agent stays up through it, as it may be needed next. */
-  keepsAgent?: true;
-  /** Whether it needs the claim on the base, or only may keep it. A turn or a gate never holds it. */
-  base?: "needs" | "keeps";
-  /** It counts against the limit on runs at once. */
-  needsSlot?: true;
-}
-
-const STEPS: Record<Step, StepPlan> = {
-  begin: { perform: begin, needsSlot: true },
-  prepare: { perform: prepare, needsSlot: true },
-  write: { perform: write, usesWorktree: true, keepsAgent: true, needsSlot: true },
-  document_gate: { perform: documentGate, usesWorktree: true },
-  order_build: { perform: orderBuild, keepsAgent: true },
-  turn: { perform: turn, usesWorktree: true, keepsAgent: true, needsSlot: true },
-  check: { perform: check, usesWorktree: true, keepsAgent: true, base: "keeps" },
-  review: { perform: review, usesWorktree: true, needsSlot: true },
-  pause_unchanged: { perform: pauseUnchanged, usesWorktree: true },
-  pause_unsettled: { perform: pauseUnsettled },
-  gate: { perform: gate, usesWorktree: true },
-  land: { perform: land, usesWorktree: true, base: "needs" },
-  publish: { perform: publish, usesWorktree: true },
-  settle: { perform: settle, base: "needs" },
-  finish: { perform: finishMerged },
-};
-
-/** The pauses that come of a program that failed. */
-const FAILURE_PAUSES = new Set<PauseCode>(["setup_failed", "landing_blocked", "pull_request_failed"]);
+/** A queued run becomes a running one once there is room for it. */
+const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace) };
 
 /**
  * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
  * left. After an abort, the caller logs why the run stopped.
  */
-export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
-  const { project, journal } = held;
+export async function drive(project: Project, slots: Slots, workspace: Workspace, stop: AbortSignal): Promise<void> {
+  const { journal, worktree } = workspace;
   const budget = watchBudget(journal);
   const signal = AbortSignal.any([stop, budget.signal]);
-  const { id, base } = journal.run;
-  const env = runEnvironment(project, id);
-  const conversation = new Conversation(held, env, signal, "builder");
-  const driver = new Driver({ ...held, env, signal, conversation, baseClaim: new BaseClaim(project, base) });
+  const env = runEnvironment(project.env, project.root, journal.run.id);
+  const driver = new Driver(slots, {
+    workspace,
+    processes: new Processes(workspace, env, signal),
+    session: openSession({ project, journal, cwd: worktree.path, env, signal }),
+    baseClaim: new BaseClaim(journal),
+    signal,
+  });
   let queuedAtStop = Infinity;
   try {
     env.VIBE_PORT = String(await getPort({ host: "127.0.0.1" }));
@@ -77,11 +50,12 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
     });
   } catch (thrown) {
     if (stop.aborted) return;
-    const error: unknown = budget.signal.aborted ? budget.signal.reason : withTrueCause(held, thrown);
+    const error: unknown = budget.signal.aborted ? budget.signal.reason : withTrueCause(workspace, thrown);
     const { run } = journal;
     // A follow-up that came while the agent was being stopped resumes the run, as one sent a moment later would.
     const resumption: NewEvent[] = run.queue.length > queuedAtStop ? [{ type: "run_queued" }] : [];
-    if (error instanceof Pause) await journal.write(...pause(run, error.code, error.message), ...resumption);
+    if (error instanceof Pause)
+      await journal.write(...pause(run, error.code, error.message, error.remedy), ...resumption);
     else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
   } finally {
     budget.stop();
@@ -89,77 +63,85 @@ export async function drive(held: HeldRun, stop: AbortSignal): Promise<void> {
 }
 
 /** A program that fails on a full disk often can't say so, since its output goes to that disk too. */
-function withTrueCause(held: HeldRun, error: unknown): unknown {
-  const fullDisk = fullDiskOf(held);
+function withTrueCause(workspace: Workspace, error: unknown): unknown {
+  const fullDisk = fullDiskOf(workspace);
   if (!fullDisk || VibeError.from(error).code === "storage") return error;
   const message = `${fullDisk.message}\n\n${messageOf(error)}`;
-  if (!(error instanceof Pause)) return new VibeError("storage", message);
-  return FAILURE_PAUSES.has(error.code) ? new Pause(error.code, message) : error;
+  if (error instanceof FailurePause) return new Pause(error.code, message);
+  return error instanceof Pause ? error : new VibeError("storage", message);
 }
 
+/** Asks the workflow for a step, gets ready for it, performs it, and asks again. It knows no stage. */
 class Driver {
-  readonly #context: StepContext;
+  readonly #slots: Slots;
+  readonly #means: Means;
+  readonly #journal: Journal;
   #releaseSlot: Release | undefined;
   /** Whose edits the worktree may hold that no checkpoint has yet. */
   #uncommitted: "agent" | "outside" | undefined;
 
-  constructor(context: StepContext) {
-    const { queue, progress } = context.journal.run;
-    this.#context = context;
-    if (progress.ready || progress.turns > 0) this.#uncommitted = queue.some(({ sent }) => sent) ? "agent" : "outside";
+  constructor(slots: Slots, means: Means) {
+    this.#slots = slots;
+    this.#means = means;
+    this.#journal = means.workspace.journal;
+    const { run } = this.#journal;
+    if (isReady(run) || turnCount(run) > 0) this.#uncommitted = lastEditor(run);
   }
 
   async run(): Promise<void> {
-    const { journal, signal } = this.#context;
-    for (let step = nextStep(journal.run); step; step = nextStep(journal.run)) {
-      // A change that has landed is always finished, so that it is never shown as cancelled.
-      if (step !== "finish") signal.throwIfAborted();
-      const plan = STEPS[step];
+    for (let next = this.#next(); next; next = this.#next()) {
+      const { step, phase } = next;
+      if (!step.unstoppable) this.#means.signal.throwIfAborted();
       // Getting ready takes time and can change the run, so the step is chosen again after it.
-      await (this.#getReadyFor(plan) ?? plan.perform(this.#context));
+      await (this.#getReadyFor(step, phase) ?? step.perform(this.#means));
     }
   }
 
   async release(): Promise<void> {
-    this.#context.baseClaim.release();
-    await this.#context.conversation.close().finally(() => this.#releaseSlot?.());
+    this.#means.baseClaim.release();
+    await this.#means.session.builder.close().finally(() => this.#releaseSlot?.());
+  }
+
+  #next(): { step: Step; phase?: Phase } | undefined {
+    const { run } = this.#journal;
+    if (run.status === "queued") return { step: BEGIN };
+    const next = nextStep(run);
+    return next && { step: workFor(next.stage).steps[next.step] as Step, phase: next.stage.phase };
   }
 
   /** Starts on the first thing that the step still needs. Undefined if there is none. */
-  #getReadyFor(plan: StepPlan): Promise<unknown> | undefined {
-    const { worktree, conversation, baseClaim } = this.#context;
-    if (!plan.base) baseClaim.release();
-    if (!plan.keepsAgent && conversation.isOpen) {
+  #getReadyFor({ needs = [], keeps = [] }: Step, phase: Phase | undefined): Promise<unknown> | undefined {
+    const { workspace, session, baseClaim } = this.#means;
+    if (!needs.includes("base") && !keeps.includes("base")) baseClaim.release();
+    if (!keeps.includes("agent") && session.builder.isOpen) {
       this.#uncommitted = "agent";
-      return conversation.close();
+      return session.builder.close();
     }
-    if (plan.needsSlot && !this.#releaseSlot) return this.#takeSlot();
-    if (plan.base === "needs" && !baseClaim.isHeld) return this.#takeBase();
-    if (!plan.usesWorktree) return undefined;
-    if (!worktree.isWhole) return this.#findWorktree();
+    if (needs.includes("slot") && !this.#releaseSlot) return this.#takeSlot();
+    if (needs.includes("base") && !baseClaim.isHeld) return this.#takeBase(phase);
+    if (!needs.includes("checkpoint")) return undefined;
+    if (!workspace.worktree.isWhole) return this.#findWorktree();
     const cause = this.#uncommitted;
     this.#uncommitted = undefined;
-    return cause && checkpoint(this.#context, cause);
+    return cause && checkpoint(workspace, cause);
   }
 
   async #takeSlot(): Promise<void> {
-    const { project, journal, signal } = this.#context;
-    if (!project.slots.isFree && journal.run.status !== "queued") journal.append({ type: "run_queued" });
-    this.#releaseSlot = await project.slots.take(signal);
+    if (!this.#slots.isFree && this.#journal.run.status !== "queued") this.#journal.append({ type: "run_queued" });
+    this.#releaseSlot = await this.#slots.take(this.#means.signal);
   }
 
-  /** The wait can be long. It shows as part of the merge, and what lands is what the worktree holds after it. */
-  #takeBase(): Promise<void> {
-    const { journal, baseClaim, signal } = this.#context;
-    journal.append(...enterPhase(journal.run, "merge"));
+  /** The wait can be long. It shows as part of the step's phase, and the step gets what the worktree holds after it. */
+  #takeBase(phase: Phase | undefined): Promise<void> {
+    if (phase) this.#journal.append(...enterPhase(this.#journal.run, phase));
     this.#uncommitted ??= "outside";
-    return baseClaim.take(signal);
+    return this.#means.baseClaim.take(this.#means.signal);
   }
 
   async #findWorktree(): Promise<void> {
-    const { journal, worktree } = this.#context;
-    await mendWorktree(this.#context);
+    const { workspace } = this.#means;
+    await mendWorktree(workspace);
     this.#uncommitted = "outside";
-    if (!worktree.isWhole) await journal.write({ type: "worktree_lost" });
+    if (!workspace.worktree.isWhole) await this.#journal.write({ type: "worktree_lost" });
   }
 }

@@ -1,13 +1,14 @@
 import type { FSWatcher } from "node:fs";
 import { join } from "node:path";
+import { detourOf } from "../contract/decide.ts";
 import { messageOf } from "../contract/errors.ts";
-import { compareRuns, isBeingTakenBack, isWorking, type Run } from "../contract/run.ts";
+import { compareRuns, isWorking, type Run } from "../contract/run.ts";
 import type { FeedUpdate } from "../contract/seam.ts";
 import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { stampOf } from "../system/files.ts";
 import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
-import type { Runs } from "./run-manager.ts";
+import type { RunManager } from "./run-manager.ts";
 import { PROBE_MS } from "./subscription.ts";
 
 /** Reading a run blocks, and a project can have thousands. */
@@ -25,11 +26,11 @@ interface Seen {
 }
 
 /** Every run that can be opened, oldest first, and a sentence about each that can't. */
-export function listRuns(runs: Runs): Promise<FeedUpdate> {
+export function listRuns(runs: RunManager): Promise<FeedUpdate> {
   return new Survey(runs).look(new Set());
 }
 
-export async function* feed(runs: Runs, signal: AbortSignal): AsyncGenerator<FeedUpdate> {
+export async function* feed(runs: RunManager, signal: AbortSignal): AsyncGenerator<FeedUpdate> {
   const survey = new Survey(runs);
   const wakeup = new Wakeup();
   let announced = new Set<string>();
@@ -56,12 +57,12 @@ export async function* feed(runs: Runs, signal: AbortSignal): AsyncGenerator<Fee
 
 /** Finds the runs that have changed since its last look. */
 class Survey {
-  readonly #runs: Runs;
+  readonly #runs: RunManager;
   readonly #seen = new Map<string, Seen>();
   #storeStamp: string | undefined;
   #sweepAt = 0;
 
-  constructor(runs: Runs) {
+  constructor(runs: RunManager) {
     this.#runs = runs;
   }
 
@@ -109,7 +110,7 @@ class Survey {
     try {
       const run = await this.#runs.read(folder);
       seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
-      seen.isLive = run && (isWorking(run) || isBeingTakenBack(run) || run.progress.terminal !== null);
+      seen.isLive = run && (isWorking(run) || detourOf(run) !== undefined);
       return seen.state === before ? undefined : run;
     } catch (error) {
       seen.warning = `Run ${folder.id} can't be opened. ${messageOf(error)}`;

@@ -2,28 +2,32 @@ import { lstatSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { parseInput, VibeError } from "../contract/errors.ts";
+import { VibeError } from "../contract/errors.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { ifExists } from "../system/files.ts";
-import type { CommandContext } from "../workflows/command-context.ts";
+import type { CommandContext } from "../workflows/work.ts";
 import { cleanUp } from "../workspace/clean-up.ts";
 
-const Prune = z.object({
-  /** The bytes of traces that an earlier try removed and could not log. */
-  freed: z.int().min(0).default(0),
-  has_branch: z.boolean().default(false),
-});
+export const Prune = z
+  .object({
+    /** The bytes of traces that an earlier try removed and could not log. */
+    freed: z.int().min(0).default(0),
+    has_branch: z.boolean().default(false),
+  })
+  .prefault({});
 
 /** Removes a done run's traces and any worktree or branch that it left. Its log, attachments and refs stay. Safe to repeat. */
-export async function removeLeftovers(context: CommandContext, input: unknown = {}): Promise<void> {
-  const { journal, worktree, log } = context;
-  const { freed, has_branch } = parseInput(Prune, input);
+export async function removeLeftovers(
+  { workspace, log }: CommandContext,
+  { freed, has_branch }: z.output<typeof Prune>,
+): Promise<void> {
+  const { journal, worktree } = workspace;
   const { id, status } = journal.run;
   if (status !== "done") throw new VibeError("wrong_state", `Run ${id} was brought back, and needs its files.`);
   const bytes = freed + (await bytesIn(journal.folder.traces)) + (await bytesIn(worktree.path));
   // First, as keeping the worktree's edits needs room on the disk.
   await removeTraces(journal.folder);
-  if (worktree.exists || has_branch) await cleanUp(context);
+  if (worktree.exists || has_branch) await cleanUp(workspace);
   await log({ type: "pruned", bytes });
 }
 

@@ -8,7 +8,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { listRuns } from "./feed.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
 import type { Project } from "../tasks/project.ts";
-import { refuseLaterRun, type Runs } from "./run-manager.ts";
+import { refuseLaterRun, type RunManager } from "./run-manager.ts";
 import { bytesIn, removeTraces } from "./leftovers.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -22,7 +22,7 @@ interface Leftovers {
 }
 
 /** Has the owner of each old, done run remove its leftovers. One run that can't be pruned doesn't stop the rest. */
-export async function pruneRuns(runs: Runs, input: Parsed<"prune">, by: string): Promise<Pruning> {
+export async function pruneRuns(runs: RunManager, input: Parsed<"prune">, by: string): Promise<Pruning> {
   const { runs: all, warnings } = await listRuns(runs);
   const cutoff = Date.now() - input.older_than_days * DAY_MS;
   const old = all.filter(({ status, updated_at }) => status === "done" && Date.parse(updated_at) <= cutoff);
@@ -59,7 +59,7 @@ async function findLeftovers(project: Project, old: Run[], warnings: string[]): 
 }
 
 /** Gives what was freed. A run that fails is tried again after the others, when the disk has all the room it will get. */
-async function removeAll(runs: Runs, found: Leftovers[], by: string, warnings: string[]): Promise<Sizes[]> {
+async function removeAll(runs: RunManager, found: Leftovers[], by: string, warnings: string[]): Promise<Sizes[]> {
   const { git, store } = runs.project;
   const isUntracked = !(await isTracked(git, `${store.relative(store.tasks)}/`));
   const prune = ({ folder, hasBranch }: Leftovers, freed: number): Promise<Run> =>

@@ -1,3 +1,4 @@
+import { knownKeys } from "../agents/profiles/keys.ts";
 import { VibeError } from "../contract/errors.ts";
 import { whyOnlyShown } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
@@ -5,45 +6,55 @@ import { isWorking, type Run } from "../contract/run.ts";
 import { failureIn, holderOf, tryClaim, type Claim } from "../store/claim.ts";
 import type { Letter } from "../store/inbox.ts";
 import { Journal } from "../store/journal.ts";
-import type { RunFolder } from "../store/layout.ts";
+import { noSuchRun, type RunFolder } from "../store/layout.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { stampOf } from "../system/files.ts";
 import type { ProcessIdentity } from "../system/identity.ts";
 import { createTask } from "../tasks/create.ts";
-import { deliver } from "./delivery.ts";
-import { holdRun, refuseForeignRun } from "../workspace/workspace.ts";
-import { Owner } from "./run-owner.ts";
 import type { Project } from "../tasks/project.ts";
-import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
 import { stopOrphans } from "../workspace/mend.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
+import { deliver } from "./delivery.ts";
+import { refuseForeignRun } from "./foreign.ts";
+import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
+import { RunOwner } from "./run-owner.ts";
+import type { Slots } from "./slots.ts";
 
 const NOT_SAVED = "The run stopped because its log could not be written.";
 const HOST_GONE = "The process that was driving this run has ended.";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
-export class Runs {
+export class RunManager {
   readonly project: Project;
+  readonly slots: Slots;
   readonly #closing: AbortSignal;
-  readonly #owners = new Map<string, Owner>();
+  readonly #owners = new Map<string, RunOwner>();
   readonly #recoveries = new Map<string, Promise<void>>();
   /** The runs that are done, by folder. There can be thousands, every feed reads them all, and they seldom change. */
   readonly #done = new Map<string, { stamp: string; run: Run }>();
   /** Work that may yet take a claim, which closing waits for. */
   readonly #claiming = new Set<Promise<unknown>>();
 
-  constructor(project: Project, closing: AbortSignal) {
+  constructor(project: Project, slots: Slots, closing: AbortSignal) {
+    this.slots = slots;
     this.project = project;
     this.#closing = closing;
   }
 
-  get owners(): ReadonlyMap<string, Owner> {
-    return this.#owners;
+  /** The runs that closing the host would interrupt. */
+  working(): Run[] {
+    return [...this.#owners.values()].map(({ run }) => run).filter(isWorking);
+  }
+
+  /** This host's hold on a run, if it has one now. */
+  ownerOf(id: string): RunOwner | undefined {
+    return this.#owners.get(id);
   }
 
   /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
   async read(folder: RunFolder): Promise<Run | undefined> {
     const run = await this.#load(folder);
-    if (!run || !needsRecovery(this.project, run)) return run;
+    if (!run || !needsRecovery(run, this.project.dataDir)) return run;
     if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
     if (whyOnlyShown(run)) return isWorking(run) ? asInterrupted(run, HOST_GONE) : run;
     try {
@@ -62,8 +73,7 @@ export class Runs {
   async find(ref: string | RunFolder): Promise<{ folder: RunFolder; run: Run }> {
     const folder = typeof ref === "string" ? this.project.store.locate(ref) : ref;
     const run = await this.read(folder);
-    if (!run)
-      throw new VibeError("not_found", `There is no run ${folder.id} in this project. "vibe list" shows the runs.`);
+    if (!run) throw noSuchRun(folder.id);
     return { folder, run };
   }
 
@@ -117,10 +127,10 @@ export class Runs {
     return run;
   }
 
-  #tryToOwn(folder: RunFolder, isUntracked: boolean, despite?: ProcessIdentity): Promise<Owner | undefined> {
+  #tryToOwn(folder: RunFolder, isUntracked: boolean, despite?: ProcessIdentity): Promise<RunOwner | undefined> {
     return this.#whileOpen(async () => {
       if (!despite && holderOf(folder.claims)) return undefined;
-      if (!isUntracked) await refuseForeignRun(this.project, folder);
+      if (!isUntracked) await refuseForeignRun(this.project.git, folder);
       const taken = await this.#take(folder, despite);
       return taken && this.#own(taken.journal, taken.claim);
     });
@@ -151,10 +161,11 @@ export class Runs {
     let journal: Journal | undefined;
     try {
       journal = await Journal.open(folder);
+      journal.secrets.add(...knownKeys(this.project));
       // Its last owner may have changed it since it was read.
       refuseLaterRun(journal.run);
       const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
-      if (needsRecovery(this.project, journal.run)) await recover(holdRun(this.project, journal), reason);
+      if (needsRecovery(journal.run, this.project.dataDir)) await recover(openWorkspace(this.project, journal), reason);
       return { claim, journal };
     } catch (error) {
       await journal?.close();
@@ -163,9 +174,9 @@ export class Runs {
     }
   }
 
-  #own(journal: Journal, claim: Claim): Owner {
+  #own(journal: Journal, claim: Claim): RunOwner {
     const { id } = journal.folder;
-    const owner = new Owner(this.project, journal, claim);
+    const owner = new RunOwner(this.project, this.slots, journal, claim);
     this.#owners.set(id, owner);
     void owner.released.then(() => {
       if (this.#owners.get(id) === owner) this.#owners.delete(id);

@@ -4,15 +4,18 @@ import { z } from "zod";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import { whyUnanswerable } from "../contract/later.ts";
+import { lifecycle } from "../contract/parts/lifecycle.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
-import { applyCommand } from "./commands.ts";
-import { drive } from "./driver.ts";
-import { holdRun, type HeldRun } from "../workspace/workspace.ts";
 import type { Project } from "../tasks/project.ts";
-import { Pause } from "../workflows/step.ts";
+import { ALL_WORK } from "../workflows/all.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { applyCommand } from "./commands/apply.ts";
+import { drive } from "./driver.ts";
+import { seeThrough } from "./recovery.ts";
+import type { Slots } from "./slots.ts";
 
 const INBOX_POLL_MS = 500;
 const HOST_CLOSED = "Vibe was closed while this run was working. Nothing is lost: resume to carry on.";
@@ -24,10 +27,12 @@ const Answer = z.object({ approval: z.string() });
  * This host's hold on one run. It applies commands one at a time, from this process and from the inbox, keeps a driver
  * going while the run has work, and lets go once the run has stopped.
  */
-export class Owner {
+export class RunOwner {
   /** Resolves once the claim is let go. It never rejects. */
   readonly released: Promise<void>;
-  readonly #held: HeldRun;
+  readonly #project: Project;
+  readonly #slots: Slots;
+  readonly #workspace: Workspace;
   readonly #claim: Claim;
   readonly #inbox: Inbox;
   readonly #watcher: FSWatcher | undefined;
@@ -39,8 +44,10 @@ export class Owner {
   #onReleased = (): void => {};
   #failure: VibeError | undefined;
 
-  constructor(project: Project, journal: Journal, claim: Claim) {
-    this.#held = holdRun(project, journal);
+  constructor(project: Project, slots: Slots, journal: Journal, claim: Claim) {
+    this.#project = project;
+    this.#slots = slots;
+    this.#workspace = openWorkspace(project, journal);
     this.#claim = claim;
     this.#inbox = new Inbox(journal.folder.inbox);
     this.#watcher = this.#inbox.watch(() => this.wake());
@@ -52,7 +59,7 @@ export class Owner {
   }
 
   get run(): Run {
-    return this.#held.journal.run;
+    return this.#workspace.journal.run;
   }
 
   /** Applies a command from this process. Undefined if the run was let go first, and the command must go elsewhere. */
@@ -60,8 +67,8 @@ export class Owner {
     return this.#act(async () => {
       await this.#readInbox();
       await this.#apply(letter);
-      await this.#held.journal.write();
-      return this.#held.journal.stored;
+      await this.#workspace.journal.write();
+      return this.#workspace.journal.stored;
     });
   }
 
@@ -84,7 +91,7 @@ export class Owner {
     this.#driver?.controller.abort();
     await this.#act(async () => {
       await this.#stopDriver();
-      if (isWorking(this.run)) this.#held.journal.append({ type: "interrupted", reason: HOST_CLOSED });
+      if (isWorking(this.run)) this.#workspace.journal.append({ type: "interrupted", reason: HOST_CLOSED });
       await this.#release();
     });
   }
@@ -99,7 +106,7 @@ export class Owner {
     if (this.#failure || !(isWorking(this.run) || (isAtGate(this.run) && this.#hasDriven))) return this.#release();
     if (this.#driver || isAtGate(this.run)) return;
     const controller = new AbortController();
-    const done = drive(this.#held, controller.signal)
+    const done = drive(this.#project, this.#slots, this.#workspace, controller.signal)
       .catch((error: unknown) => this.#fail(VibeError.from(error)))
       .finally(() => {
         this.#driver = undefined;
@@ -112,7 +119,7 @@ export class Owner {
   async #readInbox(): Promise<void> {
     for (const request of this.#inbox.pending()) {
       const letter = this.#inbox.take(request);
-      const isApplied = this.run.progress.requests.includes(request);
+      const isApplied = lifecycle.stateOf(this.run).requests.includes(request);
       try {
         if (letter && !isApplied) await this.#apply(letter, request);
         this.#inbox.answer(request);
@@ -125,13 +132,14 @@ export class Owner {
   async #apply(letter: Letter, request?: string): Promise<void> {
     refuseLaterApproval(this.run, letter);
     const log = (...events: NewEvent[]): Promise<void> =>
-      this.#held.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
-    await applyCommand({ ...this.#held, by: letter.by, log, stopDriver: () => this.#stopDriver() }, letter).catch(
-      (error: unknown) => {
-        // What would pause a step is a reason to refuse a command.
-        throw error instanceof Pause ? new VibeError("wrong_state", error.message) : error;
-      },
-    );
+      this.#workspace.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
+    const workspace = this.#workspace;
+    const stop = async (): Promise<void> => {
+      await this.#stopDriver();
+      for (const work of ALL_WORK) await work.stop?.(workspace);
+    };
+    const context = { project: this.#project, workspace, by: letter.by, log, stop };
+    await applyCommand({ ...context, seeThrough: () => seeThrough(workspace) }, letter);
   }
 
   async #stopDriver(): Promise<void> {
@@ -151,7 +159,7 @@ export class Owner {
     this.#watcher?.close();
     clearInterval(this.#timer);
     await this.#stopDriver();
-    await this.#held.journal.close().catch(() => {});
+    await this.#workspace.journal.close().catch(() => {});
     this.#claim.release(this.#failure?.message);
     this.#onReleased();
   }

@@ -7,14 +7,14 @@ import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { Wakeup, watchPath } from "../system/wakeup.ts";
-import type { Runs } from "./run-manager.ts";
+import type { RunManager } from "./run-manager.ts";
 
 /** How often a reader looks whether a run's owner is still alive. */
 export const PROBE_MS = 500;
 
 /** Follows the log itself, so stored and live events are one stream, and it is the same whoever owns the run. */
 export async function* subscribe(
-  runs: Runs,
+  runs: RunManager,
   ref: string,
   after: number,
   signal: AbortSignal,

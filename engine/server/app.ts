@@ -1,9 +1,17 @@
 import { Hono, type Context } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { parseInput, VibeError } from "../contract/errors.ts";
-import { API_ROOT, OPERATION_NAMES, PairRequest, routeOf, type Pairing, type PairingCode } from "../contract/http.ts";
+import {
+  AGENT_HEADER,
+  API_ROOT,
+  OPERATION_NAMES,
+  PairRequest,
+  routeOf,
+  type Pairing,
+  type PairingCode,
+} from "../contract/http.ts";
 import type { Seam } from "../contract/seam.ts";
-import type { RunManager } from "../host/hosted-project.ts";
+import type { HostedProject } from "../host/hosted-project.ts";
 import type { Credentials } from "./credentials.ts";
 import { eventStream, sseEvent } from "./event-stream.ts";
 import { respondWithError } from "./failures.ts";
@@ -30,8 +38,9 @@ interface Parts {
 
 /** Every route. Their order matters: each guard covers all that come after it. */
 export function createApp({ credentials, projects, programs, ready, pairingCode }: Parts): Hono {
-  const managerOf = ({ req }: Context): RunManager => projects.manager(req.param("project"));
-  const seamOf = (context: Context): Seam => managerOf(context).seam(clientNameOf(context.req));
+  const managerOf = ({ req }: Context): HostedProject => projects.manager(req.param("project"));
+  const seamOf = (context: Context): Seam =>
+    managerOf(context).seam(clientNameOf(context.req), Boolean(context.req.header(AGENT_HEADER)));
   const app = new Hono();
   app.onError(respondWithError);
   app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }), refuseForeigners);

@@ -4,7 +4,7 @@ import { LIMITS } from "../contract/limits.ts";
 
 /** No 0, 1, I, L, O or U, which are mistaken for others when a code is typed. */
 const CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ";
-const NEW_CODE_ADVICE = 'Get a new one from "vibe pair".';
+const NEW_CODE = { remedy: { action: "pair" } } as const;
 
 interface IssuedCode {
   code: string;
@@ -36,12 +36,16 @@ export class Credentials {
   /** Uses a code up, and gives the project that it was made for. Case, spaces and dashes don't matter. */
   redeemCode(typed: string): string {
     if (this.#wrongGuesses >= LIMITS.pairingGuesses) {
-      throw new VibeError("locked_out", `Too many wrong codes were tried, so no code works now. ${NEW_CODE_ADVICE}`);
+      throw new VibeError(
+        "locked_out",
+        `Too many wrong codes were tried, so no code works now. Get a new one.`,
+        NEW_CODE,
+      );
     }
     const match = this.#liveCodes().find(({ code }) => isSameSecret(bare(code), bare(typed)));
     if (!match) {
       this.#wrongGuesses += 1;
-      throw new VibeError("unauthorized", `That code is wrong, used or expired. ${NEW_CODE_ADVICE}`);
+      throw new VibeError("unauthorized", `That code is wrong, used or expired. Get a new one.`, NEW_CODE);
     }
     this.#codes = this.#codes.filter((issued) => issued !== match);
     return match.project;

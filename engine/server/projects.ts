@@ -2,17 +2,17 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { API_ROOT, type ServedProject } from "../contract/http.ts";
-import type { RunManager } from "../host/hosted-project.ts";
+import type { HostedProject } from "../host/hosted-project.ts";
 
 /** The projects that a server offers. Only its own process can add one: no request opens a folder. */
 export class Projects {
-  readonly #managers = new Map<string, RunManager>();
+  readonly #managers = new Map<string, HostedProject>();
 
-  add(manager: RunManager): void {
+  add(manager: HostedProject): void {
     this.#managers.set(projectIdOf(manager.root), manager);
   }
 
-  manager(id = ""): RunManager {
+  manager(id = ""): HostedProject {
     const manager = this.#managers.get(id);
     if (manager) return manager;
     throw new VibeError("not_found", `This server has no such project. GET ${API_ROOT}/projects lists those it has.`);

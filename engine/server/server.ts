@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
 import type { PairingCode, ServedProject } from "../contract/http.ts";
 import type { Host } from "../host/host.ts";
-import type { RunManager } from "../host/hosted-project.ts";
+import type { HostedProject } from "../host/hosted-project.ts";
 import { announce, liveAnnouncements, withdraw, type Announcement } from "../system/announcements.ts";
 import { ownIdentity } from "../system/identity.ts";
 import { createApp } from "./app.ts";
@@ -61,7 +61,7 @@ export class Server {
   }
 
   /** Offers a project, and tells local clients. */
-  serve(manager: RunManager): ServedProject {
+  serve(manager: HostedProject): ServedProject {
     this.#projects.add(manager);
     if (this.#http.listening) announce(this.#dataDir, this.#announcement());
     return this.#projects.describe(projectIdOf(manager.root), this.url);

@@ -1,4 +1,4 @@
-import { RequestError, type ContentBlock, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
 import { Agent, type Answer, type PermissionRequest } from "../agents/agent.ts";
 import { hostedServer } from "../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../agents/launch.ts";
@@ -8,20 +8,21 @@ import { modeFor } from "../agents/modes.ts";
 import { Refusal } from "../agents/refusal.ts";
 import { findAgent, type AgentEntry } from "../agents/registry.ts";
 import { messageOf } from "../contract/errors.ts";
+import { turnCount } from "../contract/parts/session.ts";
+import { phaseIs } from "../contract/phases.ts";
 import { unsentDenials } from "../contract/run.ts";
-import { isReadOnly } from "../contract/workflows.ts";
-import type { Environment } from "../system/environment.ts";
+import { withdraw } from "../contract/transitions.ts";
 import { ownTurn, unlessAborted } from "../system/wakeup.ts";
 import { reviewerChoice, type AgentChoice } from "./agent-choice.ts";
-import { unenforcedParts } from "../runs/budget-watch.ts";
-import type { HeldRun } from "../workspace/workspace.ts";
-import { withdraw } from "../contract/transitions.ts";
 import { briefOf } from "./brief.ts";
 import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
 import { decidePermission } from "./permission.ts";
-import { composePrompt, composeReviewPrompt } from "./prompts.ts";
+import { composePrompt, composeReviewPrompt, type Order } from "./prompts.ts";
 import { Recorder } from "./recorder.ts";
+import { asPause } from "./refusals.ts";
 import { SilenceWatch } from "./silence.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { unenforcedParts } from "./unenforced.ts";
 
 const INTERNAL_ERROR = -32603;
 
@@ -46,22 +47,20 @@ export interface TurnEnd {
  * conversation, and a reviewer always starts a new one.
  */
 export class Conversation {
-  readonly #held: HeldRun;
-  readonly #env: Environment;
+  readonly #surroundings: Surroundings;
   readonly #isReviewer: boolean;
   readonly #signal: AbortSignal;
   #live: Live | undefined;
   #lastWords = "";
 
-  constructor(held: HeldRun, env: Environment, signal: AbortSignal, role: "builder" | "reviewer") {
-    this.#held = held;
+  constructor(surroundings: Surroundings, role: "builder" | "reviewer") {
+    this.#surroundings = surroundings;
     this.#isReviewer = role === "reviewer";
-    this.#env = env;
-    this.#signal = signal;
+    this.#signal = surroundings.signal;
   }
 
-  get choice(): AgentChoice {
-    const { project, journal } = this.#held;
+  get #choice(): AgentChoice {
+    const { project, journal } = this.#surroundings;
     return this.#isReviewer ? reviewerChoice(project.dataDir, journal.run.settings) : journal.run.settings;
   }
 
@@ -74,22 +73,27 @@ export class Conversation {
     return this.#lastWords;
   }
 
-  /** Sends a reviewer's text, or without one the run's queued messages, and records the turn. */
-  async turn(text?: string): Promise<TurnEnd> {
-    const { journal } = this.#held;
+  /** Sends the queued messages and the order, and records the turn. Pauses the run if the agent's provider refuses. */
+  turn(order: Order): Promise<TurnEnd> {
+    return this.#turn(order).catch((error: unknown) => {
+      throw asPause(error, this.#surroundings.project.dataDir, () => this.#choice);
+    });
+  }
+
+  async #turn(order: Order): Promise<TurnEnd> {
+    const { journal } = this.#surroundings;
     const live = this.#live ?? (await this.#open());
     const { entry, agent, recorder, silence, brief } = live;
     const signal = AbortSignal.any([this.#signal, live.broken.signal]);
-    await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !isReadOnly(journal.run.phase)));
+    await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !phaseIs("readOnly", journal.run.phase)));
     const { run } = journal;
-    const { progress, session } = run;
-    const messages = text === undefined ? run.queue : unsentDenials(run);
-    const knowsSent = session?.informed === true || brief !== undefined;
-    const prompt: ContentBlock[] =
-      text !== undefined
-        ? composeReviewPrompt(journal.folder, messages, text)
-        : composePrompt(journal.folder, { run, brief, knowsSent, takesImages: agent.takesImages });
-    const turn = progress.turns + 1;
+    // All that a reviewer hears of the queue is why its own requests were denied.
+    const messages = this.#isReviewer ? unsentDenials(run) : run.queue;
+    const knowsSent = run.session?.informed === true || brief !== undefined;
+    const prompt = this.#isReviewer
+      ? composeReviewPrompt(journal.folder, messages, order)
+      : composePrompt(journal.folder, { run, order, brief, knowsSent, takesImages: agent.takesImages });
+    const turn = turnCount(run) + 1;
     live.brief = undefined;
     await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
 
@@ -138,13 +142,13 @@ export class Conversation {
   }
 
   async #open(): Promise<Live> {
-    const { project, journal, worktree } = this.#held;
+    const { project, journal, cwd, env } = this.#surroundings;
     const { uuid, queue } = journal.run;
-    const { agent: id, profile, model } = this.choice;
+    const { agent: id, profile, model } = this.#choice;
     const session = this.#isReviewer ? null : journal.run.session;
     const entry = findAgent(project.dataDir, id);
     await noticeOnce(journal, warningsFor(entry, journal.run.settings));
-    const recorder = new Recorder(journal, worktree.path, entry);
+    const recorder = new Recorder(journal, cwd, entry);
     const silence = new SilenceWatch(journal, entry, () => recorder.toolAtWork);
     const broken = new AbortController();
     const storing = (store: () => void): void => {
@@ -154,7 +158,7 @@ export class Conversation {
         broken.abort(error);
       }
     };
-    const request = { env: this.#env, cwd: worktree.path, profile, model, signal: this.#signal };
+    const request = { env, cwd, profile, model, signal: this.#signal };
     const plan = await planAcpLaunch(entry, project, request);
     if (plan.key) journal.secrets.add(plan.key);
     await ownTurn();
@@ -207,7 +211,7 @@ export class Conversation {
     } catch (error) {
       // A lapsed login or a rate limit says nothing about the conversation, however often it comes.
       if (!(error instanceof Refusal) || error.kind !== "other") throw error;
-      if (await hasFailedToOpen(this.#held.journal)) return error.message;
+      if (await hasFailedToOpen(this.#surroundings.journal)) return error.message;
       error.message +=
         "\nIts conversation is kept. If it can't be reopened next time, a new one is briefed from the log.";
       throw error;
@@ -217,7 +221,12 @@ export class Conversation {
   async #decide({ recorder, broken }: Live, request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
     if (this.#signal.aborted || broken.signal.aborted) return "cancel";
     try {
-      return await decidePermission(this.#held, recorder.logRequested(request.call), request.canAllowOnce, signal);
+      return await decidePermission(
+        this.#surroundings,
+        recorder.logRequested(request.call),
+        request.canAllowOnce,
+        signal,
+      );
     } catch (error) {
       broken.abort(error);
       return "cancel";

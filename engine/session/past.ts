@@ -1,6 +1,7 @@
 // What a conversation needs to know of the run's past, and the fold doesn't keep.
 import { addTokens, type Tokens } from "../agents/tokens.ts";
 import type { RunEvent } from "../contract/events.ts";
+import { notices } from "../contract/transitions.ts";
 import type { Journal } from "../store/journal.ts";
 import { LogReader } from "../store/log-reader.ts";
 
@@ -9,7 +10,7 @@ export async function noticeOnce(journal: Journal, messages: string[]): Promise<
   if (messages.length === 0) return;
   const unsaid = new Set(messages);
   for await (const event of eventsOf(journal)) if (event.type === "notice") unsaid.delete(event.message);
-  await journal.write(...[...unsaid].map((message) => ({ type: "notice" as const, message })));
+  await journal.write(...notices([...unsaid]));
 }
 
 export async function tokensOfSession(journal: Journal, session: string): Promise<Tokens> {

@@ -2,12 +2,12 @@ import { on } from "node:events";
 import type { Answer } from "../agents/agent.ts";
 import { changesFiles, reasonToAllow } from "../agents/policy.ts";
 import type { RunEvent } from "../contract/events.ts";
-import { firstLine } from "../contract/wording.ts";
-import { isReadOnly } from "../contract/workflows.ts";
-import { allowedCommands } from "../store/allowed-commands.ts";
-import type { HeldRun } from "../workspace/workspace.ts";
+import { phaseIs } from "../contract/phases.ts";
 import { withdraw } from "../contract/transitions.ts";
+import { firstLine } from "../contract/wording.ts";
+import { allowedCommands } from "../store/allowed-commands.ts";
 import type { LoggedCall } from "./recorder.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 const NO_SINGLE_YES = "The agent offers no way to allow this only once, and would stop asking.";
 
@@ -19,7 +19,7 @@ const NO_SINGLE_YES = "The agent offers no way to allow this only once, and woul
  * @param signal Aborts if the agent takes the request back.
  */
 export async function decidePermission(
-  { project, journal, worktree }: HeldRun,
+  { project, journal, cwd }: Surroundings,
   { call, details, paths }: LoggedCall,
   canAllowOnce: boolean,
   signal: AbortSignal,
@@ -32,10 +32,10 @@ export async function decidePermission(
     const isStanding = permissions === "all" || (command !== undefined && commands().includes(command));
     return isStanding ? "allow_always" : undefined;
   };
-  const policy = { permissions, worktree: worktree.path, commands: commands() };
+  const policy = { permissions, worktree: cwd, commands: commands() };
   const { phase } = journal.run;
   const allowance = reasonToAllow({ kind: details.tool_kind, command, paths }, policy);
-  const isForbidden = isReadOnly(phase) && changesFiles(details.tool_kind);
+  const isForbidden = phaseIs("readOnly", phase) && changesFiles(details.tool_kind);
   const denial = isForbidden ? `No file may change in the ${phase} phase.` : allowance && !yes() && NO_SINGLE_YES;
   const comment = denial || allowance;
   if (!isForbidden && !yes()) {

@@ -125,7 +125,7 @@ export class Store {
     const letter = /[a-z]$/.exec(ref)?.[0] ?? "";
     const matches = this.runs(Number.parseInt(ref)).filter(({ id }) => id.endsWith(letter));
     const [only] = matches;
-    if (!only) throw new VibeError("not_found", `There is no run ${ref} in this project. "vibe list" shows the runs.`);
+    if (!only) throw noSuchRun(ref);
     if (matches.length === 1) return only;
     throw new VibeError(
       "invalid_input",
@@ -171,4 +171,8 @@ export function slugOf(title: string): string {
     .match(/[a-z0-9]+/g) ?? ["task"];
   const slug = words.join("-");
   return slug.length <= 40 ? slug : slug.slice(0, 41).replace(/-[^-]*$/, "");
+}
+
+export function noSuchRun(ref: string): VibeError {
+  return new VibeError("not_found", `There is no run ${ref} in this project.`, { remedy: { action: "list" } });
 }

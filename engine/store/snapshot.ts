@@ -3,16 +3,16 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
-import { fold, FOLD_VERSION } from "../contract/fold.ts";
+import { fold, FOLD_VERSION, foldedRunSchema } from "../contract/fold.ts";
 import { lenient } from "../contract/lenient.ts";
-import { Run } from "../contract/run.ts";
+import type { Run } from "../contract/run.ts";
 import { ifExists, parseJson } from "../system/files.ts";
 import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
 /** A list checks one for every run. */
-const Snapshot = z.compile(lenient(Run));
+const Snapshot = z.compile(lenient(foldedRunSchema()));
 
 /**
  * The fold of a run's log. It costs one small read and a `stat` when `run.json` is current; otherwise only what the

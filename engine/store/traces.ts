@@ -23,10 +23,9 @@ export function locateTrace(folder: RunFolder, call: string): { file: string; by
   const file = realPathOf(traceFile(folder, call));
   const stats = isInside(folder.traces, file) ? ifExists(() => statSync(file)) : undefined;
   if (!stats?.isFile()) {
-    throw new VibeError(
-      "not_found",
-      `Run ${folder.id} has no output for ${call}, or it was pruned. "vibe trace ${folder.id}" lists its calls.`,
-    );
+    throw new VibeError("not_found", `Run ${folder.id} has no output for ${call}, or it was pruned.`, {
+      remedy: { action: "trace", target: folder.id },
+    });
   }
   return { file, bytes: stats.size };
 }

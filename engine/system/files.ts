@@ -53,3 +53,8 @@ export function stampOf(path: string): string {
   const stats = ifExists(() => statSync(path));
   return stats ? `${stats.ino}/${stats.size}/${stats.mtimeMs}` : "";
 }
+
+/** With forward slashes. Undefined for the top itself, and for a folder outside it. */
+export function folderWithin(top: string, path: string): string | undefined {
+  return (isInside(top, path) && relative(top, path).replaceAll(sep, "/")) || undefined;
+}

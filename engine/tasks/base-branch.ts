@@ -32,7 +32,10 @@ export async function findBase(git: Git, name: string | undefined): Promise<Base
   if (branches.length === 0 && (await currentBranch(git))) {
     throw new VibeError("no_commits", "This repository has no commit yet. Make a first commit, then try again.");
   }
-  if (!name) throw new VibeError("detached_head", "HEAD is detached. Switch to a branch, or name one with --base.");
+  if (!name)
+    throw new VibeError("detached_head", "HEAD is detached. Switch to a branch, or name one as the base.", {
+      remedy: { action: "name_base" },
+    });
   const known = listNames([...branches, ...(await remoteOnlyBranches(git, branches))]);
   const advice = `The branches are ${known}. If it is new on a remote, run "git fetch" first.`;
   throw new VibeError("not_found", `There is no branch ${name} to start from. ${advice}`);

@@ -5,9 +5,9 @@ import { warningsFor } from "../agents/limitations.ts";
 import { knownKeys } from "../agents/profiles/keys.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
-import type { NewEvent } from "../contract/events.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
 import type { Settings } from "../contract/settings.ts";
+import { notices } from "../contract/transitions.ts";
 import { WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { listRefs } from "../git/repository.ts";
 import { saveImages } from "../store/attachments.ts";
@@ -15,9 +15,9 @@ import { tryClaim, type Claim } from "../store/claim.ts";
 import { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
 import { Secrets } from "../system/secrets.ts";
+import { KEPT_REFS } from "../workspace/refs.ts";
 import type { Project } from "./project.ts";
 import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
-import { KEPT_REFS } from "../workspace/refs.ts";
 
 /** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
 export async function createTask(
@@ -32,7 +32,8 @@ export async function createTask(
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };
   const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
-  const prompt = new Secrets(knownKeys(project)).mask(typed);
+  const keys = knownKeys(project);
+  const prompt = new Secrets(keys).mask(typed);
   const title = titleOf(prompt);
   store.ensure();
   const runs = await withLock(store.path, () => {
@@ -48,6 +49,7 @@ export async function createTask(
       if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
       claims.push(claim);
       const journal = await Journal.open(folder);
+      journal.secrets.add(...keys);
       created.push({ claim, journal });
       await journal.write(
         {
@@ -60,7 +62,7 @@ export async function createTask(
           images: saveImages(folder, images),
           settings,
         },
-        ...warnings.map((message): NewEvent => ({ type: "notice", message })),
+        ...notices(warnings),
       );
     }
     return created;

@@ -1,8 +1,6 @@
 import type { Installation } from "../agents/installation.ts";
 import type { Git } from "../git/git.ts";
 import type { Store } from "../store/layout.ts";
-import type { Machine } from "../host/agent-catalog.ts";
-import type { Slots } from "../runs/slots.ts";
 
 /** One repository, as a host has it open. */
 export interface Project extends Installation {
@@ -12,6 +10,4 @@ export interface Project extends Installation {
   store: Store;
   /** Runs in the user's checkout. */
   readonly git: Git;
-  slots: Slots;
-  machine: Machine;
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { defaultAgent, requireInstalled } from "../agents/installation.ts";
+import { defaultAgent, noAgentInstalled, requireInstalled } from "../agents/installation.ts";
 import { findProfile } from "../agents/profiles/saved.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
@@ -10,12 +10,12 @@ import type { Overrides, ProjectInfo } from "../contract/operations.ts";
 import { Budget, type Gate, type Settings, type Workflow } from "../contract/settings.ts";
 import { firstLine } from "../contract/wording.ts";
 import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
-import { currentBranch, hasIdentity } from "../git/repository.ts";
-import { readProjectConfig, readUserConfig } from "../store/config.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { requireIdentity } from "../git/identity.ts";
+import { currentBranch } from "../git/repository.ts";
 import { checkChoice, defaultProfile, reviewerChoice } from "../session/agent-choice.ts";
+import { readProjectConfig, readUserConfig } from "../store/config.ts";
+import { folderWithin, ifExists, isInside, realPathOf } from "../system/files.ts";
 import { findBase, provideBase } from "./base-branch.ts";
-import { folderWithin } from "../host/find-project.ts";
 import type { Project } from "./project.ts";
 import { shellFor } from "./shell.ts";
 import { startNotices } from "./start-notices.ts";
@@ -95,10 +95,7 @@ export async function settingsFor(
   given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
   const { agent, base, ...rest } = { ...defaults, ...given, budget: mergeKeys(defaults.budget, given.budget) };
   const found = await findBase(project.git, base);
-  if (!agent) {
-    const advice = `Choose one from "vibe agents", or try "vibe demo", which needs none.`;
-    throw new VibeError("agent_missing", `No agent is installed. ${advice}`);
-  }
+  if (!agent) throw noAgentInstalled();
   const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
   const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: found.branch };
   settings.shell = shellFor(project, settings.shell);
@@ -133,13 +130,7 @@ export async function requireRunnable(project: Project, { agent, reviewer, workf
   const agents = reviewer && WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent];
   for (const id of agents) requireInstalled(findAgent(project.dataDir, id), project);
   if (shell) shellFor(project, shell);
-  await requireIdentity(project);
-}
-
-export async function requireIdentity({ git }: Project): Promise<void> {
-  if (await hasIdentity(git)) return;
-  const advice = `Run git config --global user.name "Your Name" and git config --global user.email you@example.com.`;
-  throw new VibeError("no_identity", `git doesn't know who you are, so it can't commit. ${advice}`);
+  await requireIdentity(project.git);
 }
 
 /** A race always has it, or the fastest run would win unseen. */

@@ -12,7 +12,7 @@ import type { WorktreeStatus } from "../git/status.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { readRecord } from "../system/files.ts";
 import { runLogged } from "../system/supervisor.ts";
-import type { HeldRun } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 import { clearTheWay } from "./keep-files.ts";
 import { setEditsAside } from "./reset.ts";
 import { worktreeStatus } from "./worktree-status.ts";
@@ -36,10 +36,10 @@ export function forgetMerge(worktree: Worktree): void {
  * Leaves the merge uncommitted, and gives the worktree's status. git reports on a merge between writing the files and the
  * index, and a pipe to a dead host would kill it there. So it writes to a file, and no cancel cuts it short either.
  */
-export async function mergeBase(held: HeldRun, tip: string): Promise<WorktreeStatus> {
-  const { journal, git, worktree } = held;
+export async function mergeBase(workspace: Workspace, tip: string): Promise<WorktreeStatus> {
+  const { journal, git, worktree } = workspace;
   const { uuid, base, head, base_commit: known } = journal.run;
-  await clearTheWay(held, await changedPaths(git, known ?? "", tip));
+  await clearTheWay(workspace, await changedPaths(git, known ?? "", tip));
   const { plan, theirs } = await planMerge(worktree, { head: head ?? "", known: known ?? "", tip });
   const note = (ended: boolean): void =>
     writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ tip, theirs, ended }));
@@ -48,7 +48,7 @@ export async function mergeBase(held: HeldRun, tip: string): Promise<WorktreeSta
   note(false);
   const exit = await runLogged({ plan, shell: false, uuid, outputFile, timeoutMs: LIMITS.commandMs, signal });
   await journal.secrets.maskFile(outputFile);
-  const status = await worktreeStatus(held);
+  const status = await worktreeStatus(workspace);
   if (!worktree.hasAdminFile("MERGE_HEAD") || (exit.code !== 0 && status.unmerged.size === 0)) {
     if (status.changed.length === 0) forgetMerge(worktree);
     const output = readFileSync(outputFile, "utf8").trim() || `git ${exit.description}.`;
@@ -63,16 +63,16 @@ export async function mergeBase(held: HeldRun, tip: string): Promise<WorktreeSta
 
 /** A merge that failed or was killed as it wrote leaves a part of the base's files, which would pass for edits. True if it had. */
 export async function undoHalfMerge(
-  held: HeldRun,
+  workspace: Workspace,
   status: WorktreeStatus,
   { tip, ended }: MergeNote,
 ): Promise<boolean> {
-  const { journal, git, worktree } = held;
+  const { journal, git, worktree } = workspace;
   if (ended || status.changed.length === 0 || worktree.hasAdminFile("MERGE_HEAD")) return false;
   const { base, base_commit } = journal.run;
   const merged = new PathSet(await changedPaths(git, base_commit ?? "", tip));
   if (!status.changed.some((path) => merged.collidesWith(path))) return false;
-  await setEditsAside(held, status, ({ ref }) => ({
+  await setEditsAside(workspace, status, ({ ref }) => ({
     type: "notice",
     message: `A merge of ${base} was cut short, and is undone. What the worktree held then is kept at ${ref}.`,
   }));

@@ -1,4 +1,5 @@
 import type { EventOf } from "../contract/events.ts";
+import { checkout } from "../contract/parts/checkout.ts";
 import type { Changes } from "../contract/values.ts";
 import { shortCommit } from "../contract/wording.ts";
 import { commitIndex } from "../git/commit.ts";
@@ -10,14 +11,14 @@ import { stage } from "../git/stage.ts";
 import type { WorktreeStatus } from "../git/status.ts";
 import { alignSubmodules, secureCommit } from "../git/submodules.ts";
 import { quitUnfinished } from "../git/unfinished.ts";
-import type { HeldRun } from "./workspace.ts";
 import { forgetMerge, pendingMerge, undoHalfMerge, type MergeNote } from "./base-merge.ts";
+import { noteConflicts } from "./conflicts.ts";
 import { mendWorktree, whileChanging } from "./mend.ts";
 import { statusOnBranch } from "./on-branch.ts";
 import { keptRefOf, pin } from "./refs.ts";
 import { setEditsAside } from "./reset.ts";
+import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
-import { noteConflicts } from "../workflows/shared/conflicts.ts";
 
 type Cause = EventOf<"committed">["cause"];
 
@@ -33,24 +34,25 @@ const SUBJECTS: Record<Cause, string> = {
  * Commits whatever has changed in the worktree, by anyone's hand and in whatever state git was left, and logs it. True if
  * the run's head moved. After a turn that was only to read, it sets the changes aside instead.
  */
-export async function checkpoint(held: HeldRun, cause: Cause): Promise<boolean> {
-  const { journal, worktree } = held;
-  const { head: before, base_commit: known, progress } = journal.run;
+export async function checkpoint(workspace: Workspace, cause: Cause): Promise<boolean> {
+  const { journal, worktree } = workspace;
+  const { head: before, base_commit: known } = journal.run;
   if (!before || !known) return false;
-  await mendWorktree(held);
+  await mendWorktree(workspace);
   if (!worktree.isWhole) return false;
 
-  await whileChanging(held, cause === "agent", async () => {
-    let status = await statusOnBranch(held, before);
-    if (progress.read_only) return setEditsAside(held, status, (kept) => ({ type: "edits_set_aside", ...kept }));
+  await whileChanging(workspace, cause === "agent", async () => {
+    let status = await statusOnBranch(workspace, before);
+    if (checkout.stateOf(journal.run).read_only)
+      return setEditsAside(workspace, status, (kept) => ({ type: "edits_set_aside", ...kept }));
     const merge = pendingMerge(worktree);
-    if (merge && (await undoHalfMerge(held, status, merge))) status = await worktreeStatus(held);
+    if (merge && (await undoHalfMerge(workspace, status, merge))) status = await worktreeStatus(workspace);
     // Committing erases git's own record of a conflict, so the log must have it first.
-    await noteConflicts(held, status);
+    await noteConflicts(workspace, status);
     await quitUnfinished(worktree);
     // What a run stored before may have been committed under other rules, so it is looked at again before it lands.
     const isUnchanged = status.head === before && status.changed.length === 0 && !worktree.hasAdminFile("MERGE_HEAD");
-    if (!isUnchanged || cause === "outside") await commitAndLog(held, status, cause, merge);
+    if (!isUnchanged || cause === "outside") await commitAndLog(workspace, status, cause, merge);
     await alignSubmodules(worktree.git, worktree.project);
     forgetMerge(worktree);
   });
@@ -58,18 +60,18 @@ export async function checkpoint(held: HeldRun, cause: Cause): Promise<boolean> 
 }
 
 async function commitAndLog(
-  held: HeldRun,
+  workspace: Workspace,
   status: WorktreeStatus,
   cause: Cause,
   merge: MergeNote | undefined,
 ): Promise<void> {
-  const { journal, git } = held;
+  const { journal, git } = workspace;
   const [before, known] = [journal.run.head ?? "", journal.run.base_commit ?? ""];
-  const base_commit = await baseCommitNow(held, status, merge);
-  const commit = await commitWorktree(held, status, base_commit, SUBJECTS[cause]);
+  const base_commit = await baseCommitNow(workspace, status, merge);
+  const commit = await commitWorktree(workspace, status, base_commit, SUBJECTS[cause]);
   if (commit === before) return;
   const files = await changedFiles(git, before, commit);
-  const changes = base_commit === before ? totalsOf(files) : await changesOf(held, base_commit, commit);
+  const changes = base_commit === before ? totalsOf(files) : await changesOf(workspace, base_commit, commit);
   // A host that died while catching up with the base leaves such a merge. It holds nothing new to approve.
   const isCatchUp =
     cause === "outside" &&
@@ -86,37 +88,37 @@ async function commitAndLog(
 
 /** Commits all that may land, if that differs from HEAD, and keeps git from ever collecting it. Gives the new HEAD. */
 export async function commitWorktree(
-  held: HeldRun,
+  workspace: Workspace,
   status: WorktreeStatus,
   base: string,
   subject: string,
 ): Promise<string> {
-  const { journal, worktree } = held;
+  const { journal, worktree } = workspace;
   const { tree } = await stage(worktree, status, base);
   const isDirty = tree !== status.head || worktree.hasAdminFile("MERGE_HEAD");
   const commit = isDirty ? await commitIndex(worktree.git, subject) : tree;
   if (commit === journal.run.head) return commit;
-  await pin(held, commit);
-  if (worktree.hasSubmodules) await secureSubmodules(held, base, commit);
+  await pin(workspace, commit);
+  if (worktree.hasSubmodules) await secureSubmodules(workspace, base, commit);
   return commit;
 }
 
-export async function changesOf({ git }: HeldRun, from: string, to: string): Promise<Changes> {
+export async function changesOf({ git }: Workspace, from: string, to: string): Promise<Changes> {
   return totalsOf(await changedFiles(git, from, to));
 }
 
 async function baseCommitNow(
-  { journal, git, worktree }: HeldRun,
+  { journal, git, worktree }: Workspace,
   status: WorktreeStatus,
   merge: MergeNote | undefined,
 ): Promise<string> {
-  const { base, progress } = journal.run;
+  const { base } = journal.run;
   const heads = [status.head ?? "", ...worktree.mergeHeads];
   const isMerged = merge && (heads.includes(merge.theirs) || (await isAncestor(git, merge.theirs, status.head ?? "")));
-  return baseCommitOf(git, base, heads, isMerged ? [merge.tip] : progress.bases);
+  return baseCommitOf(git, base, heads, isMerged ? [merge.tip] : checkout.stateOf(journal.run).bases);
 }
 
-async function secureSubmodules({ journal, git, worktree }: HeldRun, base: string, commit: string): Promise<void> {
+async function secureSubmodules({ journal, git, worktree }: Workspace, base: string, commit: string): Promise<void> {
   for (const entry of await changedEntries(git, base, commit)) {
     const ref = keptRefOf(journal.run, shortCommit(entry.id));
     if (entry.mode !== GITLINK || !(await secureCommit(worktree, entry, ref))) continue;

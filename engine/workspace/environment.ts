@@ -1,5 +1,4 @@
 import type { Environment } from "../system/environment.ts";
-import type { Project } from "../tasks/project.ts";
 
 /** Nobody is there to close an editor, turn a page or answer. `true` leaves a text as it was proposed. */
 const UNATTENDED: Environment = {
@@ -23,6 +22,6 @@ export function unattended(env: Environment): Environment {
 }
 
 /** What setup, checks, hooks and the agent of a run get. */
-export function runEnvironment({ env, root }: Project, id: string): Environment {
+export function runEnvironment(env: Environment, root: string, id: string): Environment {
   return { ...unattended(env), VIBE_RUN: id, VIBE_PROJECT: root };
 }

@@ -6,7 +6,7 @@ import { looseFiles, type LooseFile } from "../git/loose-files.ts";
 import { parentsOf, PathSet, withoutSlash } from "../git/path-set.ts";
 import { embedSubmodules } from "../git/submodules.ts";
 import { ifExists, isInside } from "../system/files.ts";
-import type { HeldRun } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 export const WHOLE_WORKTREE = ".";
 
@@ -16,7 +16,7 @@ export const WHOLE_WORKTREE = ".";
  * @param names What to call them, if not by their paths.
  */
 export async function keepFiles(
-  { project, journal, worktree }: HeldRun,
+  { journal, worktree, dataDir }: Workspace,
   paths: string[],
   names = paths,
 ): Promise<void> {
@@ -26,7 +26,7 @@ export async function keepFiles(
     .filter(isThere)
     .toSorted((first, second) => first.length - second.length);
   if (present.length === 0) return;
-  const folder = unusedFolder(join(project.dataDir, "left-out", basename(worktree.path)));
+  const folder = unusedFolder(join(dataDir, "left-out", basename(worktree.path)));
   await journal.write({ type: "files_kept", folder, files: names });
 
   if (worktree.adminDir) {
@@ -53,9 +53,9 @@ export function unitsOf(files: LooseFile[]): string[] {
  *
  * @param isReset A reset also undoes every edit to a tracked file.
  */
-export async function clearTheWay(held: HeldRun, paths: string[], isReset = false): Promise<void> {
+export async function clearTheWay(workspace: Workspace, paths: string[], isReset = false): Promise<void> {
   const written = new PathSet(paths);
-  const { worktree } = held;
+  const { worktree } = workspace;
   const submodules = new Set(
     (await indexEntries(worktree.git)).flatMap(({ path, mode }) => (mode === GITLINK ? path : [])),
   );
@@ -63,7 +63,7 @@ export async function clearTheWay(held: HeldRun, paths: string[], isReset = fals
     ({ path, kind, repository = "" }) =>
       !submodules.has(repository) && ((isReset && kind === "edit") || written.collidesWith(path)),
   );
-  await keepFiles(held, [...new Set(unitsOf(files))]);
+  await keepFiles(workspace, [...new Set(unitsOf(files))]);
 }
 
 /** A name that isn't UTF-8 can't be given back to the system, so the folder around it moves. */

@@ -1,13 +1,14 @@
 // Making a worktree usable again after an agent, a person or a kill has had its way with git's own files.
 import { existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isReady } from "../contract/parts/checkout.ts";
+import { Pause } from "../contract/pause.ts";
 import { NO_HOOKS_SETTING } from "../git/git.ts";
 import { withLock } from "../store/lock.ts";
 import { ifExists } from "../system/files.ts";
 import { ProcessTree } from "../system/process-tree.ts";
-import type { HeldRun } from "./workspace.ts";
-import { Pause } from "../workflows/step.ts";
 import { keepFiles } from "./keep-files.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** In git's record of the worktree while Vibe's own git may hold a lock there. */
 const BUSY_FILE = "VIBE_BUSY";
@@ -15,16 +16,17 @@ const ORPHAN_GRACE_MS = 500;
 export const GIT_WAIT_MS = 10_000;
 
 /** Makes the folder the run's worktree again, if it has been moved or has lost its `.git` or its index. Its files stay. */
-export async function mendWorktree(held: HeldRun): Promise<void> {
-  const { project, journal, worktree } = held;
+export async function mendWorktree(workspace: Workspace): Promise<void> {
+  const { journal, worktree } = workspace;
   worktree.dropDamagedIndex();
   if (worktree.isWhole || !worktree.exists || readdirSync(worktree.path).length === 0) return;
   const dotGit = ifExists(() => lstatSync(join(worktree.path, ".git")));
-  if (dotGit && !dotGit.isFile()) await keepFiles(held, [".git"]);
+  if (dotGit && !dotGit.isFile()) await keepFiles(workspace, [".git"]);
   worktree.relink();
-  const { head, progress } = journal.run;
+  const { head } = journal.run;
   // Before it is ready, a worktree with no index is one whose first checkout was cut short.
-  if (!worktree.isWhole && progress.ready && head) await withLock(project.store.path, () => worktree.readopt(head));
+  if (!worktree.isWhole && isReady(journal.run) && head)
+    await withLock(journal.folder.store.path, () => worktree.readopt(head));
 }
 
 /** Ends what a dead host left running. Vibe's own git may finish first, as half a merge would look like somebody's edits. */
@@ -39,7 +41,7 @@ export async function stopOrphans({ uuid }: { uuid: string }): Promise<void> {
  * removed first. Any other may be a person's, and stays.
  */
 export async function whileChanging<Result>(
-  { journal, worktree }: HeldRun,
+  { journal, worktree }: Workspace,
   isAfterAgent: boolean,
   work: () => Promise<Result>,
 ): Promise<Result> {

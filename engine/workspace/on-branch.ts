@@ -1,11 +1,12 @@
 import { rmSync } from "node:fs";
+import { checkout } from "../contract/parts/checkout.ts";
 import { shortCommit } from "../contract/wording.ts";
 import { setRef } from "../git/commit.ts";
 import { isAncestor, tipOf } from "../git/repository.ts";
 import type { WorktreeStatus } from "../git/status.ts";
 import { unfinishedIn } from "../git/unfinished.ts";
-import type { HeldRun } from "./workspace.ts";
 import { pin } from "./refs.ts";
+import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
 /** In git's record of the worktree while HEAD is detached for the commit that lands, whose message it holds. */
@@ -15,26 +16,26 @@ export const MESSAGE_FILE = "VIBE_MESSAGE";
  * Brings the worktree back onto the run's branch, with its files as they are, and gives its status. An agent may have
  * switched away or deleted the branch, and a landing that was cut short leaves HEAD detached.
  */
-export async function statusOnBranch(held: HeldRun, checkpoint: string): Promise<WorktreeStatus> {
-  const { journal, git, worktree } = held;
-  const status = await worktreeStatus(held);
+export async function statusOnBranch(workspace: Workspace, checkpoint: string): Promise<WorktreeStatus> {
+  const { journal, git, worktree } = workspace;
+  const status = await worktreeStatus(workspace);
   const isOnBranch = status.head !== null && status.branch === worktree.branch;
   const head = worktree.hasAdminFile(MESSAGE_FILE) ? null : status.head;
   const tip = isOnBranch ? status.head : await tipOf(git, worktree.branch);
-  const doubt = await doubtAbout(held, isOnBranch ? null : head, status.branch, tip ?? checkpoint);
-  if (doubt && !journal.run.progress.read_only) await journal.write({ type: "caution_raised", text: doubt });
+  const doubt = await doubtAbout(workspace, isOnBranch ? null : head, status.branch, tip ?? checkpoint);
+  if (doubt && !checkout.stateOf(journal.run).read_only) await journal.write({ type: "caution_raised", text: doubt });
   if (isOnBranch) return status;
 
-  if (tip) await pin(held, tip);
+  if (tip) await pin(workspace, tip);
   await setRef(git, `refs/heads/${worktree.branch}`, head ?? tip ?? checkpoint);
   await worktree.attach();
   rmSync(worktree.adminFile(MESSAGE_FILE), { force: true });
-  return worktreeStatus(held);
+  return worktreeStatus(workspace);
 }
 
 /** Why the files may not be all of the run's work. `elsewhere` is the commit that HEAD has left the branch for. */
 async function doubtAbout(
-  { journal, git, worktree }: HeldRun,
+  { journal, git, worktree }: Workspace,
   elsewhere: string | null,
   branch: string,
   tip: string,

@@ -1,32 +1,30 @@
-import { constants, readdirSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readdirSync } from "node:fs";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { FailurePause } from "../contract/pause.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
 import { recentSubjects } from "../git/commit.ts";
 import { checkoutHookOf } from "../git/hooks.ts";
-import { listTracked } from "../git/index-entries.ts";
 import { PathSet } from "../git/path-set.ts";
-import { listUntracked, tipOf } from "../git/repository.ts";
+import { tipOf } from "../git/repository.ts";
 import { statusOf } from "../git/status.ts";
 import { alignSubmodules } from "../git/submodules.ts";
+import type { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
-import { isInside, realPathOf } from "../system/files.ts";
-import type { HeldRun } from "./workspace.ts";
+import { checkpoint } from "./checkpoint.ts";
+import { copyFiles } from "./copy-files.ts";
 import { keepFiles, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree, whileChanging } from "./mend.ts";
+import { describeFailure, type CommandResult, type Processes, type Program } from "./processes.ts";
 import { pin } from "./refs.ts";
 import { noteGenerated } from "./strays.ts";
-import { checkpoint } from "./checkpoint.ts";
-import { describeFailure, runCommand, type CommandResult, type Program } from "./processes.ts";
-import { Pause, type StepContext } from "../workflows/step.ts";
+import type { Workspace } from "./workspace.ts";
 
 const EXAMPLE_SUBJECTS = 8;
 const SUBJECT_CHARS = 100;
 const SETUP_ADVICE = "Fix the cause, then resume. To change the command itself, edit the config and start a new task.";
 
-export async function begin({ journal, git, worktree }: HeldRun): Promise<void> {
+export async function begin({ journal, git, worktree }: Workspace): Promise<void> {
   const { base, base_commit: known } = journal.run;
   const base_commit = known ?? (await tipOf(git, base));
   if (!base_commit) throw new VibeError("not_found", `The base branch ${base} is gone. Restore it, then resume.`);
@@ -34,18 +32,18 @@ export async function begin({ journal, git, worktree }: HeldRun): Promise<void> 
 }
 
 /** Makes the worktree, or rebuilds it from the branch, and gives it all that the user's checkout has. */
-export async function prepare(context: StepContext): Promise<void> {
-  const { project, journal, git, worktree } = context;
+export async function prepare(workspace: Workspace, processes: Processes, signal: AbortSignal): Promise<void> {
+  const { journal, git, worktree } = workspace;
   const head = journal.run.head ?? "";
-  await mendWorktree(context);
+  await mendWorktree(workspace);
   // Whatever is here isn't a checkout that git can read, so nothing proves that it is safe to delete.
   if (worktree.exists && !worktree.adminDir && readdirSync(worktree.path).length > 0)
-    await keepFiles(context, [WHOLE_WORKTREE]);
-  await withLock(project.store.path, () => worktree.register(head));
+    await keepFiles(workspace, [WHOLE_WORKTREE]);
+  await withLock(journal.folder.store.path, () => worktree.register(head));
   const [subjects] = await Promise.all([
     recentSubjects(git, journal.run.base_commit ?? head, EXAMPLE_SUBJECTS),
-    whileChanging(context, false, () => worktree.populate()),
-    pin(context, head),
+    whileChanging(workspace, false, () => worktree.populate()),
+    pin(workspace, head),
   ]);
   for (const message of await alignSubmodules(worktree.git, git)) journal.append({ type: "notice", message });
 
@@ -53,30 +51,36 @@ export async function prepare(context: StepContext): Promise<void> {
   const hook = await checkoutHookOf(git, worktree);
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
-    ? await noteGenerated(worktree, "setup", () => setUp(context, hook))
-    : { copied: [] };
-  if (failure) throw new Pause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(failure)}`);
-  if (hasSteps) await warnOfSetupEdits(context, copied);
+    ? await noteGenerated(worktree, "setup", async () => {
+        const files = await copyFiles(workspace, signal);
+        return { copied: files, failure: await setUp(journal, processes, hook) };
+      })
+    : { copied: [], failure: undefined };
+  if (failure) throw new FailurePause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(failure)}`);
+  if (hasSteps) await warnOfSetupEdits(workspace, copied);
   const examples = subjects.map((subject) => firstLine(subject, SUBJECT_CHARS));
   await journal.write({ type: "worktree_ready", copied, worktree: worktree.path, subjects: examples });
   // What setup changed must not be taken for the edits of a turn that was only to read.
-  if (hasSteps) await checkpoint(context, "outside");
+  if (hasSteps) await checkpoint(workspace, "outside");
 }
 
-/** @param hook The arguments with which git runs the post-checkout hook, if there is one. */
+/**
+ * Gives the first failure.
+ *
+ * @param hook The arguments with which git runs the post-checkout hook, if there is one.
+ */
 async function setUp(
-  context: StepContext,
+  journal: Journal,
+  processes: Processes,
   hook: string[] | undefined,
-): Promise<{ copied: string[]; failure?: CommandResult }> {
-  const { journal } = context;
+): Promise<CommandResult | undefined> {
   const run = async (command: string, program?: Program): Promise<CommandResult> => {
     const call = journal.nextId("c");
     await journal.write({ type: "setup_started", call, command });
-    const result = await runCommand(context, call, command, program);
+    const result = await processes.call(call, command, program);
     journal.append({ type: "setup_finished", ...result });
     return result;
   };
-  const copied = await copyFiles(context);
   if (
     hook &&
     !(await run("post-checkout hook", { command: "git", args: hook, timeoutMs: LIMITS.checkoutHookMs })).passed
@@ -88,13 +92,13 @@ async function setUp(
   }
   for (const command of journal.run.settings.setup) {
     const result = await run(command);
-    if (!result.passed) return { copied, failure: result };
+    if (!result.passed) return result;
   }
-  return { copied };
+  return undefined;
 }
 
 /** A rewritten lock file would otherwise pass for the agent's work. */
-async function warnOfSetupEdits({ journal, worktree }: StepContext, copied: string[]): Promise<void> {
+async function warnOfSetupEdits({ journal, worktree }: Workspace, copied: string[]): Promise<void> {
   const { changed } = await statusOf(worktree.git, new PathSet(copied));
   if (changed.length === 0) return;
   const advice = "To keep such files out, have git ignore them, or use a command that leaves them alone.";
@@ -102,33 +106,4 @@ async function warnOfSetupEdits({ journal, worktree }: StepContext, copied: stri
     type: "notice",
     message: `Setup changed ${listNames(changed)}, which will be merged too. ${advice}`,
   });
-}
-
-/** Gives what must never be committed: each folder that `copy` names, and each other file that it matches. */
-async function copyFiles({ project, journal, git, worktree, signal }: StepContext): Promise<string[]> {
-  const copied = new Set<string>();
-  for (const written of journal.run.settings.copy) {
-    const pattern = written.replaceAll("\\", "/").replace(/^\.\/|\/$/g, "");
-    const files = (await listUntracked(git, pattern)).filter((file) => !file.startsWith(".vibe/"));
-    if (files.length === 0) {
-      journal.append({
-        type: "notice",
-        message: `"copy" names ${written}, but the project has no such untracked file.`,
-      });
-    }
-    // What the worktree tracks is the run's to change, even in a folder that `copy` names.
-    const tracked = new PathSet(await listTracked(worktree.git, pattern));
-    const paths = files.map((file) =>
-      file.startsWith(`${pattern}/`) && !tracked.collidesWith(pattern) ? pattern : file,
-    );
-    for (const path of new Set(paths.filter((file) => !tracked.covers(file)))) {
-      signal.throwIfAborted();
-      const target = join(worktree.path, path);
-      if (!isInside(worktree.path, realPathOf(dirname(target)))) continue;
-      const options = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
-      await cp(join(project.root, path), target, options);
-      copied.add(path);
-    }
-  }
-  return [...copied];
 }

@@ -4,7 +4,7 @@ import { commitTree, deleteRefs, removeRefLocks, setRef } from "../git/commit.ts
 import { commitsMadeIn, unreachableFrom } from "../git/reflog.ts";
 import { commitOfRef, listRefs, tipOf } from "../git/repository.ts";
 import { treeOfWorktree } from "../git/stage.ts";
-import type { HeldRun } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
 export const KEPT_REFS = "refs/vibe/";
@@ -23,19 +23,19 @@ function pinsOf({ uuid }: Run): string {
  *
  * @param label For a commit that is nobody's work, and can then go.
  */
-export function pin({ journal, git }: HeldRun, commit: string, label?: string): Promise<void> {
+export function pin({ journal, git }: Workspace, commit: string, label?: string): Promise<void> {
   removeRefLocks(git, pinsOf(journal.run));
   return setRef(git, pinsOf(journal.run) + (label ? `${label}-${commit}` : commit), commit);
 }
 
 /** Puts all that the run's branch and worktree hold now under a ref, on top of whatever the ref held. */
-export async function keepUnder(held: HeldRun, ref: string): Promise<void> {
-  const { journal, git, worktree } = held;
+export async function keepUnder(workspace: Workspace, ref: string): Promise<void> {
+  const { journal, git, worktree } = workspace;
   const { head, base_commit } = journal.run;
-  const status = worktree.isWhole ? await worktreeStatus(held) : undefined;
+  const status = worktree.isWhole ? await worktreeStatus(workspace) : undefined;
   const files = status?.changed.length ? await treeOfWorktree(worktree, status, base_commit ?? "") : undefined;
   const known = [head, await tipOf(git, worktree.branch), status?.head, await commitOfRef(git, ref)];
-  await setRef(git, ref, await commitOf(held, files, known));
+  await setRef(git, ref, await commitOf(workspace, files, known));
 }
 
 /**
@@ -44,7 +44,7 @@ export async function keepUnder(held: HeldRun, ref: string): Promise<void> {
  * @param files A tree, if it is not to be the first commit's.
  */
 export async function commitOf(
-  { git }: HeldRun,
+  { git }: Workspace,
   files: string | undefined,
   commits: (string | null | undefined)[],
 ): Promise<string> {
@@ -59,8 +59,8 @@ export async function commitOf(
  *
  * @param others Commits to keep too, unless the run's refs lead to them.
  */
-export async function keepAbandoned(held: HeldRun, others: string[]): Promise<void> {
-  const { journal, git, worktree } = held;
+export async function keepAbandoned(workspace: Workspace, others: string[]): Promise<void> {
+  const { journal, git, worktree } = workspace;
   const { run } = journal;
   const [pins, made] = await Promise.all([
     listRefs(git, pinsOf(run)),
@@ -74,7 +74,7 @@ export async function keepAbandoned(held: HeldRun, others: string[]): Promise<vo
   const abandoned = await unreachableFrom(git, commits, [`--glob=${keptRefOf(run)}*`, `refs/heads/${run.base}`]);
   if (abandoned.length > 0) {
     const ref = keptRefOf(run, "earlier");
-    const commit = await commitOf(held, undefined, [...abandoned, await commitOfRef(git, ref)]);
+    const commit = await commitOf(workspace, undefined, [...abandoned, await commitOfRef(git, ref)]);
     await journal.write({
       type: "notice",
       message: `Commits that were amended, reset or rebased away are kept at ${ref}.`,

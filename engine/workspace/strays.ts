@@ -1,6 +1,7 @@
 // A stray is a file in the worktree that is in no commit, and that neither setup nor a check would make again.
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { checkout } from "../contract/parts/checkout.ts";
 import type { Git } from "../git/git.ts";
 import { looseFiles, type LooseFile } from "../git/loose-files.ts";
 import { parentsOf, PathSet } from "../git/path-set.ts";
@@ -8,7 +9,7 @@ import { stashesOf } from "../git/reflog.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { wholeList } from "../store/attachments.ts";
 import { readRecord } from "../system/files.ts";
-import type { HeldRun } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** It is in git's record of the worktree, and so lasts exactly as long. Without it, every loose file is a stray. */
 const GENERATED_FILE = "VIBE_GENERATED";
@@ -70,14 +71,14 @@ export function namesOf(strays: LooseFile[]): string[] {
 }
 
 /** Gives what the worktree holds that won't land, and logs whatever of it is new. Call it after a checkpoint. */
-export async function nameLeftOut({ journal, worktree }: HeldRun): Promise<string[]> {
-  const { progress, created_at } = journal.run;
+export async function nameLeftOut({ journal, worktree }: Workspace): Promise<string[]> {
+  const { created_at } = journal.run;
   const [strays, stashes] = await Promise.all([
     straysIn(worktree, worktree.git),
     stashesOf(worktree.git, worktree.branch, created_at),
   ]);
   const names = [...namesOf(strays.filter(({ kind }) => kind !== "history")), ...stashes];
-  const named = new Set(progress.left_out.flatMap((list) => wholeList(journal.folder, list)));
+  const named = new Set(checkout.stateOf(journal.run).left_out.flatMap((list) => wholeList(journal.folder, list)));
   const files = names.filter((name) => !named.has(name));
   if (files.length > 0) journal.append({ type: "files_left_out", files, reason: LEFT_OUT_REASON });
   return names;

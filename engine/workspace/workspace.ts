@@ -1,32 +1,31 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { knownKeys } from "../agents/profiles/keys.ts";
-import { VibeError } from "../contract/errors.ts";
+import type { VibeError } from "../contract/errors.ts";
 import { commonDirOf } from "../git/git-dirs.ts";
 import type { Git } from "../git/git.ts";
-import { isTracked } from "../git/repository.ts";
 import { Worktree } from "../git/worktree.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { fullDiskError } from "../system/disk.ts";
 import { ifExists } from "../system/files.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
-import type { Project } from "../tasks/project.ts";
 
-/** A run whose claim this host holds, with what is needed to change it. */
-export interface HeldRun {
-  project: Project;
+/** A run's files, and the log in which every change to them is recorded. Only the run's owner has one. */
+export interface Workspace {
   journal: Journal;
   /** Runs in the user's checkout, marked as this run's so that recovery can stop it. */
   git: Git;
   worktree: Worktree;
+  /** Holds the worktree, and what is kept of it. */
+  dataDir: string;
 }
 
-export function holdRun(project: Project, journal: Journal): HeldRun {
+type Place = Pick<Workspace, "git" | "dataDir">;
+
+export function openWorkspace({ git: unmarked, dataDir }: Place, journal: Journal): Workspace {
   const { uuid } = journal.run;
-  journal.secrets.add(...knownKeys(project));
-  const git = project.git.with({ [MARK_VARIABLE]: newMark(uuid) });
-  return { project, journal, git, worktree: worktreeOf({ ...project, git }, journal.folder, uuid) };
+  const git = unmarked.with({ [MARK_VARIABLE]: newMark(uuid) });
+  return { journal, git, dataDir, worktree: worktreeOf({ git, dataDir }, journal.folder, uuid) };
 }
 
 export function worktreesIn(dataDir: string): string {
@@ -34,7 +33,7 @@ export function worktreesIn(dataDir: string): string {
 }
 
 /** The path and the branch come from the run's id, never from its log, which could name any folder. */
-export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, uuid: string): Worktree {
+export function worktreeOf({ git, dataDir }: Place, { id, slug }: RunFolder, uuid: string): Worktree {
   const usual = new Worktree(
     git,
     join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`),
@@ -48,14 +47,7 @@ export function worktreeOf({ git, dataDir }: Project, { id, slug }: RunFolder, u
 }
 
 /** The error to give in place of a failure, if the project or the worktree is on a full disk. */
-export function fullDiskOf({ project, journal, worktree }: HeldRun): VibeError | undefined {
-  const { path, traces } = journal.folder;
-  return fullDiskError([project.root, path, traces, worktree.path, commonDirOf(project.root) ?? project.root]);
-}
-
-/** A log that came with the repository holds somebody else's commands and permissions. */
-export async function refuseForeignRun({ git, store }: Project, folder: RunFolder): Promise<void> {
-  if (!(await isTracked(git, store.relative(folder.log)))) return;
-  const advice = `If it is yours, run "git rm -r --cached .vibe/tasks" and try again.`;
-  throw new VibeError("forbidden", `Run ${folder.id} is committed to this repository, so Vibe won't run it. ${advice}`);
+export function fullDiskOf({ journal, worktree }: Workspace): VibeError | undefined {
+  const { path, traces, store } = journal.folder;
+  return fullDiskError([store.root, path, traces, worktree.path, commonDirOf(store.root) ?? store.root]);
 }

@@ -1,3 +1,4 @@
+import { checkout } from "../contract/parts/checkout.ts";
 import type { Run } from "../contract/run.ts";
 import { PathSet } from "../git/path-set.ts";
 import { statusOf, type WorktreeStatus } from "../git/status.ts";
@@ -13,5 +14,5 @@ export function worktreeStatus({
   journal: { folder: RunFolder; run: Run };
   worktree: Worktree;
 }): Promise<WorktreeStatus> {
-  return statusOf(worktree.git, new PathSet(wholeList(folder, run.progress.copied)));
+  return statusOf(worktree.git, new PathSet(wholeList(folder, checkout.stateOf(run).copied)));
 }

@@ -1,12 +1,12 @@
 import { Check, Info, Stethoscope, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import type { Finding } from "../../engine/contract/agents.ts";
+import type { Diagnosis } from "../../engine/contract/agents.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 
-const MARKS: Record<Finding["verdict"], ReactNode> = {
+const MARKS: Record<Diagnosis["verdict"], ReactNode> = {
   ok: <Check className="ok" aria-label="Fine" />,
   note: <Info className="dim" aria-label="Note" />,
   problem: <X className="bad" aria-label="Problem" />,
@@ -14,7 +14,7 @@ const MARKS: Record<Finding["verdict"], ReactNode> = {
 
 /** It waits to be asked, since it starts every installed agent and runs each profile's key command. */
 export function Doctor(): ReactNode {
-  const [findings, setFindings] = useState<Finding[]>();
+  const [findings, setFindings] = useState<Diagnosis[]>();
   const examine = useAction(async () => setFindings(await seam.call("doctor", {})));
   return (
     <li className="stack" aria-label="Doctor">
@@ -44,7 +44,7 @@ export function Doctor(): ReactNode {
   );
 }
 
-function summaryOf(findings: Finding[] | undefined): string {
+function summaryOf(findings: Diagnosis[] | undefined): string {
   if (!findings) return "Checks git, Node, your config, each agent and the terminal. Nothing is sent to a model.";
   const problems = findings.filter(({ verdict }) => verdict === "problem").length;
   return problems > 0 ? `Found ${count(problems, "problem")}.` : "Found no problem.";

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { groupRuns } from "../../engine/contract/groups.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { useCommand, useCommands } from "../state/commands.ts";
 import { navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";

@@ -20,7 +20,7 @@ export function overIpc(bridge: Bridge): { seam: Seam; shell: Shell } {
 
 async function valueOf<Value>(pending: Promise<Reply>): Promise<Value> {
   const reply = await pending;
-  if ("error" in reply) throw new VibeError(reply.error.code, reply.error.message);
+  if ("error" in reply) throw VibeError.fromBody(reply.error);
   return reply.value as Value;
 }
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus, firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { hrefOf } from "../state/route.ts";

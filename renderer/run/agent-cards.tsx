@@ -3,7 +3,7 @@ import { Bot, ChevronDown, Download, KeyRound, LogIn, Plus, SquareTerminal, Undo
 import type { ReactNode } from "react";
 import { DIRECT } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { useSignIn } from "../agents/use-launch.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";

@@ -1,9 +1,10 @@
 import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { canUndo } from "../../engine/contract/history.ts";
+import { allows } from "../../engine/contract/decide.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
-import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
+import { count, shortCommit } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { seam, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -23,7 +24,7 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
     await seam.call("undo", { run: id });
   });
   const openLink = useAction((url: string) => shell.call("openLink", { url }));
-  useCommand("undo", isMerged ? `Undo the merge of ${id}` : `Bring back run ${id}`, canUndo(run) && undo.run);
+  useCommand("undo", isMerged ? `Undo the merge of ${id}` : `Bring back run ${id}`, allows(run, "undo") && undo.run);
 
   const aside = changes.files > 0 && (
     <small className="row dim fixed">
@@ -50,7 +51,7 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
         <div className="whereabouts row dim">
           <Whereabouts run={run} />
         </div>
-        {canUndo(run) && (
+        {allows(run, "undo") && (
           <Button icon={Undo2} busy={undo.pending} onClick={() => undo.run()}>
             {isMerged ? "Undo" : "Bring back"}
           </Button>

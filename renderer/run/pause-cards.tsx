@@ -3,7 +3,7 @@ import { GitPullRequest, MessageSquare, RotateCw } from "lucide-react";
 import type { ComponentProps, ComponentType, ReactNode } from "react";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
+import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useComments } from "../review/comments.ts";
@@ -8,7 +9,7 @@ import { FormDialog } from "../ui/form-dialog.tsx";
 import { Notice } from "../ui/states.tsx";
 
 export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const earlier = run.progress.pull_request;
+  const earlier = pullRequestOrderOf(run);
   // Another try keeps a draft a draft.
   const isDraftAlready = earlier?.draft === true;
   const blank = { title: run.title, branch: run.branch ?? "", remote: "", draft: false };

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { turnCount } from "../../engine/contract/parts/session.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
@@ -7,7 +8,7 @@ import { Counts } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 
 export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, run.progress.turns] });
+  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, turnCount(run)] });
   const [chosen, setChosen] = useState<number>();
   const stop = isWorking(run) ? "The agent is stopped. " : "";
   return (

@@ -1,6 +1,6 @@
 import { Gauge, GitPullRequest, Rewind, type LucideIcon } from "lucide-react";
 import { useState, type ComponentType, type ReactNode } from "react";
-import { canRewind } from "../../engine/contract/history.ts";
+import { allows } from "../../engine/contract/decide.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { BudgetDialog } from "../budget/run-budget.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
@@ -25,7 +25,7 @@ const DIALOGS: RunDialog[] = [
     appliesTo: ({ approvals, reason_code }) => approvals[0]?.kind === "merge" || reason_code === "pull_request_failed",
     Dialog: PullRequestDialog,
   },
-  { id: "rewind", label: "Rewind…", icon: Rewind, appliesTo: canRewind, Dialog: RewindDialog },
+  { id: "rewind", label: "Rewind…", icon: Rewind, appliesTo: (run) => allows(run, "rewind"), Dialog: RewindDialog },
   { id: "budget", label: "Budget…", icon: Gauge, appliesTo: ({ status }) => status !== "done", Dialog: BudgetDialog },
 ];
 

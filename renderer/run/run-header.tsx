@@ -1,10 +1,10 @@
 import {
   Check,
   Circle,
+  CircleStop,
   Copy,
   Ellipsis,
   Gauge,
-  CircleStop,
   SquareArrowOutUpRight,
   Trash2,
   TriangleAlert,
@@ -13,7 +13,9 @@ import type { ReactNode } from "react";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { drawnPhases, whyOnlyShown } from "../../engine/contract/later.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
-import { describeStatus, formatUsage, phaseName } from "../../engine/contract/wording.ts";
+import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { formatUsage, phaseName } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -128,7 +130,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && run.progress.pull_request ? "Pull request" : phaseName(phase)}
+          {phase === "merge" && pullRequestOrderOf(run) ? "Pull request" : phaseName(phase)}
         </li>
       ))}
     </ol>

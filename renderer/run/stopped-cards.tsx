@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";

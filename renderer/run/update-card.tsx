@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { StatusMark } from "../ui/marks.tsx";
 import { Card } from "./card.tsx";
 

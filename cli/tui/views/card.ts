@@ -1,7 +1,8 @@
 import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
+import { describeStatus } from "../../../engine/contract/status.ts";
 import { describeKept } from "../../../engine/contract/warnings.ts";
-import { describeStatus, PHASE_NAMES, shortCommit } from "../../../engine/contract/wording.ts";
+import { PHASE_NAMES, shortCommit } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
 import { warningLines } from "../../views/approval.ts";

@@ -1,7 +1,8 @@
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
+import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
-import { count, describeStatus } from "../../../engine/contract/wording.ts";
+import { count } from "../../../engine/contract/wording.ts";
 import { printableLine } from "../../terminal/printable.ts";
 import { bold, cyan, dim, plain, yellow } from "../../terminal/style.ts";
 import { lineCounts } from "../../views/changes.ts";

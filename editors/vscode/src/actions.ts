@@ -1,6 +1,7 @@
 import { window } from "vscode";
 import { canResume, compareRuns, isActive, type Run } from "../../../engine/contract/run.ts";
-import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import { describeStatus } from "../../../engine/contract/status.ts";
+import { revealHidden } from "../../../engine/contract/wording.ts";
 import type { ProjectRun, Projects } from "./projects.ts";
 
 /** The commands that act on one run, and the runs that each suits. The manifest's menus match these names. */

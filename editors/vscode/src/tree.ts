@@ -10,8 +10,9 @@ import {
 import { groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
+import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
-import { describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import { revealHidden } from "../../../engine/contract/wording.ts";
 import { actionsFor } from "./actions.ts";
 import type { Project, ProjectRun, Projects } from "./projects.ts";
 

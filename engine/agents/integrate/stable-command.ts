@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ifExists } from "../../system/files.ts";
 import { ownCli } from "../../system/own-cli.ts";
+import { shellWord } from "../../system/shell-word.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
 import type { Installation } from "../installation.ts";
 
@@ -24,13 +25,12 @@ export function writeCommand({ dataDir, programs }: Installation): void {
 
 /** It names its data folder, since some agents give their servers almost no environment. */
 export function shellScript({ command, args, env }: Omit<LaunchPlan, "cwd">, dataDir: string): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   return [
     "#!/bin/sh",
     `# ${NOTICE}`,
-    `[ -n "$VIBE_DATA_DIR" ] || export VIBE_DATA_DIR=${quote(dataDir)}`,
-    ...Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}`),
-    `exec ${[command, ...args].map(quote).join(" ")} "$@"`,
+    `[ -n "$VIBE_DATA_DIR" ] || export VIBE_DATA_DIR=${shellWord(dataDir)}`,
+    ...Object.entries(env).map(([name, value]) => `export ${name}=${shellWord(value)}`),
+    `exec ${[command, ...args].map(shellWord).join(" ")} "$@"`,
     "",
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Profile } from "../../contract/agents.ts";
 import { VibeError } from "../../contract/errors.ts";
+import type { Remedy } from "../../contract/remedies.ts";
 import { homeOf } from "../../system/environment.ts";
 import { ifExists } from "../../system/files.ts";
 import { readOutput } from "../../system/read-output.ts";
@@ -13,8 +14,8 @@ const SECRET_NAME = /(API_?KEY|AUTH_TOKEN|ACCESS_KEY|_SECRET)$/i;
 
 /** A profile's key can't be had. Like a lapsed login, this pauses a run. */
 export class MissingKey extends VibeError {
-  constructor({ name }: Profile, problem: string) {
-    super("bad_config", `The profile "${name}" has no key: ${problem}`);
+  constructor({ name }: Profile, problem: string, remedy?: Remedy) {
+    super("bad_config", `The profile "${name}" has no key: ${problem}`, { remedy });
   }
 }
 
@@ -31,8 +32,9 @@ export async function readKey(
   throw new MissingKey(
     profile,
     key.source === "env"
-      ? `${key.name} is not set where Vibe runs. Set it, or store the key with "vibe profiles set ${name} --store-key".`
-      : `its file is gone. Store it again with "vibe profiles set ${name} --store-key".`,
+      ? `${key.name} is not set where Vibe runs. Set it, or store the key.`
+      : "its file is gone. Store it again.",
+    { action: "store_key", target: name },
   );
 }
 

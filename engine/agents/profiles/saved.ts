@@ -32,8 +32,9 @@ export function findProfile(dataDir: string, name = DIRECT): Profile | undefined
   const profile = profiles.find((candidate) => candidate.name === wanted);
   if (profile) return profile;
   const names = [DIRECT, ...profiles.map((other) => other.name)].join(", ");
-  const advice = `The profiles are ${names}. Add one with "vibe profiles add".`;
-  throw new VibeError("not_found", `There is no profile "${name}". ${advice}`);
+  throw new VibeError("not_found", `There is no profile "${name}". The profiles are ${names}.`, {
+    remedy: { action: "add_profile" },
+  });
 }
 
 /** Hold the data folder's lock. */

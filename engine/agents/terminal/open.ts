@@ -35,6 +35,8 @@ export async function openTerminal(
   // Many terminals hand the window to a server, and exit at once with 0.
   if (exit === TIMED_OUT || exit.code === 0 || !isWaiting()) return;
   const output = firstLine(ifExists(() => readFileSync(outputFile, "utf8")) ?? "", 300);
-  const advice = `Set "terminal" in your config to another, or use "vibe launch --here".`;
-  throw new VibeError("wrong_state", `${terminal.name} ${exit.description}${output && ` (${output})`}. ${advice}`);
+  const advice = `Set "terminal" in your config to another.`;
+  throw new VibeError("wrong_state", `${terminal.name} ${exit.description}${output && ` (${output})`}. ${advice}`, {
+    remedy: { action: "launch_here" },
+  });
 }

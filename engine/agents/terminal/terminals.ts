@@ -4,6 +4,7 @@ import { parseArgsStringToArgv } from "string-argv";
 import which from "which";
 import { VibeError } from "../../contract/errors.ts";
 import { homeOf, type Environment } from "../../system/environment.ts";
+import { shellWord } from "../../system/shell-word.ts";
 
 /** A terminal program, and the arguments that come before the script that it is to run. */
 export interface Terminal {
@@ -72,10 +73,11 @@ function knownTerminals(platform: NodeJS.Platform, env: Environment): Terminal[]
 
 /** The terminal to open on this machine. The error lists what was tried. */
 export function findTerminal(env: Environment, configured: string | undefined): Terminal {
-  const advice = `Set "terminal" in your config or $TERMINAL, or use "vibe launch --here".`;
+  const advice = `Set "terminal" in your config or $TERMINAL.`;
+  const remedy = { action: "launch_here" } as const;
   const isChosen = Boolean(configured ?? env.TERMINAL);
   if (process.platform === "linux" && !isChosen && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
-    throw new VibeError("not_found", `There is no display to open a terminal on. ${advice}`);
+    throw new VibeError("not_found", `There is no display to open a terminal on. ${advice}`, { remedy });
   }
   const terminals = terminalsFor(process.platform, env, configured);
   for (const terminal of terminals) {
@@ -98,7 +100,7 @@ export function planOpening(
   if (platform !== "win32") {
     // macOS runs a file of this type when it is opened in a terminal.
     const file = posix.join(folder, "launch.command");
-    const line = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+    const line = words.map(shellWord).join(" ");
     return { file, script: `#!/bin/sh\nexec ${line}\n`, args: [...terminal.args, file] };
   }
   const file = win32.join(folder, "launch.ps1");

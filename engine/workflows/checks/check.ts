@@ -1,49 +1,51 @@
+import { Pause } from "../../contract/pause.ts";
+import { enterPhase, leavePhase } from "../../contract/transitions.ts";
 import { listNames } from "../../contract/wording.ts";
 import { changedPaths } from "../../git/diff.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
-import { enterPhase, leavePhase } from "../../contract/transitions.ts";
-import { nameLeftOut, noteGenerated } from "../../workspace/strays.ts";
+import type { Journal } from "../../store/journal.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
-import { runCommand, type CommandResult } from "../../workspace/processes.ts";
-import { cautionOnConflicts, holdForConflicts } from "../shared/conflicts.ts";
-import { Pause, type StepContext } from "../step.ts";
+import type { CommandResult, Processes } from "../../workspace/processes.ts";
+import { nameLeftOut, noteGenerated } from "../../workspace/strays.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { handOverFailure } from "../shared/fix.ts";
+import { cautionOnConflicts, holdForConflicts } from "./conflicts.ts";
 
-/** Runs the checks in order on the run's head, and hands the first failure to the agent. */
-export async function check(context: StepContext): Promise<void> {
-  const { journal, worktree, baseClaim } = context;
+/**
+ * Runs the checks in order on the run's head, and hands the first failure to the agent.
+ *
+ * @param isLanding Checking the merged result is part of the landing, and no phase of its own.
+ */
+export async function check(workspace: Workspace, processes: Processes, isLanding: boolean): Promise<void> {
+  const { journal, worktree } = workspace;
   const { head, settings } = journal.run;
   const commit = head ?? "";
-  // Checking the merged result is part of landing.
-  const isLanding = baseClaim.isHeld;
   if (!isLanding) journal.append(...enterPhase(journal.run, "checks"));
 
-  if (await holdForConflicts(context)) return;
+  if (await holdForConflicts(workspace)) return;
   // A check can pass because of these, and then fail on the base.
-  await nameLeftOut(context);
+  await nameLeftOut(workspace);
   if (settings.checks.length > 0) {
-    const failure = await noteGenerated(worktree, "checks", () => runChecks(context, commit));
-    if (failure) return handOverFailure(context, failure);
-    if (await checkpoint(context, "checks")) return;
+    const failure = await noteGenerated(worktree, "checks", () => runChecks(journal, processes, commit));
+    if (failure) return handOverFailure(workspace, failure);
+    if (await checkpoint(workspace, "checks")) return;
   }
-  await cautionOnConflicts(context);
+  await cautionOnConflicts(workspace);
   await journal.write({ type: "checks_passed", commit }, ...(isLanding ? [] : leavePhase(journal.run, true)));
 }
 
 /** Gives the first failure. */
-async function runChecks(context: StepContext, commit: string): Promise<CommandResult | undefined> {
-  const { journal } = context;
+async function runChecks(journal: Journal, processes: Processes, commit: string): Promise<CommandResult | undefined> {
   for (const command of journal.run.settings.checks) {
     const call = journal.nextId("c");
     await journal.write({ type: "validation_started", call, command, commit });
-    const result = await runCommand(context, call, command);
+    const result = await processes.call(call, command);
     journal.append({ type: "validation_finished", ...result, commit });
     if (!result.passed) return result;
   }
   return undefined;
 }
 
-export async function pauseUnsettled({ journal, git }: HeldRun): Promise<never> {
+export async function pauseUnsettled({ journal, git }: Workspace): Promise<never> {
   const head = journal.run.head ?? "";
   const files = listNames(await changedPaths(git, `${head}^`, head));
   // They are in a checkpoint by now, and ignoring a file doesn't untrack it.

@@ -1,29 +1,38 @@
 // The spec and the plan: the agent writes each as its reply, a person may approve it, and the build is given both.
+import planTemplate from "../../../resources/prompts/plan.md?raw";
+import specTemplate from "../../../resources/prompts/spec.md?raw";
+import { Pause } from "../../contract/pause.ts";
 import { unsentDenials } from "../../contract/run.ts";
-import type { DocumentKind } from "../../contract/values.ts";
-import { pendingDocument } from "../../contract/workflows.ts";
-import { documentText } from "../../store/attachments.ts";
-import { sections } from "../../session/template.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
 import { enterPhase } from "../../contract/transitions.ts";
-import { Pause, type StepContext } from "../step.ts";
-import { takeTurn } from "../build/turn.ts";
+import type { DocumentKind } from "../../contract/values.ts";
+import type { Conversation } from "../../session/conversation.ts";
+import { fill, sections } from "../../session/template.ts";
+import { documentText } from "../../store/attachments.ts";
+import type { Journal } from "../../store/journal.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { takeTurn } from "../shared/take-turn.ts";
 
-export async function write(context: StepContext): Promise<void> {
-  const { journal, conversation } = context;
-  const kind = enterDocumentPhase(context);
-  await takeTurn(context, conversation);
+const TEMPLATES: Record<DocumentKind, string> = { spec: specTemplate, plan: planTemplate };
+
+export async function write(workspace: Workspace, builder: Conversation, kind: DocumentKind): Promise<void> {
+  const { journal } = workspace;
+  journal.append(...enterPhase(journal.run, kind));
+  const { documents, settings } = journal.run;
+  const context = sections({
+    "The spec": kind === "plan" ? documentText(journal.folder, documents.spec) : "",
+    "This project's instructions": settings.instructions?.[kind],
+  });
+  await takeTurn(workspace, builder, { text: fill(TEMPLATES[kind], { context }) });
   // A denial may have cut the turn short. The next one carries its reason, and writes the document.
   if (unsentDenials(journal.run).length > 0) return;
-  const text = conversation.lastWords;
+  const text = builder.lastWords;
   if (!text)
     throw new Pause("turn_incomplete", `The agent ended its turn without writing a ${kind}. Resume to ask again.`);
   await journal.write({ type: "document_written", kind, by: "agent", text });
 }
 
-export function documentGate(held: HeldRun): Promise<void> {
-  const { journal } = held;
-  const kind = enterDocumentPhase(held);
+export function ask(journal: Journal, kind: DocumentKind): Promise<void> {
+  journal.append(...enterPhase(journal.run, kind));
   return journal.write({
     type: "approval_requested",
     approval: journal.nextId("a"),
@@ -33,17 +42,11 @@ export function documentGate(held: HeldRun): Promise<void> {
 }
 
 /** The texts are sent whole, since a person may have edited them. */
-export function orderBuild({ journal }: HeldRun): Promise<void> {
+export function orderBuild(journal: Journal): Promise<void> {
   const { folder, run } = journal;
   const text = sections({
     "The spec": documentText(folder, run.documents.spec),
     "The plan": documentText(folder, run.documents.plan),
   });
   return journal.write({ type: "message_queued", message: journal.nextId("m"), kind: "build", by: "vibe", text });
-}
-
-function enterDocumentPhase({ journal }: HeldRun): DocumentKind {
-  const kind = pendingDocument(journal.run) ?? "plan";
-  journal.append(...enterPhase(journal.run, kind));
-  return kind;
 }

@@ -1,27 +1,35 @@
 import { messageOf } from "../../contract/errors.ts";
+import { FailurePause, Pause } from "../../contract/pause.ts";
+import { merge } from "../../contract/stages/merge.ts";
 import { trailerOf } from "../../git/land.ts";
 import { tipOf } from "../../git/repository.ts";
 import { isSameChange } from "../../git/same-change.ts";
 import { alignSubmodules } from "../../git/submodules.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
-import { confirmMove, moveBase } from "../shared/move-base.ts";
 import { forgetMerge, mergeBase } from "../../workspace/base-merge.ts";
-import { whileChanging } from "../../workspace/mend.ts";
 import { changesOf, commitWorktree } from "../../workspace/checkpoint.ts";
-import { handOverMerge } from "../shared/conflicts.ts";
-import { Pause, type StepContext } from "../step.ts";
+import { whileChanging } from "../../workspace/mend.ts";
+import type { Processes } from "../../workspace/processes.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { BaseClaim } from "../shared/base-claim.ts";
+import { confirmMove, moveBase } from "../shared/move-base.ts";
 import { cautionOnRivals } from "../shared/rivals.ts";
 import { squash } from "../shared/squash.ts";
+import { handOverMerge } from "./conflicts.ts";
 
 /** Lands the run's head on the base. If anything changes on the way, it returns early for that to be checked. */
-export async function land(context: StepContext): Promise<void> {
-  const { journal, git, baseClaim, signal } = context;
+export async function land(
+  workspace: Workspace,
+  processes: Processes,
+  baseClaim: BaseClaim,
+  signal: AbortSignal,
+): Promise<void> {
+  const { journal, git } = workspace;
   const { base } = journal.run;
   const tip = await tipOf(git, base);
-  if (!tip) throw new Pause("landing_blocked", `The base branch ${base} is gone. Restore it, then resume.`);
-  if (await cautionOnRivals(context)) return;
-  if (tip !== journal.run.base_commit) return whileChanging(context, false, () => catchUp(context, tip));
-  const commit = await squash(context, tip);
+  if (!tip) throw new FailurePause("landing_blocked", `The base branch ${base} is gone. Restore it, then resume.`);
+  if (await cautionOnRivals(journal)) return;
+  if (tip !== journal.run.base_commit) return whileChanging(workspace, false, () => catchUp(workspace, tip));
+  const commit = await squash(workspace, processes, tip);
   if (!commit) return;
 
   const begin = async (): Promise<boolean> => {
@@ -31,18 +39,20 @@ export async function land(context: StepContext): Promise<void> {
     await journal.write({ type: "landing_started", commit, base_commit: tip });
     return true;
   };
-  const mover = { key: baseClaim.key, retry: "resume", begin, settle: () => settle(context) } as const;
-  const obstacle = await moveBase(context, { base, tip, commit }, mover);
-  if (obstacle) throw new Pause("landing_blocked", obstacle.message);
+  const mover = { key: baseClaim.key, purpose: "landing", begin, settle: () => settle(workspace) } as const;
+  const obstacle = await moveBase(workspace, { base, tip, commit }, mover);
+  if (obstacle) throw new FailurePause("landing_blocked", obstacle.message);
 }
 
 /** Records whether the base holds the commit that was landing. True if it does. */
-export async function settle(held: HeldRun): Promise<boolean> {
-  const { journal, worktree } = held;
-  const { base, base_commit, uuid, progress } = journal.run;
-  const move = { base, tip: base_commit ?? "", commit: progress.landing ?? "" };
-  const commit = await confirmMove(held, move, trailerOf(uuid)).catch((error: unknown) => {
-    throw new Pause(
+export async function settle(workspace: Workspace): Promise<boolean> {
+  const { journal, git, worktree } = workspace;
+  const { base, base_commit, uuid } = journal.run;
+  const { landing } = merge.stateOf(journal.run);
+  if (landing.is !== "under_way") return landing.is === "done";
+  const move = { base, tip: base_commit ?? "", commit: landing.commit, at: landing.at };
+  const commit = await confirmMove(git, move, trailerOf(uuid)).catch((error: unknown) => {
+    throw new FailurePause(
       "landing_blocked",
       `The change may or may not be on ${base}. Resume to look again.\n\n${messageOf(error)}`,
     );
@@ -53,16 +63,16 @@ export async function settle(held: HeldRun): Promise<boolean> {
   return commit !== undefined;
 }
 
-async function catchUp(context: StepContext, tip: string): Promise<void> {
-  const { journal, git, worktree } = context;
+async function catchUp(workspace: Workspace, tip: string): Promise<void> {
+  const { journal, git, worktree } = workspace;
   const { base, base_commit: known, head } = journal.run;
-  const status = await mergeBase(context, tip);
+  const status = await mergeBase(workspace, tip);
   const problems = await alignSubmodules(worktree.git, worktree.project);
   for (const message of problems) journal.append({ type: "notice", message });
-  if (status.unmerged.size > 0) return handOverMerge(context, status);
+  if (status.unmerged.size > 0) return handOverMerge(workspace, status);
 
-  const commit = await commitWorktree(context, status, tip, `Merge ${base}`);
-  const changes = await changesOf(context, tip, commit);
+  const commit = await commitWorktree(workspace, status, tip, `Merge ${base}`);
+  const changes = await changesOf(workspace, tip, commit);
   // Before the merge, so that a log which is cut between the two keeps no approval.
   if (!(await isSameChange(git, [known ?? "", head ?? ""], [tip, commit]))) {
     journal.append({

@@ -3,29 +3,30 @@ import continueTemplate from "../../../resources/prompts/review-continue.md?raw"
 import repairTemplate from "../../../resources/prompts/review-repair.md?raw";
 import reviewTemplate from "../../../resources/prompts/review.md?raw";
 import { LIMITS } from "../../contract/limits.ts";
+import { Pause } from "../../contract/pause.ts";
 import { unsentDenials } from "../../contract/run.ts";
+import { review } from "../../contract/stages/review.ts";
+import { enterPhase, leavePhase } from "../../contract/transitions.ts";
 import type { Finding } from "../../contract/values.ts";
 import { describeFinding, startOf } from "../../contract/wording.ts";
 import { readablePatchOf } from "../../git/diff.ts";
-import { documentText, wholeText } from "../../store/attachments.ts";
 import { requestsOf } from "../../session/brief.ts";
 import { Conversation } from "../../session/conversation.ts";
 import { fill, sections } from "../../session/template.ts";
-import { readVerdict, type Verdict } from "./verdict.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
-import { enterPhase, leavePhase } from "../../contract/transitions.ts";
+import { documentText, wholeText } from "../../store/attachments.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
-import { Pause, type StepContext } from "../step.ts";
-import { takeTurn } from "../build/turn.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { takeTurn } from "../shared/take-turn.ts";
+import { readVerdict, type Verdict } from "./verdict.ts";
 
 const DIFF_CHARS = 100_000;
 
 /** Has the run's head reviewed in a fresh conversation, and hands any objections to the builder. */
-export async function review(context: StepContext): Promise<void> {
-  const { journal, worktree } = context;
+export async function haveReviewed(workspace: Workspace, reviewer: Conversation): Promise<void> {
+  const { journal, worktree } = workspace;
   journal.append(...enterPhase(journal.run, "review"));
   const { head, settings } = journal.run;
-  const verdict = await askReviewer(context);
+  const verdict = await askReviewer(workspace, reviewer);
   const { approved, summary } = verdict;
   const findings = verdict.findings.map((finding) => ({
     ...finding,
@@ -36,7 +37,7 @@ export async function review(context: StepContext): Promise<void> {
   if (approved) return journal.write(...leavePhase(journal.run, true));
 
   const text = describe(summary, findings);
-  if (journal.run.progress.review_rounds >= LIMITS.reviewRounds) {
+  if (review.stateOf(journal.run).rounds >= LIMITS.reviewRounds) {
     const advice = "Resume to judge it yourself at the merge gate, or send the agent a message.";
     throw new Pause(
       "review_failed",
@@ -46,15 +47,14 @@ export async function review(context: StepContext): Promise<void> {
   await journal.write({ type: "message_queued", message: journal.nextId("m"), kind: "findings", by: "vibe", text });
 }
 
-async function askReviewer(context: StepContext): Promise<Verdict> {
-  const reviewer = new Conversation(context, context.env, context.signal, "reviewer");
+async function askReviewer(workspace: Workspace, reviewer: Conversation): Promise<Verdict> {
   const ask = async (text: string): Promise<ReturnType<typeof readVerdict>> => {
-    await takeTurn(context, reviewer, text);
-    if (unsentDenials(context.journal.run).length > 0) return ask(fill(continueTemplate, {}));
+    await takeTurn(workspace, reviewer, { text });
+    if (unsentDenials(workspace.journal.run).length > 0) return ask(fill(continueTemplate, {}));
     return readVerdict(reviewer.lastWords);
   };
   try {
-    const first = await ask(await requestFor(context));
+    const first = await ask(await requestFor(workspace));
     const answer = "problem" in first ? await ask(fill(repairTemplate, first)) : first;
     if (!("problem" in answer)) return answer;
     throw new Pause(
@@ -63,11 +63,11 @@ async function askReviewer(context: StepContext): Promise<Verdict> {
     );
   } finally {
     await reviewer.close();
-    await checkpoint(context, "agent");
+    await checkpoint(workspace, "agent");
   }
 }
 
-async function requestFor({ journal: { folder, run }, git }: HeldRun): Promise<string> {
+async function requestFor({ journal: { folder, run }, git }: Workspace): Promise<string> {
   const patch = await readablePatchOf(git, run.base_commit ?? "", run.head ?? "");
   const rest = patch.length > DIFF_CHARS ? `\n\n[Cut short. For the whole, run: git diff ${run.base_commit} HEAD]` : "";
   const context = sections({

@@ -1,55 +1,58 @@
+import { requireAllowed } from "../../contract/decide.ts";
 import { messageOf, VibeError } from "../../contract/errors.ts";
-import { canRewind, type Turn } from "../../contract/history.ts";
+import type { Turn } from "../../contract/history.ts";
 import type { Parsed } from "../../contract/operations.ts";
-import type { Run } from "../../contract/run.ts";
+import { lastEditor } from "../../contract/parts/session.ts";
+import { rewind } from "../../contract/stages/rewind.ts";
+import { pause, withdraw } from "../../contract/transitions.ts";
 import { listNames } from "../../contract/wording.ts";
 import { setRef } from "../../git/commit.ts";
 import { hasCommit } from "../../git/repository.ts";
-import type { CommandContext } from "../command-context.ts";
-import { takeBack } from "../terminal/hand-over.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
-import { pause, withdraw } from "../../contract/transitions.ts";
 import { keepFiles } from "../../workspace/keep-files.ts";
 import { whileChanging } from "../../workspace/mend.ts";
 import { keepUnder, keptRefOf } from "../../workspace/refs.ts";
 import { resetWorktree } from "../../workspace/reset.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { worktreeStatus } from "../../workspace/worktree-status.ts";
+import type { CommandContext } from "../work.ts";
 import { turnsOf } from "./turns.ts";
 
 /** Stops the run, keeps its work under a ref, and takes its branch and files back to the end of a turn. */
-export async function rewind(context: CommandContext, input: Parsed<"rewind">): Promise<void> {
-  const { journal, by, log, stopDriver } = context;
+export async function beginRewind(
+  { workspace, by, log, stop }: CommandContext,
+  input: Parsed<"rewind">,
+): Promise<void> {
+  const { journal } = workspace;
   // A mistake must not stop a working agent.
-  await findTurn(context, input.turn);
-  await stopDriver();
-  await takeBack(context);
-  refuseRewind(journal.run);
-  await checkpoint(context, journal.run.queue.some(({ sent }) => sent) ? "agent" : "outside");
+  await findTurn(workspace, input.turn);
+  await stop();
+  requireAllowed(journal.run, "rewind");
+  await checkpoint(workspace, lastEditor(journal.run));
 
-  const { turn, commit, base_commit, changes } = await findTurn(context, input.turn);
+  const { turn, commit, base_commit, changes } = await findTurn(workspace, input.turn);
   const { seq, approvals } = journal.run;
   const ref = keptRefOf(journal.run, `rewound-${seq}`);
-  await keepUnder(context, ref);
+  await keepUnder(workspace, ref);
   await log(
     { type: "rewind_started", turn, commit, base_commit, changes, ref, by },
     ...withdraw(approvals, "The run was rewound."),
   );
-  const failure = await finishRewind(context);
+  const failure = await finishRewind(workspace);
   if (failure) throw failure;
 }
 
 /** Carries out the rewind that the log has begun, and pauses the run. Safe to repeat. Gives any failure. */
-export async function finishRewind(held: HeldRun): Promise<VibeError | undefined> {
-  const { journal } = held;
-  const target = journal.run.progress.rewind;
+export async function finishRewind(workspace: Workspace): Promise<VibeError | undefined> {
+  const { journal } = workspace;
+  const { target } = rewind.stateOf(journal.run);
   if (!target) return undefined;
   const kept = `The work it had before is kept at ${target.ref}.`;
   try {
-    await resetTo(held, target.commit, target.ref);
+    await resetTo(workspace, target.commit, target.ref);
   } catch (error) {
     // Half of one turn's files and half of another's must not pass for the run's work.
-    await resetTo(held, journal.run.head ?? "", target.ref).catch(() => {});
+    await resetTo(workspace, journal.run.head ?? "", target.ref).catch(() => {});
     const reason = `The files could not be taken back. Clear the cause, then rewind again. ${kept}`;
     const failure = new VibeError("git_failed", `${reason}\n\n${messageOf(error)}`);
     await journal.write({ type: "rewind_abandoned" }, ...pause(journal.run, "rewound", failure.message));
@@ -61,24 +64,24 @@ export async function finishRewind(held: HeldRun): Promise<VibeError | undefined
   return undefined;
 }
 
-async function resetTo(held: HeldRun, commit: string, ref: string): Promise<void> {
-  const { journal, git, worktree } = held;
+async function resetTo(workspace: Workspace, commit: string, ref: string): Promise<void> {
+  const { journal, git, worktree } = workspace;
   if (!worktree.isWhole) return setRef(git, `refs/heads/${worktree.branch}`, commit);
-  const status = await worktreeStatus(held);
+  const status = await worktreeStatus(workspace);
   // After a crash, somebody may have worked here since the rewind began.
   if (status.changed.length > 0 || (status.head !== journal.run.head && status.head !== commit)) {
-    await keepUnder(held, `${ref}-since`);
+    await keepUnder(workspace, `${ref}-since`);
     journal.append({ type: "notice", message: `What the worktree held in mid-rewind is kept at ${ref}-since.` });
   }
-  await whileChanging(held, false, () => resetWorktree(held, status, commit));
+  await whileChanging(workspace, false, () => resetWorktree(workspace, status, commit));
   // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
-  const { changed, unfit } = await worktreeStatus(held);
-  await keepFiles(held, [...changed, ...unfit]);
+  const { changed, unfit } = await worktreeStatus(workspace);
+  await keepFiles(workspace, [...changed, ...unfit]);
 }
 
-async function findTurn({ journal, git }: HeldRun, number: number): Promise<Turn> {
+async function findTurn({ journal, git }: Workspace, number: number): Promise<Turn> {
   const { id } = journal.run;
-  refuseRewind(journal.run);
+  requireAllowed(journal.run, "rewind");
   await journal.write();
   const turns = await turnsOf(journal.folder);
   const turn = turns.find((candidate) => candidate.turn === number);
@@ -88,12 +91,4 @@ async function findTurn({ journal, git }: HeldRun, number: number): Promise<Turn
   }
   if (await hasCommit(git, turn.commit)) return turn;
   throw new VibeError("not_found", `git no longer has the files of turn ${number}. Choose another turn.`);
-}
-
-function refuseRewind(run: Run): void {
-  if (canRewind(run)) return;
-  const refuse = (why: string): VibeError => new VibeError("wrong_state", `Run ${run.id} ${why}`);
-  if (run.outcome === "discarded") throw refuse(`is discarded. Bring it back first, with "vibe undo ${run.id}".`);
-  if (run.progress.turns === 0) throw refuse("has had no turn yet, so there is nothing to rewind.");
-  throw refuse(`has left its worktree, or is about to. "vibe undo ${run.id}" takes back a merge.`);
 }

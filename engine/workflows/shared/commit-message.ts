@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Run } from "../../contract/run.ts";
+import { gate } from "../../contract/stages/gate.ts";
 import { startOf } from "../../contract/wording.ts";
 import { trailerOf } from "../../git/land.ts";
 
@@ -25,8 +26,10 @@ export function proposalIn(reply: string): string | undefined {
 }
 
 /** The agent's proposal, or else the title with the rest of the prompt under it. */
-export function defaultMessageOf({ title, prompt, progress }: Run): string {
-  if (progress.proposed_message) return progress.proposed_message;
+export function defaultMessageOf(run: Run): string {
+  const { title, prompt } = run;
+  const { proposed_message } = gate.stateOf(run);
+  if (proposed_message) return proposed_message;
   const text = plain(prompt).trim();
   const rest = (text.startsWith(title) ? text.slice(title.length) : text).trim();
   const body = rest.length > BODY_CHARS ? `${startOf(rest, BODY_CHARS)}…` : rest;
@@ -35,7 +38,7 @@ export function defaultMessageOf({ title, prompt, progress }: Run): string {
 
 /** What the commit that lands is given. */
 export function commitMessageOf(run: Run): string {
-  return `${plain(run.progress.commit_message ?? defaultMessageOf(run))}\n\n${trailerOf(run.uuid)}\n`;
+  return `${plain(gate.stateOf(run).commit_message ?? defaultMessageOf(run))}\n\n${trailerOf(run.uuid)}\n`;
 }
 
 function plain(text: string): string {

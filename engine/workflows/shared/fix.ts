@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { LIMITS } from "../../contract/limits.ts";
+import { Pause } from "../../contract/pause.ts";
+import { checks } from "../../contract/stages/checks.ts";
+import { listNames } from "../../contract/wording.ts";
 import { readTraceEnd } from "../../store/traces.ts";
-import { fullDiskOf, type HeldRun } from "../../workspace/workspace.ts";
 import { describeFailure, type CommandResult } from "../../workspace/processes.ts";
-import { Pause } from "../step.ts";
+import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
 
 const OUTPUT_FOR_AGENT_BYTES = 16 * 1024;
 const ADVICE = "Send it a hint, fix it in the worktree yourself, or resume for more attempts.";
@@ -17,24 +19,26 @@ interface Fix {
   text: string;
 }
 
-export function handOverFailure(held: HeldRun, result: CommandResult): Promise<void> {
-  const { project, journal } = held;
+export function handOverFailure(workspace: Workspace, result: CommandResult): Promise<void> {
+  const { journal } = workspace;
   const output = readTraceEnd(journal.folder, result.call, OUTPUT_FOR_AGENT_BYTES);
-  const whole = output.startsWith("…") ? `\n\nThe whole output is in ${join(project.root, result.output_file)}` : "";
+  const whole = output.startsWith("…")
+    ? `\n\nThe whole output is in ${join(journal.folder.store.root, result.output_file)}`
+    : "";
   const text = describeFailure(result, output) + whole;
-  return askForFix(held, { check: result.command, problem: describeFailure(result), text });
+  return askForFix(workspace, { check: result.command, problem: describeFailure(result), text });
 }
 
 /** Gives the agent a turn to put something right, unless that turn would be wasted. */
-export function askForFix(held: HeldRun, { check, problem, text }: Fix): Promise<void> {
-  const { journal } = held;
-  const { head, progress } = journal.run;
-  const fullDisk = fullDiskOf(held);
+function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise<void> {
+  const { journal } = workspace;
+  const { fixes, last_fix } = checks.stateOf(journal.run);
+  const fullDisk = fullDiskOf(workspace);
   if (fullDisk) throw fullDisk;
-  if (progress.fixes > 0 && progress.last_fix?.head === head && progress.last_fix.check === check) {
+  if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
     throw new Pause("checks_failed", `The agent was asked to fix this, and changed nothing. ${ADVICE}\n\n${problem}`);
   }
-  if (progress.fixes >= LIMITS.fixAttempts) {
+  if (fixes >= LIMITS.fixAttempts) {
     throw new Pause(
       "checks_failed",
       `The agent could not fix this in ${LIMITS.fixAttempts} attempts. ${ADVICE}\n\n${problem}`,
@@ -42,4 +46,10 @@ export function askForFix(held: HeldRun, { check, problem, text }: Fix): Promise
   }
   const kind = check === null ? "conflict" : "check_failure";
   return journal.write({ type: "message_queued", message: journal.nextId("m"), kind, by: "vibe", text });
+}
+
+/** @param lines One for each file, for the agent. */
+export function askToResolve(workspace: Workspace, files: string[], lines: string[]): Promise<void> {
+  const problem = `These files have conflicts: ${listNames(files)}.`;
+  return askForFix(workspace, { check: null, problem, text: lines.map((line) => `- ${line}`).join("\n") });
 }

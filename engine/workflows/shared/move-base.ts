@@ -5,19 +5,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, VibeError } from "../../contract/errors.ts";
 import { listNames } from "../../contract/wording.ts";
 import { filesNamedIn, findLanded, planFastForward, takeBackIfMisplaced, type Move } from "../../git/fast-forward.ts";
+import type { Git } from "../../git/git.ts";
 import { undoHalfWritten } from "../../git/half-written.ts";
 import { tipOf } from "../../git/repository.ts";
+import { MARK_VARIABLE } from "../../system/process-tree.ts";
 import { runToCompletion } from "../../system/supervisor.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 const CONFIRM_ATTEMPTS = 3;
 const CONFIRM_PAUSE_MS = 100;
 
+/** What the user does once they have cleared an obstacle. */
+const RETRIES = { landing: "resume", undo: "try again" };
+
 export interface Mover {
   /** Of the claim on the base, which the caller holds. */
   key: string;
-  /** What the user does once they have cleared an obstacle. */
-  retry: "resume" | "try again";
+  purpose: keyof typeof RETRIES;
   /** Logs that the base is about to move. False holds it back. */
   begin: () => Promise<boolean>;
   /** Logs whether it did, by `confirmMove`. True if so. */
@@ -26,15 +30,17 @@ export interface Mover {
 
 /** Gives what kept the base from moving, if the user must clear it. Undefined if it moved, or if its tip is now another. */
 export async function moveBase(
-  { project, journal, git }: HeldRun,
+  { journal, git }: Workspace,
   move: Move,
-  { key, retry, begin, settle }: Mover,
+  { key, purpose, begin, settle }: Mover,
 ): Promise<VibeError | undefined> {
+  const retry = RETRIES[purpose];
   const refusal = (problem: string, remedy: string): VibeError =>
     new VibeError("wrong_state", `${problem}. ${remedy}, then ${retry}. Nothing of yours was touched.`);
   const inTheWay = (files: string[]): VibeError =>
     refusal(`Your uncommitted changes are in the way: ${listNames(files)}`, "Commit, stash or move them");
-  const way = await planFastForward(project.git, move, key);
+  // Unmarked, since the move must outlive its host.
+  const way = await planFastForward(git.without(MARK_VARIABLE), move, key);
   if (way === "moved") return undefined;
   if ("inTheWay" in way) return inTheWay(way.inTheWay);
   if ("unwritable" in way) {
@@ -44,7 +50,7 @@ export async function moveBase(
     );
   }
   if (!(await begin())) return undefined;
-  const outputFile = join(journal.folder.traces, "landing.txt");
+  const outputFile = join(journal.folder.traces, `${purpose}.txt`);
   const exit = await runToCompletion(way.plan, outputFile);
   await journal.secrets.maskFile(outputFile);
   if ((await settle()) || (await tipOf(git, move.base)) !== move.tip) return undefined;
@@ -59,10 +65,10 @@ export async function moveBase(
  * The commit in which the base holds a move that was begun. If it doesn't, the user's checkout is left as it was before.
  * Nothing is believed but git, and what git can't say now is an error, never a no.
  */
-export async function confirmMove({ journal, git }: HeldRun, move: Move, trailer: string): Promise<string | undefined> {
+export async function confirmMove(git: Git, move: Move & { at: string }, trailer: string): Promise<string | undefined> {
   const landed = await patiently(() => findLanded(git, move, trailer));
   if (landed) return (await patiently(() => takeBackIfMisplaced(git, move))) ? undefined : landed;
-  await undoHalfWritten(git, move, journal.run.progress.moving_since ?? "").catch((error: unknown) => {
+  await undoHalfWritten(git, move, move.at).catch((error: unknown) => {
     const message = `${move.base} did not move, but its checkout holds a part of the change that could not be taken out.`;
     throw new VibeError("git_failed", `${message} ${messageOf(error)}`);
   });

@@ -1,20 +1,31 @@
+import type { Run } from "../../contract/run.ts";
+import { approvedAt, gate } from "../../contract/stages/gate.ts";
+import { merge } from "../../contract/stages/merge.ts";
+import { pullRequest } from "../../contract/stages/pull-request.ts";
+import type { Journal } from "../../store/journal.ts";
 import { loadRun } from "../../store/snapshot.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
 
 /** The runs of a race are alternatives, so an approval doesn't outlast another's landing. True if that voided it. */
-export async function cautionOnRivals({ project, journal }: HeldRun): Promise<boolean> {
-  const { id, task, head, progress } = journal.run;
-  const approvedAt = progress.approved === head ? progress.approved_at : null;
+export async function cautionOnRivals(journal: Journal): Promise<boolean> {
+  const { id, task } = journal.run;
+  const approved = approvedAt(journal.run);
+  const { cautions } = gate.stateOf(journal.run);
   let isVoid = false;
-  for (const folder of project.store.runs(task).filter((other) => other.id !== id)) {
+  for (const folder of journal.folder.store.runs(task).filter((other) => other.id !== id)) {
     // One that can't be read has trouble of its own.
     const rival = await loadRun(folder).catch(() => undefined);
-    if (!rival || rival.revert_commit || !(rival.merged_commit ?? rival.progress.landing ?? rival.pull_request))
-      continue;
-    if (approvedAt && approvedAt > (rival.progress.delivered_at ?? "")) continue;
-    const text = `${rival.id} has already won this race. This would be a second answer to the same task.`;
-    if (approvedAt || !progress.cautions.includes(text)) journal.append({ type: "caution_raised", text });
+    const won = rival && wonAt(rival);
+    if (!won || (approved && approved > won)) continue;
+    const text = `${folder.id} has already won this race. This would be a second answer to the same task.`;
+    if (approved || !cautions.includes(text)) journal.append({ type: "caution_raised", text });
     isVoid = true;
   }
   return isVoid;
+}
+
+/** When a run was last seen to land, or begin to, or to become a pull request. Null if it hasn't, or was undone. */
+function wonAt(run: Run): string | null {
+  if (run.revert_commit) return null;
+  const { landing } = merge.stateOf(run);
+  return landing.is === "to_come" ? pullRequest.stateOf(run).opened_at : landing.at;
 }

@@ -1,12 +1,13 @@
 import { rmSync, writeFileSync } from "node:fs";
+import { FailurePause } from "../../contract/pause.ts";
 import { missingHooks } from "../../git/hooks.ts";
 import { detachAt, squashArguments } from "../../git/land.ts";
 import { OWN_REFLOG } from "../../git/worktree.ts";
-import { MESSAGE_FILE } from "../../workspace/on-branch.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
-import { describeFailure, runCommand } from "../../workspace/processes.ts";
+import { MESSAGE_FILE } from "../../workspace/on-branch.ts";
+import { describeFailure, type Processes } from "../../workspace/processes.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { commitMessageOf } from "./commit-message.ts";
-import { Pause, type StepContext } from "../step.ts";
 import { handOverFailure } from "./fix.ts";
 
 /** git's exit code when a hook refuses a commit. Its own failures, such as signing, give 128. */
@@ -18,17 +19,16 @@ const GITS_MESSAGE_FILE = "COMMIT_EDITMSG";
  * Makes the whole run one commit on the base's tip, as the user would: with their identity, hooks and signing. Gives
  * the commit, or undefined if a hook changed files or refused, and the run must go round again.
  */
-export async function squash(context: StepContext, tip: string): Promise<string | undefined> {
-  const { journal, worktree, env } = context;
+export async function squash(workspace: Workspace, processes: Processes, tip: string): Promise<string | undefined> {
+  const { journal, worktree } = workspace;
   const head = journal.run.head ?? "";
   const messageFile = worktree.adminFile(MESSAGE_FILE);
-  const args = squashArguments(messageFile, await hooksFolderFor(context));
+  const args = squashArguments(messageFile, await hooksFolderFor(workspace));
   writeFileSync(messageFile, commitMessageOf(journal.run));
   rmSync(worktree.adminFile(GITS_MESSAGE_FILE), { force: true });
 
   await detachAt(worktree, tip);
-  const committer = { ...context, env: { ...env, ...OWN_REFLOG } };
-  const result = await runCommand(committer, journal.nextId("c"), "git commit", { command: "git", args });
+  const result = await processes.call(journal.nextId("c"), "git commit", { command: "git", args, env: OWN_REFLOG });
   const isAboutMessage = worktree.hasAdminFile(GITS_MESSAGE_FILE);
   const [commit, tree, approvedTree, ...parents] = await worktree.git.lines([
     "rev-parse",
@@ -40,7 +40,7 @@ export async function squash(context: StepContext, tip: string): Promise<string 
   await worktree.attach();
   rmSync(messageFile);
 
-  if (await checkpoint(context, "hook")) return undefined;
+  if (await checkpoint(workspace, "hook")) return undefined;
   if (result.passed && tree === approvedTree && parents.join() === tip) return commit;
   if (result.exit_code === HOOK_REFUSED && isAboutMessage) {
     const advice = "Write another (in the CLI, with --commit-message) and approve again.";
@@ -52,14 +52,14 @@ export async function squash(context: StepContext, tip: string): Promise<string 
   }
   if (result.exit_code === HOOK_REFUSED) {
     journal.append({ type: "validation_finished", ...result, commit: head });
-    await handOverFailure(context, result);
+    await handOverFailure(workspace, result);
     return undefined;
   }
   const cause = result.passed ? "A hook committed something other than the run's files." : describeFailure(result);
-  throw new Pause("landing_blocked", `The commit could not be made. Clear the cause, then resume. ${cause}`);
+  throw new FailurePause("landing_blocked", `The commit could not be made. Clear the cause, then resume. ${cause}`);
 }
 
-async function hooksFolderFor({ journal, git, worktree }: StepContext): Promise<string | undefined> {
+async function hooksFolderFor({ journal, git, worktree }: Workspace): Promise<string | undefined> {
   const hooks = await missingHooks(git, worktree);
   if (!hooks) return undefined;
   const consequence = hooks.substitute ? "The hooks in your checkout ran instead." : "No commit hook ran.";

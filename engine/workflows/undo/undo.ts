@@ -1,54 +1,57 @@
+import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
-import type { Run } from "../../contract/run.ts";
+import { undo } from "../../contract/stages/undo.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
 import { findLanded } from "../../git/fast-forward.ts";
+import { requireIdentity } from "../../git/identity.ts";
 import { trailerOf } from "../../git/land.ts";
 import { baseCommitOf } from "../../git/merge.ts";
 import { commitOfRef, hasCommit, tipOf } from "../../git/repository.ts";
 import { commitRevert, undoTrailerOf } from "../../git/revert.ts";
 import { isSameChange } from "../../git/same-change.ts";
-import { BaseClaim } from "../shared/base-claim.ts";
-import type { CommandContext } from "../command-context.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
-import { confirmMove, moveBase } from "../shared/move-base.ts";
 import { changesOf } from "../../workspace/checkpoint.ts";
-import { requireIdentity } from "../../tasks/settings.ts";
 import { pin } from "../../workspace/refs.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { BaseClaim } from "../shared/base-claim.ts";
+import { confirmMove, moveBase } from "../shared/move-base.ts";
+import type { CommandContext } from "../work.ts";
 
 /** Another run can hold the base through all its checks, and this run takes no other command meanwhile. */
 const BASE_WAIT_MS = 30_000;
 
-export async function undo(context: CommandContext): Promise<void> {
-  const { project, journal } = context;
+export async function undoRun(context: CommandContext): Promise<void> {
+  const { workspace, by } = context;
+  const { journal } = workspace;
+  requireAllowed(journal.run, "undo");
   if (journal.run.outcome === "discarded") return restore(context);
-  if (journal.run.outcome !== "merged") throw nothingToUndo(journal.run);
-  await requireIdentity(project);
-  const claim = new BaseClaim(project, journal.run.base);
+  await requireIdentity(workspace.git);
+  const claim = new BaseClaim(journal);
   const patience = AbortSignal.timeout(BASE_WAIT_MS);
   try {
     await claim.take(patience).catch((error: unknown) => {
       if (!patience.aborted) throw error;
       throw refusal(`Another change is landing on ${journal.run.base}. Try again once it has.`);
     });
-    if (!(await settleRevert(context))) await revert(context, claim.key);
+    if (!(await settleRevert(workspace))) await revert(workspace, claim.key, by);
   } finally {
     claim.release();
   }
 }
 
 /** Records whether the base holds the undo that was landing, if one was. Nothing is believed but git. */
-export async function settleRevert(held: HeldRun): Promise<boolean> {
-  const { journal } = held;
-  const { base, uuid, progress } = journal.run;
-  if (!progress.revert) return false;
-  const move = { base, tip: progress.revert.base_commit, commit: progress.revert.commit };
-  const commit = await confirmMove(held, move, undoTrailerOf(uuid));
+export async function settleRevert(workspace: Workspace): Promise<boolean> {
+  const { journal, git } = workspace;
+  const { base, uuid } = journal.run;
+  const { revert: begun } = undo.stateOf(journal.run);
+  if (!begun) return false;
+  const move = { base, tip: begun.base_commit, commit: begun.commit, at: begun.at };
+  const commit = await confirmMove(git, move, undoTrailerOf(uuid));
   await journal.write(commit ? { type: "reverted", commit, base } : { type: "revert_abandoned" });
   return commit !== undefined;
 }
 
-async function revert(context: CommandContext, key: string): Promise<void> {
-  const { journal, git, by } = context;
+async function revert(workspace: Workspace, key: string, by: string): Promise<void> {
+  const { journal, git } = workspace;
   const { id, uuid, title, base, base_commit, head, merged_commit } = journal.run;
   const tip = await tipOf(git, base);
   if (!tip) throw refusal(`The base branch ${base} is gone. Restore it, then try again.`);
@@ -71,17 +74,17 @@ async function revert(context: CommandContext, key: string): Promise<void> {
     return true;
   };
   const obstacle = await moveBase(
-    context,
+    workspace,
     { base, tip, commit },
-    { key, retry: "try again", begin, settle: () => settleRevert(context) },
+    { key, purpose: "undo", begin, settle: () => settleRevert(workspace) },
   );
   if (obstacle) throw obstacle;
   if (!journal.run.revert_commit) throw refusal(`${base} moved just now, so nothing was undone. Try again.`);
 }
 
 /** One event does it all: the branch and the worktree are rebuilt from the commit when the run is resumed. */
-async function restore(context: CommandContext): Promise<void> {
-  const { journal, git, by, log } = context;
+async function restore({ workspace, by, log }: CommandContext): Promise<void> {
+  const { journal, git } = workspace;
   const { id, base, base_commit: known, head, kept_ref } = journal.run;
   if (!head || !known) return log({ type: "restored", by });
   const commit = (kept_ref && (await commitOfRef(git, kept_ref))) || head;
@@ -89,15 +92,8 @@ async function restore(context: CommandContext): Promise<void> {
     throw new VibeError("not_found", `git no longer has the work of run ${id}. Create a new task instead.`);
   }
   const base_commit = await baseCommitOf(git, base, [commit], [known]);
-  await pin(context, commit);
-  await log({ type: "restored", commit, base_commit, changes: await changesOf(context, base_commit, commit), by });
-}
-
-function nothingToUndo({ id, status, outcome, revert_commit, pull_request }: Run): VibeError {
-  if (revert_commit) return refusal(`Run ${id} is already undone, by the commit ${shortCommit(revert_commit)}.`);
-  if (outcome === "pull_request") return refusal(`Run ${id} is a pull request. Close or revert ${pull_request?.url}`);
-  const state = status === "draft" ? "a draft" : status;
-  return refusal(`Run ${id} is ${state}. Only a merged or discarded run can be undone. Rewind or discard it instead.`);
+  await pin(workspace, commit);
+  await log({ type: "restored", commit, base_commit, changes: await changesOf(workspace, base_commit, commit), by });
 }
 
 function refusal(message: string): VibeError {

@@ -1,19 +1,20 @@
-import { count } from "../../contract/wording.ts";
-import type { HeldRun } from "../../workspace/workspace.ts";
+import { gate } from "../../contract/stages/gate.ts";
 import { enterPhase } from "../../contract/transitions.ts";
+import { count } from "../../contract/wording.ts";
 import { nameLeftOut } from "../../workspace/strays.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { defaultMessageOf } from "../shared/commit-message.ts";
 import { cautionOnRivals } from "../shared/rivals.ts";
 
 /** Asks whether the run's head may land. */
-export async function gate(held: HeldRun): Promise<void> {
-  const { journal } = held;
-  const left_out = await nameLeftOut(held);
-  await cautionOnRivals(held);
+export async function askToMerge(workspace: Workspace): Promise<void> {
+  const { journal } = workspace;
+  const left_out = await nameLeftOut(workspace);
+  await cautionOnRivals(journal);
   // A follow-up may have come meanwhile, and found no gate to withdraw.
   if (journal.run.queue.length > 0) return;
   journal.append(...enterPhase(journal.run, "merge"));
-  const { head, base, changes, progress } = journal.run;
+  const { head, base, changes } = journal.run;
   await journal.write({
     type: "approval_requested",
     approval: journal.nextId("a"),
@@ -22,7 +23,7 @@ export async function gate(held: HeldRun): Promise<void> {
     commit: head ?? undefined,
     changes,
     left_out,
-    cautions: progress.cautions,
+    cautions: gate.stateOf(journal.run).cautions,
     commit_message: defaultMessageOf(journal.run),
   });
 }

@@ -1,16 +1,23 @@
-import { VibeError } from "../contract/errors.ts";
-import type { NewEvent } from "../contract/events.ts";
-import type { LineComment, Parsed } from "../contract/operations.ts";
-import type { Approval, Run } from "../contract/run.ts";
-import { firstLine } from "../contract/wording.ts";
-import { setCommandAllowed } from "../store/allowed-commands.ts";
-import { wholeText } from "../store/attachments.ts";
-import type { CommandContext } from "../workflows/command-context.ts";
-import { pause } from "../contract/transitions.ts";
+import { pendingApproval } from "../../contract/approvals.ts";
+import { requireAllowed } from "../../contract/decide.ts";
+import { VibeError } from "../../contract/errors.ts";
+import type { NewEvent } from "../../contract/events.ts";
+import type { LineComment, Parsed } from "../../contract/operations.ts";
+import { pause } from "../../contract/transitions.ts";
+import { firstLine } from "../../contract/wording.ts";
+import { setCommandAllowed } from "../../store/allowed-commands.ts";
+import { wholeText } from "../../store/attachments.ts";
+import type { CommandContext } from "../../workflows/work.ts";
+import type { OwnerContext } from "./context.ts";
 
-export async function approve(context: CommandContext, input: Parsed<"approve">): Promise<void> {
-  const { project, journal, by } = context;
+export async function approve(context: OwnerContext, input: Parsed<"approve">): Promise<void> {
+  const {
+    project,
+    workspace: { journal },
+    by,
+  } = context;
   const { command, command_file, kind } = pendingApproval(journal.run, input.approval);
+  requireAllowed(journal.run, "approve");
   const edits: NewEvent[] = [];
   if (input.text !== undefined) {
     if (kind !== "spec" && kind !== "plan")
@@ -36,9 +43,13 @@ export async function approve(context: CommandContext, input: Parsed<"approve">)
   });
 }
 
-export async function reject({ journal, by, log }: CommandContext, input: Parsed<"reject">): Promise<void> {
+export async function reject(
+  { workspace: { journal }, by, log }: CommandContext,
+  input: Parsed<"reject">,
+): Promise<void> {
   const { run } = journal;
   const { id: approval, kind, title, command } = pendingApproval(run, input.approval);
+  requireAllowed(run, "reject");
   const comment = [input.reason?.trim(), ...input.comments.map(describeComment)].filter(Boolean).join("\n\n");
   const resolved: NewEvent = {
     type: "approval_resolved",
@@ -59,18 +70,6 @@ export async function reject({ journal, by, log }: CommandContext, input: Parsed
       ? "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run."
       : `You rejected the ${kind}. Send the agent a message, or resume to edit it yourself. Or discard the run.`;
   return log(resolved, ...pause(run, "rejected", reason));
-}
-
-export function pendingApproval({ id: run, approvals, progress, seq }: Run, id: string): Approval {
-  const approval = approvals.find((pending) => pending.id === id);
-  if (approval) return approval;
-  const last = progress.last_decision;
-  // An approval is named for the seq at which it was asked.
-  if (last && Number(/^a(\d+)$/.exec(id)?.[1]) <= seq) {
-    const how = last.approval === id ? `: it was ${last.summary}` : "";
-    throw new VibeError("already_decided", `Approval ${id} of run ${run} is already decided${how}.`);
-  }
-  throw new VibeError("not_found", `Run ${run} has no approval ${id}. "vibe show ${run}" lists what it waits for.`);
 }
 
 function describeComment({ path, line, side, code, text }: LineComment): string {

@@ -1,0 +1,51 @@
+// What a run's parts and stages decide together. It is all pure, so starting and resuming are one path.
+import { VibeError, type ErrorBody } from "./errors.ts";
+import { PARTS } from "./fold.ts";
+import type { CommandName } from "./parts/part.ts";
+import type { Run } from "./run.ts";
+import type { Stage } from "./stages/stage.ts";
+import { DETOURS, workflowOf } from "./stages/workflows.ts";
+
+export interface NextStep {
+  stage: Stage;
+  step: string;
+}
+
+/** What a running run needs next. Undefined for a run in any other status. */
+export function nextStep(run: Run): NextStep | undefined {
+  if (run.status !== "running") return undefined;
+  const workflow = workflowOf(run);
+  for (const stage of [...workflow.filter((each) => each.isUnfinished(run)), ...workflow]) {
+    const step = stage.next(run);
+    if (step) return { stage, step };
+  }
+  return undefined;
+}
+
+/** The detour that the run is on. Whatever the run's status, somebody must see it through. */
+export function detourOf(run: Run): Stage | undefined {
+  return DETOURS.find((stage) => stage.isUnfinished(run));
+}
+
+/** The stage that has begun something which must be seen through before anything else happens to the run. */
+export function unfinishedStage(run: Run): Stage | undefined {
+  return detourOf(run) ?? workflowOf(run).find((stage) => stage.isUnfinished(run));
+}
+
+/** Why the run's owner would refuse a command now. Undefined if it would try it. */
+export function refusalOf(run: Run, command: CommandName): ErrorBody | undefined {
+  for (const part of [...PARTS, ...DETOURS, ...workflowOf(run)]) {
+    const refusal = part.refusalOf(run, command);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}
+
+export function allows(run: Run, command: CommandName): boolean {
+  return refusalOf(run, command) === undefined;
+}
+
+export function requireAllowed(run: Run, command: CommandName): void {
+  const refusal = refusalOf(run, command);
+  if (refusal) throw VibeError.fromBody(refusal);
+}

@@ -1,0 +1,126 @@
+// What every run has, whatever its workflow: a task, a status, a phase, and questions for a person.
+import { z } from "zod";
+import { exhaustedPart } from "../budget.ts";
+import type { EventOf, RunEvent } from "../events.ts";
+import { canResume, isActive, type Run } from "../run.ts";
+import { describeAnswer } from "../wording.ts";
+import { definePart, wrongState } from "./part.ts";
+
+const REMEMBERED_REQUESTS = 32;
+
+const RESTORED = "The run is back, with the work that it had when it was discarded. Resume it, or send it a message.";
+
+const TASK_FIELDS = ["title", "prompt", "prompt_file", "images", "settings", "agent", "base"] as const;
+const STATUS_FIELDS = ["status", "outcome", "phase", "reason", "reason_code", "remedy", "approvals"] as const;
+
+export const lifecycle = definePart({
+  name: "lifecycle",
+  fields: [...TASK_FIELDS, ...STATUS_FIELDS, "active_ms", "warning"],
+  state: {
+    schema: z.object({
+      phase_open: z.boolean(),
+      last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
+      /** The latest inbox commands applied, so that none is applied twice. */
+      requests: z.array(z.string()),
+    }),
+    initial: { phase_open: false, last_decision: null, requests: [] },
+  },
+
+  onEvery: (event, { run, state, at }) => ({
+    active_ms: run.active_ms + activeTime(run, event, at),
+    ...(event.request && { state: { requests: [...state.requests, event.request].slice(-REMEMBERED_REQUESTS) } }),
+  }),
+  on: {
+    draft_edited: taskOf,
+    run_queued: ({ agent, profile, model }, { run }) => ({
+      status: "queued",
+      reason: null,
+      reason_code: null,
+      remedy: null,
+      ...(agent && { agent, settings: { ...run.settings, agent, profile, model } }),
+    }),
+    run_started: () => ({ status: "running" }),
+    phase_started: ({ phase }) => ({ phase, state: { phase_open: true } }),
+    phase_finished: () => ({ state: { phase_open: false } }),
+    budget_changed: ({ budget }, { run }) => ({ settings: { ...run.settings, budget } }),
+    approval_requested(event, { run, at }) {
+      const { type: _type, run: _run, request: _request, approval: id, automatic, ...details } = event;
+      if (automatic) return {};
+      return { status: "waiting", approvals: [...run.approvals, { id, ...details, requested_at: at }] };
+    },
+    approval_resolved(answer, { run }) {
+      const approvals = run.approvals.filter(({ id }) => id !== answer.approval);
+      if (approvals.length === run.approvals.length) return {};
+      const last_decision = { approval: answer.approval, summary: describeAnswer(answer) };
+      return { approvals, status: approvals.length > 0 ? "waiting" : "running", state: { last_decision } };
+    },
+    reverted: () => ({ outcome: "reverted" }),
+    restored: ({ commit }) =>
+      commit
+        ? { outcome: null, status: "paused", reason: RESTORED, reason_code: "restored" }
+        : { outcome: null, status: "draft" },
+    paused: ({ code, reason, remedy = null }) => ({
+      approvals: [],
+      status: "paused",
+      reason,
+      reason_code: code,
+      remedy,
+    }),
+    interrupted: ({ reason }) => ({
+      approvals: [],
+      status: "interrupted",
+      reason,
+      remedy: null,
+      state: { phase_open: false },
+    }),
+    run_finished: ({ status, outcome = null, error }) => ({
+      approvals: [],
+      status,
+      outcome,
+      reason: error?.message ?? null,
+      reason_code: error?.code ?? null,
+      remedy: error?.remedy ?? null,
+    }),
+    unreadable: ({ file }) => ({ warning: `${file} has a damaged line. The event on it is skipped.` }),
+  },
+
+  refuses: {
+    edit: (run) => run.status !== "draft" && wrongState(run, "Only a draft can be edited. Send a follow-up instead."),
+    start: (run) =>
+      run.status !== "draft" && wrongState(run, canResume(run) ? "Resume it instead." : "Only a draft can be started."),
+    resume(run) {
+      if (run.status === "draft") return wrongState(run, "Start it instead.");
+      if (!canResume(run)) return wrongState(run, "Only a stopped run can be resumed.");
+      const spent = run.reason_code === "budget" && exhaustedPart(run, run.settings.budget);
+      return !!spent && wrongState(run, `It has used its budget of ${spent}.`, { action: "budget", target: run.id });
+    },
+    send(run) {
+      if (run.status === "draft") return wrongState(run, "Edit it or start it first.");
+      return run.status === "done" && wrongState(run, "Create a new task instead.");
+    },
+    budget: (run) => run.status === "done" && wrongState(run, "It needs no budget."),
+    cancel: (run) =>
+      (run.status === "cancelled" || !(isActive(run) || canResume(run))) &&
+      wrongState(run, "There is nothing to cancel."),
+  },
+});
+
+export function taskOf(event: EventOf<"run_created" | "draft_edited">): Pick<Run, (typeof TASK_FIELDS)[number]> {
+  const { title, prompt, prompt_file, images, settings } = event;
+  return { title, prompt, prompt_file, images, settings, agent: settings.agent, base: settings.base };
+}
+
+/** The id of the approval that was last answered or withdrawn. */
+export function lastDecided(run: Run): string | undefined {
+  return lifecycle.stateOf(run).last_decision?.approval;
+}
+
+/** Recovery can come days after a host died, so the time before its events is not counted. */
+function activeTime(run: Run, event: RunEvent, at: string): number {
+  const recovering =
+    event.type === "recovering" ||
+    event.type === "interrupted" ||
+    (event.type === "tool_returned" && event.abandoned === true);
+  if (run.status !== "running" || recovering) return 0;
+  return Math.max(0, Date.parse(at) - Date.parse(run.updated_at)) || 0;
+}

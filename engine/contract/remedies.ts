@@ -1,0 +1,56 @@
+// A message says what happened. What to do about it travels beside it, for each interface to offer in its own way.
+import { z } from "zod";
+
+export const RemedyAction = z.enum([
+  "list",
+  "show",
+  "trace",
+  "cancel",
+  "force_cancel",
+  "budget",
+  "undo",
+  "name_remote",
+  "name_branch",
+  "name_base",
+  "agents",
+  "install_agent",
+  "sign_in",
+  "launch_here",
+  "store_key",
+  "add_profile",
+  "use_own_login",
+  "pair",
+]);
+export type RemedyAction = z.infer<typeof RemedyAction>;
+
+/** `target` is the run, the agent or the profile that the action is for. */
+export const Remedy = z.object({ action: RemedyAction, target: z.string().optional() });
+export type Remedy = z.infer<typeof Remedy>;
+
+const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) => string[] }> = {
+  list: { label: "See the runs", words: () => ["list"] },
+  show: { label: "See what it waits for", words: (run) => ["show", run] },
+  trace: { label: "See its calls", words: (run) => ["trace", run] },
+  cancel: { label: "Cancel the run", words: (run) => ["cancel", run] },
+  force_cancel: { label: "End its process", words: (run) => ["cancel", run, "--force"] },
+  budget: { label: "Raise the budget", words: (run) => ["budget", run] },
+  undo: { label: "Undo", words: (run) => ["undo", run] },
+  name_remote: { label: "Name the remote", words: (run) => ["pr", run, "--remote", "NAME"] },
+  name_branch: { label: "Name another branch", words: (run) => ["pr", run, "--branch", "NAME"] },
+  name_base: { label: "Name a base", words: () => ["run", "--base", "BRANCH"] },
+  agents: { label: "See the agents", words: () => ["agents"] },
+  install_agent: { label: "Install it", words: (agent) => ["agents", "install", agent] },
+  sign_in: { label: "Sign in", words: (agent) => ["launch", agent, "--sign-in"] },
+  launch_here: { label: "Use this terminal", words: () => ["launch", "--here"] },
+  store_key: { label: "Store the key", words: (profile) => ["profiles", "set", profile, "--store-key"] },
+  add_profile: { label: "Add a profile", words: () => ["profiles", "add"] },
+  use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
+  pair: { label: "Get a new code", words: () => ["pair"] },
+};
+
+/** A remedy as a button's label, and as the arguments of `vibe`. Undefined for one that a later Vibe added. */
+export function describeRemedy(remedy: Remedy | null | undefined): { label: string; words: string[] } | undefined {
+  if (!remedy || !Object.hasOwn(REMEDIES, remedy.action)) return undefined;
+  const { label, words } = REMEDIES[remedy.action];
+  return { label, words: words(remedy.target ?? "") };
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { answered, type Run } from "../run.ts";
+import { Commit } from "../values.ts";
+import { defineStage } from "./stage.ts";
+
+const State = z.object({
+  /** A person's yes. It holds for that commit alone. */
+  approval: z.object({ commit: Commit, at: z.string() }).nullable(),
+  /** Once a run has been at the gate, or a doubt was raised, it needs the gate whatever its settings say. */
+  required: z.boolean(),
+  /** To show at the gate, until it is approved. */
+  cautions: z.array(z.string()),
+  /** The `base_commit` of `reviewed_commit`. */
+  reviewed_base: Commit.nullable(),
+  /** The agent's message for the commit that lands. */
+  proposed_message: z.string().nullable(),
+  /** The one that came with the latest approval. */
+  commit_message: z.string().nullable(),
+});
+type State = z.infer<typeof State>;
+
+const voided = (): { state: Partial<State> } => ({ state: { approval: null } });
+
+/** The merge gate: a person approves exactly the commit that is to be delivered. */
+export const gate = defineStage({
+  name: "gate",
+  phase: "merge",
+  fields: ["reviewed_commit"],
+  state: {
+    schema: State,
+    initial: {
+      approval: null,
+      required: false,
+      cautions: [],
+      reviewed_base: null,
+      proposed_message: null,
+      commit_message: null,
+    },
+  },
+
+  on: {
+    approval_requested: ({ automatic, kind }) => (!automatic && kind === "merge" ? { state: { required: true } } : {}),
+    approval_resolved(answer, { run, at }) {
+      const commit = answered(run, answer)?.commit;
+      if (!commit || answer.withdrawn) return {};
+      const yes = { approval: { commit, at }, commit_message: answer.commit_message ?? null, cautions: [] };
+      return { reviewed_commit: commit, state: { reviewed_base: run.base_commit, ...(answer.approved && yes) } };
+    },
+    pull_request_requested: ({ commit }, { at }) => ({ state: { approval: { commit, at }, required: true } }),
+    commit_message_proposed: ({ text }) => ({ state: { proposed_message: text } }),
+    caution_raised: ({ text }, { state }) => ({
+      state: { approval: null, required: true, cautions: [...new Set([...state.cautions, text])] },
+    }),
+    base_merged: ({ commit }, { run, state: { approval } }) => ({
+      state: { approval: approval?.commit === run.head ? { ...approval, commit } : null },
+    }),
+    validation_finished: ({ passed }) => (passed ? {} : voided()),
+    paused: ({ code }) => (code === "pull_request_failed" ? voided() : {}),
+    conflicts_found: voided,
+    rewind_started: voided,
+    restored: voided,
+    rewound: () => ({ state: { proposed_message: null } }),
+  },
+
+  next(run, { approval, required }) {
+    // A change that its reviewer objects to never lands unseen.
+    const isGated = required || run.settings.gates.includes("merge") || run.review?.approved === false;
+    return isGated && approval?.commit !== run.head ? "gate" : undefined;
+  },
+});
+
+/** When a person approved the run's head, if they have. */
+export function approvedAt(run: Run): string | undefined {
+  const { approval } = gate.stateOf(run);
+  return approval?.commit === run.head ? approval.at : undefined;
+}

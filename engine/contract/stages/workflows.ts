@@ -1,0 +1,32 @@
+import type { Run } from "../run.ts";
+import type { Workflow } from "../settings.ts";
+import { build } from "./build.ts";
+import { checks } from "./checks.ts";
+import { discard } from "./discard.ts";
+import { plan, spec } from "./documents.ts";
+import { gate } from "./gate.ts";
+import { merge } from "./merge.ts";
+import { pullRequest } from "./pull-request.ts";
+import { review } from "./review.ts";
+import { rewind } from "./rewind.ts";
+import { setup } from "./setup.ts";
+import type { Stage } from "./stage.ts";
+import { terminal } from "./terminal.ts";
+import { undo } from "./undo.ts";
+
+/** The first stage with a step to take gets the run. After each step, they are all asked again from the top. */
+export const WORKFLOWS: Record<Workflow, Stage[]> = {
+  quick: [setup, build, checks, gate, pullRequest, merge],
+  plan: [setup, plan, build, checks, gate, pullRequest, merge],
+  full: [setup, spec, plan, build, checks, review, gate, pullRequest, merge],
+};
+
+/** Stages that a person's command takes any run through. They have no steps for the driver. */
+export const DETOURS: Stage[] = [terminal, rewind, discard, undo];
+
+export const STAGES: Stage[] = [...new Set([...DETOURS, ...Object.values(WORKFLOWS).flat()])];
+
+/** None for a workflow that a later Vibe added. */
+export function workflowOf({ settings: { workflow } }: Run): Stage[] {
+  return Object.hasOwn(WORKFLOWS, workflow) ? WORKFLOWS[workflow] : [];
+}

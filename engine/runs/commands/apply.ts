@@ -1,0 +1,41 @@
+import { VibeError } from "../../contract/errors.ts";
+import { operations } from "../../contract/operations.ts";
+import type { CommandName } from "../../contract/parts/part.ts";
+import { Pause } from "../../contract/pause.ts";
+import type { Letter } from "../../store/inbox.ts";
+import { ALL_WORK } from "../../workflows/all.ts";
+import { command, type Command } from "../../workflows/work.ts";
+import { Prune, removeLeftovers } from "../leftovers.ts";
+import type { OwnerContext } from "./context.ts";
+import { approve, reject } from "./decisions.ts";
+import { edit, start } from "./drafts.ts";
+import { cancel, changeBudget, resume, send } from "./steering.ts";
+
+/** The commands that belong to no stage. */
+const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
+  edit: command(operations.edit.input, edit),
+  start: command(operations.start.input, start),
+  resume: command(operations.resume.input, resume),
+  send: command(operations.send.input, send),
+  budget: command(operations.budget.input, changeBudget),
+  cancel: command(operations.cancel.input, cancel),
+  approve: command(operations.approve.input, approve),
+  reject: command(operations.reject.input, reject),
+  prune: command(Prune, removeLeftovers),
+};
+
+const COMMANDS = new Map(
+  [COMMON, ...ALL_WORK.map(({ commands }) => commands ?? {})].flatMap((table) =>
+    Object.entries<Command<OwnerContext>>(table),
+  ),
+);
+
+export async function applyCommand(context: OwnerContext, { name, input }: Letter): Promise<void> {
+  const apply = COMMANDS.get(name);
+  if (!apply)
+    throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
+  await apply(context, input).catch((error: unknown) => {
+    // What would pause a step is a reason to refuse a command.
+    throw error instanceof Pause ? new VibeError("wrong_state", error.message, { remedy: error.remedy }) : error;
+  });
+}

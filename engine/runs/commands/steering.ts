@@ -1,0 +1,68 @@
+import { exhaustedPart } from "../../contract/budget.ts";
+import { requireAllowed } from "../../contract/decide.ts";
+import { VibeError } from "../../contract/errors.ts";
+import type { NewEvent } from "../../contract/events.ts";
+import type { Parsed } from "../../contract/operations.ts";
+import { wrongState } from "../../contract/parts/part.ts";
+import { canResume, isActive, isAtGate } from "../../contract/run.ts";
+import { Budget } from "../../contract/settings.ts";
+import { finish, withdraw } from "../../contract/transitions.ts";
+import { changeChoice } from "../../session/agent-choice.ts";
+import { saveImages } from "../../store/attachments.ts";
+import { requireRunnable } from "../../tasks/settings.ts";
+import type { CommandContext } from "../../workflows/work.ts";
+import type { OwnerContext } from "./context.ts";
+
+export async function resume(
+  { project, workspace, log, stop }: OwnerContext,
+  { agent, profile, model }: Parsed<"resume">,
+): Promise<void> {
+  const { run } = workspace.journal;
+  const isChanged = Boolean(agent ?? profile ?? model);
+  // Recovery may have just finished the landing that the caller wants to carry on.
+  if ((isAtGate(run) || run.outcome === "merged") && !isChanged) return;
+  if (isActive(run) && isChanged) {
+    const advice = "To change its agent, profile or model, cancel it first. Its work is kept.";
+    throw VibeError.fromBody(wrongState(run, advice, { action: "cancel", target: run.id }));
+  }
+  requireAllowed(run, "resume");
+  const choice = isChanged ? changeChoice(project.dataDir, run.settings, { agent, profile, model }) : undefined;
+  if (choice) await requireRunnable(project, { ...run.settings, ...choice });
+  await stop();
+  await log({ type: "run_queued", ...choice });
+}
+
+export async function send(
+  { workspace: { journal }, by, log, stop }: CommandContext,
+  { text, images }: Parsed<"send">,
+): Promise<void> {
+  requireAllowed(journal.run, "send");
+  if (canResume(journal.run)) await stop();
+  const { run } = journal;
+  const message = { message: journal.nextId("m"), kind: "follow_up", by, text } as const;
+  const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
+  if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
+  if (canResume(run)) events.push({ type: "run_queued" });
+  await log(...events);
+}
+
+export async function changeBudget(
+  { workspace, by, log }: CommandContext,
+  { run: _run, ...limits }: Parsed<"budget">,
+): Promise<void> {
+  const { run } = workspace.journal;
+  requireAllowed(run, "budget");
+  const given = Object.entries(limits).filter(([, limit]) => limit !== undefined);
+  const all = Object.entries({ ...run.settings.budget, ...Object.fromEntries(given) });
+  const budget: Budget = Object.fromEntries(all.filter(([, limit]) => limit !== null));
+  const canGoOn = run.reason_code === "budget" && !exhaustedPart(run, budget);
+  await log({ type: "budget_changed", budget, by }, ...(canGoOn ? [{ type: "run_queued" } as const] : []));
+}
+
+export async function cancel({ workspace, by, log, stop }: CommandContext): Promise<void> {
+  await stop();
+  const { run } = workspace.journal;
+  if (run.status === "cancelled") return;
+  requireAllowed(run, "cancel");
+  await log(...finish(run, { status: "cancelled", by }));
+}

@@ -1,0 +1,17 @@
+import { Conversation } from "./conversation.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+/** A run's agents, for as long as one driver needs them. */
+export interface Session {
+  /** Carries on the run's own conversation. The driver closes it. */
+  builder: Conversation;
+  /** Starts afresh each time. The caller closes it. */
+  newReviewer: () => Conversation;
+}
+
+export function openSession(surroundings: Surroundings): Session {
+  return {
+    builder: new Conversation(surroundings, "builder"),
+    newReviewer: () => new Conversation(surroundings, "reviewer"),
+  };
+}

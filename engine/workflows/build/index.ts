@@ -1,0 +1,17 @@
+import { build } from "../../contract/stages/build.ts";
+import { workOf } from "../work.ts";
+import { pauseUnchanged, turn } from "./turn.ts";
+
+export default workOf(build, {
+  steps: {
+    turn: {
+      needs: ["slot", "checkpoint"],
+      keeps: ["agent"],
+      perform: ({ workspace, session }) => turn(workspace, session.builder),
+    },
+    pause_unchanged: {
+      needs: ["checkpoint"],
+      perform: ({ workspace, session }) => pauseUnchanged(workspace, session.builder.lastWords),
+    },
+  },
+});

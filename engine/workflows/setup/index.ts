@@ -1,0 +1,9 @@
+import { setup } from "../../contract/stages/setup.ts";
+import { prepare } from "../../workspace/prepare.ts";
+import { workOf } from "../work.ts";
+
+export default workOf(setup, {
+  steps: {
+    prepare: { needs: ["slot"], perform: ({ workspace, processes, signal }) => prepare(workspace, processes, signal) },
+  },
+});

@@ -1,0 +1,37 @@
+import { constants } from "node:fs";
+import { cp } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { listTracked } from "../git/index-entries.ts";
+import { PathSet } from "../git/path-set.ts";
+import { listUntracked } from "../git/repository.ts";
+import { isInside, realPathOf } from "../system/files.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Gives what must never be committed: each folder that `copy` names, and each other file that it matches. */
+export async function copyFiles({ journal, git, worktree }: Workspace, signal: AbortSignal): Promise<string[]> {
+  const copied = new Set<string>();
+  for (const written of journal.run.settings.copy) {
+    const pattern = written.replaceAll("\\", "/").replace(/^\.\/|\/$/g, "");
+    const files = (await listUntracked(git, pattern)).filter((file) => !file.startsWith(".vibe/"));
+    if (files.length === 0) {
+      journal.append({
+        type: "notice",
+        message: `"copy" names ${written}, but the project has no such untracked file.`,
+      });
+    }
+    // What the worktree tracks is the run's to change, even in a folder that `copy` names.
+    const tracked = new PathSet(await listTracked(worktree.git, pattern));
+    const paths = files.map((file) =>
+      file.startsWith(`${pattern}/`) && !tracked.collidesWith(pattern) ? pattern : file,
+    );
+    for (const path of new Set(paths.filter((file) => !tracked.covers(file)))) {
+      signal.throwIfAborted();
+      const target = join(worktree.path, path);
+      if (!isInside(worktree.path, realPathOf(dirname(target)))) continue;
+      const options = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      await cp(join(git.cwd, path), target, options);
+      copied.add(path);
+    }
+  }
+  return [...copied];
+}
