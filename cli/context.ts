@@ -57,10 +57,12 @@ export class Context {
     return this.folder === undefined ? `vibe ${words}` : `vibe -C ${shellWord(this.folder)} ${words}`;
   }
 
-  /** A remedy as a line that offers its command. */
-  remedyLines(remedy: Remedy | null | undefined): string[] {
+  /** A remedy as a sentence that offers its command, after the message that it came with. */
+  withRemedy(message: string, remedy: Remedy | null | undefined): string {
     const described = describeRemedy(remedy);
-    return described ? [`${described.label}: ${this.suggest(described.words.map(shellWord).join(" "))}`] : [];
+    if (!described) return message;
+    const offer = `${described.label} with "${this.suggest(described.words.map(shellWord).join(" "))}".`;
+    return message + (message.includes("\n") ? "\n" : " ") + offer;
   }
 
   usageError(problem: string): VibeError {

@@ -15,7 +15,7 @@ const context = new Context(args);
 function report(cause: unknown): void {
   const error = VibeError.from(cause);
   if (context.json) printJson({ error });
-  else warn([error.message, ...context.remedyLines(error.remedy)].join("\n"));
+  else warn(context.withRemedy(error.message, error.remedy));
   process.exitCode = error.code === "invalid_input" ? EXIT.usage : EXIT.failed;
 }
 

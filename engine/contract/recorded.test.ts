@@ -1,14 +1,13 @@
 // Each log in `recorded/` came from a real run. The table beside it pins what every event does to the run, and the step
 // that follows. `vitest -u` rewrites the tables: read the difference, and raise FOLD_VERSION if a field changed.
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { nextStep } from "../runs/next-step.ts";
+import { FOLDER, LOG_NAMES, readLog } from "../../e2e/support/recorded.ts";
+import { nextStep } from "./decide.ts";
 import type { Envelope } from "./events.ts";
 import { applyEvent } from "./fold.ts";
 import type { Run } from "./run.ts";
 
-const FOLDER = join(import.meta.dirname, "recorded");
 /** These change with every event, or may in any version. */
 const UNPINNED = ["seq", "updated_at", "active_ms", "progress", "fold_version"];
 
@@ -30,14 +29,12 @@ function tableOf(envelopes: Envelope[]): string {
       .filter(([field, value]) => !UNPINNED.includes(field) && brief(value) !== brief(before[field] ?? null))
       .filter(([, value]) => value !== undefined)
       .map(([field, value]) => `    ${field} ${brief(value)}\n`);
-    const step = run.status === "running" ? ` -> ${nextStep(run)}` : "";
+    const step = run.status === "running" ? ` -> ${nextStep(run)?.step}` : "";
     return `${envelope.event.type}${step}\n${changes.toSorted().join("")}`;
   });
   return `${rows.join("")}active for ${run!.active_ms} ms\n`;
 }
 
-test.each(readdirSync(FOLDER).filter((name) => name.endsWith(".jsonl")))("%s folds as pinned", async (name) => {
-  const lines = readFileSync(join(FOLDER, name), "utf8").trim().split("\n");
-  const table = tableOf(lines.map((line) => JSON.parse(line)));
-  await expect(table).toMatchFileSnapshot(join(FOLDER, name.replace(".jsonl", ".txt")));
+test.each(LOG_NAMES)("%s folds as pinned", async (name) => {
+  await expect(tableOf(readLog(name))).toMatchFileSnapshot(join(FOLDER, `${name}.txt`));
 });
