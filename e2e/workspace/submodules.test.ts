@@ -105,3 +105,35 @@ test("a rewind takes a submodule back too", async () => {
   expect(world.worktree().read("lib/lib.txt")).toBe("first\n");
   expect(await user.changed()).toEqual(["a"]);
 });
+
+test("a change that puts a link in a submodule's place waits for the user's work in it", async () => {
+  const world = createWorld({ script: shellTurns("git rm -qf lib && ln -s README.md lib") });
+  addSubmodule(world);
+  const user = await userOf(world);
+  await user.run();
+  usersLib(world).write({ "lib.txt": "edited\n", notes: "mine\n" });
+
+  expect((await user.approve()).reason).toMatch(/in the way: lib\/notes.*lib\/lib.txt/);
+  expect(world.project.read("lib/lib.txt")).toBe("edited\n");
+
+  usersLib(world).git("stash", "--quiet", "--include-untracked");
+  expect((await user.resume()).outcome).toBe("merged");
+});
+
+test.for([
+  { what: "a file", files: { lib: "file\n" } },
+  { what: "a folder", files: { "lib/lib.txt": "vendored\n" } },
+])("an edit in a submodule is kept when the base puts $what in its place", async ({ files }) => {
+  const world = createWorld({ script: shellTurns("echo mine > lib/lib.txt && touch a") });
+  addSubmodule(world);
+  const user = await userOf(world);
+  await user.run();
+  world.project.git("rm", "--quiet", "lib");
+  world.project.commit(files as Record<string, string>);
+
+  const run = await user.approve();
+
+  expect(run.outcome).toBe("merged");
+  expect(keptFiles(run)).toEqual([{ "lib/lib.txt": "mine\n" }]);
+  expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("a");
+});

@@ -47,6 +47,11 @@ export async function changedEntries(git: Git, from: string, to: string): Promis
   });
 }
 
+/** Whether a path is a file or a link afterwards. */
+export function writesFile({ mode }: EntryChange): boolean {
+  return mode !== ABSENT && mode !== GITLINK;
+}
+
 export async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
   return (await changedEntries(git, from, to)).map(({ path }) => path);
 }

@@ -1,14 +1,15 @@
 // Moving the base, which is the one thing that Vibe does to the user's checkout.
-import { accessSync, constants, existsSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifExists } from "../system/files.ts";
 import { listProcesses, processesWith, wordsOf } from "../system/process-table.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
-import { changedPaths } from "./diff.ts";
+import { changedEntries, GITLINK, writesFile, type EntryChange } from "./diff.ts";
 import { commonDirOf } from "./git-dirs.ts";
 import { Git, NO_HOOKS, NO_MAINTENANCE } from "./git.ts";
-import { parentsOf } from "./path-set.ts";
+import { looseFiles } from "./loose-files.ts";
+import { parentsOf, PathSet } from "./path-set.ts";
 import { tipOf } from "./repository.ts";
 import { checkoutOf } from "./worktree.ts";
 
@@ -44,12 +45,11 @@ export async function planFastForward(project: Git, { base, tip, commit }: Move,
     const args = [...CONFIG, "fetch", ...options, ".", `${commit}:refs/heads/${base}`];
     return { plan: { ...launch, cwd: project.cwd, args } };
   }
-  const [paths, deleted] = await Promise.all([
-    changedPaths(project, tip, commit),
-    deletedIn(new Git(checkout, project.env)),
-  ]);
-  // The one edit that git would overwrite is a deletion.
-  const inTheWay = paths.filter((path) => deleted.has(path));
+  const user = new Git(checkout, project.env);
+  const [entries, deleted] = await Promise.all([changedEntries(project, tip, commit), deletedIn(user)]);
+  const paths = entries.map(({ path }) => path);
+  // Outside submodules, the one edit that git would overwrite is a deletion.
+  const inTheWay = [...paths.filter((path) => deleted.has(path)), ...(await lostWithSubmodules(user, entries))];
   if (inTheWay.length > 0) return { inTheWay };
   // git finds that out only as it writes, with other files written already.
   const unwritable = [...new Set(paths.map((path) => nearestFolder(checkout, path)))].filter(
@@ -69,6 +69,20 @@ export async function planFastForward(project: Git, { base, tip, commit }: Move,
 
 export async function deletedIn(checkout: Git): Promise<Set<string>> {
   return new Set(await checkout.fields(["ls-files", "-z", "--deleted"]));
+}
+
+/** To put a file in a submodule's place, git deletes it with all that is in it, and asks nothing. */
+async function lostWithSubmodules(checkout: Git, entries: EntryChange[]): Promise<string[]> {
+  const files = new PathSet(entries.filter(writesFile).map(({ path }) => path));
+  const replaced = entries.flatMap(({ path, oldMode }) => (oldMode === GITLINK && files.covers(path) ? path : []));
+  if (replaced.length === 0) return [];
+  const histories = replaced
+    .map((path) => `${path}/.git`)
+    .filter((path) => ifExists(() => lstatSync(join(checkout.cwd, path)))?.isDirectory());
+  const doomed = new PathSet(replaced);
+  // Commits and stashes stand under the submodule's own path, and are safe wherever its git folder is.
+  const loose = (await looseFiles(checkout)).filter(({ path }) => doomed.covers(path) && !replaced.includes(path));
+  return [...histories, ...loose.map(({ path }) => path)];
 }
 
 function nearestFolder(checkout: string, path: string): string {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { VibeError } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { Commit } from "../../contract/values.ts";
-import { changedPaths } from "../../git/diff.ts";
+import { changedEntries, changedPaths } from "../../git/diff.ts";
 import { planMerge } from "../../git/merge.ts";
 import { PathSet } from "../../git/path-set.ts";
 import type { WorktreeStatus } from "../../git/status.ts";
@@ -39,7 +39,7 @@ export function forgetMerge(worktree: Worktree): void {
 export async function mergeBase(held: HeldRun, tip: string): Promise<WorktreeStatus> {
   const { journal, git, worktree } = held;
   const { uuid, base, head, base_commit: known } = journal.run;
-  await clearTheWay(held, await changedPaths(git, known ?? "", tip));
+  await clearTheWay(held, await changedEntries(git, known ?? "", tip));
   const { plan, theirs } = await planMerge(worktree, { head: head ?? "", known: known ?? "", tip });
   const note = (ended: boolean): void =>
     writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ tip, theirs, ended }));

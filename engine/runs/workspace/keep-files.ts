@@ -1,11 +1,12 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { GITLINK } from "../../git/diff.ts";
+import { GITLINK, type EntryChange } from "../../git/diff.ts";
 import { indexEntries } from "../../git/index-entries.ts";
 import { looseFiles, type LooseFile } from "../../git/loose-files.ts";
 import { parentsOf, PathSet, withoutSlash } from "../../git/path-set.ts";
 import { embedSubmodules } from "../../git/submodules.ts";
 import { ifExists, isInside } from "../../system/files.ts";
+import { removeFolder } from "../../system/remove-folder.ts";
 import type { HeldRun } from "../held-run.ts";
 
 export const WHOLE_WORKTREE = ".";
@@ -49,21 +50,31 @@ export function unitsOf(files: LooseFile[]): string[] {
 }
 
 /**
- * Keeps the files that git would overwrite without a word as it writes these paths, such as ignored ones.
+ * Keeps the files that git would overwrite without a word as it makes these changes, such as ignored ones.
  *
  * @param isReset A reset also undoes every edit to a tracked file.
  */
-export async function clearTheWay(held: HeldRun, paths: string[], isReset = false): Promise<void> {
-  const written = new PathSet(paths);
+export async function clearTheWay(held: HeldRun, changes: EntryChange[], isReset = false): Promise<void> {
+  const written = new PathSet(changes.map(({ path }) => path));
   const { worktree } = held;
   const submodules = new Set(
     (await indexEntries(worktree.git)).flatMap(({ path, mode }) => (mode === GITLINK ? path : [])),
   );
+  // git leaves a submodule alone only while it stays one. Otherwise it deletes it whole, or stumbles over its files.
+  const ending = changes.flatMap(({ path, oldMode, mode }) =>
+    oldMode === GITLINK && mode !== GITLINK && submodules.has(path) ? path : [],
+  );
+  for (const path of ending) submodules.delete(path);
   const files = (await looseFiles(worktree.git)).filter(
     ({ path, kind, repository = "" }) =>
       !submodules.has(repository) && ((isReset && kind === "edit") || written.collidesWith(path)),
   );
   await keepFiles(held, [...new Set(unitsOf(files))]);
+  for (const path of ending) {
+    await removeFolder(join(worktree.path, path));
+    // To git, an empty folder is a submodule that isn't checked out, and none is one that was deleted.
+    mkdirSync(join(worktree.path, path), { recursive: true });
+  }
 }
 
 /** A name that isn't UTF-8 can't be given back to the system, so the folder around it moves. */

@@ -1,6 +1,6 @@
 import type { NewEvent } from "../../contract/events.ts";
 import { commitTree, setRef } from "../../git/commit.ts";
-import { changedPaths } from "../../git/diff.ts";
+import { changedEntries, changedPaths } from "../../git/diff.ts";
 import { NO_HOOKS } from "../../git/git.ts";
 import { stage, treeOfWorktree } from "../../git/stage.ts";
 import { alignSubmodules } from "../../git/submodules.ts";
@@ -15,7 +15,7 @@ export async function resetWorktree(held: HeldRun, status: WorktreeStatus, commi
   const { journal, worktree } = held;
   // A reset removes only the new files that are staged.
   const { tree } = await stage(worktree, status, journal.run.base_commit ?? "");
-  await clearTheWay(held, await changedPaths(worktree.git, tree, commit), true);
+  await clearTheWay(held, await changedEntries(worktree.git, tree, commit), true);
   await quitUnfinished(worktree);
   await worktree.attach();
   await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);
