@@ -176,3 +176,18 @@ describe("an ignored file is kept before git writes over it", () => {
     expect(world.worktree().read("x")).toBe("first\n");
   });
 });
+
+test.for([
+  { what: "in the place of a tracked file", shell: "rm app && git init -q app", last: "git commit -qm App" },
+  { what: "in the place of a tracked file, with no commit", shell: "rm app && git init -q app", last: "true" },
+  { what: "that is a Python environment too", shell: "git init -q env && touch env/pyvenv.cfg", last: "true" },
+])("a repository $what is kept", async ({ shell, last }) => {
+  const folder = shell.includes("env") ? "env" : "app";
+  const work = `(cd ${folder} && echo mine > main.js && git add . && ${last})`;
+  const world = createWorld({ files: { app: "old\n" }, script: shellTurns(`${shell} && ${work} && touch a`) });
+  const user = await userOf(world);
+
+  expect((await user.run()).approvals[0]!.left_out).toEqual([`${folder}/`]);
+
+  expect(keptFiles(await user.approve())).toMatchObject([{ [`${folder}/main.js`]: "mine\n" }]);
+});

@@ -53,8 +53,10 @@ export async function looseFiles(git: Git): Promise<LooseFile[]> {
   for (const root of repositories) await walk(git.cwd, { path: root, root, repository: root }, files);
   for (const path of new Set([...tagged(false), ...(await hiddenEdits(git, entries))])) {
     const stats = ifExists(() => lstatSync(join(git.cwd, path)));
-    if (stats && !isSubmodule(path) && !stats.isDirectory())
-      files.push({ path, root: path, stamp: stampOf(stats), kind: "edit" });
+    if (!stats || isSubmodule(path)) continue;
+    if (!stats.isDirectory()) files.push({ path, root: path, stamp: stampOf(stats), kind: "edit" });
+    // git doesn't list a folder that has the name of a tracked file.
+    else await walk(git.cwd, { path, root: path, kind: "edit" }, files);
   }
   for (const submodule of submodules) await addSubmodule(git, submodule, files);
   return files;
@@ -95,13 +97,13 @@ async function addSubmodule(git: Git, { path, id }: IndexEntry, files: LooseFile
 
 async function walk(
   top: string,
-  place: Pick<LooseFile, "path" | "root" | "repository">,
+  place: Pick<LooseFile, "path" | "root" | "repository"> & Partial<Pick<LooseFile, "kind">>,
   files: LooseFile[],
 ): Promise<void> {
   const { path } = place;
   const file = join(top, path);
   if (CACHES.has(basename(path)) || path.endsWith(".tsbuildinfo")) return;
-  const add = (stamp: string): number => files.push({ ...place, stamp, kind: "untracked" });
+  const add = (stamp: string): number => files.push({ kind: "untracked", ...place, stamp });
   let names: string[] = [];
   try {
     const stats = lstatSync(file);
@@ -111,7 +113,7 @@ async function walk(
     // A name that isn't UTF-8 can't be looked up, and a folder can refuse to be read.
     if (path.includes("\ufffd") || existsSync(file)) add("unreadable");
   }
-  if (CACHE_MARKS.some((mark) => names.includes(mark))) return;
+  if (CACHE_MARKS.some((mark) => names.includes(mark)) && !names.includes(".git")) return;
   const repository = place.repository ?? (names.includes(".git") ? path : undefined);
   for (const name of names) await walk(top, { ...place, path: `${path}/${name}`, repository }, files);
 }

@@ -2,6 +2,8 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../contract/limits.ts";
 import { ifExists } from "../system/files.ts";
+import { GITLINK } from "./diff.ts";
+import { hasDotGit } from "./git-dirs.ts";
 import type { Git } from "./git.ts";
 import type { PathSet } from "./path-set.ts";
 import { isLeftBehind } from "./submodules.ts";
@@ -28,6 +30,8 @@ interface Entry {
   isStaged: boolean;
   isEdited: boolean;
   isMovedSubmodule: boolean;
+  /** The index has a file there, and the worktree something else or nothing. */
+  isDisplaced: boolean;
 }
 
 /** How many fields come before the path, for each kind of line in `git status --porcelain=v2`. */
@@ -43,9 +47,10 @@ export async function statusOf(git: Git, privatePaths: PathSet): Promise<Worktre
   const edited = entries.filter(({ isEdited }) => isEdited);
   const paths = edited.map(({ path }) => path);
   // git lists every untracked file by itself, except in a repository of its own.
-  const unfit = [...paths.filter((path) => path.endsWith("/")), ...(await oversized(git, paths))].filter(
-    (path) => !privatePaths.covers(path),
+  const repositories = edited.flatMap(({ path, isDisplaced }) =>
+    path.endsWith("/") || (isDisplaced && isRepository(join(git.cwd, path))) ? path : [],
   );
+  const unfit = [...repositories, ...(await oversized(git, paths))].filter((path) => !privatePaths.covers(path));
   const excluded = new Set([...unfit, ...paths.filter((path) => privatePaths.covers(path))]);
   for (const { path, isMovedSubmodule } of edited) {
     if (isMovedSubmodule && (await isLeftBehind(git.inside(path)))) excluded.add(path);
@@ -62,9 +67,13 @@ export async function statusOf(git: Git, privatePaths: PathSet): Promise<Worktre
   };
 }
 
+function isRepository(folder: string): boolean {
+  return ifExists(() => lstatSync(folder))?.isDirectory() === true && hasDotGit(folder);
+}
+
 function entryOf(line: string): Entry | [] {
   const fields = line.split(" ");
-  const [kind = "", sides = "", submodule = ""] = fields;
+  const [kind = "", sides = "", submodule = "", , indexMode] = fields;
   const skip = FIELDS_BEFORE_PATH[kind];
   if (!skip) return [];
   return {
@@ -74,6 +83,7 @@ function entryOf(line: string): Entry | [] {
     isStaged: kind !== "?" && !sides.startsWith("."),
     isEdited: kind === "?" || (kind === "1" && !sides.endsWith(".")),
     isMovedSubmodule: kind === "1" && submodule.startsWith("SC"),
+    isDisplaced: kind === "1" && indexMode !== GITLINK && /[DT]$/.test(sides),
   };
 }
 
