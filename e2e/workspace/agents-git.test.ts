@@ -199,3 +199,20 @@ suite("with LFS", which.sync("git-lfs", { nothrow: true }) ? null : "git-lfs is 
     expect(keptFiles(run)).toEqual([]);
   });
 });
+
+test("a copied file is in no commit of a run that is discarded before its setup has passed", async () => {
+  const world = createWorld({
+    config: { copy: [".env.local"], setup: ["test -e ~/ok"] },
+    script: shellTurns("touch a"),
+  });
+  world.project.write({ ".env.local": "SECRET=1\n" });
+  const user = await userOf(world);
+  await user.run({ gates: [] });
+  await user.discard();
+  await user.undo();
+  world.home.write({ ok: "" });
+
+  expect((await user.resume()).outcome).toBe("merged");
+
+  expect(world.project.git("log", "--all", "--format=%s", "--", ".env.local")).toBe("");
+});

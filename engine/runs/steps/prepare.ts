@@ -18,6 +18,7 @@ import { keepFiles, WHOLE_WORKTREE } from "../workspace/keep-files.ts";
 import { mendWorktree, whileChanging } from "../workspace/mend.ts";
 import { pin } from "../workspace/refs.ts";
 import { noteGenerated } from "../workspace/strays.ts";
+import { noteCopied } from "../workspace/worktree-status.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { describeFailure, runCommand, type CommandResult, type Program } from "./command.ts";
 import { Pause, type StepContext } from "./context.ts";
@@ -126,6 +127,7 @@ async function copyFiles({ project, journal, git, worktree, signal }: StepContex
       const target = join(worktree.path, path);
       if (!isInside(worktree.path, realPathOf(dirname(target)))) continue;
       const options = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      noteCopied(worktree, path);
       await cp(join(project.root, path), target, options);
       copied.add(path);
     }

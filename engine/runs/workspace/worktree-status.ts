@@ -1,3 +1,4 @@
+import { appendFileSync, readFileSync } from "node:fs";
 import type { Run } from "../../contract/run.ts";
 import { PathSet } from "../../git/path-set.ts";
 import { statusOf, type WorktreeStatus } from "../../git/status.ts";
@@ -5,13 +6,25 @@ import type { Worktree } from "../../git/worktree.ts";
 import { wholeList } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
 
-/** The state of a run's worktree, in which the files of `copy` are private. */
-export function worktreeStatus({
-  journal: { folder, run },
-  worktree,
-}: {
+/** In git's record of the worktree. The log has the list only once setup has passed. */
+const COPIED_FILE = "VIBE_COPIED";
+
+interface RunInWorktree {
   journal: { folder: RunFolder; run: Run };
   worktree: Worktree;
-}): Promise<WorktreeStatus> {
-  return statusOf(worktree.git, new PathSet(wholeList(folder, run.progress.copied)));
+}
+
+/** The state of a run's worktree, in which the files of `copy` are private. */
+export function worktreeStatus(held: RunInWorktree): Promise<WorktreeStatus> {
+  return statusOf(held.worktree.git, copiedPaths(held));
+}
+
+/** Call it before the file or folder is copied. */
+export function noteCopied(worktree: Worktree, path: string): void {
+  appendFileSync(worktree.adminFile(COPIED_FILE), `${path}\0`);
+}
+
+export function copiedPaths({ journal: { folder, run }, worktree }: RunInWorktree): PathSet {
+  const noted = worktree.hasAdminFile(COPIED_FILE) ? readFileSync(worktree.adminFile(COPIED_FILE), "utf8") : "";
+  return new PathSet([...wholeList(folder, run.progress.copied), ...noted.split("\0").slice(0, -1)]);
 }
