@@ -191,3 +191,16 @@ test.for([
 
   expect(keptFiles(await user.approve())).toMatchObject([{ [`${folder}/main.js`]: "mine\n" }]);
 });
+
+test("a check that rewrites the agent's files in a folder of copy or setup doesn't make them the check's", async () => {
+  const world = createWorld({
+    files: { ".gitignore": "local\ndata\n" },
+    config: { copy: ["local"], setup: ["mkdir data && touch data/seed"], checks: ["sed -i s/x/y/ local/* data/*"] },
+    script: shellTurns("echo x >> local/old && echo x > local/new && echo x > data/new && touch a"),
+  });
+  world.project.write({ "local/old": "old\n", "local/same": "same\n" });
+
+  expect(keptFiles(await (await userOf(world)).run({ gates: [] }))).toEqual([
+    { "data/new": "y\n", "local/new": "y\n", "local/old": "old\ny\n" },
+  ]);
+});

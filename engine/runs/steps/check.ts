@@ -11,7 +11,7 @@ import { handOverFailure } from "./fix.ts";
 
 /** Runs the checks in order on the run's head, and hands the first failure to the agent. */
 export async function check(context: StepContext): Promise<void> {
-  const { journal, worktree, baseClaim } = context;
+  const { journal, baseClaim } = context;
   const { head, settings } = journal.run;
   const commit = head ?? "";
   // Checking the merged result is part of landing.
@@ -22,7 +22,7 @@ export async function check(context: StepContext): Promise<void> {
   // A check can pass because of these, and then fail on the base.
   await nameLeftOut(context);
   if (settings.checks.length > 0) {
-    const failure = await noteGenerated(worktree, "checks", () => runChecks(context, commit));
+    const failure = await noteGenerated(context, "checks", () => runChecks(context, commit));
     if (failure) return handOverFailure(context, failure);
     if (await checkpoint(context, "checks")) return;
   }

@@ -54,7 +54,7 @@ export async function prepare(context: StepContext): Promise<void> {
   const hook = await checkoutHookOf(git, worktree);
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
-    ? await noteGenerated(worktree, "setup", () => setUp(context, hook))
+    ? await noteGenerated(context, "setup", () => setUp(context, hook))
     : { copied: [] };
   if (failure) throw new Pause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(failure)}`);
   if (hasSteps) await warnOfSetupEdits(context, copied);

@@ -9,6 +9,7 @@ import type { Worktree } from "../../git/worktree.ts";
 import { wholeList } from "../../store/attachments.ts";
 import { readRecord } from "../../system/files.ts";
 import type { HeldRun } from "../held-run.ts";
+import { copiedPaths } from "./worktree-status.ts";
 
 /** It is in git's record of the worktree, and so lasts exactly as long. Without it, every loose file is a stray. */
 const GENERATED_FILE = "VIBE_GENERATED";
@@ -22,10 +23,11 @@ const LEFT_OUT_REASON =
 
 /** Runs commands, and remembers the files that they make: all of setup's, and those in a folder that a check made. */
 export async function noteGenerated<Result>(
-  worktree: Worktree,
+  held: HeldRun,
   by: "setup" | "checks",
   work: () => Promise<Result>,
 ): Promise<Result> {
+  const { worktree } = held;
   const before = await looseFiles(worktree.git);
   const result = await work();
   if (!worktree.isWhole) return result;
@@ -39,9 +41,12 @@ export async function noteGenerated<Result>(
   const folders = [...new Set([...generated.folders, ...newFolders])];
   const own = new PathSet(folders);
   const stamps = new Map(generated.stamps.filter(([path, stamp]) => earlier.get(path) === stamp));
+  const [madeBefore, copied] = [new Map(generated.stamps), copiedPaths(held)];
   for (const { path, stamp } of written) {
     // A command that rewrites somebody's file, as a formatter does, doesn't make it its own.
-    if (own.covers(path) || stamps.has(path) || (by === "setup" && !earlier.has(path))) stamps.set(path, stamp);
+    const isRemade = madeBefore.has(path) && own.covers(path) && !copied.covers(path);
+    const isMade = !earlier.has(path) && (by === "setup" || own.covers(path));
+    if (isMade || isRemade || stamps.has(path)) stamps.set(path, stamp);
   }
   const text = JSON.stringify({ folders, stamps: [...stamps] });
   if (written.length > 0) await writeFileAtomic(worktree.adminFile(GENERATED_FILE), text, { fsync: false });
