@@ -216,3 +216,37 @@ test("a copied file is in no commit of a run that is discarded before its setup 
 
   expect(world.project.git("log", "--all", "--format=%s", "--", ".env.local")).toBe("");
 });
+
+describe("with no gate set, the base's work is not undone unasked when the agent", () => {
+  const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
+  async function runWhileBaseMoves(shell: string) {
+    const world = createWorld({
+      files: { list: LINES },
+      script: { turns: [[{ shell: "sed -i s/1/agent/ list && git commit -qam Mine" }, { wait: "go" }, { shell }]] },
+    });
+    world.project.commit({ unpushed: "unpushed\n" });
+    const running = (await userOf(world)).run({ gates: [] });
+    await world.agent.reached("go");
+    world.project.commit({ list: LINES.replace("1", "user").replace("9", "fix") });
+    world.agent.signal("go");
+    return running;
+  }
+
+  test.for([
+    { did: "squashes onto a base that has moved", shell: "git reset -q --soft main", file: "list" },
+    {
+      did: "merges it and keeps its own file",
+      shell: "git merge main; git checkout --ours list; git add list",
+      file: "list",
+    },
+    { did: "starts again from an older commit", shell: "git reset -q --hard HEAD~2 && touch a", file: "unpushed" },
+  ])("$did", async ({ shell, file }) => {
+    expect((await runWhileBaseMoves(shell)).approvals).toMatchObject([
+      { cautions: [expect.stringContaining(`undoes what main did to ${file}.`)] },
+    ]);
+  });
+
+  test("but a rebase that only chooses between conflicting lines lands", async () => {
+    expect((await runWhileBaseMoves("git rebase -q -X theirs main")).outcome).toBe("merged");
+  });
+});

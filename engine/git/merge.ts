@@ -75,7 +75,10 @@ export interface TreeMerge {
 /** Merges two commits. No checkout is touched. Undefined before git 2.38, which can't. */
 export async function mergeTrees(git: Git, first: string, second: string): Promise<TreeMerge | undefined> {
   const options = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
-  const [tree, ...files] = await git.fields(["merge-tree", ...options, first, second], { expect: [0, 1, 128, 129] });
+  const [tree, ...files] = await git.fields(
+    ["-c", "merge.conflictStyle=diff3", "merge-tree", ...options, first, second],
+    { expect: [0, 1, 128, 129] },
+  );
   return tree ? { tree, conflicts: files.filter(Boolean) } : undefined;
 }
 

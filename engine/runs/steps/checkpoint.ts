@@ -13,7 +13,7 @@ import { quitUnfinished } from "../../git/unfinished.ts";
 import type { HeldRun } from "../held-run.ts";
 import { forgetMerge, pendingMerge, undoHalfMerge, type MergeNote } from "../workspace/base-merge.ts";
 import { mendWorktree, whileChanging } from "../workspace/mend.ts";
-import { statusOnBranch } from "../workspace/on-branch.ts";
+import { cautionOnUndoneBase, statusOnBranch } from "../workspace/on-branch.ts";
 import { keptRefOf, pin } from "../workspace/refs.ts";
 import { setEditsAside } from "../workspace/reset.ts";
 import { worktreeStatus } from "../workspace/worktree-status.ts";
@@ -68,6 +68,7 @@ async function commitAndLog(
   const base_commit = await baseCommitNow(held, status, merge);
   const commit = await commitWorktree(held, status, base_commit, SUBJECTS[cause]);
   if (commit === before) return;
+  if (base_commit !== merge?.tip) await cautionOnUndoneBase(held, base_commit, commit);
   const files = await changedFiles(git, before, commit);
   const changes = base_commit === before ? totalsOf(files) : await changesOf(held, base_commit, commit);
   // A host that died while catching up with the base leaves such a merge. It holds nothing new to approve.

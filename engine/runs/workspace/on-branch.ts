@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
-import { shortCommit } from "../../contract/wording.ts";
+import { listNames, shortCommit } from "../../contract/wording.ts";
 import { setRef } from "../../git/commit.ts";
 import { isAncestor, tipOf } from "../../git/repository.ts";
 import type { WorktreeStatus } from "../../git/status.ts";
+import { undoneIn } from "../../git/undone.ts";
 import { unfinishedIn } from "../../git/unfinished.ts";
 import type { HeldRun } from "../held-run.ts";
 import { pin } from "./refs.ts";
@@ -48,4 +49,20 @@ async function doubtAbout(
   }
   if (await isAncestor(git, tip, elsewhere)) return undefined;
   return `The worktree was left at ${shortCommit(elsewhere)}, which lacks commits of the run. ${consequence}`;
+}
+
+/**
+ * A reset or a merge of the agent's own can leave the files without some of the base's work, as `git reset --soft main` does
+ * once that has moved. The change would then take that work off the base.
+ *
+ * @param base The commit of the base that `commit` is to be measured from.
+ */
+export async function cautionOnUndoneBase({ journal, git }: HeldRun, base: string, commit: string): Promise<void> {
+  const shared = await git.text(["merge-base", base, commit], { expect: [0, 1] });
+  const from = shared === base ? journal.run.base_commit : shared;
+  if (!from || from === base || (await isAncestor(git, base, from))) return;
+  const files = await undoneIn(git, commit, [from, base]);
+  if (files.length === 0) return;
+  const text = `After a git command in the worktree, the change undoes what ${journal.run.base} did to ${listNames(files)}.`;
+  journal.append({ type: "caution_raised", text });
 }
