@@ -50,6 +50,17 @@ describe("a commit that the user drops doesn't come back, if they drop it", () =
   });
 });
 
+test("a landing stands if the user commits on it and drops that again before it is confirmed", async () => {
+  const world = createWorld();
+  const user = await userOf(world);
+  await user.run();
+  const drop = "touch oops && git add oops && git commit -qm Oops && git reset -q --hard HEAD~";
+  world.project.write({ ".git/hooks/post-merge": `#!/bin/sh\n${drop}\n` });
+
+  expect((await user.approve()).outcome).toBe("merged");
+  expect(world.project.git("log", "--format=%s", "main")).toBe("Do it\nFirst commit");
+});
+
 test("a hook that slips in a commit of its own lands nothing", async () => {
   const world = createWorld();
   const user = await userOf(world);

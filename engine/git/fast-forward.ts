@@ -122,7 +122,12 @@ export async function awaitFastForwards(key: string, signal: AbortSignal): Promi
  */
 export async function takeBackIfMisplaced(project: Git, { base, tip, commit }: Move): Promise<boolean> {
   const reflog = ifExists(() => readFileSync(join(commonDirOf(project.cwd) ?? "", "logs/refs/heads", base), "utf8"));
-  const [from = tip, to] = reflog?.trimEnd().split("\n").at(-1)?.split(" ") ?? [];
+  const moves = (reflog ?? "")
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(" "));
+  // Only the first move to the commit is Vibe's. A later one is the user's, going back to it.
+  const [from = tip, to] = moves.find((move) => move[1] === commit) ?? [];
   if (to !== commit || from === tip || /^0+$/.test(from) || (await tipOf(project, base)) !== commit) return false;
   const checkout = await checkoutOf(project, base);
   if (checkout) await new Git(checkout, project.env).run([...NO_HOOKS, "reset", "--quiet", "--keep", from]);
