@@ -179,6 +179,19 @@ test("undoing a run whose commit was squashed with another's takes back its own 
   expect(world.project.git("ls-files")).toBe("README.md");
 });
 
+test("undoing a run leaves a rename and a reordering that were amended into its commit", async () => {
+  const world = createWorld({ files: { old: "x\n", list: "1\n2\n" } });
+  const user = await userOf(world);
+  await user.run({ gates: [] });
+  world.project.git("mv", "old", "new");
+  world.project.write({ list: "2\n1\n" });
+  world.project.git("commit", "--quiet", "--all", "--amend", "--no-edit");
+
+  await user.undo();
+
+  expect(world.project.git("show", "--name-status", "--format=", "main")).toBe("D\t1a.txt");
+});
+
 test("an approval doesn't outlast a rival's merge", async () => {
   const world = createWorld();
   const user = await userOf(world);

@@ -18,6 +18,12 @@ export interface RevertOrder {
   uuid: string;
 }
 
+/** Whether a commit makes this change to its parent, and no other. */
+export async function holdsOnly(git: Git, commit: string, range: [from: string, to: string]): Promise<boolean> {
+  const merge = await replay(git, range, `${commit}^`);
+  return merge?.tree === (await git.text(["rev-parse", `${commit}^{tree}`]));
+}
+
 /** Makes a commit on `tip` that takes back a run, with the user's identity and signing. It uses no checkout and moves no branch. */
 export async function commitRevert(git: Git, { tip, landed, part, uuid }: RevertOrder): Promise<Revert> {
   const [from, to] = part?.range ?? [`${landed}^`, landed];

@@ -5,8 +5,7 @@ import { findLanded } from "../../git/fast-forward.ts";
 import { trailerOf } from "../../git/land.ts";
 import { baseCommitOf } from "../../git/merge.ts";
 import { commitOfRef, hasCommit, tipOf } from "../../git/repository.ts";
-import { commitRevert, undoTrailerOf } from "../../git/revert.ts";
-import { isSameChange } from "../../git/same-change.ts";
+import { commitRevert, holdsOnly, undoTrailerOf } from "../../git/revert.ts";
 import { BaseClaim } from "../base-claim.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { HeldRun } from "../held-run.ts";
@@ -57,7 +56,7 @@ async function revert(context: CommandContext, key: string): Promise<void> {
 
   // A commit that was squashed or amended can hold other work too, which is not the run's to take back.
   const range: [string, string] = [base_commit ?? "", head ?? ""];
-  const isWhole = (await hasCommit(git, `${landed}^`)) && (await isSameChange(git, range, [`${landed}^`, landed]));
+  const isWhole = (await hasCommit(git, `${landed}^`)) && (await holdsOnly(git, landed, range));
   const result = await commitRevert(git, { tip, landed, uuid, part: isWhole ? undefined : { range, title } });
   if (result === "nothing_to_revert") throw refusal(`The change of run ${id} is already gone from ${base}.`);
   if ("conflicts" in result) {
