@@ -149,3 +149,19 @@ describe("a copy of the project", () => {
     expect(copy.git("ls-tree", "--name-only", kept_ref)).toBe("1a.txt\nREADME.md\ncopy.txt");
   });
 });
+
+test("a conflict can be resolved in a file whose own text has conflict markers", async () => {
+  const example = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n\n";
+  const world = createWorld({
+    files: { guide: `${example}old\n` },
+    script: shellTurns("sed -i s/old/agent/ guide", "touch a", "git show main:guide | sed s/user/both/ > guide"),
+  });
+  const user = await userOf(world);
+  await user.run();
+  world.project.commit({ guide: `${example}user\n` });
+
+  expect((await user.approve()).approvals).toMatchObject([{ kind: "merge" }]);
+  await user.approve();
+
+  expect(world.project.read("guide")).toBe(`${example}both\n`);
+});

@@ -4,16 +4,32 @@ const PATHS_PER_COMMAND = 200;
 /** A conflict in git's `diff3` style. The group is our side of it. */
 const CONFLICT = /^<{7,} .*\r?\n([^]*?)^\|{7,}[^]*?^>{7,} .*\r?\n?/gm;
 
-/** Which of these files still have conflict markers in a commit. */
-export async function filesWithMarkers(git: Git, commit: string, files: string[]): Promise<string[]> {
-  const search = ["--literal-pathspecs", "grep", "-z", "-l", "--no-color", "-E", "^(<{7,}|>{7,}) ", commit, "--"];
-  const matches: string[] = [];
+/**
+ * Which of these files still have conflict markers in a commit.
+ *
+ * @param sides Commits from before the merge. As many markers as one of them has are the file's own text.
+ */
+export async function filesWithMarkers(
+  git: Git,
+  commit: string,
+  files: string[],
+  sides: string[] = [],
+): Promise<string[]> {
+  const counts = await markerCounts(git, commit, files);
+  const before = await Promise.all(sides.map((side) => markerCounts(git, side, [...counts.keys()])));
+  return [...counts].flatMap(([file, count]) => (before.every((side) => count > (side.get(file) ?? 0)) ? file : []));
+}
+
+async function markerCounts(git: Git, commit: string, files: string[]): Promise<Map<string, number>> {
+  const search = ["--literal-pathspecs", "grep", "-z", "-c", "--no-color", "-E", "^(<{7,}|>{7,}) ", commit, "--"];
+  const counts = new Map<string, number>();
   for (let start = 0; start < files.length; start += PATHS_PER_COMMAND) {
-    matches.push(
-      ...(await git.fields([...search, ...files.slice(start, start + PATHS_PER_COMMAND)], { expect: [0, 1] })),
-    );
+    const text = await git.text([...search, ...files.slice(start, start + PATHS_PER_COMMAND)], { expect: [0, 1] });
+    for (const [, name = "", count] of text.matchAll(/([^\0]+)\0(\d+)\n?/g)) {
+      counts.set(name.slice(commit.length + 1), Number(count));
+    }
   }
-  return matches.map((match) => match.slice(commit.length + 1));
+  return counts;
 }
 
 /** Whether a merge that left markers in a file also changed our version of it outside them. */

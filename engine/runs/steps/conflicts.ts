@@ -55,7 +55,8 @@ export async function holdForConflicts(held: HeldRun): Promise<boolean> {
   const { journal, git } = held;
   const { head, progress } = journal.run;
   const files = new Set(progress.conflicts.flatMap((past) => wholeList(journal.folder, past)));
-  const marked = await filesWithMarkers(git, head ?? "", [...files]);
+  const sides = [journal.run.base_commit, progress.conflicts[0]?.head].flatMap((commit) => commit ?? []);
+  const marked = await filesWithMarkers(git, head ?? "", [...files], sides);
   if (marked.length > 0) {
     await handOver(held, marked, marked);
     return true;
