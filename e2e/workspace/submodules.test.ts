@@ -137,3 +137,18 @@ test.for([
   expect(keptFiles(run)).toEqual([{ "lib/lib.txt": "mine\n" }]);
   expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("a");
 });
+
+test("a rewind that keeps a submodule which only the run checked out doesn't delete it from the base", async () => {
+  const checkOut = "git -c protocol.file.allow=always submodule update -q --init";
+  const world = createWorld({ script: shellTurns("touch a", `${checkOut} && ${COMMIT_IN_LIB} && touch b`) });
+  addSubmodule(world);
+  world.project.git("submodule", "deinit", "--quiet", "lib");
+  const user = await userOf(world);
+  await user.run();
+  await user.send();
+
+  await user.host.call("rewind", { run: "1a", turn: 1 });
+
+  expect(keptFiles(await user.resume())).toEqual([{ "lib/lib.txt": "fixed\n" }]);
+  expect(await user.changed()).toEqual(["a"]);
+});

@@ -74,6 +74,9 @@ async function resetTo(held: HeldRun, commit: string, ref: string): Promise<void
   // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
   const { changed, unfit } = await worktreeStatus(held);
   await keepFiles(held, [...changed, ...unfit]);
+  // A submodule among them would now pass for deleted.
+  if (changed.length > 0)
+    await whileChanging(held, false, async () => resetWorktree(held, await worktreeStatus(held), commit));
 }
 
 async function findTurn({ journal, git }: HeldRun, number: number): Promise<Turn> {
