@@ -152,3 +152,16 @@ test("a rewind that keeps a submodule which only the run checked out doesn't del
   expect(keptFiles(await user.resume())).toEqual([{ "lib/lib.txt": "fixed\n" }]);
   expect(await user.changed()).toEqual(["a"]);
 });
+
+test("a commit in a nested submodule is copied into the user's too", async () => {
+  const inner = "cd lib/inner && echo fixed > lib.txt && git commit -qam Fix";
+  const world = createWorld({ script: shellTurns(`${inner} && cd .. && git commit -qam Bump`) });
+  addSubmodule(world);
+  addSubmodule(world, "inner", usersLib(world));
+  world.project.git("commit", "--quiet", "--all", "--message", "Bump");
+
+  expect((await (await userOf(world)).run({ gates: [] })).outcome).toBe("merged");
+
+  world.project.git("submodule", "update", "--quiet", "--recursive", "--no-fetch");
+  expect(world.project.read("lib/inner/lib.txt")).toBe("fixed\n");
+});

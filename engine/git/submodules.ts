@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join, resolve } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import { ifExists } from "../system/files.ts";
-import { GITLINK, type EntryChange } from "./diff.ts";
+import { changedEntries, GITLINK, type EntryChange } from "./diff.ts";
 import { gitDirOf, hasDotGit } from "./git-dirs.ts";
 import { NO_HOOKS, NO_MAINTENANCE, type Git } from "./git.ts";
 import { indexEntries } from "./index-entries.ts";
@@ -82,17 +82,27 @@ export async function canPointTo({ git, project }: Worktree, { path, id, oldMode
   return (await hasCommit(own, id)) && (gitDirOf(users.cwd) !== undefined || (await isPublished(own, id)));
 }
 
-/** Copies a commit that only the worktree has into the user's submodule, under a ref. True if it did. */
-export async function secureCommit(
-  { git, project }: Worktree,
-  { path, id }: EntryChange,
-  ref: string,
-): Promise<boolean> {
+/**
+ * Copies a commit that only the worktree has into the user's submodule, under a ref, and the same for the submodules in
+ * that. Gives the pointers that it did so for.
+ */
+export async function secureCommits(
+  { git, project }: Pick<Worktree, "git" | "project">,
+  entry: EntryChange,
+  refOf: (commit: string) => string,
+): Promise<EntryChange[]> {
+  const { path, mode, id, oldId } = entry;
   const [own, users] = [git.inside(path), project.inside(path)];
-  if (!gitDirOf(own.cwd) || !gitDirOf(users.cwd) || (await commitOfRef(users, ref))) return false;
-  if (!(await hasCommit(own, id)) || (await isPublished(own, id))) return false;
-  await users.run([...FETCH, "--no-write-fetch-head", own.cwd, `${id}:${ref}`]);
-  return true;
+  if (mode !== GITLINK || !gitDirOf(own.cwd) || !gitDirOf(users.cwd) || (await commitOfRef(users, refOf(id))))
+    return [];
+  if (!(await hasCommit(own, id)) || (await isPublished(own, id))) return [];
+  const secured: EntryChange[] = [];
+  for (const inner of (await hasCommit(own, oldId)) ? await changedEntries(own, oldId, id) : []) {
+    const pointers = await secureCommits({ git: own, project: users }, inner, refOf);
+    secured.push(...pointers.map((pointer) => ({ ...pointer, path: `${path}/${pointer.path}` })));
+  }
+  await users.run([...FETCH, "--no-write-fetch-head", own.cwd, `${id}:${refOf(id)}`]);
+  return [...secured, entry];
 }
 
 async function isPublished(submodule: Git, commit: string): Promise<boolean> {

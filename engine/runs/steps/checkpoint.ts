@@ -2,13 +2,13 @@ import type { EventOf } from "../../contract/events.ts";
 import type { Changes } from "../../contract/values.ts";
 import { shortCommit } from "../../contract/wording.ts";
 import { commitIndex } from "../../git/commit.ts";
-import { changedEntries, changedFiles, GITLINK, totalsOf } from "../../git/diff.ts";
+import { changedEntries, changedFiles, totalsOf } from "../../git/diff.ts";
 import { baseCommitOf, isCleanMerge } from "../../git/merge.ts";
 import { isAncestor } from "../../git/repository.ts";
 import { isSameChange } from "../../git/same-change.ts";
 import { stage } from "../../git/stage.ts";
 import type { WorktreeStatus } from "../../git/status.ts";
-import { alignSubmodules, secureCommit } from "../../git/submodules.ts";
+import { alignSubmodules, secureCommits } from "../../git/submodules.ts";
 import { quitUnfinished } from "../../git/unfinished.ts";
 import type { HeldRun } from "../held-run.ts";
 import { forgetMerge, pendingMerge, undoHalfMerge, type MergeNote } from "../workspace/base-merge.ts";
@@ -118,11 +118,12 @@ async function baseCommitNow(
 }
 
 async function secureSubmodules({ journal, git, worktree }: HeldRun, base: string, commit: string): Promise<void> {
+  const refOf = (id: string): string => keptRefOf(journal.run, shortCommit(id));
   for (const entry of await changedEntries(git, base, commit)) {
-    const ref = keptRefOf(journal.run, shortCommit(entry.id));
-    if (entry.mode !== GITLINK || !(await secureCommit(worktree, entry, ref))) continue;
-    const fact = `The submodule ${entry.path} points to ${shortCommit(entry.id)}, which its remote doesn't have.`;
-    const message = `${fact} Your ${entry.path} has that commit at ${ref}. Push it before you push ${journal.run.base}.`;
-    journal.append({ type: "notice", message });
+    for (const { path, id } of await secureCommits(worktree, entry, refOf)) {
+      const fact = `The submodule ${path} points to ${shortCommit(id)}, which its remote doesn't have.`;
+      const message = `${fact} Your ${path} has that commit at ${refOf(id)}. Push it before you push ${journal.run.base}.`;
+      journal.append({ type: "notice", message });
+    }
   }
 }
