@@ -5,16 +5,16 @@ import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Commit } from "../contract/values.ts";
-import { changedPaths } from "../git/diff.ts";
+import { changedEntries, changedPaths } from "../git/diff.ts";
 import { planMerge } from "../git/merge.ts";
 import { PathSet } from "../git/path-set.ts";
 import type { WorktreeStatus } from "../git/status.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { readRecord } from "../system/files.ts";
 import { runLogged } from "../system/supervisor.ts";
-import type { Workspace } from "./workspace.ts";
 import { clearTheWay } from "./keep-files.ts";
 import { setEditsAside } from "./reset.ts";
+import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
 const NOTE_FILE = "VIBE_MERGING";
@@ -39,7 +39,7 @@ export function forgetMerge(worktree: Worktree): void {
 export async function mergeBase(workspace: Workspace, tip: string): Promise<WorktreeStatus> {
   const { journal, git, worktree } = workspace;
   const { uuid, base, head, base_commit: known } = journal.run;
-  await clearTheWay(workspace, await changedPaths(git, known ?? "", tip));
+  await clearTheWay(workspace, await changedEntries(git, known ?? "", tip));
   const { plan, theirs } = await planMerge(worktree, { head: head ?? "", known: known ?? "", tip });
   const note = (ended: boolean): void =>
     writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ tip, theirs, ended }));

@@ -3,18 +3,18 @@ import { checkout } from "../contract/parts/checkout.ts";
 import type { Changes } from "../contract/values.ts";
 import { shortCommit } from "../contract/wording.ts";
 import { commitIndex } from "../git/commit.ts";
-import { changedEntries, changedFiles, GITLINK, totalsOf } from "../git/diff.ts";
+import { changedEntries, changedFiles, totalsOf } from "../git/diff.ts";
 import { baseCommitOf, isCleanMerge } from "../git/merge.ts";
 import { isAncestor } from "../git/repository.ts";
 import { isSameChange } from "../git/same-change.ts";
 import { stage } from "../git/stage.ts";
 import type { WorktreeStatus } from "../git/status.ts";
-import { alignSubmodules, secureCommit } from "../git/submodules.ts";
+import { alignSubmodules, secureCommits } from "../git/submodules.ts";
 import { quitUnfinished } from "../git/unfinished.ts";
 import { forgetMerge, pendingMerge, undoHalfMerge, type MergeNote } from "./base-merge.ts";
 import { noteConflicts } from "./conflicts.ts";
 import { mendWorktree, whileChanging } from "./mend.ts";
-import { statusOnBranch } from "./on-branch.ts";
+import { cautionOnUndoneBase, statusOnBranch } from "./on-branch.ts";
 import { keptRefOf, pin } from "./refs.ts";
 import { setEditsAside } from "./reset.ts";
 import type { Workspace } from "./workspace.ts";
@@ -70,6 +70,7 @@ async function commitAndLog(
   const base_commit = await baseCommitNow(workspace, status, merge);
   const commit = await commitWorktree(workspace, status, base_commit, SUBJECTS[cause]);
   if (commit === before) return;
+  if (base_commit !== merge?.tip) await cautionOnUndoneBase(workspace, base_commit, commit);
   const files = await changedFiles(git, before, commit);
   const changes = base_commit === before ? totalsOf(files) : await changesOf(workspace, base_commit, commit);
   // A host that died while catching up with the base leaves such a merge. It holds nothing new to approve.
@@ -119,11 +120,12 @@ async function baseCommitNow(
 }
 
 async function secureSubmodules({ journal, git, worktree }: Workspace, base: string, commit: string): Promise<void> {
+  const refOf = (id: string): string => keptRefOf(journal.run, shortCommit(id));
   for (const entry of await changedEntries(git, base, commit)) {
-    const ref = keptRefOf(journal.run, shortCommit(entry.id));
-    if (entry.mode !== GITLINK || !(await secureCommit(worktree, entry, ref))) continue;
-    const fact = `The submodule ${entry.path} points to ${shortCommit(entry.id)}, which its remote doesn't have.`;
-    const message = `${fact} Your ${entry.path} has that commit at ${ref}. Push it before you push ${journal.run.base}.`;
-    journal.append({ type: "notice", message });
+    for (const { path, id } of await secureCommits(worktree, entry, refOf)) {
+      const fact = `The submodule ${path} points to ${shortCommit(id)}, which its remote doesn't have.`;
+      const message = `${fact} Your ${path} has that commit at ${refOf(id)}. Push it before you push ${journal.run.base}.`;
+      journal.append({ type: "notice", message });
+    }
   }
 }

@@ -6,6 +6,7 @@ import { PathSet } from "../git/path-set.ts";
 import { listUntracked } from "../git/repository.ts";
 import { isInside, realPathOf } from "../system/files.ts";
 import type { Workspace } from "./workspace.ts";
+import { noteCopied } from "./worktree-status.ts";
 
 /** Gives what must never be committed: each folder that `copy` names, and each other file that it matches. */
 export async function copyFiles({ journal, git, worktree }: Workspace, signal: AbortSignal): Promise<string[]> {
@@ -29,6 +30,7 @@ export async function copyFiles({ journal, git, worktree }: Workspace, signal: A
       const target = join(worktree.path, path);
       if (!isInside(worktree.path, realPathOf(dirname(target)))) continue;
       const options = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      noteCopied(worktree, path);
       await cp(join(git.cwd, path), target, options);
       copied.add(path);
     }

@@ -51,7 +51,7 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
   const hook = await checkoutHookOf(git, worktree);
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
-    ? await noteGenerated(worktree, "setup", async () => {
+    ? await noteGenerated(workspace, "setup", async () => {
         const files = await copyFiles(workspace, signal);
         return { copied: files, failure: await setUp(journal, processes, hook) };
       })

@@ -1,21 +1,21 @@
 import type { NewEvent } from "../contract/events.ts";
 import { commitTree, setRef } from "../git/commit.ts";
-import { changedPaths } from "../git/diff.ts";
+import { changedEntries, changedPaths } from "../git/diff.ts";
 import { NO_HOOKS } from "../git/git.ts";
 import { stage, treeOfWorktree } from "../git/stage.ts";
+import type { WorktreeStatus } from "../git/status.ts";
 import { alignSubmodules } from "../git/submodules.ts";
 import { quitUnfinished } from "../git/unfinished.ts";
-import type { WorktreeStatus } from "../git/status.ts";
-import type { Workspace } from "./workspace.ts";
 import { clearTheWay } from "./keep-files.ts";
 import { keptRefOf } from "./refs.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** Makes the worktree's files and its branch those of a commit. Put its edits under a ref first: the rest is kept here. */
 export async function resetWorktree(workspace: Workspace, status: WorktreeStatus, commit: string): Promise<void> {
   const { journal, worktree } = workspace;
   // A reset removes only the new files that are staged.
   const { tree } = await stage(worktree, status, journal.run.base_commit ?? "");
-  await clearTheWay(workspace, await changedPaths(worktree.git, tree, commit), true);
+  await clearTheWay(workspace, await changedEntries(worktree.git, tree, commit), true);
   await quitUnfinished(worktree);
   await worktree.attach();
   await worktree.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules", commit]);

@@ -16,7 +16,7 @@ import { cautionOnConflicts, holdForConflicts } from "./conflicts.ts";
  * @param isLanding Checking the merged result is part of the landing, and no phase of its own.
  */
 export async function check(workspace: Workspace, processes: Processes, isLanding: boolean): Promise<void> {
-  const { journal, worktree } = workspace;
+  const { journal } = workspace;
   const { head, settings } = journal.run;
   const commit = head ?? "";
   if (!isLanding) journal.append(...enterPhase(journal.run, "checks"));
@@ -25,7 +25,7 @@ export async function check(workspace: Workspace, processes: Processes, isLandin
   // A check can pass because of these, and then fail on the base.
   await nameLeftOut(workspace);
   if (settings.checks.length > 0) {
-    const failure = await noteGenerated(worktree, "checks", () => runChecks(journal, processes, commit));
+    const failure = await noteGenerated(workspace, "checks", () => runChecks(journal, processes, commit));
     if (failure) return handOverFailure(workspace, failure);
     if (await checkpoint(workspace, "checks")) return;
   }

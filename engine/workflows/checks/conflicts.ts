@@ -14,7 +14,8 @@ export async function holdForConflicts(workspace: Workspace): Promise<boolean> {
   const { head } = journal.run;
   const { past: history } = conflicts.stateOf(journal.run);
   const files = new Set(history.flatMap((past) => wholeList(journal.folder, past)));
-  const marked = await filesWithMarkers(git, head ?? "", [...files]);
+  const sides = [journal.run.base_commit, history[0]?.head].flatMap((commit) => commit ?? []);
+  const marked = await filesWithMarkers(git, head ?? "", [...files], sides);
   if (marked.length > 0) {
     await askToResolve(workspace, marked, marked);
     return true;

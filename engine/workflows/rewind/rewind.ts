@@ -77,6 +77,11 @@ async function resetTo(workspace: Workspace, commit: string, ref: string): Promi
   // What only a later turn's .gitignore hid, such as build output, would otherwise go into the next checkpoint.
   const { changed, unfit } = await worktreeStatus(workspace);
   await keepFiles(workspace, [...changed, ...unfit]);
+  // A submodule among them would now pass for deleted.
+  if (changed.length > 0)
+    await whileChanging(workspace, false, async () =>
+      resetWorktree(workspace, await worktreeStatus(workspace), commit),
+    );
 }
 
 async function findTurn({ journal, git }: Workspace, number: number): Promise<Turn> {
