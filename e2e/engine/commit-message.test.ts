@@ -55,3 +55,13 @@ test("a message that the commit-msg hook refuses is put to the user, and not to 
   expect(messageOf(world)).toBe("feat: a file");
   expect(world.agent.prompts).toHaveLength(1);
 });
+
+test("with propose_message off, the agent gets the task alone, and the task is the message", async () => {
+  const turns = [[{ write: "a", text: "a" }, { say: "Commit message: feat: unasked" }]];
+  const world = createWorld({ config: { propose_message: false }, script: { turns } });
+
+  await (await userOf(world)).run({ prompt: "Add a login", gates: [] });
+
+  expect(world.agent.prompts).toEqual(["Add a login"]);
+  expect(messageOf(world)).toBe("Add a login");
+});

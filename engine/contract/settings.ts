@@ -40,6 +40,8 @@ export const Settings = z.object({
   shell: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   /** The folder that the task was given in, from the top of the project. The agent is told. */
   folder: z.string().min(1).max(LIMITS.entryChars).optional(),
+  /** Whether the agent is asked to end its reply with a commit message. In config it is true by default. */
+  propose_message: z.boolean().optional(),
   /** The agent that reviews, if it is not the one that builds. */
   reviewer: Name.optional(),
   reviewer_profile: Name.optional(),

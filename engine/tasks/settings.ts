@@ -36,6 +36,7 @@ export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
   checks: [],
   setup: [],
   copy: [],
+  propose_message: true,
 };
 
 /** What a task gets unless it says otherwise, and a warning for each key that the project may not set. */
@@ -46,7 +47,7 @@ export async function defaultsOf(
   const user = readUserConfig(project.dataDir);
   const { values, ignored } = readProjectConfig(project.store);
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
-  const { permissions, checks, setup, copy, shell, reviewer, reviewer_model } = config;
+  const { permissions, checks, setup, copy, shell, reviewer, reviewer_model, propose_message } = config;
   const workflow = chosen ?? configuredWorkflow(user, values);
   const gates = configuredGates(workflow, user, values);
   const agent = config.agent ?? defaultAgent(project)?.id;
@@ -70,7 +71,15 @@ export async function defaultsOf(
   const instructions = mergeKeys(user.instructions, values.instructions);
   // That profile is for the reviewer that the user chose, and its key must not go to one that a project chooses.
   const reviewer_profile = reviewer === user.reviewer ? user.reviewer_profile : undefined;
-  const optional = { profile: user.profile, reviewer, reviewer_profile, reviewer_model, budget, instructions };
+  const optional = {
+    profile: user.profile,
+    reviewer,
+    reviewer_profile,
+    reviewer_model,
+    budget,
+    instructions,
+    propose_message,
+  };
   const commands = { checks, setup, copy, shell };
   const { folder } = project;
   return { defaults: { agent, workflow, base, folder, gates, permissions, ...commands, ...optional }, warnings };

@@ -18,7 +18,7 @@ export async function turn(workspace: Workspace, builder: Conversation): Promise
   const { journal } = workspace;
   journal.append(...enterPhase(journal.run, "build"));
   await takeTurn(workspace, builder, orderFor(journal.run), (words) => {
-    const text = proposalIn(words);
+    const text = journal.run.settings.propose_message && proposalIn(words);
     if (text) journal.append({ type: "commit_message_proposed", text });
   });
 }
@@ -31,7 +31,7 @@ function orderFor(run: Run): Order {
   const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
   return {
     instructions: sections({ "This project's instructions": run.settings.instructions?.build }),
-    postscript: fill(commitMessage, { style }),
+    postscript: run.settings.propose_message ? fill(commitMessage, { style }) : undefined,
   };
 }
 
