@@ -1,10 +1,11 @@
+import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { hasWon } from "../../engine/contract/race.ts";
 import { isActive, isWorking, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { agentAtWork } from "../../engine/contract/agents.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { isSpeech } from "../../engine/contract/timeline/rows.ts";
-import { describeStatus, firstLine } from "../../engine/contract/wording.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import type { SignalHandlers } from "../signals.ts";
 import { print } from "../terminal/print.ts";

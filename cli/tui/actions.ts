@@ -15,39 +15,35 @@ export interface Action {
   isWayOn?: boolean;
   /** For a key that answers an approval. Nobody may allow a request of which they have seen only a part. */
   decision?: "yes" | "no";
-  /** Completes "An agent can't …", if only a person may do it. */
-  refusal?: string;
   perform(): Promise<unknown> | void;
 }
 
-interface Binding extends Pick<Action, "key" | "refusal"> {
+interface Binding {
+  key: string;
   perform(app: App, run: Run, action: RunAction): Promise<unknown> | void;
 }
 
-const ANSWER = { refusal: "answer approvals" };
-
 /** Two actions share a key only if no run can have both. */
 export const BINDINGS: Record<ActionId, Binding> = {
-  approve: { key: "a", ...ANSWER, perform: approve },
-  reject: { key: "r", ...ANSWER, perform: reject },
-  always_allow: { key: "A", ...ANSWER, perform: approve },
-  edit_document: { key: "e", ...ANSWER, perform: editDocument },
+  approve: { key: "a", perform: approve },
+  reject: { key: "r", perform: reject },
+  always_allow: { key: "A", perform: approve },
+  edit_document: { key: "e", perform: editDocument },
   start: { key: "s", perform: ({ seam }, { id }) => seam.call("start", { run: id }) },
   edit: { key: "e", perform: editDraft },
-  sign_in: { key: "i", refusal: "open a terminal", perform: launch },
+  sign_in: { key: "i", perform: launch },
   resume: { key: "s", perform: ({ seam }, { id }) => seam.call("resume", { run: id }) },
   follow_up: { key: "f", perform: followUp },
   cancel: { key: "c", perform: (app, { id }) => app.during(`Cancelling ${id}…`, app.seam.call("cancel", { run: id })) },
   compare: { key: "v", perform: compare },
   discard_rivals: { key: "X", perform: (app, run) => discard(app, openRivals(app.list.raceOf(run))) },
-  pull_request: { key: "p", refusal: "open a pull request", perform: openPullRequest },
+  pull_request: { key: "p", perform: openPullRequest },
   rewind: { key: "R", perform: rewind },
-  budget: { key: "B", refusal: "change a budget", perform: changeBudget },
-  launch: { key: "t", refusal: "open a terminal", perform: launch },
+  budget: { key: "B", perform: changeBudget },
+  launch: { key: "t", perform: launch },
   discard: { key: "x", perform: (app, { id }) => discard(app, [id]) },
   undo: {
     key: "u",
-    refusal: "undo a run",
     perform: (app, { id }) => app.during(`Undoing ${id}…`, app.seam.call("undo", { run: id })),
   },
 };
@@ -62,14 +58,12 @@ export function actionsFor(app: App, run: Run | undefined): Action[] {
 
 function bind(app: App, run: Run, action: RunAction): Action {
   const { id, label, isWayOn, approval, confirmation: question } = action;
-  const { key, refusal } = BINDINGS[id];
   const perform = (): Promise<unknown> | void => BINDINGS[id].perform(app, run, action);
   return {
-    key,
+    key: BINDINGS[id].key,
     does: id === "compare" && isComparing(app) ? "next rival" : label.toLowerCase(),
     isWayOn,
     decision: approval === undefined ? undefined : id === "reject" ? "no" : "yes",
-    refusal,
     perform: question ? () => app.ask(confirmation(question.title, question.detail, perform)) : perform,
   };
 }

@@ -188,16 +188,13 @@ export class App {
   #act(key: string): void {
     const action = this.actions.find((each) => each.key === key);
     if (!action) return;
-    if (action.refusal && this.#options.insideRun) {
-      this.notice = `An agent can't ${action.refusal} (VIBE_RUN is set). Ask the user to decide.`;
-    } else if (action.decision && this.open) {
-      this.notice = this.#objection(this.open, action);
-    }
+    if (action.decision && this.open) this.notice = this.#objection(this.open, action);
     if (!this.notice) void this.#attempt(() => action.perform());
   }
 
   /** Why the key must not answer the approval, if it must not. It then brings the approval into view instead. */
   #objection(open: OpenRun, { decision }: Action): string | undefined {
+    if (this.#options.insideRun) return "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide.";
     if (!this.guard.admit(open.approvalKey)) {
       this.focus = "run";
       return "Nothing was answered: that key came too soon. Read the question, then press again.";

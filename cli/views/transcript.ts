@@ -1,9 +1,10 @@
 import type { Envelope } from "../../engine/contract/events.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { callWords, isSettled, markOf, wordsOf } from "../../engine/contract/timeline/rows.ts";
 import type { CallRow, MessageRow, NoteRow, Row } from "../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
-import { describeStatus, firstLine, formatDuration } from "../../engine/contract/wording.ts";
+import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines, withoutColours } from "../terminal/printable.ts";
 import { bold, cyan, dim, green, indent, red, yellow, type Style } from "../terminal/style.ts";
 import { lineCounts } from "./changes.ts";

@@ -50,6 +50,17 @@ describe("a commit that the user drops doesn't come back, if they drop it", () =
   });
 });
 
+test("a landing stands if the user commits on it and drops that again before it is confirmed", async () => {
+  const world = createWorld();
+  const user = await userOf(world);
+  await user.run();
+  const drop = "touch oops && git add oops && git commit -qm Oops && git reset -q --hard HEAD~";
+  world.project.write({ ".git/hooks/post-merge": `#!/bin/sh\n${drop}\n` });
+
+  expect((await user.approve()).outcome).toBe("merged");
+  expect(world.project.git("log", "--format=%s", "main")).toBe("Do it\nFirst commit");
+});
+
 test("a hook that slips in a commit of its own lands nothing", async () => {
   const world = createWorld();
   const user = await userOf(world);
@@ -166,6 +177,19 @@ test("undoing a run whose commit was squashed with another's takes back its own 
   expect(world.project.git("log", "-1", "--format=%s")).toBe('Revert "One"');
   await user.undo("2a");
   expect(world.project.git("ls-files")).toBe("README.md");
+});
+
+test("undoing a run leaves a rename and a reordering that were amended into its commit", async () => {
+  const world = createWorld({ files: { old: "x\n", list: "1\n2\n" } });
+  const user = await userOf(world);
+  await user.run({ gates: [] });
+  world.project.git("mv", "old", "new");
+  world.project.write({ list: "2\n1\n" });
+  world.project.git("commit", "--quiet", "--all", "--amend", "--no-edit");
+
+  await user.undo();
+
+  expect(world.project.git("show", "--name-status", "--format=", "main")).toBe("D\t1a.txt");
 });
 
 test("an approval doesn't outlast a rival's merge", async () => {

@@ -1,15 +1,12 @@
 // What a person can do to a run now, and the words for it. Every interface offers these, and decides none itself.
-import type { z } from "zod";
 import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
-import type { PullRequestOrder } from "./events.ts";
-import { canRewind, canUndo } from "./history.ts";
+import { allows } from "./decide.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, type Approval, type Run } from "./run.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
-import { pendingDocument } from "./workflows.ts";
 
 /** What a run's actions depend on, beside the run. */
 export interface Surroundings {
@@ -43,31 +40,31 @@ export interface RunAction extends Wording {
   approval?: string;
 }
 
-/** When the engine takes each action. Those that are no way on are offered in this order. */
+/** When each action is offered: the run's owner would take it, and it has a use. Those that are no way on are offered in this order. */
 const CONDITIONS = {
   approve: (run) => gateOf(run) !== undefined,
   reject: (run) => gateOf(run) !== undefined,
   always_allow: (run) => gateOf(run) === "permission" && Boolean(run.approvals[0]?.command),
   edit_document: (run) => gateOf(run) === "spec" || gateOf(run) === "plan",
-  start: ({ status }) => status === "draft",
-  edit: ({ status }) => status === "draft",
+  start: (run) => allows(run, "start"),
+  edit: (run) => allows(run, "edit"),
   sign_in: (run, { agents }) =>
     run.reason_code === "sign_in" &&
     // A profile's key stands in for the login, so signing in would change nothing.
     !profileAtWork(run) &&
     (agents?.some(({ id, has_sign_in }) => id === agentAtWork(run) && has_sign_in) ?? true),
-  resume: (run) => canResume(run) && !isOverBudget(run),
-  follow_up: (run) => (isActive(run) || canResume(run)) && !isLeaving(run) && !isPushed(run),
+  resume: (run) => canResume(run) && allows(run, "resume"),
+  follow_up: (run) => allows(run, "send"),
   cancel: isActive,
   compare: (_run, { race = [] }) => race.length > 1,
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
-  pull_request: (run) => gateOf(run) === "merge" || (canResume(run) && isChecked(run)),
-  rewind: canRewind,
-  budget: ({ status }) => status !== "done",
+  pull_request: (run) => allows(run, "pr"),
+  rewind: (run) => allows(run, "rewind"),
+  budget: (run) => allows(run, "budget"),
   launch: (run, { agents }) =>
-    canHandOver(run) && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
-  discard: ({ status, merged_commit, pull_request }) => status !== "done" && !merged_commit && !pull_request,
-  undo: canUndo,
+    allows(run, "handOver") && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
+  discard: (run) => allows(run, "discard") && !run.merged_commit && !run.pull_request,
+  undo: (run) => allows(run, "undo"),
 } satisfies Record<string, (run: Run, surroundings: Surroundings) => boolean>;
 
 export type ActionId = keyof typeof CONDITIONS;
@@ -75,32 +72,6 @@ export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
 
 function isOverBudget(run: Run): boolean {
   return run.reason_code === "budget" && exhaustedPart(run, run.settings.budget) !== undefined;
-}
-
-/** Whether its change is landing, has landed, or is a pull request. */
-function isLeaving({ progress, merged_commit, pull_request }: Run): boolean {
-  return Boolean(progress.landing ?? merged_commit ?? pull_request);
-}
-
-/** Whether its pull request is being opened, and it is too late to hold the change back. */
-function isPushed({ status, head, queue, progress }: Run): boolean {
-  const isPublishing = status === "running" && progress.pull_request !== null && progress.approved === head;
-  return isPublishing && queue.length === 0 && progress.pushes.at(-1)?.head === head;
-}
-
-function isChecked(run: Run): boolean {
-  const { head, changes, queue, progress } = run;
-  return queue.length === 0 && !isLeaving(run) && !progress.terminal && changes.files > 0 && progress.checked === head;
-}
-
-function canHandOver(run: Run): boolean {
-  const { status, progress } = run;
-  return status !== "done" && !isLeaving(run) && !progress.terminal && !pendingDocument(run) && progress.ready;
-}
-
-/** What was asked for, while the run is bound for a pull request and not for a merge. */
-export function pullRequestOrdered({ progress }: Run): z.infer<typeof PullRequestOrder> | null {
-  return progress.pull_request;
 }
 
 const ANSWERS: Record<ApprovalKind, ActionId[]> = {

@@ -1,6 +1,6 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
-import { pullRequestOrdered } from "./actions.ts";
 import { isWorking, type Run } from "./run.ts";
+import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Launch } from "./terminal-operations.ts";
 
 export interface Form {
@@ -37,7 +37,7 @@ export function pullRequestForm({ base }: Run): Form {
 
 /** What a pull request's form starts with: the last try, if there was one. An empty remote is where the base is pushed. */
 export function proposedPullRequest(run: Run): { title: string; branch: string; remote: string; draft: boolean } {
-  return pullRequestOrdered(run) ?? { title: run.title, branch: run.branch ?? "", remote: "", draft: false };
+  return pullRequestOrderOf(run) ?? { title: run.title, branch: run.branch ?? "", remote: "", draft: false };
 }
 
 /** What to say once a run's agent, or its sign-in, is open in a terminal. */

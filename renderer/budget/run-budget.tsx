@@ -4,7 +4,7 @@ import { describeSpent, exhaustedPart, raisedBudget } from "../../engine/contrac
 import { budgetForm } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Budget } from "../../engine/contract/settings.ts";
-import { describeStatus } from "../../engine/contract/wording.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { ActionButton } from "../run/action-button.tsx";

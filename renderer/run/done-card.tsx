@@ -1,8 +1,9 @@
 import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
 import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
-import { count, describeStatus, shortCommit } from "../../engine/contract/wording.ts";
+import { count, shortCommit } from "../../engine/contract/wording.ts";
 import { revealHidden } from "../code/characters.ts";
 import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";

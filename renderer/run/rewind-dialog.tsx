@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { rewindForm } from "../../engine/contract/forms.ts";
+import { turnCount } from "../../engine/contract/parts/session.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
@@ -8,8 +9,7 @@ import { Counts } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 
 export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const [openedAt] = useState(run.seq);
-  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, openedAt] });
+  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, turnCount(run)] });
   const [chosen, setChosen] = useState<number>();
   return (
     <FormDialog

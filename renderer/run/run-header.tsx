@@ -1,20 +1,21 @@
 import {
   Check,
   Circle,
+  CircleStop,
   Copy,
   Ellipsis,
   Gauge,
-  CircleStop,
   SquareArrowOutUpRight,
   SquareTerminal,
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { pullRequestOrdered } from "../../engine/contract/actions.ts";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
-import { describeStatus, formatUsage, phaseName } from "../../engine/contract/wording.ts";
+import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+import { formatUsage, phaseName } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -116,7 +117,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && pullRequestOrdered(run) ? "Pull request" : phaseName(phase)}
+          {phase === "merge" && pullRequestOrderOf(run) ? "Pull request" : phaseName(phase)}
         </li>
       ))}
     </ol>

@@ -16,7 +16,8 @@ import {
 import { openRivals, runsOfTask } from "../../../engine/contract/race.ts";
 import { compareRuns } from "../../../engine/contract/run.ts";
 import { Budget } from "../../../engine/contract/settings.ts";
-import { count, describeStatus, revealHidden } from "../../../engine/contract/wording.ts";
+import { describeStatus } from "../../../engine/contract/status.ts";
+import { count, revealHidden } from "../../../engine/contract/wording.ts";
 import type { Approvals } from "./approvals.ts";
 import { COMMANDS, commandsFor, type ActionCommand, type RunCommand } from "./commands.ts";
 import { forNotification } from "./messages.ts";

@@ -1,7 +1,8 @@
 import type { EventOf, EventType } from "../events.ts";
+import { describePause } from "../status.ts";
 import type { Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
-import { describePause, firstLine, listNames, shortCommit, sourceName } from "../wording.ts";
+import { firstLine, listNames, shortCommit, sourceName } from "../wording.ts";
 import type { NoteRow } from "./rows.ts";
 
 export type Note = Omit<NoteRow, "type">;

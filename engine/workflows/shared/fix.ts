@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { LIMITS } from "../../contract/limits.ts";
+import { Pause } from "../../contract/pause.ts";
+import { checks } from "../../contract/stages/checks.ts";
+import { listNames } from "../../contract/wording.ts";
+import { readTraceEnd } from "../../store/traces.ts";
+import { describeFailure, type CommandResult } from "../../workspace/processes.ts";
+import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
+
+const OUTPUT_FOR_AGENT_BYTES = 16 * 1024;
+const ADVICE = "Send it a hint, fix it in the worktree yourself, or resume for more attempts.";
+
+interface Fix {
+  /** The command that failed, or null for a conflict. */
+  check: string | null;
+  /** For a person, if the run pauses. */
+  problem: string;
+  /** For the agent. */
+  text: string;
+}
+
+export function handOverFailure(workspace: Workspace, result: CommandResult): Promise<void> {
+  const { journal } = workspace;
+  const output = readTraceEnd(journal.folder, result.call, OUTPUT_FOR_AGENT_BYTES);
+  const whole = output.startsWith("…")
+    ? `\n\nThe whole output is in ${join(journal.folder.store.root, result.output_file)}`
+    : "";
+  const text = describeFailure(result, output) + whole;
+  return askForFix(workspace, { check: result.command, problem: describeFailure(result), text });
+}
+
+/** Gives the agent a turn to put something right, unless that turn would be wasted. */
+function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise<void> {
+  const { journal } = workspace;
+  const { fixes, last_fix } = checks.stateOf(journal.run);
+  const fullDisk = fullDiskOf(workspace);
+  if (fullDisk) throw fullDisk;
+  if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
+    throw new Pause("checks_failed", `The agent was asked to fix this, and changed nothing. ${ADVICE}\n\n${problem}`);
+  }
+  if (fixes >= LIMITS.fixAttempts) {
+    throw new Pause(
+      "checks_failed",
+      `The agent could not fix this in ${LIMITS.fixAttempts} attempts. ${ADVICE}\n\n${problem}`,
+    );
+  }
+  const kind = check === null ? "conflict" : "check_failure";
+  return journal.write({ type: "message_queued", message: journal.nextId("m"), kind, by: "vibe", text });
+}
+
+/** @param lines One for each file, for the agent. */
+export function askToResolve(workspace: Workspace, files: string[], lines: string[]): Promise<void> {
+  const problem = `These files have conflicts: ${listNames(files)}.`;
+  return askForFix(workspace, { check: null, problem, text: lines.map((line) => `- ${line}`).join("\n") });
+}
