@@ -1,5 +1,5 @@
 import { VibeError } from "../engine/contract/errors.ts";
-import { describeRemedy, type Remedy } from "../engine/contract/remedies.ts";
+import { withCommand, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { Host } from "../engine/host/host.ts";
 import type { HostedProject } from "../engine/host/hosted-project.ts";
@@ -57,12 +57,9 @@ export class Context {
     return this.folder === undefined ? `vibe ${words}` : `vibe -C ${shellWord(this.folder)} ${words}`;
   }
 
-  /** A remedy as a sentence that offers its command, after the message that it came with. */
-  withRemedy(message: string, remedy: Remedy | null | undefined): string {
-    const described = describeRemedy(remedy);
-    if (!described) return message;
-    const offer = `${described.label} with "${this.suggest(described.words.map(shellWord).join(" "))}".`;
-    return message + (message.includes("\n") ? "\n" : " ") + offer;
+  /** A message, with its remedy as a command. */
+  withRemedy(problem: { message: string; remedy?: Remedy }): string {
+    return withCommand(problem, (words) => this.suggest(words.map(shellWord).join(" ")));
   }
 
   usageError(problem: string): VibeError {

@@ -15,7 +15,7 @@ const context = new Context(args);
 function report(cause: unknown): void {
   const error = VibeError.from(cause);
   if (context.json) printJson({ error });
-  else warn(context.withRemedy(error.message, error.remedy));
+  else warn(context.withRemedy(error));
   process.exitCode = error.code === "invalid_input" ? EXIT.usage : EXIT.failed;
 }
 

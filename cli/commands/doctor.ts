@@ -36,7 +36,7 @@ export function addDoctor(program: Command, context: Context): void {
 }
 
 function show({ subject, verdict, message, remedy }: Diagnosis, context: Context): void {
-  const [first, ...rest] = printable(context.withRemedy(message, remedy)).split("\n");
+  const [first, ...rest] = printable(context.withRemedy({ message, remedy })).split("\n");
   const sign = verdict === "note" ? yellow("!") : mark(verdict === "ok");
   print([`${sign} ${printableLine(subject).padEnd(SUBJECT_CHARS)} ${first}`, ...indent(rest, SUBJECT_CHARS + 3)]);
 }

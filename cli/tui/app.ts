@@ -1,6 +1,7 @@
 import type { AgentStatus } from "../../engine/contract/agents.ts";
-import { messageOf } from "../../engine/contract/errors.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
 import type { ProjectInfo } from "../../engine/contract/operations.ts";
+import { withCommand } from "../../engine/contract/remedies.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { FeedUpdate, Seam } from "../../engine/contract/seam.ts";
 import { listNames } from "../../engine/contract/wording.ts";
@@ -210,7 +211,7 @@ export class App {
       await work();
       return true;
     } catch (error) {
-      this.notice = messageOf(error);
+      this.notice = withCommand(VibeError.from(error));
       return false;
     } finally {
       this.#options.onChange();

@@ -1,4 +1,5 @@
 import { drawnStatus, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
+import { withCommand } from "../../engine/contract/remedies.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import type { Status } from "../../engine/contract/values.ts";
@@ -56,7 +57,7 @@ export function standingDetails(run: Run): string[] {
     whyUpdateIsNeeded(run),
   ];
   return [
-    ...(run.reason ? printableLines(run.reason) : []),
+    ...(run.reason ? printableLines(withCommand({ message: run.reason, remedy: run.remedy })) : []),
     ...facts.flatMap((fact) => (fact ? printableLine(fact) : [])),
   ];
 }

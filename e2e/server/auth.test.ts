@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { pair } from "../../engine/client/requests.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
+import { VibeClient } from "../../engine/client/client.ts";
+import { findServer } from "../../engine/client/local.ts";
 import { Host } from "../../engine/host/host.ts";
 import { Server } from "../../engine/server/server.ts";
 import { createWorld } from "../support/world.ts";
@@ -186,4 +188,21 @@ test("an agent gets neither a token nor a code from the CLI", async () => {
   world.env.VIBE_RUN = "1a";
   expect((await world.vibe("pair", "--json")).json.error.code).toBe("forbidden");
   expect((await world.vibe("serve", "--port", "0", "--json")).json.error.code).toBe("forbidden");
+});
+
+test("a client that runs for an agent can read, and can't decide", async () => {
+  const world = createWorld();
+  await world.vibe("run", "Work", "--no-wait");
+  await serve(world);
+  const clientOf = (env: object) =>
+    new VibeClient({ endpoint: findServer(world.project.path, { ...world.env, ...env })! });
+  const agent = clientOf({ VIBE_RUN: "1a" });
+  const answer = { run: "1a", approval: (await agent.call("show", { run: "1a" })).approvals[0]!.id };
+
+  await expect(agent.call("approve", answer)).rejects.toMatchObject({ code: "forbidden" });
+  await expect(agent.call("show", { run: "9a" })).rejects.toMatchObject({ remedy: { action: "list" } });
+  expect(world.log().state.status).toBe("waiting");
+
+  await clientOf({}).call("approve", answer);
+  await world.log().status("done");
 });

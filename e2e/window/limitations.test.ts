@@ -3,7 +3,7 @@ import { whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";
-import { expect, openWindow, showRun } from "./window.ts";
+import { button, expect, openWindow, showRun } from "./window.ts";
 
 suite("which agent does what, in the window", whyNoDesktop(), () => {
   test("New task and Agents say what an agent can't do", async () => {
@@ -20,6 +20,25 @@ suite("which agent does what, in the window", whyNoDesktop(), () => {
     await page.getByRole("link", { name: "Agents" }).click();
     await expect(page.getByRole("listitem", { name: "Pi", exact: true })).toContainText("Pi never asks permission");
     await audit("agents-limitations");
+    expect(problems).toEqual([]);
+  });
+
+  test("an error names no command, and offers its remedy as a button", async () => {
+    const world = createWorld({ user: { agent: "codex" } });
+    await world.vibe("add", "Work");
+    const desktop = await openWindow(world);
+    const { page } = desktop;
+    const { audit, problems } = auditor(desktop);
+    await showRun(page, "1a");
+
+    await button(page, "Start").click();
+
+    await expect(page.getByLabel("Error")).toContainText("Codex is not installed");
+    await expect(page.getByLabel("Error")).not.toContainText("vibe ");
+    await audit("error-remedy");
+    await button(page.getByLabel("Error"), "Install it").click();
+    await expect(page.getByRole("listitem", { name: "Codex", exact: true })).toBeVisible();
+    await expect(page.getByLabel("Error")).toBeHidden();
     expect(problems).toEqual([]);
   });
 

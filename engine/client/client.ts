@@ -116,7 +116,7 @@ export class VibeClient implements Seam {
       const headers = {
         Authorization: `Bearer ${endpoint.token}`,
         [CLIENT_HEADER]: name,
-        ...(endpoint.run && { [AGENT_HEADER]: endpoint.run }),
+        ...(endpoint.agentRun && { [AGENT_HEADER]: endpoint.agentRun }),
         "Content-Type": "application/json",
       };
       const response = await send(endpoint.api + path, { ...init, headers });

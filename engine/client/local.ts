@@ -14,7 +14,8 @@ export function findServer(
   const root = repositoryOf(folder);
   for (const { token, projects } of liveAnnouncements(dataDirOf(userEnvironment(env)))) {
     const project = projects.find((served) => served.root === root);
-    if (project) return { api: project.api, token, root: project.root, ...(env.VIBE_RUN && { run: env.VIBE_RUN }) };
+    if (project)
+      return { api: project.api, token, root: project.root, ...(env.VIBE_RUN && { agentRun: env.VIBE_RUN }) };
   }
   return undefined;
 }

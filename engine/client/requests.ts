@@ -10,7 +10,7 @@ export interface Endpoint {
   api: string;
   token: string;
   /** The `VIBE_RUN` of a caller that is an agent. */
-  run?: string;
+  agentRun?: string;
 }
 
 const Failure = lenient(z.object({ error: ErrorBody }));

@@ -48,9 +48,22 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   pair: { label: "Get a new code", words: () => ["pair"] },
 };
 
-/** A remedy as a button's label, and as the arguments of `vibe`. Undefined for one that a later Vibe added. */
-export function describeRemedy(remedy: Remedy | null | undefined): { label: string; words: string[] } | undefined {
-  if (!remedy || !Object.hasOwn(REMEDIES, remedy.action)) return undefined;
-  const { label, words } = REMEDIES[remedy.action];
-  return { label, words: words(remedy.target ?? "") };
+/** Undefined for a remedy that a later Vibe added. */
+export function remedyLabel({ action }: Remedy): string | undefined {
+  return Object.hasOwn(REMEDIES, action) ? REMEDIES[action].label : undefined;
+}
+
+/**
+ * The message, and its remedy as a command to type, for an interface that has no buttons.
+ *
+ * @param commandOf Makes the command from the arguments of `vibe`.
+ */
+export function withCommand(
+  { message, remedy }: { message: string; remedy?: Remedy | null },
+  commandOf = (words: string[]): string => `vibe ${words.join(" ")}`,
+): string {
+  const label = remedy && remedyLabel(remedy);
+  if (!label) return message;
+  const command = commandOf(REMEDIES[remedy.action].words(remedy.target ?? ""));
+  return `${message}${message.includes("\n") ? "\n" : " "}${label} with "${command}".`;
 }

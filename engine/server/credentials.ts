@@ -36,16 +36,12 @@ export class Credentials {
   /** Uses a code up, and gives the project that it was made for. Case, spaces and dashes don't matter. */
   redeemCode(typed: string): string {
     if (this.#wrongGuesses >= LIMITS.pairingGuesses) {
-      throw new VibeError(
-        "locked_out",
-        `Too many wrong codes were tried, so no code works now. Get a new one.`,
-        NEW_CODE,
-      );
+      throw new VibeError("locked_out", `Too many wrong codes were tried, so no code works now.`, NEW_CODE);
     }
     const match = this.#liveCodes().find(({ code }) => isSameSecret(bare(code), bare(typed)));
     if (!match) {
       this.#wrongGuesses += 1;
-      throw new VibeError("unauthorized", `That code is wrong, used or expired. Get a new one.`, NEW_CODE);
+      throw new VibeError("unauthorized", `That code is wrong, used or expired.`, NEW_CODE);
     }
     this.#codes = this.#codes.filter((issued) => issued !== match);
     return match.project;

@@ -2,13 +2,22 @@ import { Toast } from "@base-ui/react/toast";
 import { Check, CircleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { messageOf } from "../../engine/contract/errors.ts";
+import { remedyButton } from "../connection/remedies.ts";
 
 const manager = Toast.createToastManager();
 
 /** It stays until dismissed: an error says what to do next, which takes time to read. */
 export function showError(error: unknown): void {
   const description = messageOf(error);
-  manager.add({ id: description, type: "error", description, timeout: 0 });
+  const remedy = remedyButton(error);
+  const actionProps = remedy && {
+    children: remedy.label,
+    onClick(): void {
+      manager.close(description);
+      remedy.perform().catch(showError);
+    },
+  };
+  manager.add({ id: description, type: "error", description, timeout: 0, actionProps });
 }
 
 export function showDone(description: string): void {
@@ -37,7 +46,10 @@ function ToastList(): ReactNode {
       aria-label={toast.type === "error" ? "Error" : "Done"}
     >
       {toast.type === "error" ? <CircleAlert className="bad" /> : <Check className="ok" />}
-      <Toast.Description className="grow verbatim" />
+      <div className="grow stack">
+        <Toast.Description className="verbatim" />
+        <Toast.Action className="button" />
+      </div>
       <Toast.Close className="button quiet icon" aria-label="Dismiss" aria-hidden={false}>
         <X />
       </Toast.Close>

@@ -1,5 +1,6 @@
 import { window } from "vscode";
-import { messageOf } from "../../../engine/contract/errors.ts";
+import { VibeError } from "../../../engine/contract/errors.ts";
+import { withCommand } from "../../../engine/contract/remedies.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
 
 /** A notification makes `[text](command:…)` a link that runs the command, and shows a line break as a space. */
@@ -8,5 +9,5 @@ export function forNotification(text: string): string {
 }
 
 export function showError(error: unknown): void {
-  void window.showErrorMessage(forNotification(messageOf(error)));
+  void window.showErrorMessage(forNotification(withCommand(VibeError.from(error))));
 }

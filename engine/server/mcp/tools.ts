@@ -4,6 +4,7 @@ import { version } from "../../../package.json";
 import { VibeError } from "../../contract/errors.ts";
 import { INTEGRATION_NAME } from "../../contract/integration.ts";
 import { operations } from "../../contract/operations.ts";
+import { withCommand } from "../../contract/remedies.ts";
 import type { Seam } from "../../contract/seam.ts";
 import { RunRef, Status } from "../../contract/values.ts";
 import { diffText, pageOf, standingOf, summaryOf } from "./views.ts";
@@ -29,7 +30,7 @@ export function createMcpServer(open: () => Promise<Seam>): McpServer {
       try {
         return { content: [{ type: "text", text: await tool(await open(), input) }] };
       } catch (error) {
-        return { content: [{ type: "text", text: VibeError.from(error).message }], isError: true };
+        return { content: [{ type: "text", text: withCommand(VibeError.from(error)) }], isError: true };
       }
     };
   }
