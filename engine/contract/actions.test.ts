@@ -44,7 +44,7 @@ test.each(
 });
 
 test.each([
-  ["merge gate", "approve reject pull_request | follow_up cancel compare rewind budget launch discard"],
+  ["merge gate", "approve reject pull_request | compare follow_up cancel rewind budget launch discard"],
   ["merged", "discard_rivals | compare undo"],
   ["pull request", "discard_rivals | compare"],
   ["discarded", "undo | compare"],

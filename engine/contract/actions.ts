@@ -54,9 +54,9 @@ const CONDITIONS = {
     !profileAtWork(run) &&
     (agents?.some(({ id, has_sign_in }) => id === agentAtWork(run) && has_sign_in) ?? true),
   resume: (run) => canResume(run) && allows(run, "resume"),
+  compare: (_run, { race = [] }) => race.length > 1,
   follow_up: (run) => allows(run, "send"),
   cancel: isActive,
-  compare: (_run, { race = [] }) => race.length > 1,
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
   pull_request: (run) => allows(run, "pr"),
   rewind: (run) => allows(run, "rewind"),
