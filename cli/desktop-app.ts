@@ -16,13 +16,15 @@ interface LaunchOptions {
   folder: string | undefined;
   /** Whether the app is to outlive the terminal. */
   detached: boolean;
+  /** For Electron itself, which reads them only before the app's path. */
+  electronFlags?: string[];
 }
 
 /**
  * Starts the desktop app, and waits until it shows a window. Gives its process, or null if an app that was already
  * running took the launch over. If Electron can't start, the error says why.
  */
-export async function launchApp({ folder, detached }: LaunchOptions): Promise<AppProcess | null> {
+export async function launchApp({ folder, detached, electronFlags = [] }: LaunchOptions): Promise<AppProcess | null> {
   // An editor's terminal can have this set, and it would turn the app into plain Node.
   const { ELECTRON_RUN_AS_NODE: _runAsNode, ...env } = process.env;
   if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
@@ -31,7 +33,7 @@ export async function launchApp({ folder, detached }: LaunchOptions): Promise<Ap
   // Chromium refuses to run as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   const isPackaged = PACKAGE_ROOT.endsWith(".asar");
-  const args = [...(isPackaged ? [] : [PACKAGE_ROOT]), ...flags, ...(folder ? [folder] : [])];
+  const args = [...electronFlags, ...(isPackaged ? [] : [PACKAGE_ROOT]), ...flags, ...(folder ? [folder] : [])];
   return untilOpen(spawn(await findElectron(), args, { env, detached, stdio: ["ignore", "pipe", "pipe"] }));
 }
 
