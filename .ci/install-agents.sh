@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Has the built CLI install the real agents that e2e/agents/ tests. What is there already is kept.
+# Has the built CLI install the real agents that e2e/real-agents/ tests. What is there already is kept.
 set -euo pipefail
 
 target=${1:?Name the folder that VIBE_TEST_AGENTS will point to.}

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import type { Overrides } from "../../engine/contract/operations.ts";
 import type { Step } from "../support/scripted-agent.ts";
 import { createWorld, type World } from "../support/world.ts";
 
@@ -8,13 +9,13 @@ const edit: Step = { write: "new/a.txt", text: "a", ask: true };
 const command: Step = { run: "touch ran", ask: true };
 
 /** Runs one turn, denies whatever is put to a person, and gives who answered each request. */
-async function answerers(world: World, steps: Step[], ...flags: string[]): Promise<string[]> {
+async function answerers(world: World, steps: Step[], overrides: Overrides = {}): Promise<string[]> {
   world.agent.follow({ turns: [steps] });
   const host = await world.host();
-  const owner = world.start("run", "Try things", "--no-wait", ...flags);
+  const running = world.user.run({ prompt: "Try things", ...overrides });
   await world.log().event("run_created");
   const leave = new AbortController();
-  void owner.ended.then(() => leave.abort());
+  void running.then(() => leave.abort());
   for await (const batch of host.subscribe("1a", 0, leave.signal)) {
     for (const { event } of batch) {
       if (event.type !== "approval_requested" || event.kind !== "permission" || event.automatic) continue;
@@ -32,10 +33,10 @@ describe("the policy", () => {
     { policy: "ask", by: ["person", "person", "person"], answers: ["deny", "deny", "deny"] },
     { policy: "edits", by: ["policy", "policy", "person"], answers: ["allow", "allow", "deny"] },
     { policy: "all", by: ["policy", "policy", "policy"], answers: ["allow", "allow", "allow"] },
-  ])("$policy has a read, an edit and a command answered by $by", async ({ policy, by, answers }) => {
+  ] as const)("$policy has a read, an edit and a command answered by $by", async ({ policy, by, answers }) => {
     const world = createWorld();
 
-    expect(await answerers(world, [read, edit, command], "--permissions", policy)).toEqual(by);
+    expect(await answerers(world, [read, edit, command], { permissions: policy })).toEqual(by);
     expect(world.agent.answers).toEqual(answers);
   });
 
@@ -72,7 +73,7 @@ describe("the policy", () => {
   ])("a project's $project workflow beats $user only if no gate is lost", async ({ user, project, workflow }) => {
     const world = createWorld({ user, config: { workflow: project } });
 
-    expect((await world.vibe("add", "Later", "--json")).json.settings.workflow).toBe(workflow);
+    expect((await world.user.draft({ prompt: "Later" })).settings.workflow).toBe(workflow);
     const warning = { message: expect.stringContaining("would remove one of your gates") };
     expect(world.log().all("notice")).toMatchObject(workflow === project ? [] : [warning]);
   });
@@ -82,14 +83,14 @@ describe("a request", () => {
   test("for a call that was never announced is shown with its command", async () => {
     const world = createWorld({ script: { turns: [[{ run: "echo hello", ask: true, unannounced: true }]] } });
     const log = world.log();
-    world.start("run", "Ask");
+    await (await world.host()).call("create", { prompt: "Ask" });
     const { call } = await log.permission();
 
-    const { approvals } = (await world.vibe("show", "1a", "--json")).json;
+    const { approvals } = await world.user.show();
     expect(approvals).toMatchObject([{ kind: "permission", command: "echo hello" }]);
     expect(log.all("tool_called")).toMatchObject([{ call }]);
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
     expect(await log.event("tool_returned", { call })).toMatchObject({
       is_error: false,
       preview: expect.stringContaining("hello"),
@@ -98,7 +99,7 @@ describe("a request", () => {
 
   test("for an edit shows its diff", async () => {
     const world = createWorld({ script: { turns: [[{ write: "README.md", text: "# New\n", ask: true }]] } });
-    world.start("run", "Ask", "--permissions", "ask");
+    await (await world.host()).call("create", { prompt: "Ask", permissions: "ask" });
 
     expect(await world.log().permission()).toMatchObject({
       paths: ["README.md"],
@@ -115,11 +116,11 @@ describe("a request", () => {
   ] as const)("offering $kinds is answered $chosen on $decision", async ({ decision, kinds, chosen }) => {
     const options = kinds.map((kind, index) => ({ kind, optionId: String(index), name: "Yes" }));
     const world = createWorld({ script: { turns: [[{ run: "true", ask: options }]] } });
-    const owner = world.start("run", "Ask");
+    const running = world.user.run({ prompt: "Ask" });
     await world.log().permission();
 
-    await world.vibe(decision, "1a");
-    await owner.ended;
+    await world.user[decision]();
+    await running;
 
     expect(world.agent.answers).toEqual([chosen]);
   });
@@ -152,10 +153,10 @@ describe("a request", () => {
 
   test("that is denied with a reason has the reason sent to the agent", async () => {
     const world = createWorld({ script: { turns: [[command], [edit]] } });
-    world.start("run", "Ask");
+    await (await world.host()).call("create", { prompt: "Ask" });
     await world.log().permission();
 
-    await world.vibe("reject", "1a", "--reason", "Write a file instead");
+    await world.user.reject("1a", { reason: "Write a file instead" });
     await world.log().gate();
 
     expect(world.agent.prompts[1]).toContain("Write a file instead");
@@ -166,12 +167,12 @@ describe("a request", () => {
     const together = ["one", "two"].map((name) => ({ run: `touch ${name}`, ask: true }));
     const world = createWorld({ script: { turns: [[{ together }]] } });
     const log = world.log();
-    world.start("run", "Ask");
+    await (await world.host()).call("create", { prompt: "Ask" });
     const [one, two] = await Promise.all([log.permission(1), log.permission(2)]);
 
-    await world.vibe("approve", "1a", "--approval", two.approval);
+    await world.user.call("approve", { run: "1a", approval: two.approval });
     expect(log.state).toMatchObject({ status: "waiting", approvals: [{ id: one.approval }] });
-    await world.vibe("reject", "1a", "--approval", one.approval);
+    await world.user.reject("1a", { approval: one.approval });
     await log.gate();
 
     expect(world.worktree().git("ls-files")).toBe("README.md\ntwo");
@@ -180,12 +181,12 @@ describe("a request", () => {
   test("is withdrawn, with the reason, when the agent dies", async () => {
     const world = createWorld({ script: { turns: [[command]] } });
     const log = world.log();
-    const owner = world.start("run", "Ask");
+    const running = world.user.run({ prompt: "Ask" });
     const { approval } = await log.permission();
 
     process.kill(world.agent.record[0]!.pid, "SIGKILL");
 
-    expect((await owner.ended).exitCode).toBe(1);
+    expect(await running).toMatchObject({ status: "failed" });
     expect(log.state).toMatchObject({ status: "failed", approvals: [], reason: expect.stringContaining("SIGKILL") });
     expect(log.all("approval_resolved")).toMatchObject([
       { approval, approved: false, withdrawn: true, comment: expect.stringMatching(/agent/i) },

@@ -33,7 +33,7 @@ test("an agent is added by JSON alone, and is the default when it is the only on
   const world = createWorld();
   world.data.write({ "config.json": {}, "agents.json": { agents: [{ id: "mine", acp: world.agent.acp }] } });
 
-  await world.vibe("run", "Work", "--gates", "none");
+  await world.user.run({ prompt: "Work", gates: [] });
 
   expect(world.log().state).toMatchObject({ agent: "mine", outcome: "merged" });
   expect((await world.vibe("agents")).stdout).toMatch(/^mine +mine +installed/m);
@@ -43,7 +43,7 @@ test("a built-in agent is overridden key by key, and keeps its aliases", async (
   const world = createWorld();
   const agent = world.addAgent("claude", { modes: ["auto", "default"], turns: [[write]] });
 
-  await world.vibe("run", "Work", "--no-wait", "--agent", "Claude-Code");
+  await world.user.run({ prompt: "Work", agent: "Claude-Code" });
 
   expect(world.log().state).toMatchObject({ agent: "claude", status: "waiting" });
   expect(agent.received("session/set_mode")).toMatchObject([{ modeId: "default" }]);
@@ -65,7 +65,7 @@ test("an error sent as text pauses the run even after an edit, if the entry name
   const turns = [[{ say: "Working." }, write, mark, { say: "429 Too Many Requests" }]];
   world.addAgent("odd", { turns }, { error_mark: { field: "_meta.state", value: "broken" } });
 
-  await world.vibe("run", "Work", "--agent", "odd", "--gates", "none");
+  await world.user.run({ prompt: "Work", agent: "odd", gates: [] });
 
   expect(world.log().state).toMatchObject({ status: "paused", reason_code: "rate_limit" });
   expect(world.log().text).toBe("Working.");
@@ -79,7 +79,7 @@ test.for([
   const used = { update: { sessionUpdate: "session_info_update", _meta: { used: { inputTokens: 7 } } } };
   world.addAgent("odd", { turns: [[used, used, { usage: { input: 100, output: 10, cost: 0 } }, write]] }, { tokens });
 
-  await world.vibe("run", "Work", "--agent", "odd", "--no-wait");
+  await world.user.run({ prompt: "Work", agent: "odd" });
 
   expect(world.log().state.usage).toMatchObject({ ...usage, cost: null });
 });

@@ -1,13 +1,14 @@
 import { describe, expect, test } from "vitest";
+import type { Overrides } from "../../engine/contract/operations.ts";
 import type { Script } from "../support/scripted-agent.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 const turns: Script["turns"] = [[{ write: "heron.txt", text: "a" }, { say: "I chose a heron." }], [{ say: "Again." }]];
 
-/** The second command is a new host, so it has to start a new agent process. */
-async function runAndFollowUp(world: World, ...flags: string[]) {
-  await world.vibe("run", "Name a bird", "--no-wait", ...flags);
-  await world.vibe("send", "1a", "Name another");
+/** The follow-up has a new host, so it has to start a new agent process. */
+async function runAndFollowUp(world: World, overrides: Overrides = {}) {
+  await world.user.run({ prompt: "Name a bird", ...overrides });
+  await world.user.send("Name another");
   return world.log().all("agent_started");
 }
 
@@ -43,13 +44,13 @@ describe("a follow-up after a restart", () => {
 
   test("never tries a stale session again, even if the new one fails to open", async () => {
     const world = createWorld({ script: { turns } });
-    await world.vibe("run", "Name a bird", "--no-wait");
+    await world.user.run({ prompt: "Name a bird" });
     world.agent.follow({ turns, forgetful: true, before: { "session/new": [{ crash: 1 }] } });
-    await world.vibe("send", "1a", "Name another");
+    await world.user.send("Name another");
     expect(world.log().state).toMatchObject({ status: "failed", session: null });
 
     world.agent.follow({ turns });
-    await world.vibe("resume", "1a");
+    await world.user.resume();
 
     expect(world.agent.received("session/resume")).toHaveLength(1);
     expect(world.log().state.session).toMatchObject({ memory: "briefed" });
@@ -83,7 +84,7 @@ describe("a follow-up after a restart", () => {
     expect(world.log().state.reason_code).toBe("sign_in");
 
     world.agent.follow({ turns });
-    await world.vibe("resume", "1a");
+    await world.user.resume();
 
     expect(world.log().state.session).toMatchObject({ memory: "resumed" });
   });
@@ -92,9 +93,9 @@ describe("a follow-up after a restart", () => {
 test("another agent that takes over a run is briefed", async () => {
   const world = createWorld({ script: { turns: [[...turns[0]!, { crash: 1 }]] } });
   const other = world.addAgent("other", {});
-  await world.vibe("run", "Name a bird");
+  await world.user.run({ prompt: "Name a bird" });
 
-  await world.vibe("resume", "1a", "--agent", "other");
+  await world.user.resume("1a", { agent: "other" });
 
   expect(world.log().all("agent_started")[1]).toMatchObject({ agent: "other", memory: "briefed" });
   expect(other.received("session/resume")).toEqual([]);
@@ -107,7 +108,7 @@ test("the asking mode and the model are set each time a session is opened", asyn
   const script = { turns, modes: ["auto", "careful"], models: ["small", "large"] };
   const agent = world.addAgent("choosy", script, { acp: { ask_mode: "careful" } });
 
-  const starts = await runAndFollowUp(world, "--agent", "choosy", "--model", "large");
+  const starts = await runAndFollowUp(world, { agent: "choosy", model: "large" });
 
   expect(agent.received("session/set_mode")).toMatchObject([{ modeId: "careful" }, { modeId: "careful" }]);
   expect(agent.received("session/set_config_option")).toMatchObject([{ value: "large" }, { value: "large" }]);
@@ -117,7 +118,7 @@ test("the asking mode and the model are set each time a session is opened", asyn
 test("a model that the agent doesn't offer fails the run, naming those that it does", async () => {
   const world = createWorld({ script: { models: ["small", "large"] } });
 
-  await world.vibe("run", "Name a bird", "--model", "huge");
+  await world.user.run({ prompt: "Name a bird", model: "huge" });
 
   expect(world.log().state).toMatchObject({ status: "failed", reason: expect.stringMatching(/huge.*small.*large/s) });
   expect(world.agent.prompts).toEqual([]);

@@ -11,7 +11,7 @@ test("text, thinking, the plan and tool calls become events, in order", async ()
   const world = createWorld({ script: { turns: [steps] } });
   const log = world.log();
 
-  await world.vibe("run", "Work", "--no-wait");
+  await world.user.run({ prompt: "Work" });
 
   const turn = log.envelopes.slice(log.types.indexOf("turn_started") + 1, log.types.indexOf("turn_finished"));
   expect(turn.map(({ event }) => event)).toMatchObject([
@@ -32,10 +32,10 @@ test("usage adds up over turns and resumes", async () => {
     [{ usage: { input: 200, output: 20, cost: 0.75 } }],
   ];
   const world = createWorld({ script: { turns } });
-  await world.vibe("run", "Work", "--no-wait");
-  await world.vibe("send", "1a", "More");
+  await world.user.run({ prompt: "Work" });
+  await world.user.send("More");
 
-  await world.vibe("approve", "1a");
+  await world.user.approve();
 
   const usage = { input_tokens: 300, output_tokens: 30, total_tokens: 330, cost: 0.75, currency: "USD" };
   expect(world.log().all("run_finished")).toMatchObject([{ usage }]);
@@ -43,11 +43,11 @@ test("usage adds up over turns and resumes", async () => {
 
 test("a gate holds no agent process", async () => {
   const world = createWorld({ script: { turns: [[write, { daemon: "sleep 600" }]] } });
-  const owner = world.start("run", "Work");
+  await (await world.host()).call("create", { prompt: "Work" });
 
   await world.log().gate();
 
-  expect(world.processes()).toMatchObject([{ pid: owner.pid }]);
+  expect(world.processes()).toEqual([]);
 });
 
 test("a crash fails the run with the exit code and the end of stderr, and nothing restarts", async () => {
@@ -55,12 +55,12 @@ test("a crash fails the run with the exit code and the end of stderr, and nothin
   const world = createWorld({ script: { turns: [[write, { say: "Last words." }, { crash: 9, stderr }]] } });
   const log = world.log();
 
-  expect((await world.vibe("run", "Work", "--gates", "none")).exitCode).toBe(1);
+  expect(await world.user.run({ prompt: "Work", gates: [] })).toMatchObject({ status: "failed" });
 
   expect(log.state).toMatchObject({ status: "failed", reason: expect.stringMatching(/code 9.*out of memory/s) });
   expect(log.text).toBe("Last words.");
   expect(world.agent.received("start")).toHaveLength(1);
-  expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+  expect(await world.user.resume()).toMatchObject({ status: "done" });
   expect(world.project.read("a.txt")).toBe("a\n");
 });
 
@@ -83,7 +83,7 @@ describe("a turn that didn't finish never lands", () => {
   ])("when it ends with %s", async ([, ending, state]) => {
     const world = createWorld({ script: { turns: [[write, ending]] } });
 
-    expect((await world.vibe("run", "Work", "--gates", "none")).exitCode).not.toBe(0);
+    expect((await world.user.run({ prompt: "Work", gates: [] })).status).toMatch(/^(paused|failed)$/);
 
     expect(world.log().state).toMatchObject(state);
     expect(world.landings()).toEqual([]);
@@ -99,12 +99,12 @@ describe("an expired login pauses for sign-in, isn't shown as a reply, and keeps
   ])("when %s", async ([, script]) => {
     const world = createWorld({ script });
 
-    expect((await world.vibe("run", "Name a bird")).exitCode).toBe(3);
+    expect(await world.user.run({ prompt: "Name a bird" })).toMatchObject({ status: "paused" });
     expect(world.log().state).toMatchObject({ status: "paused", reason_code: "sign_in" });
     expect(world.log().text).toBe("");
 
     world.agent.follow({ turns: [[write], [write]] });
-    await world.vibe("resume", "1a");
+    await world.user.resume();
     expect(world.agent.prompts.at(-1)).toContain("Name a bird");
     expect(world.log().state.status).toBe("waiting");
   });
@@ -129,7 +129,7 @@ test("output that is resent again and again stays off the log, and other runs go
 test("a flood of text is joined into few events, and none of it is lost", async () => {
   const world = createWorld({ script: { turns: [[{ say: "é🙂 ", times: 20_000 }, write]] } });
 
-  await world.vibe("run", "Talk", "--no-wait");
+  await world.user.run({ prompt: "Talk" });
 
   expect(world.log().text).toBe("é🙂 ".repeat(20_000));
   expect(world.log().all("agent_text").length).toBeLessThan(2000);
@@ -138,7 +138,7 @@ test("a flood of text is joined into few events, and none of it is lost", async 
 test("a tool call that the agent leaves open is closed with its turn", async () => {
   const world = createWorld({ script: { turns: [[{ tool: "Look", input: { for: "birds" }, open: true }, write]] } });
 
-  await world.vibe("run", "Work", "--no-wait");
+  await world.user.run({ prompt: "Work" });
 
   const { call } = await world.log().event("tool_called");
   expect(world.log().all("tool_returned", { call })).toMatchObject([{ abandoned: true }]);
@@ -160,6 +160,6 @@ test("what isn't ACP, or is newer ACP, is passed over without a word", async () 
 test("a malformed update doesn't end the turn", async () => {
   const world = createWorld({ script: { turns: [[{ update: { sessionUpdate: "tool_call" } }, write]] } });
 
-  expect((await world.vibe("run", "Work", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Work", gates: [] })).toMatchObject({ status: "done" });
   expect(world.log().all("tool_called")).toMatchObject([{ paths: ["a.txt"] }]);
 });

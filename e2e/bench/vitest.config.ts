@@ -1,9 +1,9 @@
 import { defineConfig } from "vitest/config";
-import base from "../../vitest.config.ts";
+import { withWorlds } from "../../vitest.config.ts";
 
 export default defineConfig({
   test: {
-    ...base.test,
+    ...withWorlds,
     include: ["e2e/bench/*.bench.ts"],
     maxWorkers: 1,
     testTimeout: 900_000,

@@ -13,8 +13,8 @@ describe("vibe list and show", () => {
 
   test("they give each run's state, as text and as run objects", async () => {
     const world = createWorld({ config: { checks: ["true"] } });
-    await world.vibe("run", "Write a note", "--no-wait");
-    await world.vibe("add", "Later work");
+    await world.user.run({ prompt: "Write a note" });
+    await world.user.draft({ prompt: "Later work" });
 
     expect((await world.vibe("list")).stdout.split("\n").map((line) => line.split(/ {2,}/))).toEqual([
       ["RUN", "STATUS", "AGENT", "CHANGES", "TITLE"],
@@ -30,7 +30,7 @@ describe("vibe list and show", () => {
 
   test("they work from a subfolder, from a run's worktree, and with -C on either side of the command", async () => {
     const world = createWorld({ files: { "src/deep/file.txt": "x" } });
-    await world.vibe("run", "Write a note", "--no-wait");
+    await world.user.run({ prompt: "Write a note" });
     const from = (cwd: string, ...args: string[]) => world.spawn("node", [BUILT_CLI, ...args, "--json"], { cwd }).ended;
 
     for (const listed of [
@@ -45,8 +45,8 @@ describe("vibe list and show", () => {
 
   test("a run that can't be opened is named, and the others are listed", async () => {
     const world = createWorld();
-    await world.vibe("add", "First");
-    await world.vibe("add", "Second");
+    await world.user.draft({ prompt: "First" });
+    await world.user.draft({ prompt: "Second" });
     world.project.write({ [world.log().file("events.jsonl")]: "junk\n", [world.log().file("run.json")]: "junk" });
 
     const listed = await world.vibe("list", "--json");
@@ -58,7 +58,7 @@ describe("vibe list and show", () => {
 describe("vibe events", () => {
   test("prints the log, or the part after a seq", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a note", "--no-wait");
+    await world.user.run({ prompt: "Write a note" });
     const { envelopes } = world.log();
 
     expect((await world.vibe("events", "1a")).envelopes).toEqual(envelopes);
@@ -68,7 +68,7 @@ describe("vibe events", () => {
 
   test("--follow goes from a draft through the gate to the end", async () => {
     const world = createWorld();
-    await world.vibe("add", "Write a note");
+    await world.user.draft({ prompt: "Write a note" });
     const following = world.start("events", "1a", "--follow");
     await following.printed("run_created");
 
@@ -95,7 +95,7 @@ describe("vibe diff", () => {
   test("is a patch that git apply takes, binary and non-UTF-8 files included", async () => {
     const shell = "printf '\\0\\1' > data.bin; printf 'caf\\351\\r\\n' > latin.txt; rm README.md";
     const world = createWorld({ script: { turns: [[{ shell }]] } });
-    await world.vibe("run", "Change files", "--no-wait");
+    await world.user.run({ prompt: "Change files" });
 
     const applied = await world.spawn("sh", ["-c", 'node "$0" diff 1a | git apply --index', BUILT_CLI]).ended;
 
@@ -111,7 +111,7 @@ describe("vibe diff", () => {
   test("--since-review leaves out what was already seen", async () => {
     const turns = [[{ write: "one.txt", text: "1\n" }], [{ write: "two.txt", text: "2\n" }]];
     const world = createWorld({ script: { turns } });
-    await world.vibe("run", "Write a note", "--no-wait");
+    await world.user.run({ prompt: "Write a note" });
     await world.vibe("reject", "1a", "--reason", "One more");
 
     expect((await world.vibe("diff", "1a", "--stat", "--since-review")).stdout).toBe("added  +1 -0  two.txt\n");
@@ -120,7 +120,7 @@ describe("vibe diff", () => {
 
 test("vibe trace lists the calls, and prints one's complete output", async () => {
   const world = createWorld({ config: { checks: ["seq 400000"] } });
-  await world.vibe("run", "Write a note", "--no-wait");
+  await world.user.run({ prompt: "Write a note" });
   const { call, output_file } = await world.log().event("validation_finished");
   const output = world.project.read(output_file);
 

@@ -5,7 +5,7 @@ const TWO_TURNS = { turns: [[{ write: "note.txt", text: "one\n" }], [{ write: "n
 
 async function worldAtGate(options: WorldOptions = { script: TWO_TURNS }) {
   const world = createWorld(options);
-  expect((await world.vibe("run", "Write a note", "--no-wait")).exitCode).toBe(3);
+  expect(await world.user.run({ prompt: "Write a note" })).toMatchObject({ status: "waiting" });
   return world;
 }
 

@@ -10,7 +10,7 @@ test("a failure's output goes back to the agent, and the gate comes once the che
   const world = createWorld({ config: { checks: [CHECK] }, script: { turns: [answer("wrong"), answer("right")] } });
   const log = world.log();
 
-  await world.vibe("run", "Answer", "--no-wait");
+  await world.user.run({ prompt: "Answer" });
 
   const results = log.all("validation_finished");
   expect(results).toMatchObject([
@@ -26,11 +26,11 @@ test("the run pauses after three fixes that fail, and resuming gives the agent m
   const attempts = ["one", "two", "three", "four", "right"].map(answer);
   const world = createWorld({ config: { checks: [CHECK] }, script: { turns: attempts } });
 
-  expect((await world.vibe("run", "Answer")).exitCode).toBe(3);
+  expect(await world.user.run({ prompt: "Answer" })).toMatchObject({ status: "paused" });
   expect(world.log().state).toMatchObject({ status: "paused", reason_code: "checks_failed", approvals: [] });
   expect(world.agent.prompts).toHaveLength(1 + LIMITS.fixAttempts);
 
-  await world.vibe("resume", "1a");
+  await world.user.resume();
   expect(world.agent.prompts.at(-1)).toContain("the answer is four");
   expect(world.log().state.status).toBe("waiting");
 });
@@ -38,7 +38,7 @@ test("the run pauses after three fixes that fail, and resuming gives the agent m
 test("the attempts end when a repair turn changes nothing", async () => {
   const world = createWorld({ config: { checks: [CHECK] }, script: { turns: [answer("wrong")] } });
 
-  await world.vibe("run", "Answer");
+  await world.user.run({ prompt: "Answer" });
 
   expect(world.log().state).toMatchObject({
     reason_code: "checks_failed",
@@ -49,11 +49,11 @@ test("the attempts end when a repair turn changes nothing", async () => {
 
 test("a fix by hand to a paused run passes without another turn", async () => {
   const world = createWorld({ config: { checks: [CHECK] }, script: { turns: [answer("wrong")] } });
-  await world.vibe("run", "Answer");
+  await world.user.run({ prompt: "Answer" });
   const turns = world.agent.prompts.length;
 
   world.worktree().write({ "answer.txt": "right" });
-  await world.vibe("resume", "1a");
+  await world.user.resume();
 
   expect(world.log().state.status).toBe("waiting");
   expect(world.agent.prompts).toHaveLength(turns);
@@ -64,10 +64,10 @@ test("neither the agent nor a later edit of the config changes a run's checks", 
     config: { checks: [CHECK] },
     script: { turns: [[...answer("wrong"), { write: ".vibe/config.json", text: '{ "checks": [] }' }]] },
   });
-  await world.vibe("add", "Answer", "--gates", "none");
+  await world.user.draft({ prompt: "Answer", gates: [] });
   world.project.commit({ ".vibe/config.json": { checks: ["true"] } });
 
-  await world.vibe("start", "1a");
+  await world.user.start();
 
   expect(world.log().state).toMatchObject({ status: "paused", reason_code: "checks_failed" });
   expect(world.landings()).toEqual([]);
@@ -76,7 +76,7 @@ test("neither the agent nor a later edit of the config changes a run's checks", 
 test("what a check rewrites is checkpointed, checked and shown at the gate", async () => {
   const world = createWorld({ config: { checks: ["echo formatted > 1a.txt"] } });
 
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
 
   const { commit } = await world.log().gate();
   expect(world.project.git("show", `${commit}:1a.txt`)).toBe("formatted");
@@ -86,7 +86,7 @@ test("what a check rewrites is checkpointed, checked and shown at the gate", asy
 test("a check that changes files every time pauses the run, until they are ignored", async () => {
   const world = createWorld({ config: { checks: ["echo again >> check.log"] } });
 
-  await world.vibe("run", "Write a file");
+  await world.user.run({ prompt: "Write a file" });
 
   expect(world.log().state).toMatchObject({
     reason_code: "files_keep_changing",
@@ -95,28 +95,28 @@ test("a check that changes files every time pauses the run, until they are ignor
 
   world.worktree().git("rm", "check.log");
   world.worktree().write({ ".gitignore": "check.log\n" });
-  await world.vibe("resume", "1a");
+  await world.user.resume();
   expect(world.log().state.status).toBe("waiting");
 });
 
 test("a server that a check leaves running is stopped", async () => {
   const world = createWorld({ config: { checks: ["setsid sleep 600 &"] } });
-  const owner = world.start("run", "Write a file");
+  await (await world.host()).call("create", { prompt: "Write a file" });
 
   await world.log().gate();
 
-  await expect.poll(() => world.processes()).toMatchObject([{ pid: owner.pid }]);
+  await expect.poll(() => world.processes()).toEqual([]);
 });
 
 test("cancelling stops a check, which counts as neither passed nor failed", async () => {
   const world = createWorld();
   const latch = createLatch(world);
-  const owner = world.start("run", "Write a file", "--check", latch.command);
+  const running = world.user.run({ prompt: "Write a file", checks: [latch.command] });
   await latch.reached();
 
-  await world.vibe("cancel", "1a");
+  await world.user.cancel();
 
-  expect((await owner.ended).exitCode).toBe(130);
+  expect(await running).toMatchObject({ status: "cancelled" });
   expect(world.processes()).toEqual([]);
   expect(world.log().state).toMatchObject({ status: "cancelled", checks: [], queue: [] });
 });
@@ -125,7 +125,7 @@ test("a long failure is whole in the trace store, and the agent gets its end", a
   const world = createWorld({ config: { checks: ["test -e fixed || { seq 1 500000; exit 1; }"] } });
   world.agent.follow({ turns: [answer("wrong"), [{ write: "fixed", text: "" }]] });
 
-  await world.vibe("run", "Answer", "--no-wait");
+  await world.user.run({ prompt: "Answer" });
 
   const { output_file } = await world.log().event("validation_finished", { passed: false });
   expect(world.project.read(output_file).split("\n")).toHaveLength(500_001);

@@ -11,9 +11,9 @@ test("the agent is shown the log's style, and its proposal is at the gate and la
   const world = createWorld({ script: { turns: [[{ write: "a", text: "a" }, { say: reply }]] } });
   world.project.commit({ b: "" }, "fix(api): time out");
 
-  await world.vibe("run", "Add a login", "--no-wait");
+  await world.user.run({ prompt: "Add a login" });
   expect((await world.vibe("show", "1a")).stdout).toContain("Commit message: feat(login): add a form");
-  await world.vibe("approve", "1a");
+  await world.user.approve();
 
   expect(world.agent.prompts).toEqual([expect.stringContaining("> fix(api): time out")]);
   expect(world.agent.received("session/prompt")[0].prompt[0].text).toBe("Add a login");
@@ -51,7 +51,7 @@ test("a message that the commit-msg hook refuses is put to the user, and not to 
 
   expect(exitCode).toBe(3);
   expect(stdout).toMatch(/Use a type.*--commit-message/s);
-  expect((await world.vibe("approve", "1a", "--commit-message", "feat: a file")).exitCode).toBe(0);
+  expect(await world.user.approve("1a", { commit_message: "feat: a file" })).toMatchObject({ status: "done" });
   expect(messageOf(world)).toBe("feat: a file");
   expect(world.agent.prompts).toHaveLength(1);
 });

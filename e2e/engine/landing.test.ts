@@ -5,9 +5,13 @@ import { createWorld, type World, type WorldOptions } from "../support/world.ts"
 
 async function worldAtGate(options?: WorldOptions): Promise<World> {
   const world = createWorld(options);
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   expect(world.log().state.status).toBe("waiting");
   return world;
+}
+
+async function patchOf(world: World): Promise<string> {
+  return Buffer.from((await world.user.call("patch", { run: "1a" })).base64, "base64").toString();
 }
 
 test("a run lands as one commit of the user's with a trailer, and then its worktree and branch go", async () => {
@@ -16,10 +20,10 @@ test("a run lands as one commit of the user's with a trailer, and then its workt
   });
   const { project } = world;
   const worktree = world.worktree();
-  await world.vibe("send", "1a", "And another");
+  await world.user.send("And another");
   const { commit: approved } = await world.log().gate(2);
 
-  await world.vibe("approve", "1a");
+  await world.user.approve();
 
   const run = world.log().state;
   expect(run).toMatchObject({ status: "done", outcome: "merged", merged_commit: project.git("rev-parse", "main") });
@@ -35,7 +39,7 @@ test("a run lands as one commit of the user's with a trailer, and then its workt
 test("the approval can replace the commit's message", async () => {
   const world = await worldAtGate();
 
-  await world.vibe("approve", "1a", "--commit-message", "#12: Say it my way");
+  await world.user.approve("1a", { commit_message: "#12: Say it my way" });
 
   expect(world.project.git("log", "-1", "--format=%s")).toBe("#12: Say it my way");
   expect(world.landings()).toHaveLength(1);
@@ -45,7 +49,7 @@ test("a base that isn't checked out moves, and the user's checkout stays where i
   const world = await worldAtGate();
   world.project.git("switch", "--create", "elsewhere");
 
-  await world.vibe("approve", "1a");
+  await world.user.approve();
 
   expect(world.project.git("show", "main:1a.txt")).toBe("done");
   expect(world.project.git("status", "--porcelain", "--branch")).toBe("## elsewhere");
@@ -56,13 +60,13 @@ test("an edit to the worktree after the gate opened is checked and shown before 
   const world = await worldAtGate({ config: { checks: ["true"] } });
   world.worktree().write({ "late.txt": "unseen" });
 
-  expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+  expect(await world.user.approve()).toMatchObject({ status: "waiting" });
 
   const { commit } = await world.log().gate(2);
   expect(world.landings()).toEqual([]);
   expect(world.log().all("committed", { commit })).toMatchObject([{ cause: "outside", files: ["late.txt"] }]);
   expect(world.log().all("validation_finished", { commit })).toHaveLength(1);
-  await world.vibe("approve", "1a");
+  await world.user.approve();
   expect(world.project.read("late.txt")).toBe("unseen");
 });
 
@@ -74,7 +78,7 @@ describe("the user's uncommitted work", () => {
     project.git("add", "README.md");
     project.write({ "README.md": "unstaged\r\n\0", "notes.txt": "untracked" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
 
     expect(project.git("status", "--porcelain")).toBe("MM README.md\n?? notes.txt");
     expect(project.read("README.md")).toBe("unstaged\r\n\0");
@@ -94,20 +98,20 @@ describe("the user's uncommitted work", () => {
     world.project.git("config", "merge.autoStash", "true");
     world.project.write({ [file]: "mine" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+    expect(await world.user.approve()).toMatchObject({ status: "paused" });
     expect(world.log().state).toMatchObject({ reason_code: "landing_blocked", reason: expect.stringContaining(file) });
     expect(world.project.read(file)).toBe("mine");
 
     rmSync(world.project.file(file));
     world.project.git("restore", ".");
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "done" });
     expect(world.project.read(file)).toBe("theirs\n");
   });
 });
 
 describe("a landing that doesn't happen is no success, and keeps the branch", () => {
   async function expectNotLanded(world: World): Promise<void> {
-    expect((await world.vibe("approve", "1a")).exitCode).not.toBe(0);
+    expect((await world.user.approve()).status).toMatch(/^(waiting|paused|failed)$/);
     const { outcome, branch } = world.log().state;
     expect(outcome).toBeNull();
     expect(world.log().types).not.toContain("merged");
@@ -128,7 +132,7 @@ describe("a landing that doesn't happen is no success, and keeps the branch", ()
     expect(world.log().state.reason).toContain("index.lock");
 
     rmSync(world.project.file(".git/index.lock"));
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "done" });
     expect(world.landings()).toHaveLength(1);
   });
 
@@ -143,7 +147,7 @@ describe("a landing that doesn't happen is no success, and keeps the branch", ()
     const world = createWorld();
     world.project.git("config", "commit.gpgSign", "true");
     world.project.git("config", "gpg.program", "false");
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     await expectNotLanded(world);
     expect(world.agent.prompts).toHaveLength(1);
   });
@@ -156,7 +160,7 @@ describe("when the base has moved", () => {
     const world = await worldAtGate({ config: { checks: ["ls"] } });
     const moved = world.project.commit({ "newer.txt": "newer" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
 
     expect(world.log().all("validation_finished").at(-1)!.preview).toMatch(/1a\.txt.*newer\.txt/s);
     expect(world.project.git("log", "-1", "--format=%P")).toBe(moved);
@@ -171,38 +175,38 @@ describe("when the base has moved", () => {
     });
     world.project.commit({ "newer.txt": "newer" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+    expect(await world.user.approve()).toMatchObject({ status: "waiting" });
 
     expect(world.landings()).toEqual([]);
-    const { files } = (await world.vibe("diff", "1a", "--json")).json;
+    const { files } = await world.user.call("diff", { run: "1a" });
     expect(files).toMatchObject([{ path: "README.md" }, { path: "fix.txt" }]);
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
   });
 
   test("a conflict goes to the agent, and a resolution that reverts newer code is shown before it lands", async () => {
     const world = await worldAtGate({ script: { turns: [EDIT_README, [{ run: "cat README.md" }, ...EDIT_README]] } });
     const moved = world.project.commit({ "README.md": "# The user's\n" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+    expect(await world.user.approve()).toMatchObject({ status: "waiting" });
 
     expect(world.log().all("conflicts_found")).toMatchObject([{ files: ["README.md"] }]);
     expect(world.agent.prompts[1]).toContain("README.md");
     expect(world.log().all("tool_returned")[1]!.preview).toContain("<<<<<<<");
     expect(world.project.git("rev-parse", "main")).toBe(moved);
-    expect((await world.vibe("diff", "1a")).stdout).toContain("-# The user's\n+# The agent's");
+    expect(await patchOf(world)).toContain("-# The user's\n+# The agent's");
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.project.git("log", "-1", "--format=%P")).toBe(moved);
   });
 
   test("conflict markers that the agent leaves never land, even with no gate", async () => {
     const world = createWorld({ script: { turns: [[...EDIT_README, { wait: "go" }]] } });
-    const owner = world.start("run", "Edit the README", "--gates", "none");
+    const running = world.user.run({ prompt: "Edit the README", gates: [] });
     await world.agent.reached("go");
     const moved = world.project.commit({ "README.md": "# The user's\n" });
     world.agent.signal("go");
 
-    expect((await owner.ended).exitCode).toBe(3);
+    expect(await running).toMatchObject({ status: "paused" });
     expect(world.log().state.reason).toContain("README.md");
     expect(world.project.git("rev-parse", "main")).toBe(moved);
   });
@@ -210,10 +214,10 @@ describe("when the base has moved", () => {
   test("backwards, the commits that the user dropped don't come back", async () => {
     const world = createWorld();
     world.project.commit({ "mistake.txt": "oops" });
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     world.project.git("reset", "--hard", "HEAD~");
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
 
     expect(world.project.git("ls-files")).toBe("1a.txt\nREADME.md");
     expect(world.project.git("rev-list", "--count", "main")).toBe("2");
@@ -223,12 +227,12 @@ describe("when the base has moved", () => {
     const world = await worldAtGate();
     const latch = createLatch(world);
     world.project.write({ ".git/hooks/pre-commit": `#!/bin/sh\n${latch.command}\n` });
-    const owner = world.start("approve", "1a");
+    const landing = world.user.approve();
     await latch.reached();
     const moved = world.project.commit({ "newer.txt": "newer" });
     latch.open();
 
-    expect((await owner.ended).exitCode).toBe(0);
+    expect(await landing).toMatchObject({ status: "done" });
     expect(world.project.git("log", "-1", "--format=%P")).toBe(moved);
     expect(world.project.git("ls-files")).toBe("1a.txt\nREADME.md\nnewer.txt");
   });
@@ -237,7 +241,7 @@ describe("when the base has moved", () => {
     const world = await worldAtGate();
     const moved = world.project.commit({ "1a.txt": "done\n" });
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
 
     expect(world.project.git("rev-parse", "main")).toBe(moved);
     expect(world.log().state).toMatchObject({ status: "paused", reason_code: "no_changes" });
@@ -250,10 +254,10 @@ describe("the user's commit hooks", () => {
     for (const hook of ["pre-commit", "commit-msg", "post-commit"]) {
       world.project.write({ [`.git/hooks/${hook}`]: `#!/bin/sh\necho ${hook} >> ~/hooks\n` });
     }
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     expect(world.home.has("hooks")).toBe(false);
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
 
     expect(world.home.read("hooks")).toBe("pre-commit\ncommit-msg\npost-commit\n");
   });
@@ -264,12 +268,12 @@ describe("the user's commit hooks", () => {
     });
     world.project.write({ ".git/hooks/pre-commit": "#!/bin/sh\n! grep -H TODO a.txt\n" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+    expect(await world.user.approve()).toMatchObject({ status: "waiting" });
     expect(world.log().all("validation_finished")).toMatchObject([{ passed: false }]);
     expect(world.agent.prompts[1]).toContain("a.txt:TODO");
     expect(world.landings()).toEqual([]);
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.project.read("a.txt")).toBe("done");
   });
 
@@ -282,11 +286,11 @@ describe("the user's commit hooks", () => {
     const hook = `#!/bin/sh\ngrep -q formatted 1a.txt && exit\necho formatted > 1a.txt\n${ending}\n`;
     world.project.write({ ".git/hooks/pre-commit": hook });
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(3);
+    expect(await world.user.approve()).toMatchObject({ status: "waiting" });
     expect(world.landings()).toEqual([]);
-    expect((await world.vibe("diff", "1a")).stdout).toContain("+formatted");
+    expect(await patchOf(world)).toContain("+formatted");
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.project.read("1a.txt")).toBe("formatted\n");
   });
 
@@ -295,7 +299,7 @@ describe("the user's commit hooks", () => {
     world.project.write({ ".hooks/pre-commit": "#!/bin/sh\ntouch ~/hook-ran\n" });
     world.project.git("config", "core.hooksPath", ".hooks");
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
 
     expect(world.home.has("hook-ran")).toBe(true);
     expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining(".hooks") }]);
@@ -305,7 +309,7 @@ describe("the user's commit hooks", () => {
     const world = await worldAtGate();
     world.project.git("config", "core.hooksPath", ".hooks");
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
 
     expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining(".hooks") }]);
   });

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Host } from "../../engine/runs/host.ts";
 import type { Folder } from "../support/folder.ts";
+import { passingUserOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 function bareLayout(world: World): Folder {
@@ -37,14 +38,14 @@ const LAYOUTS: Record<string, (world: World) => Folder> = {
 test.for(Object.keys(LAYOUTS))("anywhere in a run's worktree leads to its project, if that is %s", async (layout) => {
   const world = createWorld({ files: { "src/a.js": "" }, script: { turns: [[{ write: "a.txt", text: "a" }]] } });
   const project = LAYOUTS[layout](world);
-  await world.vibe("run", "Write a file", "--no-wait", "-C", project.path);
-  const { worktree } = (await world.vibe("show", "1a", "--json", "-C", project.path)).json;
+  const { worktree } = await passingUserOf(world, project.path).run();
   world.root.git("init", `${worktree}/src/nested`);
 
-  expect((await world.vibe("show", "1a", "--json", "-C", `${worktree}/src/nested`)).json).toMatchObject({ worktree });
+  const nested = await world.host(`${worktree}/src/nested`);
+  expect(await nested.call("show", { run: "1a" })).toMatchObject({ worktree });
 
   const rootOf = async (folder: string) => (await new Host(world.env).open(folder)).root;
-  expect(await rootOf(worktree)).toBe(project.path);
+  expect(await rootOf(worktree!)).toBe(project.path);
   rmSync(`${worktree}/.git`);
   expect(await rootOf(`${worktree}/src`)).toBe(project.path);
 });
@@ -52,9 +53,8 @@ test.for(Object.keys(LAYOUTS))("anywhere in a run's worktree leads to its projec
 test("git alone leads back to the project of a run that an earlier release started", async () => {
   const world = createWorld();
   const project = LAYOUTS["a submodule"](world);
-  await world.vibe("run", "Write a file", "--no-wait", "-C", project.path);
+  const { worktree } = await passingUserOf(world, project.path).run();
   const host = new Host(world.env);
-  const { worktree } = await (await host.open(project.path)).seam("cli").call("show", { run: "1a" });
   rmSync(world.data.file("projects"), { recursive: true, force: true });
 
   expect((await host.open(worktree!)).root).toBe(project.path);

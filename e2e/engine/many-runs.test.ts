@@ -44,7 +44,7 @@ describe("past the concurrency limit", () => {
     expect(world.log("2a").state.status).toBe("interrupted");
 
     world.agent.signal("go-2a");
-    await world.vibe("resume", "2a");
+    await world.user.resume("2a");
     expect(world.log("2a").state.status).toBe("waiting");
   });
 });
@@ -68,7 +68,7 @@ test("runs that many processes start at once get their own numbers, and all land
 describe("while one run is landing", () => {
   async function holdFirstLanding(world: World) {
     const latch = createLatch(world);
-    await world.vibe("run", "First", "--no-wait");
+    await world.user.run({ prompt: "First" });
     const hook = `#!/bin/sh\necho $VIBE_RUN >> ~/commits\nif [ $VIBE_RUN = 1a ]; then ${latch.command}; fi\n`;
     world.project.write({ ".git/hooks/pre-commit": hook });
     const first = world.start("approve", "1a");
@@ -79,11 +79,11 @@ describe("while one run is landing", () => {
   test("another on the same base waits, and lands on top of it", async () => {
     const world = createWorld();
     const { first, latch } = await holdFirstLanding(world);
-    const second = world.start("run", "Second", "--gates", "none");
+    const second = world.user.run({ prompt: "Second", gates: [] });
     await world.log("2a").event("phase_started", { phase: "merge" });
 
     latch.open();
-    await Promise.all([first.ended, second.ended]);
+    await Promise.all([first.ended, second]);
 
     expect(world.project.git("log", "--format=%s")).toBe("Second\nFirst\nFirst commit");
     expect(world.home.read("commits")).toBe("1a\n2a\n");
@@ -94,30 +94,68 @@ describe("while one run is landing", () => {
     world.project.git("branch", "release");
     await holdFirstLanding(world);
 
-    expect((await world.vibe("run", "Second", "--base", "release", "--gates", "none")).exitCode).toBe(0);
+    expect(await world.user.run({ prompt: "Second", base: "release", gates: [] })).toMatchObject({ status: "done" });
     expect(world.landings("2a")).toHaveLength(1);
   });
 
   test("the death of its owner frees the base", async () => {
     const world = createWorld();
     const { first } = await holdFirstLanding(world);
-    const second = world.start("run", "Second", "--gates", "none");
+    const second = world.user.run({ prompt: "Second", gates: [] });
     await world.log("2a").event("phase_started", { phase: "merge" });
 
     await first.stop("SIGKILL");
 
-    expect((await second.ended).exitCode).toBe(0);
-    expect((await world.vibe("show", "1a", "--json")).json.status).toBe("interrupted");
+    expect(await second).toMatchObject({ status: "done" });
+    expect((await world.user.show()).status).toBe("interrupted");
   });
 });
 
 test("a run whose agent is resolving a conflict doesn't hold the base", async () => {
   const world = createWorld({ script: { turns: [[{ write: "README.md", text: "theirs" }], [{ wait: "never" }]] } });
   world.addAgent("other", { turns: [[{ write: "other.txt", text: "other" }]] });
-  await world.vibe("run", "Edit the README", "--no-wait");
+  await world.user.run({ prompt: "Edit the README" });
   world.project.commit({ "README.md": "mine" });
-  world.start("approve", "1a");
+  const { approval } = await world.log().gate();
+  await (await world.host()).call("approve", { run: "1a", approval });
   await world.agent.reached("never");
 
-  expect((await world.vibe("run", "Second", "--agent", "other", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Second", agent: "other", gates: [] })).toMatchObject({ status: "done" });
+});
+
+test("ten runs approved at once leave a base on which every commit passes the checks", async () => {
+  const check =
+    "! grep -rqs '^<<<<<<<' --exclude-dir=.git --exclude-dir=.vibe . && ! { [ -f left.txt ] && [ -f right.txt ]; }";
+  const world = createWorld({ files: { "shared.txt": "start\n" }, config: { checks: [check] } });
+  for (const side of ["one", "two"]) {
+    world.addAgent(side, {
+      turns: [[{ write: "shared.txt", text: `${side}\n` }], [{ write: "shared.txt", text: "one and two\n" }]],
+    });
+  }
+  for (const side of ["left", "right"]) {
+    world.addAgent(side, {
+      turns: [[{ write: `${side}.txt`, text: side }], [{ shell: `mv ${side}.txt ${side}-renamed.txt` }]],
+    });
+  }
+  const agents = ["one", "two", "left", "right", ...Array<string>(6).fill("scripted")];
+  const maker = await world.host();
+  const ids: string[] = [];
+  for (const agent of agents) ids.push((await maker.call("create", { prompt: `Task of ${agent}`, agent })).id);
+  await Promise.all(ids.map((id) => world.log(id).gate()));
+  await maker.close();
+
+  await Promise.all(ids.map((id) => world.user.approve(id)));
+  // The later of each pair needed the agent again, so it is shown again.
+  const askedAgain = ids.filter((id) => world.log(id).state.status === "waiting");
+  expect(askedAgain).toEqual([expect.stringMatching(/^[12]a$/), expect.stringMatching(/^[34]a$/)]);
+  await Promise.all(askedAgain.map((id) => world.user.approve(id)));
+
+  expect(ids.map((id) => world.log(id).state.outcome)).toEqual(ids.map(() => "merged"));
+  expect(world.project.read("shared.txt")).toBe("one and two\n");
+  const commits = world.project.git("rev-list", "main").split("\n");
+  expect(commits).toHaveLength(11);
+  for (const commit of commits) {
+    world.project.git("checkout", "--quiet", commit);
+    expect((await world.spawn("sh", ["-c", check]).ended).exitCode, commit).toBe(0);
+  }
 });

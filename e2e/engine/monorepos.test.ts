@@ -141,6 +141,6 @@ test("what init proposes for a monorepo runs each package's tests", async () => 
 
   await world.vibe("init", "-C", "apps/api");
 
-  expect((await world.vibe("run", "Write a file", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
   expect(world.home.read("tested")).toBe("api\ntool\n");
 });

@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { passingUserOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
 test("odd names, binary files, links, modes, renames and deletions land as the diff showed them", async () => {
@@ -12,13 +13,13 @@ test("odd names, binary files, links, modes, renames and deletions land as the d
     files: { "old.txt": "moved as it is\n", "gone.txt": "deleted\n" },
     script: { turns: [edits.map((shell) => ({ shell }))] },
   });
-  await world.vibe("run", "Make odd files", "--no-wait");
+  await world.user.run({ prompt: "Make odd files" });
   const copy = world.folder("copy");
   copy.git("clone", world.project.path, ".");
   const { base64 } = await (await world.host()).call("patch", { run: "1a" });
   await world.spawn("sh", ["-c", "base64 -d | git apply --index"], { cwd: copy.path, input: base64 }).ended;
 
-  expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+  expect(await world.user.approve()).toMatchObject({ status: "done" });
 
   expect(world.log().state.changes.files).toBe(11);
   expect(world.project.git("rev-parse", "main^{tree}")).toBe(copy.git("write-tree"));
@@ -27,15 +28,16 @@ test("odd names, binary files, links, modes, renames and deletions land as the d
 
 test("a project that is moved while a run waits still lands it, with the edits in its worktree", async () => {
   const world = createWorld();
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const worktree = world.worktree();
   worktree.write({ "by-hand.txt": "mine" });
   const moved = world.folder("moved here");
   renameSync(world.project.path, moved.path);
   world.folder("project");
 
-  expect((await world.vibe("approve", "1a", "-C", moved.path)).exitCode).toBe(3);
-  expect((await world.vibe("approve", "1a", "-C", moved.path)).exitCode).toBe(0);
+  const user = passingUserOf(world, moved.path);
+  expect(await user.approve()).toMatchObject({ status: "waiting" });
+  expect(await user.approve()).toMatchObject({ status: "done" });
 
   expect(moved.git("ls-files")).toBe("1a.txt\nREADME.md\nby-hand.txt");
   expect(worktree.has(".")).toBe(false);
@@ -46,7 +48,7 @@ test("a base that is checked out in another worktree of the user's is updated th
   const release = world.folder("release");
   world.project.git("worktree", "add", "-b", "release", release.path);
 
-  await world.vibe("run", "Write a file", "--base", "release", "--gates", "none");
+  await world.user.run({ prompt: "Write a file", base: "release", gates: [] });
 
   expect(release.read("1a.txt")).toBe("done\n");
   expect(release.git("status", "--porcelain")).toBe("");
@@ -60,17 +62,17 @@ test.for(["merge", "rebase"])("a %s that the user is in the middle of is left al
   project.commit({ "README.md": "side\n" });
   project.git("switch", "main");
   const tip = project.commit({ "README.md": "main\n" });
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   expect(() => project.git(operation, "side")).toThrow("Command failed");
   const conflicted = project.read("README.md");
 
-  await world.vibe("approve", "1a");
+  await world.user.approve();
 
   expect(world.log().state).toMatchObject({ status: "paused", reason_code: "landing_blocked" });
   expect(project.git("rev-parse", "main")).toBe(tip);
   expect(project.read("README.md")).toBe(conflicted);
   project.git(operation, "--abort");
-  expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+  expect(await world.user.resume()).toMatchObject({ status: "done" });
 });
 
 test("a submodule is still in what lands, though the worktree never fetched it", async () => {
@@ -81,7 +83,7 @@ test("a submodule is still in what lands, though the worktree never fetched it",
   world.project.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "library");
   world.project.git("commit", "--message", "Add a submodule");
 
-  expect((await world.vibe("run", "Write a file", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
 
   expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("1a.txt");
 });
@@ -90,7 +92,7 @@ test("a working run whose .vibe is cleaned away stops, says why, and leaves its 
   const world = createWorld({
     script: { turns: [[{ write: "a.txt", text: "a" }], [{ wait: "go" }, { say: "More." }, { wait: "never" }]] },
   });
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const { branch } = world.log().state;
   const owner = world.start("send", "1a", "Go on");
   await world.agent.reached("go");
@@ -106,7 +108,7 @@ test("a working run whose .vibe is cleaned away stops, says why, and leaves its 
 test("the work of an agent that deletes its worktree's link to git still lands", async () => {
   const world = createWorld({ script: { turns: [[{ shell: "rm .git; echo a > a.txt" }]] } });
 
-  await world.vibe("run", "Break things", "--gates", "none");
+  await world.user.run({ prompt: "Break things", gates: [] });
 
   expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("a.txt");
 });

@@ -8,7 +8,7 @@ test("setup and checks run in bash", async () => {
   const command = "source ./tools.sh && [[ $TOOLS == yes ]]";
   const world = createWorld({ files: { "tools.sh": "TOOLS=yes\n" }, config: { setup: [command], checks: [command] } });
 
-  expect((await world.vibe("run", "Write a file", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
 
   expect(world.agent.prompts).toHaveLength(1);
 });
@@ -19,20 +19,20 @@ test("the project's shell beats the user's, and a run keeps the one that it was 
     user: { shell: "sh" },
     config: { shell: "tools/shell", checks: ["true"] },
   });
-  await world.vibe("add", "Write a file");
+  await world.user.draft({ prompt: "Write a file" });
   world.project.write({ ".vibe/config.json": {} });
 
-  await world.vibe("start", "1a", "--no-wait");
+  await world.user.start();
 
   expect(world.home.read("commands")).toBe("true\n");
-  expect((await world.vibe("add", "Another", "--json")).json.settings.shell).toMatch(/bin\/sh$/);
+  expect((await world.user.draft({ prompt: "Another" })).settings.shell).toMatch(/bin\/sh$/);
 });
 
 test("with no bash, a run has no shell of its own and uses /bin/sh", async () => {
   const world = createWorld({ config: { checks: ['[ "$0" = /bin/sh ]'] } });
   world.env.PATH = world.bin.path;
 
-  expect((await world.vibe("run", "Write a file", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
 
   expect(world.log().state.settings.shell).toBeUndefined();
 });
@@ -61,7 +61,7 @@ test("the agent, checks and hooks get no editor or pager that waits, and an agen
     world.env[name] = "waits";
   }
 
-  await world.vibe("run", "Write a file", "--gates", "none");
+  await world.user.run({ prompt: "Write a file", gates: [] });
   await world.vibe("launch", "--here");
 
   for (const name of ["agent", "check", "hook"]) expect(world.home.read(name)).toBe("true true true true cat cat \n");

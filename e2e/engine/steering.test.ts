@@ -7,10 +7,10 @@ const write = (text: string) => ({ write: "a.txt", text });
 describe("a follow-up", () => {
   test("sent mid-turn is the agent's next turn, before any gate", async () => {
     const world = createWorld({ script: { turns: [[write("one"), { wait: "go" }], [write("two")]] } });
-    world.start("run", "Write one");
+    await (await world.host()).call("create", { prompt: "Write one" });
     await world.agent.reached("go");
 
-    await world.vibe("send", "1a", "Make it two");
+    await world.user.call("send", { run: "1a", text: "Make it two" });
     world.agent.signal("go");
 
     const { commit } = await world.log().gate();
@@ -23,25 +23,25 @@ describe("a follow-up", () => {
   test("sent during the checks is done before anything lands", async () => {
     const world = createWorld({ script: { turns: [[write("one")], [write("two")]] } });
     const latch = createLatch(world);
-    const owner = world.start("run", "Write one", "--check", latch.command, "--gates", "none");
+    const running = world.user.run({ prompt: "Write one", checks: [latch.command], gates: [] });
     await latch.reached();
 
-    await world.vibe("send", "1a", "Make it two");
+    await world.user.call("send", { run: "1a", text: "Make it two" });
     latch.open();
 
-    await owner.ended;
+    await running;
     expect(world.project.read("a.txt")).toBe("two");
   });
 
   test("sent at the gate withdraws it, so that the old approval can't land the new work", async () => {
     const world = createWorld({ script: { turns: [[write("one")], [write("two")]] } });
-    await world.vibe("run", "Write one", "--no-wait");
+    await world.user.run({ prompt: "Write one" });
     const { approval } = await world.log().gate();
 
-    await world.vibe("send", "1a", "Make it two");
+    await world.user.send("Make it two");
 
     expect(world.log().all("approval_resolved")).toMatchObject([{ approval, withdrawn: true }]);
-    expect((await world.vibe("approve", "1a", "--approval", approval)).exitCode).toBe(1);
+    await expect(world.user.approve("1a", { approval })).rejects.toMatchObject({ code: "already_decided" });
     expect(world.log().state.status).toBe("waiting");
     expect(world.landings()).toEqual([]);
   });
@@ -49,32 +49,32 @@ describe("a follow-up", () => {
   test("answers an agent that asked a question and changed nothing", async () => {
     const world = createWorld({ script: { turns: [[{ say: "Which file do you mean?" }], [write("one")]] } });
 
-    expect((await world.vibe("run", "Change the file")).exitCode).toBe(3);
+    expect(await world.user.run({ prompt: "Change the file" })).toMatchObject({ status: "paused" });
     expect(world.log().state).toMatchObject({ status: "paused", reason_code: "no_changes" });
     expect(world.log().state.reason).toContain("Which file do you mean?");
 
-    await world.vibe("send", "1a", "a.txt");
+    await world.user.send("a.txt");
     expect(world.log().state.status).toBe("waiting");
   });
 
   test("is refused once the run is done", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--gates", "none");
+    await world.user.run({ prompt: "Write a file", gates: [] });
 
-    expect((await world.vibe("send", "1a", "More", "--json")).json.error.code).toBe("wrong_state");
+    await expect(world.user.send("More")).rejects.toMatchObject({ code: "wrong_state" });
   });
 });
 
 describe("a rejection", () => {
   test("gives its reason to the agent, and the gate comes again with what changed since", async () => {
     const world = createWorld({ script: { turns: [[write("one")], [{ write: "b.txt", text: "test" }]] } });
-    await world.vibe("run", "Write one", "--no-wait");
+    await world.user.run({ prompt: "Write one" });
 
-    expect((await world.vibe("reject", "1a", "--reason", "Add a test")).exitCode).toBe(3);
+    expect(await world.user.reject("1a", { reason: "Add a test" })).toMatchObject({ status: "waiting" });
 
     expect(world.agent.prompts[1]).toContain("Add a test");
     expect(await world.log().gate(2)).toMatchObject({ changes: { files: 2 } });
-    expect((await world.vibe("diff", "1a", "--since-review", "--json")).json.files).toMatchObject([{ path: "b.txt" }]);
+    expect(await world.user.changed("review")).toEqual(["b.txt"]);
   });
 
   test("gives line comments to the agent with their place and code", async () => {
@@ -92,13 +92,13 @@ describe("a rejection", () => {
 
   test("with no reason pauses for the user's own edits", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
-    await world.vibe("reject", "1a");
+    await world.user.run({ prompt: "Write a file" });
+    await world.user.reject();
     expect(world.log().state).toMatchObject({ status: "paused", reason_code: "rejected" });
 
     world.worktree().write({ "1a.txt": "mine\n" });
-    await world.vibe("resume", "1a");
-    await world.vibe("approve", "1a");
+    await world.user.resume();
+    await world.user.approve();
 
     expect(world.project.read("1a.txt")).toBe("mine\n");
     expect(world.agent.prompts).toHaveLength(1);
@@ -120,7 +120,7 @@ describe("cancelling", () => {
     expect(world.agent.received("session/cancel")).toHaveLength(1);
     expect(world.agent.prompts).toHaveLength(1);
 
-    await world.vibe("resume", "1a");
+    await world.user.resume();
     expect(world.agent.prompts[1]).toContain("Then two");
   });
 
@@ -133,7 +133,7 @@ describe("cancelling", () => {
     await host.call("create", { prompt: "Hang" });
     await world.agent.reached("never");
 
-    expect((await world.vibe("cancel", "1a", "--json")).json.status).toBe("cancelled");
+    expect((await world.user.cancel()).status).toBe("cancelled");
 
     expect(world.processes()).toEqual([]);
     expect(world.log().all("tool_returned")).toMatchObject([{ abandoned: true }]);
@@ -141,10 +141,10 @@ describe("cancelling", () => {
 
   test("answers an open permission request as cancelled", async () => {
     const world = createWorld({ script: { turns: [[{ run: "touch ran", ask: true }]] } });
-    world.start("run", "Ask");
+    await (await world.host()).call("create", { prompt: "Ask" });
     await world.log().permission();
 
-    await world.vibe("cancel", "1a");
+    await world.user.cancel();
 
     expect(world.agent.answers).toEqual(["cancelled"]);
     expect(world.log().all("approval_resolved")).toMatchObject([{ withdrawn: true }]);
@@ -152,21 +152,21 @@ describe("cancelling", () => {
 
   test("stops an agent that is still starting", async () => {
     const world = createWorld({ script: { before: { initialize: [{ wait: "never" }] } } });
-    const owner = world.start("run", "Hang");
+    const running = world.user.run({ prompt: "Hang" });
     await world.agent.reached("never");
 
-    await world.vibe("cancel", "1a");
+    await world.user.cancel();
 
-    expect((await owner.ended).exitCode).toBe(130);
+    expect(await running).toMatchObject({ status: "cancelled" });
     expect(world.processes()).toEqual([]);
   });
 
   test("at the gate withdraws it, and resuming asks again with no new turn", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
 
-    expect((await world.vibe("cancel", "1a", "--json")).json).toMatchObject({ status: "cancelled", approvals: [] });
-    await world.vibe("resume", "1a");
+    expect(await world.user.cancel()).toMatchObject({ status: "cancelled", approvals: [] });
+    await world.user.resume();
 
     expect(world.log().state.approvals).toMatchObject([{ kind: "merge" }]);
     expect(world.agent.prompts).toHaveLength(1);

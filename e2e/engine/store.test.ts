@@ -5,7 +5,7 @@ import { createWorld, type World } from "../support/world.ts";
 
 async function worldAtGate(): Promise<World> {
   const world = createWorld();
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   return world;
 }
 
@@ -28,16 +28,16 @@ describe("run.json", () => {
 
   test.for(["missing", "damaged", "behind"])("is rebuilt when it is %s", async (fault) => {
     const world = createWorld();
-    await world.vibe("add", "Write a file");
+    await world.user.draft({ prompt: "Write a file" });
     const file = world.log().file("run.json");
     const early = readFileSync(file, "utf8");
-    await world.vibe("start", "1a", "--no-wait");
+    await world.user.start();
     const current = JSON.parse(readFileSync(file, "utf8"));
 
     if (fault === "missing") rmSync(file);
     else writeFileSync(file, fault === "behind" ? early : early.slice(0, 100));
 
-    expect((await world.vibe("show", "1a", "--json")).json).toEqual(current);
+    expect(await world.user.show()).toEqual(current);
     expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(current);
   });
 });
@@ -48,8 +48,8 @@ describe("in the log", () => {
     const before = world.log().envelopes;
     appendFileSync(world.log().file("events.jsonl"), `{"schema":1,"seq":${before.length + 1},"at":"20`);
 
-    expect((await world.vibe("events", "1a")).envelopes).toEqual(before);
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.call("events", { run: "1a" })).toEqual(before);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
 
     const after = world.log().envelopes;
     expect(after.map(({ seq }) => seq)).toEqual(after.map((_, index) => index + 1));
@@ -61,7 +61,7 @@ describe("in the log", () => {
     replaceLine(world, types.indexOf("agent_text"), "\0\0\0 not JSON");
 
     expect((await world.vibe("list")).stderr).toContain("events.jsonl");
-    const { envelopes } = await world.vibe("events", "1a");
+    const envelopes = await world.user.call("events", { run: "1a" });
     expect(envelopes.map(({ event }) => event.type)).toEqual(types.with(types.indexOf("agent_text"), "unreadable"));
     expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
     expect(world.project.read("1a.txt")).toBe("done\n");
@@ -71,11 +71,11 @@ describe("in the log", () => {
     const world = await worldAtGate();
     replaceLine(world, 0, "not JSON");
 
-    expect((await world.vibe("run", "Another", "--gates", "none")).exitCode).toBe(0);
+    expect(await world.user.run({ prompt: "Another", gates: [] })).toMatchObject({ status: "done" });
     const listed = await world.vibe("list", "--json");
     expect(listed.json).toMatchObject([{ id: "2a" }]);
     expect(listed.stderr).toContain(world.log().file("events.jsonl"));
-    expect((await world.vibe("show", "1a", "--json")).json.error.code).toBe("damaged");
+    await expect(world.user.show()).rejects.toMatchObject({ code: "damaged" });
   });
 
   test("an event from a newer Vibe is passed on, and otherwise skipped", async () => {
@@ -84,8 +84,8 @@ describe("in the log", () => {
     const newer = { ...last, seq: last.seq + 1, event: { type: "invented_later", run: "1a" } };
     appendFileSync(world.log().file("events.jsonl"), `${JSON.stringify(newer)}\n`);
 
-    expect((await world.vibe("events", "1a")).envelopes.at(-1)).toEqual(newer);
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect((await world.user.call("events", { run: "1a" })).at(-1)).toEqual(newer);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.log().state.warning).toBeNull();
   });
 
@@ -132,9 +132,9 @@ test("an image is kept with the run, and reaches the agent", async () => {
 
 test("a run goes on after its tool output is pruned", async () => {
   const world = createWorld({ config: { checks: ["true"] } });
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   rmSync(world.project.file(".vibe/tool-output"), { recursive: true });
   world.project.commit({ "newer.txt": "newer" });
 
-  expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+  expect(await world.user.approve()).toMatchObject({ status: "done" });
 });

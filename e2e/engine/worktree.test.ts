@@ -8,7 +8,7 @@ describe("before the first turn", () => {
     const world = createWorld();
     world.project.write({ "README.md": "My own edit\n" });
 
-    await world.vibe("run", "Add a login", "--no-wait");
+    await world.user.run({ prompt: "Add a login" });
 
     const worktree = world.worktree();
     expect(worktree.path.startsWith(world.data.file("worktrees/"))).toBe(true);
@@ -26,11 +26,11 @@ describe("before the first turn", () => {
     });
     world.project.write({ ".env": "SECRET=1\n", "other.pem": "key" });
 
-    await world.vibe("run", "Stop ignoring things", "--no-wait");
+    await world.user.run({ prompt: "Stop ignoring things" });
     expect(world.worktree().read("built")).toBe("SECRET=1\n");
     expect(world.worktree().has("other.pem")).toBe(false);
 
-    await world.vibe("approve", "1a");
+    await world.user.approve();
     expect(world.project.git("show", "--name-only", "--format=", "main")).toBe(".gitignore");
   });
 
@@ -39,7 +39,7 @@ describe("before the first turn", () => {
     world.project.write({ ".env": "SECRET=1\n" });
 
     expect((await world.vibe("init", "--json")).json.copy).toEqual([".env"]);
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
 
     expect(world.worktree().read(".env")).toBe("SECRET=1\n");
   });
@@ -50,7 +50,7 @@ describe("before the first turn", () => {
       config: { setup: ["echo 2 > deps.lock; touch built"] },
     });
 
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
 
     expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining("changed deps.lock, which") }]);
   });
@@ -69,7 +69,7 @@ describe("before the first turn", () => {
     expect(world.agent.record).toEqual([]);
 
     world.home.write({ ready: "" });
-    await world.vibe("resume", "1a");
+    await world.user.resume();
     expect(log.state.status).toBe("waiting");
   });
 
@@ -81,7 +81,7 @@ describe("before the first turn", () => {
     });
     Object.assign(world.env, { MINE: "mine", ELECTRON_RUN_AS_NODE: "yes" });
 
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
 
     for (const name of ["setup", "agent", "check"]) {
       expect(world.home.read(name)).toMatch(new RegExp(`^mine 1a ${world.project.path} \\d{4,5}\n$`));
@@ -94,7 +94,7 @@ describe("a checkpoint", () => {
     const huge = `truncate -s ${LIMITS.checkpointFileBytes + 1} dump.bin && git add dump.bin`;
     const world = createWorld({ script: { turns: [[{ shell: huge }, { write: "a.txt", text: "a" }]] } });
 
-    await world.vibe("run", "Dump", "--gates", "none");
+    await world.user.run({ prompt: "Dump", gates: [] });
 
     expect(world.log().all("files_left_out")).toMatchObject([
       { files: ["dump.bin"], reason: expect.stringContaining("50 MiB") },
@@ -107,7 +107,7 @@ describe("a checkpoint", () => {
     const own = "git switch -qc mine && echo a > a.txt && git add . && git commit -qm Mine && echo b > b.txt";
     const world = createWorld({ script: { turns: [[{ shell: own }]] } });
 
-    await world.vibe("run", "Commit by yourself", "--gates", "none");
+    await world.user.run({ prompt: "Commit by yourself", gates: [] });
 
     expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("a.txt\nb.txt");
     expect(world.project.git("rev-list", "--count", "main")).toBe("2");
@@ -121,22 +121,22 @@ describe("a worktree that is removed by hand", () => {
       config: { setup: ["touch built"] },
       script: { turns: [[{ write: "a.txt", text: "a" }], [{ shell: "test -e built && cp a.txt b.txt" }]] },
     });
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     rmSync(world.worktree().path, { recursive: true });
 
-    await world.vibe("send", "1a", "Copy it");
-    await world.vibe("approve", "1a");
+    await world.user.send("Copy it");
+    await world.user.approve();
 
     expect(world.project.read("b.txt")).toBe("a");
   });
 
   test("still shows its diff, and lands what was approved", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     world.project.git("worktree", "remove", world.worktree().path);
 
-    expect((await world.vibe("diff", "1a", "--json")).json.files).toMatchObject([{ path: "1a.txt" }]);
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect((await world.user.call("diff", { run: "1a" })).files).toMatchObject([{ path: "1a.txt" }]);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.project.read("1a.txt")).toBe("done\n");
   });
 });
@@ -145,9 +145,9 @@ describe("discarding", () => {
   test("a run that has no worktree removes nothing", async () => {
     const world = createWorld();
     world.project.write({ "notes.txt": "mine" });
-    await world.vibe("add", "Some day");
+    await world.user.draft({ prompt: "Some day" });
 
-    expect((await world.vibe("discard", "1a", "--json")).json).toMatchObject({ status: "done", outcome: "discarded" });
+    expect(await world.user.discard()).toMatchObject({ status: "done", outcome: "discarded" });
 
     expect(readdirSync(world.project.path).toSorted()).toEqual([".git", ".vibe", "README.md", "notes.txt"]);
     expect(world.project.git("status", "--porcelain", "--branch")).toBe("## main\n?? notes.txt");
@@ -155,25 +155,25 @@ describe("discarding", () => {
 
   test("never removes a folder only because the log names it", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     const precious = world.folder("precious");
     precious.write({ "thesis.txt": "mine" });
     const file = world.log().file("events.jsonl");
     world.project.write({ [file]: world.project.read(file).replaceAll(world.worktree().path, precious.path) });
     rmSync(world.log().file("run.json"));
 
-    expect((await world.vibe("discard", "1a")).exitCode).toBe(0);
+    expect(await world.user.discard()).toMatchObject({ outcome: "discarded" });
 
     expect(precious.read("thesis.txt")).toBe("mine");
   });
 
   test("keeps commits and uncommitted edits under a ref", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
+    await world.user.run({ prompt: "Write a file" });
     const worktree = world.worktree();
     worktree.write({ "by-hand.txt": "uncommitted" });
 
-    const { kept_ref } = (await world.vibe("discard", "1a", "--json")).json;
+    const { kept_ref } = await world.user.discard();
     world.project.git("gc", "--quiet", "--prune=now");
 
     expect(kept_ref).toMatch(/^refs\/vibe\//);
@@ -184,34 +184,37 @@ describe("discarding", () => {
 
   test("a working run stops its agent, and keeps what it had written", async () => {
     const world = createWorld({ script: { turns: [[{ write: "a.txt", text: "a" }, { wait: "never" }]] } });
-    const owner = world.start("run", "Hang");
+    const running = world.user.run({ prompt: "Hang" });
     await world.agent.reached("never");
 
-    const { kept_ref } = (await world.vibe("discard", "1a", "--json")).json;
-    await owner.ended;
+    const { kept_ref } = await world.user.discard();
+    await running;
 
     expect(world.project.git("show", `${kept_ref}:a.txt`)).toBe("a");
     expect(world.processes()).toEqual([]);
   });
 });
 
-test.for(["approve", "discard"])("the clean-up after %s removes a link, and not what it leads to", async (command) => {
-  const world = createWorld({ files: { ".gitignore": "shared\n" } });
-  const outside = world.folder("outside");
-  outside.write({ "keep.txt": "mine" });
-  await world.vibe("run", "Write a file", "--no-wait");
-  const worktree = world.worktree();
-  symlinkSync(outside.path, worktree.file("shared"));
+test.for(["approve", "discard"] as const)(
+  "the clean-up after %s removes a link, and not what it leads to",
+  async (command) => {
+    const world = createWorld({ files: { ".gitignore": "shared\n" } });
+    const outside = world.folder("outside");
+    outside.write({ "keep.txt": "mine" });
+    await world.user.run({ prompt: "Write a file" });
+    const worktree = world.worktree();
+    symlinkSync(outside.path, worktree.file("shared"));
 
-  await world.vibe(command, "1a");
+    await world.user[command]();
 
-  expect(worktree.has(".")).toBe(false);
-  expect(outside.read("keep.txt")).toBe("mine");
-});
+    expect(worktree.has(".")).toBe(false);
+    expect(outside.read("keep.txt")).toBe("mine");
+  },
+);
 
 test("looking at a run never locks or rewrites an index", async () => {
   const world = createWorld();
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const checkouts = [world.project, world.worktree()];
   // With a file's time changed, a plain `git status` takes the lock to refresh the index.
   for (const checkout of checkouts) utimesSync(checkout.file("README.md"), 1, 1);
@@ -231,10 +234,10 @@ test("looking at a run never locks or rewrites an index", async () => {
 
 test("after git clean removes .vibe, the work is still on its branch and its number is not reused", async () => {
   const world = createWorld();
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const { branch } = world.log().state;
   world.project.git("clean", "-xdff");
 
-  expect((await world.vibe("add", "Write a file", "--json")).json.id).toBe("2a");
+  expect((await world.user.draft({ prompt: "Write a file" })).id).toBe("2a");
   expect(world.project.git("show", `${branch}:1a.txt`)).toBe("done");
 });

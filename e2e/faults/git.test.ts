@@ -14,7 +14,7 @@ const HALF_DONE: Script = {
 
 async function worldAtGate(): Promise<World> {
   const world = createWorld({ config: { checks: ["true"] } });
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   return world;
 }
 
@@ -60,7 +60,7 @@ describe("a host that is killed", () => {
     const tip = world.project.commit({ "newer.txt": "newer\n" });
     await approveAndKillAt(world, moment);
 
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "done" });
 
     expect(world.log().all("approval_requested")).toHaveLength(1);
     expect(world.log().all("checks_passed")).toHaveLength(2);
@@ -78,7 +78,7 @@ describe("a host that is killed", () => {
     world.project.write({ [world.log().file("events.jsonl")]: lines.join("") });
     rmSync(world.log().file("run.json"));
 
-    const { json: run } = await world.vibe("show", "1a", "--json");
+    const run = await world.user.show();
 
     expect(run.outcome).toBe("merged");
     expect(run.active_ms - state.active_ms).toBeLessThan(3_600_000);
@@ -104,7 +104,7 @@ describe("a host that is killed", () => {
   test("while git merges a base that conflicts hands that conflict to the agent, and asks only then", async () => {
     const turns = [[{ write: "README.md", text: "agent\n" }], [{ write: "README.md", text: "both\n" }]];
     const world = createWorld({ script: { turns } });
-    await world.vibe("run", "Edit the README", "--no-wait");
+    await world.user.run({ prompt: "Edit the README" });
     const latch = createLatch(world);
     world.project.commit({ ".gitattributes": "slow.txt filter=slow\n", "README.md": "person\n", "slow.txt": "slow\n" });
     world.project.git("config", "filter.slow.smudge", `${latch.command}; cat`);
@@ -114,7 +114,7 @@ describe("a host that is killed", () => {
     world.project.git("config", "--unset", "filter.slow.smudge");
     latch.open();
 
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
+    expect(await world.user.resume()).toMatchObject({ status: "waiting" });
 
     expect(world.log().all("conflicts_found")).toMatchObject([{ files: ["README.md"] }]);
     expect(world.log().state.approvals).toMatchObject([{ kind: "merge", changes: { files: 1 } }]);
@@ -127,7 +127,7 @@ describe("a host that is killed", () => {
     await approveAndKillAt(world, { git: "merge --no-commit", at: "end" });
     world.worktree().write({ "unseen.txt": "unseen\n" });
 
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
+    expect(await world.user.resume()).toMatchObject({ status: "waiting" });
 
     expect(world.log().state.approvals).toMatchObject([{ kind: "merge", changes: { files: 2 } }]);
     expect(world.landings()).toEqual([]);
@@ -141,7 +141,7 @@ describe("a host that is killed", () => {
     const world = createWorld();
     await killAt(world, moment, (host) => host.call("create", { prompt: "Write a file", gates: [] }));
 
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "done" });
 
     expect(world.project.git("ls-files")).toBe("1a.txt\nREADME.md");
     expectNothingLeft(world);
@@ -151,7 +151,7 @@ describe("a host that is killed", () => {
     const world = createWorld();
     await killAt(world, { events: ["turn_finished"] }, (host) => host.call("create", { prompt: "Write a file" }));
 
-    await world.vibe("resume", "1a");
+    await world.user.resume();
 
     const turns = await (await world.host()).call("turns", { run: "1a" });
     expect(turns).toMatchObject([{ turn: 0 }, { turn: 1, commit: world.log().state.head, changes: { files: 1 } }]);
@@ -164,10 +164,10 @@ describe("a host that is killed", () => {
       world.worktree().write({ "mine.txt": "mine\n" });
       await killAt(world, moment, (host) => host.call("discard", { run: "1a" }));
 
-      const { json: run } = await world.vibe("show", "1a", "--json");
+      const run = await world.user.show();
 
       expect(run).toMatchObject({ status: "done", outcome: "discarded", approvals: [] });
-      expect(world.project.git("ls-tree", "--name-only", run.kept_ref)).toBe(".vibe\n1a.txt\nREADME.md\nmine.txt");
+      expect(world.project.git("ls-tree", "--name-only", run.kept_ref!)).toBe(".vibe\n1a.txt\nREADME.md\nmine.txt");
       expectNothingLeft(world);
     },
   );
@@ -180,7 +180,7 @@ describe("a git lock that is left", () => {
       const world = await worldKilledMidTurn();
       world.worktree().write({ [`${world.worktree().git("rev-parse", "--git-dir")}/${lock}`]: "" });
 
-      expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+      expect(await world.user.resume()).toMatchObject({ status: "done" });
 
       expect(world.project.git("ls-files")).toBe("README.md\nfirst.txt\nsecond.txt");
     },
@@ -191,11 +191,11 @@ describe("a git lock that is left", () => {
     const lock = `${world.worktree().git("rev-parse", "--git-dir")}/index.lock`;
     world.worktree().write({ [lock]: "" });
 
-    expect((await world.vibe("approve", "1a")).exitCode).not.toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "paused" });
     expect(world.log().state.reason).toContain(lock);
 
     rmSync(lock);
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "done" });
     expect(world.landings()).toHaveLength(1);
   });
 });
@@ -206,7 +206,7 @@ describe("a run whose branch is deleted", () => {
     if (worktree === "is gone too") world.project.git("worktree", "remove", world.worktree().path);
     world.project.git("update-ref", "-d", `refs/heads/${world.log().state.branch}`);
 
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
 
     expect(world.project.git("show", "--name-only", "--format=")).toBe("1a.txt");
     expectNothingLeft(world);

@@ -17,13 +17,13 @@ function worldOfAgents() {
 
 test("sums up by agent and by day, and gives the same with every run.json deleted", async () => {
   const world = worldOfAgents();
-  await world.vibe("run", "Merged", "--gates", "none");
-  await world.vibe("run", "Discarded", "--no-wait");
-  await world.vibe("discard", "2a");
-  await world.vibe("run", "Undone", "--gates", "none", "--agent", "european");
-  await world.vibe("undo", "3a");
-  await world.vibe("run", "Waiting", "--no-wait", "--agent", "silent");
-  await world.vibe("add", "A draft");
+  await world.user.run({ prompt: "Merged", gates: [] });
+  await world.user.run({ prompt: "Discarded" });
+  await world.user.discard("2a");
+  await world.user.run({ prompt: "Undone", gates: [], agent: "european" });
+  await world.user.undo("3a");
+  await world.user.run({ prompt: "Waiting", agent: "silent" });
+  await world.user.draft({ prompt: "A draft" });
 
   const first = await world.vibe("history", "--json");
   for (const id of ["1a", "2a", "3a", "4a", "5a"]) rmSync(world.log(id).file("run.json"));
@@ -56,12 +56,12 @@ test("sums up by agent and by day, and gives the same with every run.json delete
 
 test("a run that changed agents counts what each reported, in its own currency", async () => {
   const world = worldOfAgents();
-  await world.vibe("run", "Start", "--no-wait");
-  await world.vibe("reject", "1a");
-  await world.vibe("resume", "1a", "--agent", "european");
-  await world.vibe("send", "1a", "Go on");
+  await world.user.run({ prompt: "Start" });
+  await world.user.reject();
+  await world.user.resume("1a", { agent: "european" });
+  await world.user.send("Go on");
 
-  expect((await world.vibe("history", "--json")).json.by_agent).toMatchObject([
+  expect((await world.user.call("history", {})).by_agent).toMatchObject([
     { agent: "european", runs: 1, tokens: null, costs: [{ currency: "EUR", amount: 2 }] },
     { agent: "scripted", runs: 0, tokens: 120, costs: [{ currency: "USD", amount: 0.5 }] },
   ]);
@@ -72,9 +72,9 @@ test("a reviewer's tokens are the reviewer's", async () => {
   const verdict = JSON.stringify({ verdict: "approve", summary: "Fine.", findings: [] });
   world.addAgent("critic", { turns: [[{ say: verdict }, { usage: { input: 7, output: 3 } }]] });
   world.agent.follow({ turns: [[{ say: "A spec" }], [{ say: "A plan" }], [WRITE]] });
-  await world.vibe("run", "Reviewed", "--workflow", "full", "--gates", "none");
+  await world.user.run({ prompt: "Reviewed", workflow: "full", gates: [] });
 
-  expect((await world.vibe("history", "--json")).json.by_agent).toMatchObject([
+  expect((await world.user.call("history", {})).by_agent).toMatchObject([
     { agent: "critic", runs: 0, tokens: 10 },
     { agent: "scripted", runs: 1, results: { merged: 1 }, tokens: null },
   ]);
@@ -82,7 +82,7 @@ test("a reviewer's tokens are the reviewer's", async () => {
 
 test("a merge that was reverted by hand counts as reverted, until that is reverted too", async () => {
   const world = createWorld();
-  await world.vibe("run", "Merged", "--gates", "none");
+  await world.user.run({ prompt: "Merged", gates: [] });
   const host = await world.host();
 
   world.project.git("revert", "--no-edit", "HEAD");
@@ -93,7 +93,7 @@ test("a merge that was reverted by hand counts as reverted, until that is revert
 
 test("days are those of the time zone, and filters narrow the runs", async () => {
   const world = createWorld();
-  await world.vibe("run", "Merged", "--gates", "none");
+  await world.user.run({ prompt: "Merged", gates: [] });
   const host = await world.host();
   const created = Date.parse(world.log().state.created_at);
   const dayAt = (hours: number) => new Date(created + hours * 3_600_000).toISOString().slice(0, 10);
@@ -112,7 +112,7 @@ test("a run whose host was killed is open, and a damaged run is named and left o
   const owner = world.start("run", "Hang");
   await world.agent.reached("never");
   await owner.stop("SIGKILL");
-  await world.vibe("add", "Damaged");
+  await world.user.draft({ prompt: "Damaged" });
   rmSync(world.log("2a").file("events.jsonl"));
 
   const history = await world.vibe("history", "--json");

@@ -12,8 +12,8 @@ const SECOND: Step[] = [
 
 async function worldAfterTwoTurns(second = SECOND) {
   const world = createWorld({ script: { turns: [FIRST, second] } });
-  await world.vibe("run", "Write a note", "--no-wait");
-  await world.vibe("send", "1a", "Add to it");
+  await world.user.run({ prompt: "Write a note" });
+  await world.user.send("Add to it");
   return world;
 }
 
@@ -25,17 +25,17 @@ test("takes the files back, tells the agent once, and lands only what is left", 
 
   expect(rewound).toMatchObject({ status: "paused", reason_code: "rewound", approvals: [], changes: { files: 1 } });
   expect([world.worktree().read("note.txt"), world.worktree().has("extra.txt")]).toEqual(["one\n", false]);
-  await world.vibe("send", "1a", "Try another way");
-  await world.vibe("send", "1a", "Anything else?");
+  await world.user.send("Try another way");
+  await world.user.send("Anything else?");
   expect(world.agent.prompts[2]).toMatch(/rewound the files to how they were after turn 1[^]*Try another way/);
   expect(world.agent.prompts[3]).toBe("Anything else?");
-  await world.vibe("approve", "1a");
+  await world.user.approve();
   expect(world.project.git("ls-files")).toBe("README.md\nnote.txt");
 });
 
 test("says what a turn was for when Vibe asked for it", async () => {
   const world = createWorld({ config: { checks: ["test -f extra.txt"] }, script: { turns: [FIRST, SECOND] } });
-  await world.vibe("run", "Write a note", "--no-wait");
+  await world.user.run({ prompt: "Write a note" });
 
   expect((await world.vibe("rewind", "1a", "--json")).json.at(-1).summary).toBe("Fix a failing check");
 });
@@ -44,15 +44,15 @@ test("later turns and edits by hand stay recoverable, even after git collects it
   const world = await worldAfterTwoTurns();
   world.worktree().write({ "mine.txt": "by hand\n" });
 
-  await world.vibe("rewind", "1a", "0");
+  await world.user.rewind(0);
   expect(world.worktree().git("ls-files", "--cached", "--others")).toBe("README.md");
   world.project.git("reflog", "expire", "--expire=now", "--all");
   world.project.git("gc", "--quiet", "--prune=now");
-  await world.vibe("rewind", "1a", "2");
+  await world.user.rewind(2);
 
   expect(world.worktree().read("note.txt") + world.worktree().read("extra.txt")).toBe("two\nextra\n");
   expect(world.project.git("show", `${world.log().all("rewound")[0]!.ref}:mine.txt`)).toBe("by hand");
-  expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
+  expect(await world.user.resume()).toMatchObject({ status: "waiting" });
   expect(world.agent.prompts).toHaveLength(2);
 });
 
@@ -60,39 +60,36 @@ test("doesn't revert what the base gained after that turn", async () => {
   const world = await worldAfterTwoTurns();
   world.project.commit({ "newer.txt": "newer\n" });
   world.project.write({ "extra.txt": "in the way\n" });
-  await world.vibe("approve", "1a");
+  await world.user.approve();
   expect(world.log().types).toContain("base_merged");
 
-  for (const args of [
-    ["rewind", "1a", "1"],
-    ["resume", "1a"],
-    ["approve", "1a"],
-  ])
-    await world.vibe(...args);
+  await world.user.rewind(1);
+  await world.user.resume();
+  await world.user.approve();
 
   expect(world.project.git("ls-files")).toBe("README.md\nnewer.txt\nnote.txt");
 });
 
 test("stops a turn in another process and keeps its edits, though not for a turn that doesn't exist", async () => {
   const world = createWorld({ script: { turns: [FIRST, [...SECOND, { wait: "never" }]] } });
-  await world.vibe("run", "Write a note", "--no-wait");
+  await world.user.run({ prompt: "Write a note" });
   const owner = world.start("send", "1a", "Add to it");
   await world.agent.reached("never");
-  expect((await world.vibe("rewind", "1a", "7")).stderr).toContain("no turn 7 to go back to. It has 0, 1, 2.");
+  await expect(world.user.rewind(7)).rejects.toThrow("no turn 7 to go back to. It has 0, 1, 2.");
   expect(world.agent.received("session/cancel")).toEqual([]);
 
-  expect((await world.vibe("rewind", "1a", "1", "--json")).json).toMatchObject({ status: "paused", queue: [] });
+  expect(await world.user.rewind(1)).toMatchObject({ status: "paused", queue: [] });
 
   expect((await owner.ended).exitCode).toBe(3);
   expect(world.worktree().read("note.txt")).toBe("one\n");
-  await world.vibe("rewind", "1a", "2");
+  await world.user.rewind(2);
   expect(world.worktree().read("note.txt")).toBe("two\n");
 });
 
 test("sets aside what only a later turn ignored", async () => {
   const world = await worldAfterTwoTurns([{ shell: "echo out > .gitignore; mkdir out; echo built > out/app.js" }]);
 
-  await world.vibe("rewind", "1a", "1");
+  await world.user.rewind(1);
 
   expect(world.worktree().git("status", "--porcelain")).toBe("");
   expect(readdirSync(world.data.file("left-out"), { recursive: true }).join()).toContain("out/app.js");
@@ -102,15 +99,12 @@ test("works on a run whose worktree was removed, and not on one that is done", a
   const world = await worldAfterTwoTurns();
   rmSync(world.worktree().path, { recursive: true });
 
-  for (const args of [
-    ["rewind", "1a", "1"],
-    ["resume", "1a"],
-    ["approve", "1a"],
-  ])
-    await world.vibe(...args);
+  await world.user.rewind(1);
+  await world.user.resume();
+  await world.user.approve();
 
   expect(world.project.read("note.txt")).toBe("one\n");
-  expect((await world.vibe("rewind", "1a", "2", "--json")).json.error.code).toBe("wrong_state");
+  await expect(world.user.rewind(2)).rejects.toMatchObject({ code: "wrong_state" });
 });
 
 test("killed while git writes the files, is finished by the next command, with edits made since kept", async () => {
@@ -124,13 +118,13 @@ test("killed while git writes the files, is finished by the next command, with e
   world.project.git("config", "--unset", "filter.slow.smudge");
   world.worktree().write({ "since.txt": "after the crash\n" });
 
-  expect((await world.vibe("show", "1a", "--json")).json).toMatchObject({ status: "paused", reason_code: "rewound" });
+  expect(await world.user.show()).toMatchObject({ status: "paused", reason_code: "rewound" });
 
   expect(world.processes()).toEqual([]);
   expect(world.worktree().read("note.txt")).toBe("one\n");
   expect(world.worktree().git("status", "--porcelain")).toBe("");
   expect(world.project.git("show", `${world.log().all("rewound")[0]!.ref}-since:since.txt`)).toBe("after the crash");
-  await world.vibe("rewind", "1a", "2");
+  await world.user.rewind(2);
   expect(world.worktree().read("note.txt")).toBe("two\n");
 });
 
@@ -140,7 +134,7 @@ test("when git fails half way, resuming doesn't take the mixture for the run's w
   const filter = { smudge: "grep two", clean: "cat", required: "true" };
   for (const [key, value] of Object.entries(filter)) world.project.git("config", `filter.picky.${key}`, value);
 
-  expect((await world.vibe("rewind", "1a", "1")).stderr).toContain("could not be taken back");
+  await expect(world.user.rewind(1)).rejects.toThrow("could not be taken back");
 
   expect(world.log().state).toMatchObject({ status: "paused", progress: { rewind: null } });
   expect(world.worktree().read("note.txt") + world.worktree().read("extra.txt")).toBe("two\nextra\n");

@@ -6,7 +6,7 @@ import { createWorld, type World } from "../support/world.ts";
 
 async function worldWithMerge() {
   const world = createWorld();
-  expect((await world.vibe("run", "Write a file", "--gates", "none")).exitCode).toBe(0);
+  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
   return world;
 }
 
@@ -36,7 +36,8 @@ describe("undoing a merge", () => {
     expect([world.project.has("1a.txt"), world.project.has("later.txt")]).toEqual([false, true]);
     expect(world.project.git("status", "--porcelain")).toBe("MM README.md");
     expect(world.log().state).toMatchObject({ outcome: "reverted", revert_commit: undoCommits(world)[0] });
-    expect((await world.vibe("undo", "1a")).stderr).toContain("already undone");
+    const again = await world.vibe("undo", "1a");
+    expect(again).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("already undone") });
   });
 
   test("finds a commit that was amended, on a base that isn't checked out", async () => {
@@ -44,7 +45,7 @@ describe("undoing a merge", () => {
     world.project.git("commit", "--amend", "--no-edit", "--date=2001-01-01T00:00:00Z");
     world.project.git("switch", "--create", "other");
 
-    expect((await world.vibe("undo", "1a")).exitCode).toBe(0);
+    expect(await world.user.undo()).toMatchObject({ outcome: "reverted" });
 
     expect(world.project.git("ls-tree", "--name-only", "main")).toBe("README.md");
     expect(world.project.has("1a.txt")).toBe(true);
@@ -66,17 +67,15 @@ describe("undoing a merge", () => {
     const state = () => [world.project.git("rev-parse", "HEAD"), world.project.git("diff", "HEAD")];
     const before = state();
 
-    const refused = await world.vibe("undo", "1a");
+    await expect(world.user.undo()).rejects.toThrow(message);
 
-    expect(refused.exitCode).toBe(1);
-    expect(refused.stderr).toContain(message);
     expect(state()).toEqual(before);
     expect(world.log().state).toMatchObject({ outcome: "merged", progress: { revert: null } });
   });
 
   test("asked for twice at once beside a landing, happens once and loses neither", async () => {
     const world = await worldWithMerge();
-    await world.vibe("run", "Write another", "--no-wait");
+    await world.user.run({ prompt: "Write another" });
 
     const [first, second, landing] = await Promise.all([
       world.vibe("undo", "1a"),
@@ -116,10 +115,10 @@ describe("undoing a merge", () => {
     await undoing.stop("SIGKILL");
     latch.open();
 
-    expect((await world.vibe("show", "1a", "--json")).json.outcome).toBe("merged");
+    expect((await world.user.show()).outcome).toBe("merged");
     expect(world.log().types.at(-1)).toBe("revert_abandoned");
     world.project.write({ ".git/hooks/reference-transaction": "#!/bin/sh\n" });
-    expect((await world.vibe("undo", "1a")).exitCode).toBe(0);
+    expect(await world.user.undo()).toMatchObject({ outcome: "reverted" });
     expect(undoCommits(world)).toHaveLength(1);
   });
 
@@ -137,17 +136,17 @@ describe("undoing a merge", () => {
 describe("undoing a discard", () => {
   test("brings the run back with its uncommitted edits, to be checked and merged", async () => {
     const world = createWorld({ config: { checks: ["true"] } });
-    await world.vibe("run", "Write a file", "--no-wait");
-    expect((await world.vibe("undo", "1a")).stderr).toContain("Only a merged or discarded run");
+    await world.user.run({ prompt: "Write a file" });
+    await expect(world.user.undo()).rejects.toThrow("Only a merged or discarded run");
     world.worktree().write({ "mine.txt": "by hand\n" });
-    await world.vibe("discard", "1a");
+    await world.user.discard();
     world.project.git("gc", "--quiet", "--prune=now");
 
-    const back = (await world.vibe("undo", "1a", "--json")).json;
+    const back = await world.user.undo();
 
     expect(back).toMatchObject({ status: "paused", outcome: null, changes: { files: 2 } });
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
-    expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+    expect(await world.user.resume()).toMatchObject({ status: "waiting" });
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
     expect(world.project.read("1a.txt") + world.project.read("mine.txt")).toBe("done\nby hand\n");
     expect(world.agent.prompts).toHaveLength(1);
     expect(world.log().all("validation_finished")).toHaveLength(2);
@@ -155,20 +154,20 @@ describe("undoing a discard", () => {
 
   test("can be done again after a second discard, with the later work", async () => {
     const world = createWorld();
-    await world.vibe("run", "Write a file", "--no-wait");
-    for (const command of ["discard", "undo", "resume"]) await world.vibe(command, "1a");
+    await world.user.run({ prompt: "Write a file" });
+    for (const command of ["discard", "undo", "resume"] as const) await world.user[command]();
     world.worktree().write({ "later.txt": "later\n" });
-    for (const command of ["discard", "undo", "resume"]) await world.vibe(command, "1a");
+    for (const command of ["discard", "undo", "resume"] as const) await world.user[command]();
 
     expect(world.worktree().git("ls-files")).toBe("1a.txt\nREADME.md\nlater.txt");
   });
 
   test("makes a discarded draft a draft again", async () => {
     const world = createWorld();
-    await world.vibe("add", "Write a file", "--gates", "none");
-    await world.vibe("discard", "1a");
+    await world.user.draft({ prompt: "Write a file", gates: [] });
+    await world.user.discard();
 
-    expect((await world.vibe("undo", "1a", "--json")).json.status).toBe("draft");
-    expect((await world.vibe("start", "1a")).exitCode).toBe(0);
+    expect((await world.user.undo()).status).toBe("draft");
+    expect(await world.user.start()).toMatchObject({ status: "done" });
   });
 });

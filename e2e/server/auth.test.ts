@@ -121,7 +121,7 @@ test("five wrong guesses end every code, until a new one is made", async () => {
 test("the cookie opens the two streams and nothing else", async () => {
   const world = createWorld();
   const server = await serve(world);
-  await world.vibe("add", "Later");
+  await world.user.draft({ prompt: "Later" });
   const [cookie] = (await server.pair(server.code)).headers["set-cookie"]!;
   expect(cookie).toMatch(/; HttpOnly; SameSite=Strict$/);
   expect(cookie).not.toContain(server.token);
@@ -154,7 +154,7 @@ test("a body over the limit is refused, whether or not it says its length", asyn
 test("a path in place of an id reaches no file", async () => {
   const world = createWorld({ files: { "secret.txt": "the secret" } });
   const server = await serve(world);
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const up = (times: number) => "..%2F".repeat(times);
   const attempts = {
     [`runs/${up(1)}1a`]: 400,

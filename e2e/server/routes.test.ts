@@ -46,7 +46,7 @@ test("a run goes from POST /runs to a merge, with the statuses that the API prom
 test("a stream gives the seq as id and the envelope as data, and Last-Event-ID wins", async () => {
   const world = createWorld();
   const server = await serve(world);
-  await world.vibe("run", "Write a file", "--gates", "none");
+  await world.user.run({ prompt: "Write a file", gates: [] });
   const heard = await server.listen("runs/1a/stream?after=1", { headers: { "Last-Event-ID": "4" } });
   await heard.includes("run_finished");
   const events = world
@@ -83,7 +83,7 @@ test("tool output is plain text, in whole or by any range of its bytes", async (
   ];
   const world = createWorld({ script: { turns: [turn] } });
   const server = await serve(world);
-  await world.vibe("run", "Print", "--no-wait");
+  await world.user.run({ prompt: "Print" });
   const [long, empty] = world
     .log()
     .all("tool_returned")
@@ -111,7 +111,7 @@ test("tool output is plain text, in whole or by any range of its bytes", async (
 test("the server outlives clients that hang up as soon as they have a call's output, as curl does", async () => {
   const world = createWorld();
   const server = await serve(world);
-  await world.vibe("run", "Write a file", "--check", "echo passed", "--no-wait");
+  await world.user.run({ prompt: "Write a file", checks: ["echo passed"] });
   const { call } = await world.log().event("validation_finished");
   const path = `runs/1a/tool-output/${call}`;
   const fetchAndHangUp = async () => {
@@ -147,7 +147,7 @@ test("no part of a key is left in the title of an edited draft", async () => {
 test("the OpenAPI document has every operation, and its schemas accept what the server sends", async () => {
   const world = createWorld();
   const server = await serve(world);
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const { text, json: document } = await server.ask("/api/v1/openapi.json");
   const described = Object.values<object>(document.paths).flatMap((methods) => Object.values(methods));
   expect(described.map(({ operationId }) => operationId)).toEqual(expect.arrayContaining(OPERATION_NAMES));

@@ -19,8 +19,15 @@ export const ELECTRON = execaSync(process.execPath, ["--print", "require('electr
   .stdout.split("\n")
   .at(-1)!;
 
+let obstacle: string | null | undefined;
+
 /** Why the desktop app can't run on this machine, or null if it can. */
 export function whyNoDesktop(): string | null {
+  if (obstacle === undefined) obstacle = findObstacle();
+  return obstacle;
+}
+
+function findObstacle(): string | null {
   if (!existsSync(ELECTRON)) return "Electron's binary is missing and could not be downloaded";
   const { failed, stderr } = execaSync(ELECTRON, [...SANDBOX_FLAGS, "--version"], {
     env: { DBUS_SESSION_BUS_ADDRESS: "disabled:", DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Input } from "../../engine/contract/operations.ts";
+import type { Input, OperationName, Output } from "../../engine/contract/operations.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
+import type { Seam } from "../../engine/contract/seam.ts";
 import type { Folder } from "./folder.ts";
+import { RunLog } from "./run-log.ts";
 import type { Script } from "./scripted-agent.ts";
 import { until } from "./until.ts";
 import type { World } from "./world.ts";
@@ -12,30 +14,70 @@ export function shellTurns(...commands: string[]): Script {
   return { turns: commands.map((shell) => [{ shell }]) };
 }
 
-/** Drives runs through a host in the test's own process. Each action gives the run once it has come to rest. */
+/** Lends a host to some work. */
+type Visit = <Result>(work: (host: Seam) => Promise<Result>) => Promise<Result>;
+
+/** The operations that give one run. */
+type Change = { [Name in OperationName]: Output<Name> extends Run ? Name : never }[OperationName];
+
+/** What an operation takes beside its run. */
+type Details<Name extends OperationName> = Partial<Input<Name>>;
+
+/** What a person does with runs. An action that can set a run going gives it once it has come to rest. */
+function actionsOf(project: string, visit: Visit) {
+  const logOf = (run: string) => new RunLog(project, run);
+  const call = <Name extends OperationName>(name: Name, input: Input<Name>) => visit((host) => host.call(name, input));
+  const drive = <Name extends Change>(name: Name, input: Input<Name>) =>
+    visit(async (host) => rested(project, host, await host.call(name, input)));
+  const pending = (run: string) => ({ run, approval: logOf(run).state.approvals[0]!.id });
+  return {
+    call,
+    drive,
+    run: (task: Details<"create"> = {}) => drive("create", { prompt: "Do it", ...task }),
+    draft: (task: Details<"create"> = {}) => call("create", { prompt: "Do it", ...task, draft: true }),
+    start: (run = "1a") => drive("start", { run }),
+    approve: (run = "1a", answer: Details<"approve"> = {}) => drive("approve", { ...pending(run), ...answer }),
+    reject: (run = "1a", answer: Details<"reject"> = {}) => drive("reject", { ...pending(run), ...answer }),
+    send: (text = "Go on", run = "1a") => drive("send", { run, text }),
+    resume: (run = "1a", changes: Details<"resume"> = {}) => drive("resume", { run, ...changes }),
+    pr: (run = "1a", details: Details<"pr"> = {}) =>
+      drive("pr", { run, approval: logOf(run).state.approvals[0]?.id, ...details }),
+    cancel: (run = "1a") => call("cancel", { run }),
+    discard: (run = "1a") => call("discard", { run }),
+    undo: (run = "1a") => call("undo", { run }),
+    rewind: (turn: number, run = "1a") => call("rewind", { run, turn }),
+    show: (run = "1a") => call("show", { run }),
+    changed: async (since: "base" | "review" = "base") =>
+      (await call("diff", { run: "1a", since })).files.map(({ path }) => path),
+  };
+}
+
+async function rested(project: string, host: Seam, { id, seq }: Run): Promise<Run> {
+  const log = new RunLog(project, id);
+  await until(
+    () => [log.state].some((run) => run.seq >= seq && !isWorking(run)),
+    () => `${id} to come to rest after ${log.types.slice(-8).join(", ")}`,
+  );
+  return host.call("show", { run: id });
+}
+
+/** A user with one host in the test's own process, which stays as a window's does. */
 export async function userOf(world: World) {
   const host = await world.host();
-  const rested = async ({ id, seq }: Run): Promise<Run> => {
-    const log = world.log(id);
-    await until(
-      () => log.envelopes.length >= seq && !isWorking(log.state),
-      () => `${id} to come to rest after ${log.types.slice(-8).join(", ")}`,
-    );
-    return host.call("show", { run: id });
-  };
-  return {
-    host,
-    rested,
-    run: async (task: Partial<Input<"create">> = {}) => rested(await host.call("create", { prompt: "Do it", ...task })),
-    approve: async (run = "1a", answer: Partial<Input<"approve">> = {}) =>
-      rested(await host.call("approve", { run, approval: world.log(run).state.approvals[0]!.id, ...answer })),
-    send: async (text = "Go on", run = "1a") => rested(await host.call("send", { run, text })),
-    resume: async (run = "1a") => rested(await host.call("resume", { run })),
-    discard: (run = "1a") => host.call("discard", { run }),
-    undo: (run = "1a") => host.call("undo", { run }),
-    changed: async (since: "base" | "review" = "base") =>
-      (await host.call("diff", { run: "1a", since })).files.map(({ path }) => path),
-  };
+  const { path } = world.project;
+  return { ...actionsOf(path, (work) => work(host)), host, rested: (run: Run) => rested(path, host, run) };
+}
+
+/** A user with a new host for each action, which then closes as a command's does. */
+export function passingUserOf(world: World, project = world.project.path) {
+  return actionsOf(project, async (work) => {
+    const host = await world.host(project);
+    try {
+      return await work(host);
+    } finally {
+      await host.close();
+    }
+  });
 }
 
 /** By path, the text of the files in each folder that a run has kept, but for git's own. */

@@ -13,6 +13,7 @@ import { Folder, type Files } from "./folder.ts";
 import { BUILT_CLI } from "./paths.ts";
 import { RunLog } from "./run-log.ts";
 import { ScriptedAgent, type Script } from "./scripted-agent.ts";
+import { passingUserOf } from "./user.ts";
 
 export interface WorldOptions {
   /** The project's first commit, beside a README.md. */
@@ -49,6 +50,8 @@ export class World {
   /** The whole environment of the world's programs. A change applies to those started after it. */
   readonly env: Record<string, string> = {};
   readonly agent: ScriptedAgent;
+  /** Does what the CLI's commands do, at the seam and with no process to start. */
+  readonly user: ReturnType<typeof passingUserOf>;
   /** A command through which the programs of `spawn` are started, such as one that enters a network. */
   readonly wrapper: string[] = [];
   readonly #agents: object[] = [];
@@ -77,6 +80,7 @@ export class World {
     this.home.write({ ".gitconfig": GIT_CONFIG });
     this.data.write({ "config.json": { agent: "scripted", ...user } });
     this.agent = this.addAgent("scripted", script);
+    this.user = passingUserOf(this);
     this.project.git("init", "--quiet");
     const configFile: Files = config ? { ".vibe/config.json": config } : {};
     this.project.commit({ "README.md": "# Project\n", ...configFile, ...files }, "First commit");
@@ -114,13 +118,13 @@ export class World {
     return command;
   }
 
-  /** Opens the project in a new host inside the test's own process. Its decisions are by `window`. */
-  async host(): Promise<Seam & { close(): Promise<void> }> {
+  /** Opens the project, or another, in a new host inside the test's own process. Its decisions are by `window`. */
+  async host(folder = this.project.path): Promise<Seam & { close(): Promise<void> }> {
     if (this.wrapper.length > 0) throw new Error("A host in the test's own process would escape the wrapper.");
     const engine = await import("../../engine/runs/host.ts");
     const host = new engine.Host(this.env);
     this.#hosts.push(host);
-    const seam = (await host.open(this.project.path)).seam("window");
+    const seam = (await host.open(folder)).seam("window");
     return Object.assign(seam, { close: () => host.close() });
   }
 

@@ -1,4 +1,4 @@
 import { defineConfig } from "vitest/config";
-import base from "../../vitest.config.ts";
+import { withWorlds } from "../../vitest.config.ts";
 
-export default defineConfig({ test: { ...base.test, include: ["e2e/window/screenshot.ts"] } });
+export default defineConfig({ test: { ...withWorlds, include: ["e2e/window/screenshot.ts"] } });

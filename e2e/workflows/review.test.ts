@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Input } from "../../engine/contract/operations.ts";
 import type { Step } from "../support/scripted-agent.ts";
 import { createWorld } from "../support/world.ts";
 
@@ -7,7 +8,8 @@ const FINDING = { path: "./feature.txt", line: 1, text: "Say two." };
 const OBJECT: Step[] = [
   { say: `\`\`\`json\n${JSON.stringify({ verdict: "request_changes", findings: [FINDING] })}\n\`\`\`` },
 ];
-const FULL = ["run", "Add the feature", "--workflow", "full", "--gates", "none", "--no-wait"];
+const FULL: Input<"create"> = { prompt: "Add the feature", workflow: "full", gates: [] };
+const RUN_FULL = ["run", FULL.prompt, "--workflow", "full", "--gates", "none", "--no-wait"];
 
 function worldWith(reviews: Step[][]) {
   const builds = ["one", "two", "three", "four", "five"].map((text): Step[] => [
@@ -24,7 +26,7 @@ test("findings go back to the builder, and each review is a fresh conversation w
     [{ usage: { cost: 0.25 } }, ...OBJECT],
     [{ usage: { cost: 0.5 } }, ...APPROVE],
   ]);
-  const { exitCode, stdout } = await world.vibe(...FULL);
+  const { exitCode, stdout } = await world.vibe(...RUN_FULL);
 
   expect([exitCode, world.project.read("feature.txt")]).toEqual([0, "two\n"]);
   expect(stdout).toContain("feature.txt:1: Say two.");
@@ -44,46 +46,46 @@ test("findings go back to the builder, and each review is a fresh conversation w
 
 test("a malformed verdict gets one request to repair it", async () => {
   const { world, critic } = worldWith([[{ say: "Looks good to me!" }], APPROVE]);
-  expect((await world.vibe(...FULL)).exitCode).toBe(0);
+  expect(await world.user.run(FULL)).toMatchObject({ status: "done" });
   expect(critic.prompts[1]).toContain("could not be read");
   expect(critic.received("session/new")).toHaveLength(1);
 });
 
 test("an unreadable verdict pauses and never approves, and resuming reviews again", async () => {
   const { world } = worldWith([[{ say: "approve" }], [{ say: '{"verdict":"yes"}' }], APPROVE]);
-  expect((await world.vibe(...FULL)).exitCode).toBe(3);
+  expect(await world.user.run(FULL)).toMatchObject({ status: "paused" });
   expect(world.log().state).toMatchObject({ status: "paused", reason_code: "review_unreadable", review: null });
   expect([world.project.has("feature.txt"), world.processes()]).toEqual([false, []]);
-  expect((await world.vibe("resume", "1")).exitCode).toBe(0);
+  expect(await world.user.resume()).toMatchObject({ status: "done" });
 });
 
 test("after three rounds a person must judge, even with no gates", async () => {
   const { world } = worldWith([OBJECT, OBJECT, OBJECT, OBJECT]);
-  await world.vibe(...FULL);
+  await world.user.run(FULL);
   expect(world.log().state.reason_code).toBe("review_failed");
   expect(world.log().all("message_queued", { kind: "findings" })).toHaveLength(3);
 
-  const resumed = await world.vibe("resume", "1");
-  expect([resumed.exitCode, world.log().state.approvals[0].kind]).toEqual([3, "merge"]);
+  const resumed = await world.user.resume();
+  expect([resumed.status, resumed.approvals[0].kind]).toEqual(["waiting", "merge"]);
   expect((await world.vibe("show", "1")).stdout).toContain("Say two.");
-  await world.vibe("approve", "1");
+  await world.user.approve();
   expect(world.project.read("feature.txt")).toBe("four\n");
 });
 
 test("a run that was once brought to the merge gate comes to it again, even with no gates", async () => {
   const { world } = worldWith([OBJECT, OBJECT, OBJECT, OBJECT, APPROVE]);
-  await world.vibe(...FULL);
-  await world.vibe("resume", "1");
-  const rejected = await world.vibe("reject", "1", "--reason", "Explain it");
-  expect([rejected.exitCode, world.project.has("feature.txt")]).toEqual([3, false]);
+  await world.user.run(FULL);
+  await world.user.resume();
+  const rejected = await world.user.reject("1a", { reason: "Explain it" });
+  expect([rejected.status, world.project.has("feature.txt")]).toEqual(["waiting", false]);
   expect(world.log().state.review).toMatchObject({ approved: true });
 });
 
 test("the reason for denying a reviewer's request goes to the reviewer, and not to the builder", async () => {
   const { world, critic } = worldWith([[{ run: "true", ask: true }, { stop: "cancelled" }], APPROVE]);
-  const running = world.start(...FULL);
+  const running = world.start(...RUN_FULL);
   await world.log().event("approval_requested", { tool_kind: "execute" });
-  await world.vibe("reject", "1", "--reason", "Just read it");
+  await world.user.reject("1a", { reason: "Just read it" });
   await world.log().status("done");
   await running.printed("Merged");
   expect(critic.prompts[1]).toContain("Just read it");
@@ -96,10 +98,10 @@ test("a reviewer's edits never land, even if its host is killed", async () => {
     [tampering, { wait: "never" }],
     [tampering, ...APPROVE],
   ]);
-  const owner = world.start(...FULL);
+  const owner = world.start(...RUN_FULL);
   await critic.reached("never");
   await owner.stop("SIGKILL");
-  expect((await world.vibe("resume", "1")).exitCode).toBe(0);
+  expect(await world.user.resume()).toMatchObject({ status: "done" });
   expect(world.project.read("feature.txt")).toBe("one\n");
   expect(world.log().all("edits_set_aside")).toHaveLength(2);
 });

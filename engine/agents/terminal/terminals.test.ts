@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { findTerminal, planOpening, terminalsFor } from "./terminals.ts";
 
@@ -33,13 +32,6 @@ test.for([
 ] as const)("on %s, the setting %s beats $TERMINAL and is the only choice", ([platform, setting, words]) => {
   const terminals = terminalsFor(platform, { TERMINAL: "other" }, setting);
   expect(terminals.map(({ command, args }) => [command, ...args])).toEqual([words]);
-});
-
-test("the script passes every word on as it is", () => {
-  const words = ["it's", 'a "b"', "$HOME `id` \\", "line\nbreak"];
-  const [terminal] = terminalsFor("linux", {}, undefined);
-  const { script } = planOpening("linux", terminal, "/unused", ["printf", "%s\\0", ...words]);
-  expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(`${words.join("\0")}\0`);
 });
 
 test("with no terminal installed, the error lists what was tried", () => {

@@ -11,8 +11,8 @@ async function worldWithGreeting() {
     config: { checks: ["test -f src/app.js"] },
     script: { turns: [[{ write: "src/app.js", text: OTHER + GREET }]] },
   });
-  await world.vibe("run", "Greet the visitor", "--no-wait");
-  await world.vibe("send", "1a", "Be polite");
+  await world.user.run({ prompt: "Greet the visitor" });
+  await world.user.send("Be polite");
   await world.vibe("approve", "1a", "--comment", "Reads well");
   return world;
 }
@@ -52,15 +52,15 @@ test("follows a line that later moved: in its file, to another, by a rename, and
 
 test("says when a line came back by an undo, and when the run's log is in another clone", async () => {
   const world = createWorld({ script: { turns: [[{ write: "README.md", text: "Replaced\n" }]] } });
-  await world.vibe("run", "Replace the heading", "--gates", "none");
+  await world.user.run({ prompt: "Replace the heading", gates: [] });
   const { uuid } = world.log().state;
   expect((await world.vibe("why", "README.md:1")).stdout).toContain("the run had no merge gate");
 
-  await world.vibe("undo", "1a");
-  expect((await world.vibe("why", "README.md:1", "--json")).json).toMatchObject({ undo: true, run: { id: "1a" } });
+  await world.user.undo();
+  expect(await world.user.call("why", { path: "README.md", line: 1 })).toMatchObject({ undo: true, run: { id: "1a" } });
 
   rmSync(world.project.file(".vibe"), { recursive: true });
-  expect((await world.vibe("why", "README.md:1", "--json")).json).toMatchObject({ uuid, run: null });
+  expect(await world.user.call("why", { path: "README.md", line: 1 })).toMatchObject({ uuid, run: null });
 });
 
 test.for([

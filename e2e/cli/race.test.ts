@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Run } from "../../engine/contract/run.ts";
+import { userOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
 const RACE = ["run", "Task", "--agent", "scripted", "--agent", "rival"];
@@ -36,7 +37,7 @@ test("a followed race ends when another process merges one run", async () => {
   const world = raceWorld();
   const race = world.start(...RACE, "--json");
   await Promise.all([world.log("1a").gate(), world.log("1b").gate()]);
-  await world.vibe("approve", "1a");
+  await world.user.approve();
   expect((await race.ended).exitCode).toBe(0);
   for (const id of ["1a", "1b"])
     expect(race.envelopes.filter(({ event }) => event.run === id)).toEqual(world.log(id).envelopes);
@@ -54,15 +55,17 @@ test("one agent races its models in the background", async () => {
 test("a race with an unknown agent makes nothing", async () => {
   const world = createWorld();
   expect((await world.vibe(...RACE, "--json")).json.error.code).toBe("unknown_agent");
-  expect((await world.vibe("list", "--json")).json).toEqual([]);
+  expect(await world.user.call("list", {})).toEqual([]);
 });
 
 test("a run says when it would conflict with the base or with another task's run, but not with its rivals", async () => {
   const world = raceWorld();
   world.addAgent("apart", { turns: [[{ write: "b.txt", text: "b\n" }]] });
-  await world.vibe(...RACE, "--no-wait");
-  await world.vibe("run", "Same file", "--no-wait");
-  await world.vibe("run", "Other file", "--agent", "apart", "--no-wait");
+  const user = await userOf(world);
+  const rivals = await user.call("race", { prompt: "Task", entrants: [{ agent: "scripted" }, { agent: "rival" }] });
+  await Promise.all(rivals.map(user.rested));
+  await world.user.run({ prompt: "Same file" });
+  await world.user.run({ prompt: "Other file", agent: "apart" });
   world.project.commit({ "b.txt": "the user's\n" });
 
   expect(await (await world.host()).call("conflicts", {})).toEqual([
@@ -71,41 +74,4 @@ test("a run says when it would conflict with the base or with another task's run
     { run: "3a", with: "base", other: "main", files: ["b.txt"] },
   ]);
   expect((await world.vibe("show", "3")).stdout).toContain("3a would conflict with main in b.txt");
-});
-
-test("ten runs approved at once leave a base on which every commit passes the checks", async () => {
-  const check =
-    "! grep -rqs '^<<<<<<<' --exclude-dir=.git --exclude-dir=.vibe . && ! { [ -f left.txt ] && [ -f right.txt ]; }";
-  const world = createWorld({ files: { "shared.txt": "start\n" }, config: { checks: [check] } });
-  for (const side of ["one", "two"]) {
-    world.addAgent(side, {
-      turns: [[{ write: "shared.txt", text: `${side}\n` }], [{ write: "shared.txt", text: "one and two\n" }]],
-    });
-  }
-  for (const side of ["left", "right"]) {
-    world.addAgent(side, {
-      turns: [[{ write: `${side}.txt`, text: side }], [{ shell: `mv ${side}.txt ${side}-renamed.txt` }]],
-    });
-  }
-  const agents = ["one", "two", "left", "right", ...Array<string>(6).fill("scripted")];
-  const maker = await world.host();
-  const ids: string[] = [];
-  for (const agent of agents) ids.push((await maker.call("create", { prompt: `Task of ${agent}`, agent })).id);
-  await Promise.all(ids.map((id) => world.log(id).gate()));
-  await maker.close();
-
-  await Promise.all(ids.map((id) => world.vibe("approve", id)));
-  // The later of each pair needed the agent again, so it is shown again.
-  const askedAgain = ids.filter((id) => world.log(id).state.status === "waiting");
-  expect(askedAgain).toEqual([expect.stringMatching(/^[12]a$/), expect.stringMatching(/^[34]a$/)]);
-  await Promise.all(askedAgain.map((id) => world.vibe("approve", id)));
-
-  expect(ids.map((id) => world.log(id).state.outcome)).toEqual(ids.map(() => "merged"));
-  expect(world.project.read("shared.txt")).toBe("one and two\n");
-  const commits = world.project.git("rev-list", "main").split("\n");
-  expect(commits).toHaveLength(11);
-  for (const commit of commits) {
-    world.project.git("checkout", "--quiet", commit);
-    expect((await world.spawn("sh", ["-c", check]).ended).exitCode, commit).toBe(0);
-  }
 });

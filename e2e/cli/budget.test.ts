@@ -7,7 +7,7 @@ const EDIT: Step = { write: "a.txt", text: "a\n" };
 test("reaching a budget of tokens pauses, counts over resumes, and raising it carries on", async () => {
   const usage: Step = { usage: { input: 400, output: 200 } };
   const world = createWorld({ script: { turns: [[EDIT, usage], [usage]] }, config: { budget: { tokens: 1000 } } });
-  await world.vibe("run", "Task", "--no-wait");
+  await world.user.run({ prompt: "Task" });
   const second = await world.vibe("send", "1", "More");
   expect([second.exitCode, world.log().state.reason_code]).toEqual([3, "budget"]);
   expect((await world.vibe("budget", "1")).stdout).toBe("1,200 of 1,000 tokens\n");
@@ -34,10 +34,10 @@ test("reaching a budget of cost stops the agent in mid-turn, and keeps its edits
 
 test("a budget of time stops an agent that says nothing", async () => {
   const world = createWorld({ script: { turns: [[{ wait: "never" }]] } });
-  const owner = world.start("run", "Task");
+  const running = world.user.run({ prompt: "Task" });
   await world.agent.reached("never");
   await world.vibe("budget", "1", "--max-minutes", "0.02");
-  expect((await owner.ended).exitCode).toBe(3);
+  expect(await running).toMatchObject({ status: "paused" });
   expect(world.log().state.reason).toContain("of active time");
 });
 
@@ -51,7 +51,7 @@ test("what the agent doesn't report is unknown, and the run says that its budget
 
 test("an agent can't raise a budget or start a run without gates", async () => {
   const world = createWorld();
-  await world.vibe("add", "Task");
+  await world.user.draft({ prompt: "Task" });
   world.env.VIBE_RUN = "1a";
   for (const args of [
     ["budget", "1", "--max-cost", "9"],

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { parse as parseJsonc, type ParseError } from "jsonc-parser";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { describe, expect, test } from "vitest";
-import { createWorld } from "../../../e2e/support/world.ts";
-import { addIntegration, removeIntegration } from "./integration.ts";
+import { createWorld } from "../support/world.ts";
+import { addIntegration, removeIntegration } from "../../engine/agents/integrate/integration.ts";
 
 const oneOf = fc.constantFrom;
 const subset = (...items: string[]) => fc.shuffledSubarray(items);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { serve } from "../server/serve.ts";
+import { serve } from "./serve.ts";
 import { createWorld } from "../support/world.ts";
 
 test("the same operations work over HTTP", async () => {

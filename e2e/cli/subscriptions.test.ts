@@ -50,12 +50,12 @@ test("subscribers that join during a flood all see the same log", async () => {
 
 test("a subscription goes on across a change of owner", async () => {
   const world = createWorld();
-  await world.vibe("run", "Write a file", "--no-wait");
+  await world.user.run({ prompt: "Write a file" });
   const subscriber = world.start("events", "1a", "--follow");
   await subscriber.printed("approval_requested");
 
-  await world.vibe("reject", "1a", "--reason", "Look again");
-  await world.vibe("approve", "1a");
+  await world.user.reject("1a", { reason: "Look again" });
+  await world.user.approve();
 
   expect((await subscriber.ended).envelopes).toEqual(world.log().envelopes);
 });

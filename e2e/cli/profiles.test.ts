@@ -57,7 +57,7 @@ test("without a profile nothing is changed, and a key in the user's environment 
   const world = createWorld({ script: { turns: [[{ crash: 1, stderr: `Bad key ${KEY}` }]] } });
   world.env.SOME_API_KEY = KEY;
 
-  await world.vibe("run", `Use ${KEY}`);
+  await world.user.run({ prompt: `Use ${KEY}` });
 
   expect(envOf(world.agent)).toMatchObject({ VIBE_PROFILE: "direct", SOME_API_KEY: KEY });
   expect(world.log().state).toMatchObject({
@@ -116,7 +116,7 @@ test("a project can't choose a profile", async () => {
   const world = createWorld({ files: { ".vibe/config.json": { profile: "work" } } });
   await storeKey(world);
 
-  await world.vibe("run", "Work", "--no-wait");
+  await world.user.run({ prompt: "Work" });
 
   expect(envOf(world.agent).VIBE_PROFILE).toBe("direct");
   expect(world.log().all("notice")[0]!.message).toContain('"profile" in .vibe/config.json is ignored');

@@ -40,7 +40,7 @@ function worldWithRemote(options: WorldOptions = { config: { checks: ["test -f R
 
 async function worldAtGate(options?: WorldOptions) {
   const made = worldWithRemote(options);
-  expect((await made.world.vibe("run", "Write a file", "--no-wait")).exitCode).toBe(3);
+  expect(await made.world.user.run({ prompt: "Write a file" })).toMatchObject({ status: "waiting" });
   return made;
 }
 
@@ -50,7 +50,7 @@ test("pushes one commit and opens it with the task, plan and checks, leaving the
     script: { turns: [[{ say: "1. Write it down" }], [{ write: "note.txt", text: "note\n" }]] },
   });
   const prompt = "Write a file\n\nKeep $(touch made) and `this` as text.";
-  await world.vibe("run", prompt, "--workflow", "plan", "--gates", "merge", "--no-wait");
+  await world.user.run({ prompt, workflow: "plan", gates: ["merge"] });
   const base = world.project.git("rev-parse", "main");
 
   const done = await world.vibe("pr", "1a", "--draft", "--title=--web");
@@ -89,7 +89,7 @@ test("asks again, and pushes nothing, if the worktree changed after the gate", a
   const { world, remote } = await worldAtGate();
   world.worktree().write({ "late.txt": "unseen\n" });
 
-  expect((await world.vibe("pr", "1a")).exitCode).toBe(3);
+  expect(await world.user.pr()).toMatchObject({ status: "waiting" });
 
   expect(world.log().state).toMatchObject({ status: "waiting", changes: { files: 2 } });
   expect(remote.git("branch", "--list", "vibe/*")).toBe("");
@@ -99,7 +99,7 @@ test("never overwrites somebody else's branch of the same name", async () => {
   const { world, remote } = await worldAtGate();
   remote.git("branch", BRANCH, "main");
 
-  expect((await world.vibe("pr", "1a")).stdout).toContain("with other work on it");
+  expect((await world.user.pr()).reason).toContain("with other work on it");
   expect((await world.vibe("pr", "1a", "--branch", "mine")).exitCode).toBe(0);
 
   expect(remote.git("rev-parse", BRANCH)).toBe(remote.git("rev-parse", "mine^"));
@@ -119,17 +119,17 @@ describe("when gh fails", () => {
 
   test("the run can be changed, and its own branch is replaced", async () => {
     const { world, remote } = await worldAfterFailure();
-    await world.vibe("send", "1a", "Change it");
+    await world.user.send("Change it");
 
-    expect((await world.vibe("pr", "1a")).exitCode).toBe(0);
+    expect(await world.user.pr()).toMatchObject({ status: "done" });
     expect(remote.git("show", `${BRANCH}:note.txt`)).toBe("two");
   });
 
   test("resuming goes back to the gate, where it can be merged instead", async () => {
     const { world, opened } = await worldAfterFailure();
 
-    expect((await world.vibe("resume", "1a")).exitCode).toBe(3);
-    await world.vibe("approve", "1a");
+    expect(await world.user.resume()).toMatchObject({ status: "waiting" });
+    await world.user.approve();
 
     expect(world.log().state.outcome).toBe("merged");
     expect(opened()).toEqual([]);
@@ -147,7 +147,7 @@ test.for([
   const opening = world.start("pr", "1a");
   await latch.reached();
   await opening.stop("SIGKILL");
-  expect((await world.vibe("show", "1a", "--json")).json.status).toBe("interrupted");
+  expect((await world.user.show()).status).toBe("interrupted");
   expect(world.processes()).toEqual([]);
   latch.open();
 
@@ -177,9 +177,9 @@ test("a refusal leaves the gate as it was", async () => {
 
 test("is refused while the checks fail", async () => {
   const { world } = worldWithRemote({ config: { checks: ["false"] } });
-  await world.vibe("run", "Write a file");
+  await world.user.run({ prompt: "Write a file" });
 
-  expect((await world.vibe("pr", "1a")).stderr).toContain("no checked change");
+  await expect(world.user.pr()).rejects.toThrow("no checked change");
 });
 
 test("a key that a hook or gh prints is masked in the traces of a pull request, a landing and an undo", async () => {
@@ -189,8 +189,8 @@ test("a key that a hook or gh prints is masked in the traces of a pull request, 
   writeFileSync(world.project.file(".git/hooks/post-merge"), printKey, { mode: 0o755 });
   world.home.write({ before: `${printKey}exit 1\n` });
 
-  await world.vibe("run", "Write a file", "--no-wait");
-  for (const command of ["pr", "resume", "approve", "undo"]) await world.vibe(command, "1a");
+  await world.user.run({ prompt: "Write a file" });
+  for (const command of ["pr", "resume", "approve", "undo"] as const) await world.user[command]();
 
   for (const name of ["pull-request", "landing", "undo"]) {
     expect(world.project.read(`.vibe/tool-output/001-write-a-file/1a/${name}.txt`), name).toMatch(/^\[hidden\]$/m);

@@ -19,7 +19,7 @@ function outputOf(world: World, id: string) {
 /** As a clean-up that failed leaves it, with an edit made since. */
 async function worldWithLeftover() {
   const world = createWorld({ script: SCRIPT });
-  await world.vibe("run", "Merged", "--gates", "none");
+  await world.user.run({ prompt: "Merged", gates: [] });
   const { branch, head, uuid } = world.log().state;
   world.project.git("worktree", "add", "-b", branch!, world.worktree().path, head!);
   world.worktree().write({ "mine.txt": "by hand\n" });
@@ -28,10 +28,10 @@ async function worldWithLeftover() {
 
 test("frees the traces of done runs past the age, says how much, and keeps their history", async () => {
   const world = createWorld({ script: SCRIPT });
-  await world.vibe("run", "Merged", "--gates", "none");
-  await world.vibe("run", "Cancelled", "--no-wait");
-  await world.vibe("cancel", "2a");
-  const history = (await world.vibe("history", "--json")).stdout;
+  await world.user.run({ prompt: "Merged", gates: [] });
+  await world.user.run({ prompt: "Cancelled" });
+  await world.user.cancel("2a");
+  const history = await world.user.call("history", {});
 
   expect((await world.vibe("prune")).stdout).toContain("Nothing to free");
   const planned = (await world.vibe("prune", "--older-than", "0", "--dry-run", "--json")).json;
@@ -44,9 +44,9 @@ test("frees the traces of done runs past the age, says how much, and keeps their
   expect(world.log().all("pruned")).toMatchObject([{ bytes: planned.bytes }]);
   expect(["1a", "2a"].map((id) => world.project.has(outputOf(world, id)))).toEqual([false, true]);
   expect(world.worktree("2a").has("2a.txt")).toBe(true);
-  expect((await world.vibe("history", "--json")).stdout).toBe(history);
+  expect(await world.user.call("history", {})).toEqual(history);
   expect((await world.vibe("trace", "1a", world.log().all("tool_returned")[0]!.call)).stderr).toContain("pruned");
-  expect((await world.vibe("undo", "1a")).exitCode).toBe(0);
+  expect(await world.user.undo()).toMatchObject({ outcome: "reverted" });
   expect((await world.vibe("prune", "--older-than", "soon")).exitCode).toBe(2);
 });
 
@@ -55,7 +55,7 @@ test("removes a leftover worktree, keeps its edits under a ref, and follows no l
   world.home.write({ "precious/file.txt": "precious\n" });
   symlinkSync(world.home.file("precious"), world.worktree().file("link"));
 
-  const { runs } = (await world.vibe("prune", "--older-than", "0", "--json")).json;
+  const { runs } = await world.user.call("prune", { older_than_days: 0 });
 
   expect(runs[0].worktree_bytes).toBeGreaterThan(0);
   expect(world.worktree().has(".")).toBe(false);
@@ -106,7 +106,7 @@ test("removes a branch that is all that a killed prune left, keeps its commits, 
 
 test("leaves a run that is committed to the repository alone", async () => {
   const world = createWorld({ script: SCRIPT });
-  await world.vibe("run", "Merged", "--gates", "none");
+  await world.user.run({ prompt: "Merged", gates: [] });
   world.project.git("add", "--force", world.log().file("events.jsonl"));
 
   const pruning = await (await world.host()).call("prune", { older_than_days: 0 });

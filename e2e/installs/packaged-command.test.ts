@@ -6,7 +6,7 @@ import { displayForTest, SANDBOX_FLAGS } from "../support/desktop.ts";
 import { packagedApp, PACKAGING_MS, whyNoPackage } from "../support/packaged-app.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
-import { connect } from "./client.ts";
+import { connect } from "../mcp/client.ts";
 
 /** What an AppImage does: it shows its files at a new path until the program ends, and may put --no-sandbox first. */
 function standInForAppImage(world: World, app: string): string {

@@ -1,10 +1,15 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { createWorld } from "../../../e2e/support/world.ts";
-import { shouldOffer, type IntegrationScope } from "../../contract/integration.ts";
-import { findAgent, readRegistry } from "../registry.ts";
-import { addIntegration, describeIntegration, refreshIntegrations, removeIntegration } from "./integration.ts";
+import { shouldOffer, type IntegrationScope } from "../../engine/contract/integration.ts";
+import { findAgent, readRegistry } from "../../engine/agents/registry.ts";
+import {
+  addIntegration,
+  describeIntegration,
+  refreshIntegrations,
+  removeIntegration,
+} from "../../engine/agents/integrate/integration.ts";
+import { createWorld } from "../support/world.ts";
 
 const SKILL = ".claude/skills/vibe/SKILL.md";
 
