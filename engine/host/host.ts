@@ -1,0 +1,92 @@
+import { resolve } from "node:path";
+import { writeCommand } from "../agents/integrate/stable-command.ts";
+import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
+import { Git } from "../git/git.ts";
+import { RunManager } from "../runs/run-manager.ts";
+import { Slots } from "../runs/slots.ts";
+import { readUserConfig } from "../store/config.ts";
+import { Store } from "../store/layout.ts";
+import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
+import { realPathOf } from "../system/files.ts";
+import { unattended } from "../workspace/environment.ts";
+import { AgentCatalog } from "./agent-catalog.ts";
+import { findProject } from "./find-project.ts";
+import { HostedProject } from "./hosted-project.ts";
+
+/** The engine in one process: the open projects, the user's agents, and one limit on how many runs work at once. */
+export class Host {
+  /** What agents, checks and git inherit. A change to it applies to whatever starts next. */
+  readonly env: Environment;
+  readonly dataDir: string;
+  readonly programs: string;
+  readonly catalog: AgentCatalog;
+  readonly #projects = new Map<string, HostedProject>();
+  readonly #slots = new Slots(() => this.#concurrency());
+  readonly #closing = new AbortController();
+
+  /** @param programs The folder of Vibe's built programs, which is this module's own once it is bundled. */
+  constructor(env: NodeJS.ProcessEnv, programs = import.meta.dirname) {
+    this.env = userEnvironment(env);
+    this.dataDir = realPathOf(dataDirOf(this.env));
+    this.programs = programs;
+    this.catalog = new AgentCatalog(this, this.#closing.signal);
+  }
+
+  /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
+  provideCommand(): this {
+    try {
+      writeCommand(this);
+    } catch {
+      // Looking at runs must work on a full or read-only disk. Whatever needs the command tries again, and reports.
+    }
+    return this;
+  }
+
+  /** The project that holds a folder. Opening a project writes nothing and runs nothing of its own. */
+  async open(folder: string): Promise<HostedProject> {
+    return this.#projectAt((await findProject(resolve(folder), this.env, this.dataDir)).root);
+  }
+
+  /** As `open`, for the folder that this process was started in, which the agents of its new tasks are told of. */
+  async enter(path: string): Promise<HostedProject> {
+    const { root, folder } = await findProject(resolve(path), this.env, this.dataDir);
+    const hosted = this.#projectAt(root);
+    hosted.project.folder = folder;
+    return hosted;
+  }
+
+  /** Interrupts the working runs that this host owns, stops their processes and ends every stream. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all([this.catalog, ...this.#projects.values()].map((part) => part.close()));
+  }
+
+  #projectAt(root: string): HostedProject {
+    const { env, dataDir, programs } = this;
+    const project = {
+      root,
+      env,
+      dataDir,
+      programs,
+      store: new Store(root),
+      // Made each time, since the desktop app learns the user's environment after it has opened a project.
+      get git(): Git {
+        return new Git(root, unattended(env));
+      },
+    };
+    const hosted =
+      this.#projects.get(root) ??
+      new HostedProject(new RunManager(project, this.#slots, this.#closing.signal), this.catalog, this.#closing.signal);
+    this.#projects.set(root, hosted);
+    return hosted;
+  }
+
+  #concurrency(): number {
+    try {
+      return readUserConfig(this.dataDir).concurrency ?? DEFAULT_CONCURRENCY;
+    } catch {
+      // Creating a run reports a broken config. It must not strand the runs that already wait.
+      return DEFAULT_CONCURRENCY;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { pendingApproval } from "../../contract/approvals.ts";
+import { requireAllowed } from "../../contract/decide.ts";
+import { VibeError } from "../../contract/errors.ts";
+import type { NewEvent } from "../../contract/events.ts";
+import type { LineComment, Parsed } from "../../contract/operations.ts";
+import { pause } from "../../contract/transitions.ts";
+import { firstLine } from "../../contract/wording.ts";
+import { setCommandAllowed } from "../../store/allowed-commands.ts";
+import { wholeText } from "../../store/attachments.ts";
+import type { CommandContext } from "../../workflows/work.ts";
+import type { OwnerContext } from "./context.ts";
+
+export async function approve(context: OwnerContext, input: Parsed<"approve">): Promise<void> {
+  const {
+    project,
+    workspace: { journal },
+    by,
+  } = context;
+  const { command, command_file, kind } = pendingApproval(journal.run, input.approval);
+  requireAllowed(journal.run, "approve");
+  const edits: NewEvent[] = [];
+  if (input.text !== undefined) {
+    if (kind !== "spec" && kind !== "plan")
+      throw new VibeError("invalid_input", "Only a spec or a plan can be approved with other text.");
+    edits.push({ type: "document_written", kind, by, text: input.text });
+  }
+  if (input.always) {
+    if (command === undefined)
+      throw new VibeError("invalid_input", "Only a command can always be allowed. Approve this once.");
+    await setCommandAllowed(project.dataDir, project.root, wholeText(journal.folder, command, command_file), true);
+  }
+  // The agent may have died, and the question lapsed, while that was written.
+  const { id: approval } = pendingApproval(journal.run, input.approval);
+  const { comment = null } = input;
+  await context.log(...edits, {
+    type: "approval_resolved",
+    approval,
+    kind,
+    approved: true,
+    by,
+    comment,
+    commit_message: input.commit_message || undefined,
+  });
+}
+
+export async function reject(
+  { workspace: { journal }, by, log }: CommandContext,
+  input: Parsed<"reject">,
+): Promise<void> {
+  const { run } = journal;
+  const { id: approval, kind, title, command } = pendingApproval(run, input.approval);
+  requireAllowed(run, "reject");
+  const comment = [input.reason?.trim(), ...input.comments.map(describeComment)].filter(Boolean).join("\n\n");
+  const resolved: NewEvent = {
+    type: "approval_resolved",
+    approval,
+    kind,
+    approved: false,
+    by,
+    comment: comment || null,
+  };
+  const message = { type: "message_queued", message: journal.nextId("m"), by } as const;
+  if (kind === "permission") {
+    const text = `Denied: ${firstLine(command ?? title, 200)}\nReason: ${comment}`;
+    return comment ? log(resolved, { ...message, kind: "denial", text }) : log(resolved);
+  }
+  if (comment) return log(resolved, { ...message, kind: "rejection", text: comment });
+  const reason =
+    kind === "merge"
+      ? "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run."
+      : `You rejected the ${kind}. Send the agent a message, or resume to edit it yourself. Or discard the run.`;
+  return log(resolved, ...pause(run, "rejected", reason));
+}
+
+function describeComment({ path, line, side, code, text }: LineComment): string {
+  return `${path}:${line}${side === "old" ? " (a line that you removed)" : ""}\n> ${code}\n${text.trim()}`;
+}

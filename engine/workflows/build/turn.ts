@@ -1,0 +1,46 @@
+import commitMessage from "../../../resources/prompts/commit-message.md?raw";
+import { checkout } from "../../contract/parts/checkout.ts";
+import { Pause } from "../../contract/pause.ts";
+import type { Run } from "../../contract/run.ts";
+import { enterPhase } from "../../contract/transitions.ts";
+import { listNames } from "../../contract/wording.ts";
+import type { Conversation } from "../../session/conversation.ts";
+import type { Order } from "../../session/prompts.ts";
+import { fill, sections } from "../../session/template.ts";
+import { nameLeftOut } from "../../workspace/strays.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { proposalIn } from "../shared/commit-message.ts";
+import { takeTurn } from "../shared/take-turn.ts";
+
+const LAST_WORDS_CHARS = 2000;
+
+export async function turn(workspace: Workspace, builder: Conversation): Promise<void> {
+  const { journal } = workspace;
+  journal.append(...enterPhase(journal.run, "build"));
+  await takeTurn(workspace, builder, orderFor(journal.run), (words) => {
+    const text = journal.run.settings.propose_message && proposalIn(words);
+    if (text) journal.append({ type: "commit_message_proposed", text });
+  });
+}
+
+function orderFor(run: Run): Order {
+  const examples = checkout
+    .stateOf(run)
+    .subjects.map((subject) => `> ${subject}`)
+    .join("\n");
+  const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
+  return {
+    instructions: sections({ "This project's instructions": run.settings.instructions?.build }),
+    postscript: run.settings.propose_message ? fill(commitMessage, { style }) : undefined,
+  };
+}
+
+export async function pauseUnchanged(workspace: Workspace, lastWords: string): Promise<never> {
+  const leftOut = await nameLeftOut(workspace);
+  const fact =
+    leftOut.length > 0
+      ? `Nothing that can land has changed, only ${listNames(leftOut)}.`
+      : "The agent changed nothing.";
+  const words = lastWords.length > LAST_WORDS_CHARS ? `…${lastWords.slice(-LAST_WORDS_CHARS)}` : lastWords;
+  throw new Pause("no_changes", `${fact}${words && ` It said:\n\n${words}`}`);
+}

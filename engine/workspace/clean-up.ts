@@ -1,0 +1,107 @@
+import { messageOf } from "../contract/errors.ts";
+import { isReady } from "../contract/parts/checkout.ts";
+import { listNames } from "../contract/wording.ts";
+import { removeRefLocks, setRef } from "../git/commit.ts";
+import { ABSENT, changedEntries } from "../git/diff.ts";
+import type { LooseFile } from "../git/loose-files.ts";
+import { stashesOf } from "../git/reflog.ts";
+import { commitOfRef, tipOf } from "../git/repository.ts";
+import { withStagedCopy } from "../git/stage.ts";
+import { keepFiles, unitsOf, WHOLE_WORKTREE } from "./keep-files.ts";
+import { mendWorktree } from "./mend.ts";
+import { commitOf, keepAbandoned, keptRefOf, pin } from "./refs.ts";
+import { namesOf, straysIn } from "./strays.ts";
+import type { Workspace } from "./workspace.ts";
+import { worktreeStatus } from "./worktree-status.ts";
+
+/** All that a worktree holds. */
+interface Inventory {
+  head: string | null;
+  /** The tree of its files, or the commit that has them. */
+  files: string;
+  strays: LooseFile[];
+  stashes: string[];
+}
+
+/**
+ * Cleans up for a run that must end all the same. What can't be kept stays where it is, and a notice names it.
+ *
+ * @param lead The good news, with which that notice begins.
+ */
+export async function cleanUpOrSay(workspace: Workspace, lead: string): Promise<void> {
+  const { journal, worktree } = workspace;
+  await cleanUp(workspace).catch((error: unknown) => {
+    const leftover = worktree.exists
+      ? `its worktree is still there, at ${worktree.path}`
+      : `its branch ${worktree.branch} is still there`;
+    journal.append({ type: "notice", message: `${lead}, but ${leftover}. ${messageOf(error)}` });
+  });
+}
+
+/**
+ * Puts the run's commits and edits under refs and its strays in a folder, and only then removes its worktree and branch.
+ * Safe to repeat, at any later time.
+ */
+export async function cleanUp(workspace: Workspace): Promise<void> {
+  const { journal, git, worktree } = workspace;
+  if (!journal.run.head) return;
+  const inventory = await takeInventory(workspace).catch(() => undefined);
+  removeRefLocks(git, keptRefOf(journal.run));
+  await keepAbandoned(workspace, await keepCommits(workspace, inventory));
+  if (inventory) {
+    const { strays, stashes } = inventory;
+    if (stashes.length > 0)
+      journal.append({ type: "notice", message: `What the run stashed is still in ${listNames(stashes)}.` });
+    await keepFiles(workspace, unitsOf(strays), namesOf(strays));
+  } else if (!isHalfCheckedOut(workspace)) {
+    // git can't tell what is in this folder, so nothing proves that it is safe to delete.
+    await keepFiles(workspace, [WHOLE_WORKTREE]);
+  }
+  await worktree.remove();
+}
+
+function isHalfCheckedOut({ journal: { run }, worktree }: Workspace): boolean {
+  return !isReady(run) && worktree.adminDir !== undefined && !worktree.isWhole;
+}
+
+async function takeInventory(workspace: Workspace): Promise<Inventory> {
+  const { journal, worktree } = workspace;
+  await mendWorktree(workspace);
+  const { base_commit, created_at } = journal.run;
+  if (!worktree.isWhole) throw new Error("The worktree is not whole.");
+  const [status, stashes] = await Promise.all([
+    worktreeStatus(workspace),
+    stashesOf(worktree.git, worktree.branch, created_at),
+  ]);
+  return withStagedCopy(worktree, status, base_commit ?? "", async ({ tree, git }) => ({
+    head: status.head,
+    files: tree,
+    strays: await straysIn(worktree, git),
+    stashes,
+  }));
+}
+
+/** Gives the other commits that it has seen, which must be kept too. */
+async function keepCommits(workspace: Workspace, inventory: Inventory | undefined): Promise<string[]> {
+  const { journal, git, worktree } = workspace;
+  const { head, kept_ref } = journal.run;
+  const ref = keptRefOf(journal.run);
+  const [tip, earlier] = await Promise.all([tipOf(git, worktree.branch), commitOfRef(git, ref)]);
+  const commits = [tip, head, inventory?.head];
+  if (!kept_ref || !earlier) {
+    const commit = await commitOf(workspace, inventory?.files, commits);
+    // The run was discarded and brought back, or a clean-up was cut short.
+    if (earlier) await pin(workspace, earlier);
+    await setRef(git, ref, commit);
+    await journal.write({ type: "work_kept", ref, commit });
+    return [];
+  }
+  // Somebody may have worked there since. What is only missing was moved out by a clean-up that was cut short.
+  const since = inventory ? await changedEntries(git, earlier, inventory.files) : [];
+  if (since.every(({ mode }) => mode === ABSENT)) return commits.flatMap((commit) => commit ?? []);
+  const leftover = keptRefOf(journal.run, "leftover");
+  const commit = await commitOf(workspace, inventory?.files, [...commits, await commitOfRef(git, leftover)]);
+  await journal.write({ type: "notice", message: `Later edits in the worktree are kept at ${leftover}.` });
+  await setRef(git, leftover, commit);
+  return [];
+}
