@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { servePackage } from "../support/package-registry.ts";
 import { createWorld } from "../support/world.ts";
-import { servePackage } from "./package-registry.ts";
 
 /** A world whose agent `wren` is an npm package that isn't installed yet. */
 async function setUp(pinned: object = {}) {

@@ -1,8 +1,8 @@
 import { readdirSync, readlinkSync, statSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { test } from "vitest";
-import { servePackage } from "../agents/package-registry.ts";
 import { whyNoDesktop } from "../support/desktop.ts";
+import { servePackage } from "../support/package-registry.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";

@@ -1,7 +1,7 @@
 import { test } from "vitest";
-import { servePackage } from "../agents/package-registry.ts";
 import { openBrowser, WHY_NO_CHROMIUM } from "../server/chromium.ts";
 import { serve } from "../server/serve.ts";
+import { servePackage } from "../support/package-registry.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { button, expect, region } from "./window.ts";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
-import type { Files } from "../support/folder.ts";
-import type { World } from "../support/world.ts";
+import type { Files } from "./folder.ts";
+import type { World } from "./world.ts";
 
 export interface PackageRegistry {
   /** How many times the archive has been asked for. */
