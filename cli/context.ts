@@ -38,12 +38,12 @@ export class Context {
     return this.#host;
   }
 
-  async manager(): Promise<HostedProject> {
+  async project(): Promise<HostedProject> {
     return (await this.host()).enter(this.folder ?? ".");
   }
 
   async seam(): Promise<Seam> {
-    return (await this.manager()).seam("cli", this.insideRun);
+    return (await this.project()).seam("cli", this.insideRun);
   }
 
   /** Prints the value with `--json`, and otherwise the lines. */

@@ -24,7 +24,7 @@ import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
-import { addRewind, addUndo } from "./commands/take-back.ts";
+import { addRewind, addUndo } from "./commands/go-back.ts";
 import { addTrace } from "./commands/trace.ts";
 import { addTui } from "./commands/tui.ts";
 import { addWhy } from "./commands/why.ts";
@@ -36,7 +36,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
   "Steer:": [addApprove, addPr, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
-  "Look back, take back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
+  "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],
 };

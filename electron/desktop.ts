@@ -33,7 +33,7 @@ export class Desktop {
     this.server.catch(console.error);
     this.projects.on(
       "opened",
-      (manager) => void this.server.then((server) => server.serve(manager)).catch(console.error),
+      (hosted) => void this.server.then((server) => server.serve(hosted)).catch(console.error),
     );
   }
 

@@ -27,10 +27,10 @@ interface Watch {
 }
 
 /** `changed` carries the runs that have moved on. What a project held when it was opened is not among them. */
-export class Projects extends EventEmitter<{ opened: [manager: HostedProject]; changed: [news: ProjectRun[]] }> {
+export class Projects extends EventEmitter<{ opened: [hosted: HostedProject]; changed: [news: ProjectRun[]] }> {
   readonly #host: Host;
   readonly #environmentKnown: Promise<void>;
-  readonly #managers = new Set<HostedProject>();
+  readonly #hosted = new Set<HostedProject>();
   readonly #watches = new Map<string, Watch>();
 
   constructor(host: Host, environmentKnown: Promise<void>) {
@@ -43,11 +43,11 @@ export class Projects extends EventEmitter<{ opened: [manager: HostedProject]; c
   async open(folder: string): Promise<OpenProject> {
     const open = (): Promise<HostedProject> => this.#host.open(folder);
     // Opening runs git. Waiting for the shell would slow every start, and few users have git on their own PATH alone.
-    const manager = await open().catch(() => this.#environmentKnown.then(open));
-    this.#managers.add(manager);
-    this.emit("opened", manager);
-    if (!this.#watches.has(manager.root)) void this.#watch(manager);
-    return { root: manager.root, seam: (by) => afterLogin(manager.seam(by), this.#environmentKnown) };
+    const hosted = await open().catch(() => this.#environmentKnown.then(open));
+    this.#hosted.add(hosted);
+    this.emit("opened", hosted);
+    if (!this.#watches.has(hosted.root)) void this.#watch(hosted);
+    return { root: hosted.root, seam: (by) => afterLogin(hosted.seam(by), this.#environmentKnown) };
   }
 
   unwatch(root: string): void {
@@ -63,16 +63,16 @@ export class Projects extends EventEmitter<{ opened: [manager: HostedProject]; c
 
   /** The runs that quitting would interrupt. */
   working(): ProjectRun[] {
-    return [...this.#managers].flatMap((manager) => inProject(manager.root, manager.working()));
+    return [...this.#hosted].flatMap((hosted) => inProject(hosted.root, hosted.working()));
   }
 
-  async #watch(manager: HostedProject): Promise<void> {
-    const { root } = manager;
+  async #watch(hosted: HostedProject): Promise<void> {
+    const { root } = hosted;
     const watch = { known: NO_RUNS, controller: new AbortController() };
     this.#watches.set(root, watch);
     let isFirst = true;
     try {
-      for await (const update of manager.seam("tray").feed(watch.controller.signal)) {
+      for await (const update of hosted.seam("tray").feed(watch.controller.signal)) {
         const news = isFirst ? [] : update.runs;
         isFirst = false;
         watch.known = applyFeedUpdate(watch.known, update);

@@ -33,12 +33,12 @@ export function addDemo(program: Command, context: Context): void {
       if (context.json) warn(introduction.join("\n"));
       else print([...introduction.map(printable), ""]);
 
-      const manager = await context.manager();
-      const after = await manager.seam("cli").call("create", { prompt });
+      const hosted = await context.project();
+      const after = await hosted.seam("cli").call("create", { prompt });
       const approve = ({ id }: Approval): Promise<unknown> =>
-        manager.seam("demo").call("approve", { run: after.id, approval: id }).catch(unlessDecided);
+        hosted.seam("demo").call("approve", { run: after.id, approval: id }).catch(unlessDecided);
       const decide = context.interactive ? undefined : approve;
-      const run = await follow(context, { manager, after, wait: true, decide });
+      const run = await follow(context, { hosted, after, wait: true, decide });
       if (run.outcome !== "merged" || context.json) return;
       print([
         "",

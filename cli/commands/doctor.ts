@@ -22,11 +22,11 @@ export function addDoctor(program: Command, context: Context): void {
     .action(async () => {
       const { examine } = await import("../../engine/host/doctor.ts");
       const { catalog } = await context.host();
-      // Without git or outside a project there is no manager, and the rest is still worth checking.
-      const manager = await context.manager().catch(() => undefined);
+      // Without git or outside a project there is none to open, and the rest is still worth checking.
+      const hosted = await context.project().catch(() => undefined);
       const diagnoses = await examine(
         catalog,
-        manager?.project,
+        hosted?.project,
         context.json ? undefined : (diagnosis) => show(diagnosis, context),
       );
       const problems = diagnoses.filter(({ verdict }) => verdict === "problem").length;

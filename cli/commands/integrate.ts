@@ -87,10 +87,10 @@ async function engineFor(
 ): Promise<[typeof integrationHandlers, Caller]> {
   const engine = await import("../../engine/host/integration-handlers.ts");
   const { env, dataDir, programs } = await context.host();
-  const manager = await context.manager().catch((error: unknown) => {
+  const hosted = await context.project().catch((error: unknown) => {
     if (scope === "project" || VibeError.from(error).code !== "not_a_repository") throw error;
   });
-  return [engine.integrationHandlers, { project: { env, dataDir, programs, root: manager?.root } }];
+  return [engine.integrationHandlers, { project: { env, dataDir, programs, root: hosted?.root } }];
 }
 
 function statusLines(integrations: Integration[], scopes: readonly IntegrationScope[]): string[] {

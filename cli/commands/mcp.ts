@@ -24,7 +24,7 @@ export function addMcp(program: Command, context: Context): void {
       if (process.stdin.isTTY) warn('Waiting for an MCP client on stdin. To set an agent up, see "vibe integrate".');
       const { serveMcp } = await import("../../engine/server/mcp/stdio.ts");
       await serveMcp(
-        async () => (await context.manager()).seam("mcp", true),
+        async () => (await context.project()).seam("mcp", true),
         (error) => warn(error.message),
       );
     });

@@ -10,7 +10,7 @@ export function addOpen(program: Command, context: Context): void {
     .description("Opens the project's window in the desktop app, and returns once it is up.")
     .addHelpText("after", examples({ "vibe open": "this project", "vibe open -C ../site": "another one" }))
     .action(async () => {
-      const [{ root }, { launchApp }] = await Promise.all([context.manager(), import("../desktop-app.ts")]);
+      const [{ root }, { launchApp }] = await Promise.all([context.project(), import("../desktop-app.ts")]);
       await launchApp({ folder: root, detached: true });
       context.output({ root }, () => [`Opened ${printableLine(root)} in the desktop app.`]);
     });

@@ -29,13 +29,13 @@ export function addPr(program: Command, context: Context): void {
     )
     .addHelpText("after", examples({ "vibe pr 3a --draft": "prints the pull request's address" }))
     .action(async (ref: string, flags: PrFlags) => {
-      const manager = await context.manager();
-      const run = await manager.seam("cli", context.insideRun).call("show", { run: ref });
+      const hosted = await context.project();
+      const run = await hosted.seam("cli", context.insideRun).call("show", { run: ref });
       if (run.pull_request) return context.output(run, () => standing(run, context));
       const approval = run.approvals.find(({ kind }) => kind === "merge")?.id;
       let elsewhere: Run | undefined;
       const onApplied = (after: Run): void => {
-        if (!manager.owns(after.id) && isWorking(after)) elsewhere = after;
+        if (!hosted.owns(after.id) && isWorking(after)) elsewhere = after;
       };
       await drive(context, "pr", { run: run.id, approval, ...flags }, { onApplied });
       if (elsewhere) await awaitOutcome(context, elsewhere);

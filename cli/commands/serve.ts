@@ -26,11 +26,11 @@ export function addServe(program: Command, context: Context): void {
     .action(async ({ port, sample }: { port?: number; sample?: boolean }) => {
       refuseAgents(context);
       if (sample) await startSample(context);
-      const [manager, { Server }] = await Promise.all([context.manager(), import("../../engine/server/server.ts")]);
+      const [hosted, { Server }] = await Promise.all([context.project(), import("../../engine/server/server.ts")]);
       const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
       const server = await Server.start(await context.host(), { ports: port === undefined ? [USUAL_PORT, 0] : [port] });
       try {
-        const { api, root } = server.serve(manager);
+        const { api, root } = server.serve(hosted);
         const pairing = server.pairingCode(root);
         context.output({ url: server.url, api, token: server.token, ...pairing }, () => [
           `Serving ${printableLine(root)} at ${server.url}`,
@@ -54,7 +54,7 @@ export function addPair(program: Command, context: Context): void {
     .action(async () => {
       refuseAgents(context);
       const [{ root }, { VibeClient }, { findServer }] = await Promise.all([
-        context.manager(),
+        context.project(),
         import("../../engine/client/client.ts"),
         import("../../engine/client/local.ts"),
       ]);

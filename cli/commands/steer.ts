@@ -70,9 +70,9 @@ export function addDiscard(program: Command, context: Context): void {
     .description("Ends a run and removes its worktree. Its commits and uncommitted edits are kept under refs/vibe/.")
     .addHelpText("after", examples({ "vibe discard 3a": "prints the ref that keeps the work" }))
     .action(async (ref: string) => {
-      const manager = await context.manager();
-      const run = await manager.seam("cli", context.insideRun).call("discard", { run: ref });
-      await manager.released(run.id);
+      const hosted = await context.project();
+      const run = await hosted.seam("cli", context.insideRun).call("discard", { run: ref });
+      await hosted.released(run.id);
       context.output(run, () => standing(run, context));
     });
 }

@@ -25,21 +25,21 @@ export async function drive<Name extends DrivingName>(
   input: Input<Name>,
   { wait = false, confirmation, onApplied }: DriveOptions = {},
 ): Promise<void> {
-  const [manager, { follow }] = await Promise.all([context.manager(), import("./follow.ts")]);
-  const seam = manager.seam("cli", context.insideRun);
+  const [hosted, { follow }] = await Promise.all([context.project(), import("./follow.ts")]);
+  const seam = hosted.seam("cli", context.insideRun);
   const target: Input<DrivingName> = input;
   const before = "run" in target ? await seam.call("show", { run: target.run }) : undefined;
   const after: Run = await seam.call(name, input).catch(async (error: unknown) => {
     // On its way to being refused, this process may have taken the run over and applied another's command.
-    const working = manager.working().find(({ id }) => id === before?.id);
-    if (working) await follow(context, { manager, before, after: working, wait: false });
+    const working = hosted.working().find(({ id }) => id === before?.id);
+    if (working) await follow(context, { hosted, before, after: working, wait: false });
     throw error;
   });
   onApplied?.(after);
   if (confirmation && !context.json) print([printable(confirmation)]);
 
-  if (!before || manager.owns(after.id)) {
-    await follow(context, { manager, before, after, wait });
+  if (!before || hosted.owns(after.id)) {
+    await follow(context, { hosted, before, after, wait });
     return;
   }
   if (context.json && after.seq > before.seq) {

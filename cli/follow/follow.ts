@@ -13,7 +13,7 @@ import { offerToDiscardRivals } from "./rivals.ts";
 import { RunView, type View } from "./run-view.ts";
 
 export interface Following {
-  manager: HostedProject;
+  hosted: HostedProject;
   /** The run before the command, whose later events are shown. Missing for a new run. */
   before?: Run;
   /** The run as the command left it. */
@@ -31,21 +31,21 @@ setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
 const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
 /** Shows a run that this process drives until it stops. Then lets go of it, and sets the exit code. */
-export async function follow(context: Context, { manager, before, after, wait, decide }: Following): Promise<Run> {
-  const seam = manager.seam("cli", context.insideRun);
+export async function follow(context: Context, { hosted, before, after, wait, decide }: Following): Promise<Run> {
+  const seam = hosted.seam("cli", context.insideRun);
   const leave = new AbortController();
   let cancelling: Promise<unknown> | undefined;
   const isCancelling = (): boolean => cancelling !== undefined;
   const handlers: SignalHandlers = {
     terminate: () => leave.abort(),
     interrupt: () => {
-      if (!manager.working().some(({ id }) => id === after.id)) return leave.abort();
+      if (!hosted.working().some(({ id }) => id === after.id)) return leave.abort();
       cancelling ??= seam.call("cancel", { run: after.id }).catch((error: unknown) => warn(messageOf(error)));
     },
   };
   context.signals.handle(handlers);
   process.stdout.once("error", () => {
-    if (!manager.owns(after.id)) return;
+    if (!hosted.owns(after.id)) return;
     warn(`The output was closed, so ${after.id} stops here. Next: ${context.suggest(`show ${after.id}`)}`);
   });
   const view = context.json
@@ -68,7 +68,7 @@ export async function follow(context: Context, { manager, before, after, wait, d
       const run = show(envelopes);
       if (run.seq < after.seq) continue;
       if (isAtGate(run) && !wait) {
-        if (await manager.leaveAtGate(run.id)) return true;
+        if (await hosted.leaveAtGate(run.id)) return true;
         continue;
       }
       await view.caughtUp(run);
@@ -85,9 +85,9 @@ export async function follow(context: Context, { manager, before, after, wait, d
     return isWorking(run) ? seam.call("show", { run: run.id }) : run;
   }
 
-  void manager.released(after.id).then(() => leave.abort());
+  void hosted.released(after.id).then(() => leave.abort());
   const leftAtGate = await watch();
-  if (manager.owns(after.id)) await context.close();
+  if (hosted.owns(after.id)) await context.close();
   const run = leftAtGate && shown ? shown : await showTheRest();
   await view.finish(run);
   process.exitCode = EXIT_BY_STATUS[run.status];

@@ -25,8 +25,8 @@ export async function driveRace(
   input: Input<"race">,
   { wait = false, onApplied }: RaceOptions,
 ): Promise<void> {
-  const manager = await context.manager();
-  const seam = manager.seam("cli", context.insideRun);
+  const hosted = await context.project();
+  const seam = hosted.seam("cli", context.insideRun);
   const created = await seam.call("race", input);
   onApplied?.(created);
 
@@ -37,7 +37,7 @@ export async function driveRace(
   const handlers = {
     terminate: (): void => leave.abort(),
     interrupt(): void {
-      const cancels = manager
+      const cancels = hosted
         .working()
         .map(({ id }) => seam.call("cancel", { run: id }).catch((error: unknown) => warn(messageOf(error))));
       void Promise.all(cancels).then(() => leave.abort());
@@ -59,8 +59,8 @@ export async function driveRace(
 
   /** What was shown lags behind what this host does, so the host is asked too. */
   function isOver(): boolean {
-    const held = runs().filter(({ id }) => manager.owns(id));
-    if (held.some(isWorking) || manager.working().length > 0) return false;
+    const held = runs().filter(({ id }) => hosted.owns(id));
+    if (held.some(isWorking) || hosted.working().length > 0) return false;
     return !wait || !held.some(isActive) || runs().some(hasWon);
   }
 
@@ -75,7 +75,7 @@ export async function driveRace(
   }
   leave.abort();
   await followed;
-  if (manager.working().length > 0) await context.close();
+  if (hosted.working().length > 0) await context.close();
   for (const { id } of created) {
     const rest = (): Promise<Envelope[]> => seam.call("events", { run: id, after: shown.get(id)?.seq ?? 0 });
     for (let envelopes = await rest(); envelopes.length > 0; envelopes = await rest()) show(id, envelopes);

@@ -14,8 +14,8 @@ const FRAME_MS = 16;
 
 /** Runs the terminal UI until it is told to end. Then restores the terminal, and says which runs that interrupted. */
 export async function runTui(context: Context): Promise<void> {
-  const manager = await context.manager();
-  const seam = manager.seam("terminal", context.insideRun);
+  const hosted = await context.project();
+  const seam = hosted.seam("terminal", context.insideRun);
   const project = await seam.call("project", {});
   const leave = new AbortController();
   const display = new Display();
@@ -48,7 +48,7 @@ export async function runTui(context: Context): Promise<void> {
     seam,
     project,
     insideRun: context.insideRun,
-    working: () => manager.working(),
+    working: () => hosted.working(),
     onChange,
     quit,
   });
@@ -77,7 +77,7 @@ export async function runTui(context: Context): Promise<void> {
     display.close();
   }
 
-  const interrupted = manager.working().map(({ id }) => id);
+  const interrupted = hosted.working().map(({ id }) => id);
   if (interrupted.length > 0) print([dim(`Stopping ${listNames(interrupted)}…`)]);
   await context.close();
   for (const id of interrupted) print(standing(await seam.call("show", { run: id }), context));

@@ -1,4 +1,4 @@
-import { actionsOf, type ActionId, type RunAction, type Surroundings } from "../../engine/contract/actions.ts";
+import { actionsOf, type ActionId, type RunAction, type Circumstances } from "../../engine/contract/actions.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 
@@ -34,8 +34,8 @@ export function nextSteps(run: Run): Steps {
 }
 
 /** Every command that applies to a run, most needed first. */
-export function allSteps(run: Run, surroundings: Surroundings): Steps {
-  return stepsOf(run, surroundings, () => true);
+export function allSteps(run: Run, circumstances: Circumstances): Steps {
+  return stepsOf(run, circumstances, () => true);
 }
 
 /** How to choose a race's winner, or to clear up after it. */
@@ -46,10 +46,10 @@ export function raceSteps(race: Run[]): Steps {
   return gather(({ id }, { approvals }) => id === "approve" && approvals[0]?.kind === "merge");
 }
 
-function stepsOf(run: Run, surroundings: Surroundings, wanted: (action: RunAction) => boolean): Steps {
-  const actions = actionsOf(run, surroundings).filter(wanted);
+function stepsOf(run: Run, circumstances: Circumstances, wanted: (action: RunAction) => boolean): Steps {
+  const actions = actionsOf(run, circumstances).filter(wanted);
   const steps = actions.flatMap(({ id, meaning }) =>
-    [COMMANDS[id]?.(run, surroundings.race ?? []) ?? []].flat().map((command) => [command, meaning]),
+    [COMMANDS[id]?.(run, circumstances.race ?? []) ?? []].flat().map((command) => [command, meaning]),
   );
   return { ...(actions[0]?.approval && readingStep(run)), ...Object.fromEntries(steps) };
 }

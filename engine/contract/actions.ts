@@ -9,7 +9,7 @@ import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
 /** What a run's actions depend on, beside the run. */
-export interface Surroundings {
+export interface Circumstances {
   /** The runs of its task, itself among them. */
   race?: readonly Run[];
   /** Without these, the run's agent is taken to have a CLI and a sign-in of its own. */
@@ -65,7 +65,7 @@ const CONDITIONS = {
     allows(run, "handOver") && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
   discard: (run) => allows(run, "discard") && !run.merged_commit && !run.pull_request,
   undo: (run) => allows(run, "undo"),
-} satisfies Record<string, (run: Run, surroundings: Surroundings) => boolean>;
+} satisfies Record<string, (run: Run, circumstances: Circumstances) => boolean>;
 
 export type ActionId = keyof typeof CONDITIONS;
 export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
@@ -115,7 +115,7 @@ const RESUMING: Partial<Record<string, Wording>> = {
   pull_request_failed: { label: "Back to the merge gate", meaning: "go back to the merge gate" },
 } satisfies Partial<Record<PauseCode, Wording>>;
 
-const WORDINGS: Record<ActionId, (run: Run, surroundings: Surroundings) => Wording> = {
+const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wording> = {
   approve: (run) => {
     if (gateOf(run) === "permission") return { label: "Allow once", meaning: "allow it" };
     if (gateOf(run) !== "merge") return { label: "Approve", meaning: "go ahead with it" };
@@ -197,15 +197,15 @@ function asking(
 }
 
 /** What can be done to a run now, most needed first. The answers are to its oldest approval. */
-export function actionsOf(run: Run, surroundings: Surroundings = {}): RunAction[] {
+export function actionsOf(run: Run, circumstances: Circumstances = {}): RunAction[] {
   const ways = waysOn(run);
   const gate = gateOf(run);
   const candidates: ActionId[] = whyOnlyShown(run) ? ["compare"] : [...new Set([...ways, ...ACTION_IDS])];
   return candidates
-    .filter((id) => CONDITIONS[id](run, surroundings))
+    .filter((id) => CONDITIONS[id](run, circumstances))
     .map((id) => ({
       id,
-      ...WORDINGS[id](run, surroundings),
+      ...WORDINGS[id](run, circumstances),
       isWayOn: ways.includes(id),
       approval: gate && ways.includes(id) ? run.approvals[0]?.id : undefined,
     }));

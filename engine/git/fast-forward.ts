@@ -120,7 +120,7 @@ export async function awaitFastForwards(key: string, signal: AbortSignal): Promi
  * git has no fast-forward that insists on where it starts. If the base was set back in the instant before this one, it
  * is set back again. True if it was.
  */
-export async function takeBackIfMisplaced(project: Git, { base, tip, commit }: Move): Promise<boolean> {
+export async function setBackIfMisplaced(project: Git, { base, tip, commit }: Move): Promise<boolean> {
   const reflog = ifExists(() => readFileSync(join(commonDirOf(project.cwd) ?? "", "logs/refs/heads", base), "utf8"));
   const moves = (reflog ?? "")
     .trimEnd()

@@ -38,9 +38,9 @@ interface Parts {
 
 /** Every route. Their order matters: each guard covers all that come after it. */
 export function createApp({ credentials, projects, programs, ready, pairingCode }: Parts): Hono {
-  const managerOf = ({ req }: Context): HostedProject => projects.manager(req.param("project"));
+  const projectOf = ({ req }: Context): HostedProject => projects.find(req.param("project"));
   const seamOf = (context: Context): Seam =>
-    managerOf(context).seam(clientNameOf(context.req), Boolean(context.req.header(AGENT_HEADER)));
+    projectOf(context).seam(clientNameOf(context.req), Boolean(context.req.header(AGENT_HEADER)));
   const app = new Hono();
   app.onError(respondWithError);
   app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }), refuseForeigners);
@@ -73,11 +73,11 @@ export function createApp({ credentials, projects, programs, ready, pairingCode 
   app.get(`${API_ROOT}/openapi.json`, (context) => context.json(openApiDocument(originOf(context))));
   app.get(`${API_ROOT}/projects`, (context) => context.json(projects.list(originOf(context))));
   app.post(`${PROJECT}/pairing-codes`, (context) =>
-    context.json(pairingCode(managerOf(context).root, originOf(context)), 201),
+    context.json(pairingCode(projectOf(context).root, originOf(context)), 201),
   );
   app.get(`${PROJECT}/runs/:run/tool-output/:call`, (context) => {
     const { run, call } = context.req.param();
-    return textFile(managerOf(context).outputFile({ run, call }), context.req.header("Range"));
+    return textFile(projectOf(context).outputFile({ run, call }), context.req.header("Range"));
   });
   for (const name of OPERATION_NAMES) {
     const { method, path, status } = routeOf(name);

@@ -6,25 +6,25 @@ import type { HostedProject } from "../host/hosted-project.ts";
 
 /** The projects that a server offers. Only its own process can add one: no request opens a folder. */
 export class Projects {
-  readonly #managers = new Map<string, HostedProject>();
+  readonly #hosted = new Map<string, HostedProject>();
 
-  add(manager: HostedProject): void {
-    this.#managers.set(projectIdOf(manager.root), manager);
+  add(hosted: HostedProject): void {
+    this.#hosted.set(projectIdOf(hosted.root), hosted);
   }
 
-  manager(id = ""): HostedProject {
-    const manager = this.#managers.get(id);
-    if (manager) return manager;
+  find(id = ""): HostedProject {
+    const hosted = this.#hosted.get(id);
+    if (hosted) return hosted;
     throw new VibeError("not_found", `This server has no such project. GET ${API_ROOT}/projects lists those it has.`);
   }
 
   describe(id: string, origin: string): ServedProject {
-    const { root } = this.manager(id);
+    const { root } = this.find(id);
     return { id, name: basename(root), root, api: `${origin}${API_ROOT}/projects/${id}` };
   }
 
   list(origin: string): ServedProject[] {
-    return [...this.#managers.keys()].map((id) => this.describe(id, origin));
+    return [...this.#hosted.keys()].map((id) => this.describe(id, origin));
   }
 }
 

@@ -61,10 +61,10 @@ export class Server {
   }
 
   /** Offers a project, and tells local clients. */
-  serve(manager: HostedProject): ServedProject {
-    this.#projects.add(manager);
+  serve(hosted: HostedProject): ServedProject {
+    this.#projects.add(hosted);
     if (this.#http.listening) announce(this.#dataDir, this.#announcement());
-    return this.#projects.describe(projectIdOf(manager.root), this.url);
+    return this.#projects.describe(projectIdOf(hosted.root), this.url);
   }
 
   pairingCode(root: string, origin = this.url): PairingCode {

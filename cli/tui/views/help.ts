@@ -19,7 +19,7 @@ const KEYS = {
     "t  i": "Open the agent in a terminal, or sign in to it",
     c: "Cancel the run, and keep its work",
   },
-  "Take back": {
+  "Go back": {
     R: "Rewind the files to an earlier turn",
     "x  X": "Discard the run, or the rivals of a race's winner",
     u: "Undo a merge, or bring back a discarded run",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, VibeError } from "../../contract/errors.ts";
 import { listNames } from "../../contract/wording.ts";
-import { filesNamedIn, findLanded, planFastForward, takeBackIfMisplaced, type Move } from "../../git/fast-forward.ts";
+import { filesNamedIn, findLanded, planFastForward, setBackIfMisplaced, type Move } from "../../git/fast-forward.ts";
 import type { Git } from "../../git/git.ts";
 import { undoHalfWritten } from "../../git/half-written.ts";
 import { tipOf } from "../../git/repository.ts";
@@ -67,7 +67,7 @@ export async function moveBase(
  */
 export async function confirmMove(git: Git, move: Move & { at: string }, trailer: string): Promise<string | undefined> {
   const landed = await patiently(() => findLanded(git, move, trailer));
-  if (landed) return (await patiently(() => takeBackIfMisplaced(git, move))) ? undefined : landed;
+  if (landed) return (await patiently(() => setBackIfMisplaced(git, move))) ? undefined : landed;
   await undoHalfWritten(git, move, move.at).catch((error: unknown) => {
     const message = `${move.base} did not move, but its checkout holds a part of the change that could not be taken out.`;
     throw new VibeError("git_failed", `${message} ${messageOf(error)}`);

@@ -57,7 +57,7 @@ async function revert(workspace: Workspace, key: string, by: string): Promise<vo
   const landed = await findLanded(git, { base, tip: base_commit ?? "", commit: merged_commit ?? "" }, trailerOf(uuid));
   if (!landed) throw refusal(`${base} no longer has the commit of run ${id}, so there is nothing to undo.`);
 
-  // A commit that was squashed or amended can hold other work too, which is not the run's to take back.
+  // A commit that was squashed or amended can hold other work too, which is not the run's to undo.
   const range: [string, string] = [base_commit ?? "", head ?? ""];
   const isWhole = (await hasCommit(git, `${landed}^`)) && (await holdsOnly(git, landed, range));
   const result = await commitRevert(git, { tip, landed, uuid, part: isWhole ? undefined : { range, title } });
