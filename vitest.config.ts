@@ -1,7 +1,8 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { defineConfig, type ViteUserConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { filesOf, refuseUngroupedTests } from "./e2e/groups.ts";
+import { memoryFolder } from "./e2e/support/memory-folder.ts";
 import { skipReporter } from "./e2e/support/skip-reporter.ts";
 
 /** For tests that make a world. The configs of the benchmarks and the screenshots start from it too. */
@@ -29,7 +30,14 @@ const GROUPS = [
     globalSetup: [...withWorlds.globalSetup, "e2e/support/package-folder.ts"],
   },
   { ...withWorlds, name: "interfaces", include: filesOf("interfaces") },
-  { ...withWorlds, name: "engine", include: filesOf("engine") },
+  {
+    ...withWorlds,
+    name: "engine",
+    include: filesOf("engine"),
+    // A worker forks for each git, and a fork costs by the page: so a small heap, and huge pages for the rest.
+    execArgv: ["--max-semi-space-size=4"],
+    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1", MALLOC_ARENA_MAX: "1", TMPDIR: memoryFolder() ?? tmpdir() },
+  },
 ];
 
 class InGroupOrder extends BaseSequencer {

@@ -136,6 +136,7 @@ test("when git fails half way, resuming doesn't take the mixture for the run's w
 
   await expect(world.user.rewind(1)).rejects.toThrow("could not be taken back");
 
-  expect(world.log().state).toMatchObject({ status: "paused", progress: { rewind: null } });
+  expect(world.log().state.status).toBe("paused");
+  expect(world.log().types.filter((type) => type.startsWith("rew"))).toEqual(["rewind_started", "rewind_abandoned"]);
   expect(world.worktree().read("note.txt") + world.worktree().read("extra.txt")).toBe("two\nextra\n");
 });

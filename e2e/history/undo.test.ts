@@ -70,7 +70,8 @@ describe("undoing a merge", () => {
     await expect(world.user.undo()).rejects.toThrow(message);
 
     expect(state()).toEqual(before);
-    expect(world.log().state).toMatchObject({ outcome: "merged", progress: { revert: null } });
+    expect(world.log().state.outcome).toBe("merged");
+    expect(world.log().all("revert_abandoned")).toHaveLength(world.log().all("revert_started").length);
   });
 
   test("asked for twice at once beside a landing, happens once and loses neither", async () => {
