@@ -166,7 +166,7 @@ test("a refusal leaves the gate as it was", async () => {
   expect((await asAgent.ended).json.error.code).toBe("forbidden");
   expect((await world.vibe("pr", "1a", "--branch", "main")).stderr).toContain("can't come from a branch named main");
   expect((await world.vibe("pr", "1a", "--branch", "a:b")).exitCode).toBe(2);
-  expect((await world.vibe("pr", "1a", "--remote", "other")).stderr).toContain("--remote: origin");
+  expect((await world.vibe("pr", "1a", "--remote", "other")).stderr).toMatch(/: origin\. .*"vibe pr 1a --remote NAME"/);
   world.project.git("remote", "remove", "origin");
   expect((await world.vibe("pr", "1a")).stderr).toContain("no remote");
   rmSync(world.bin.file("gh"));

@@ -142,7 +142,13 @@ export class Player {
     const turns = await this.#call("turns", RUN);
     const { turn } = turns[point % turns.length]!;
     this.story.push(`${this.story.pop()} to turn ${turn}`);
-    await this.#settle(await this.#call("rewind", { ...RUN, turn }));
+    const run = await this.#call("rewind", { ...RUN, turn }).catch((error: unknown) => {
+      // A lock that a person left is theirs to remove, and the refusal names it.
+      const isLocked = error instanceof BrokenPromise && error.message.includes("Another git has locked the worktree");
+      if (!isLocked || !this.story.some((step) => /^hand edit.*leave an index\.lock/.test(step))) throw error;
+      return this.#call("show", RUN);
+    });
+    await this.#settle(run);
   }
 
   async #discardInMidTurn(): Promise<void> {

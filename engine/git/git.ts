@@ -1,7 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
-import { simpleGit } from "simple-git";
-import { messageOf, VibeError } from "../contract/errors.ts";
+import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ownTurn } from "../system/wakeup.ts";
 
@@ -19,7 +21,7 @@ export function pathspecs(paths: string[], magic = "literal"): string {
   return paths.map((path) => `:(${magic})${path}\0`).join("");
 }
 
-const OWN_CONFIG_KEYS = ["core.hooksPath", "core.quotePath", "core.safecrlf", "gc.auto", "maintenance.auto"];
+const KILLED = -1;
 
 export interface GitResult {
   code: number;
@@ -62,35 +64,19 @@ export class Git {
   async run(args: string[], { expect = [0], input }: RunOptions = {}): Promise<GitResult> {
     // With no optional locks, looking at a repository never gets in the way of the user's own git.
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_MESSAGES: "C", LANGUAGE: "C" };
-    let result: GitResult | undefined;
     await ownTurn();
-    try {
-      await simpleGit({
-        baseDir: this.cwd,
-        allowEnvironment: Object.keys(env),
-        allowConfig: [...OWN_CONFIG_KEYS, ...configKeysIn(env)],
-        completion: { onClose: true, onExit: false },
-        input: () => input,
-        // simple-git's own rule takes a silent failure for a success, so the exit code is judged below.
-        errors: (_error, { exitCode, stdOut, stdErr }) => {
-          result = { code: exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString().trim() };
-          return undefined;
-        },
-      })
-        .env(env)
-        // simple-git sleeps 50 ms after a command that prints nothing, unless it has seen a data event.
-        .outputHandler((_command, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))))
-        .raw(args);
-    } catch (error) {
-      throw new VibeError("git_failed", `git could not run in ${this.cwd}: ${messageOf(error)}`);
-    }
-    if (result && expect.includes(result.code)) return result;
-    if (result?.stderr.includes("spawn git ENOENT")) {
-      throw new VibeError("git_failed", "git is not on your PATH. Install git, then try again.");
-    }
+    const result = await spawnGit(args, this.cwd, env, input).catch((error: unknown) => {
+      // The system gives the same code for a missing program and a missing folder.
+      const isMissing = systemCode(error) === "ENOENT";
+      if (isMissing && existsSync(this.cwd))
+        throw new VibeError("git_failed", "git is not on your PATH. Install git, then try again.");
+      const cause = isMissing ? "the folder does not exist." : messageOf(error);
+      throw new VibeError("git_failed", `git could not run in ${this.cwd}: ${cause}`);
+    });
+    if (expect.includes(result.code)) return result;
     const verb = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
-    const ending = result && result.code > 0 ? `exit code ${result.code}` : "it was killed";
-    throw new VibeError("git_failed", `git ${verb} failed: ${result?.stderr || ending}`);
+    const ending = result.code === KILLED ? "it was killed" : `exit code ${result.code}`;
+    throw new VibeError("git_failed", `git ${verb} failed: ${result.stderr || ending}`);
   }
 
   /** The output without its last line break. */
@@ -114,7 +100,16 @@ export class Git {
   }
 }
 
-/** The user's own `GIT_CONFIG_KEY_n`, which simple-git would otherwise warn about. */
-function configKeysIn(env: Environment): string[] {
-  return Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? [key] : []));
+/** A run calls git dozens of times, so this does no more than it must. */
+async function spawnGit(args: string[], cwd: string, env: Environment, input: string | undefined): Promise<GitResult> {
+  const stdin = input === undefined ? "ignore" : "pipe";
+  const child = spawn("git", args, { cwd, env, stdio: [stdin, "pipe", "pipe"], windowsHide: true });
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+  child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+  // git may end before it has read everything, and its exit code then says why.
+  child.stdin?.on("error", () => {}).end(input);
+  const [code] = (await once(child, "close")) as [number | null];
+  return { code: code ?? KILLED, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
 }

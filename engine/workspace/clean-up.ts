@@ -5,7 +5,7 @@ import { removeRefLocks, setRef } from "../git/commit.ts";
 import { ABSENT, changedEntries } from "../git/diff.ts";
 import type { LooseFile } from "../git/loose-files.ts";
 import { stashesOf } from "../git/reflog.ts";
-import { commitOfRef, tipOf } from "../git/repository.ts";
+import { commitOfRef, isAncestor, tipOf } from "../git/repository.ts";
 import { withStagedCopy } from "../git/stage.ts";
 import { keepFiles, unitsOf, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree } from "./mend.ts";
@@ -97,8 +97,10 @@ async function keepCommits(workspace: Workspace, inventory: Inventory | undefine
     return [];
   }
   // Somebody may have worked there since. What is only missing was moved out by a clean-up that was cut short.
-  const since = inventory ? await changedEntries(git, earlier, inventory.files) : [];
-  if (since.every(({ mode }) => mode === ABSENT)) return commits.flatMap((commit) => commit ?? []);
+  const hasLaterWork = inventory
+    ? (await changedEntries(git, earlier, inventory.files)).some(({ mode }) => mode !== ABSENT)
+    : tip && !(await isAncestor(git, tip, earlier));
+  if (!hasLaterWork) return commits.flatMap((commit) => commit ?? []);
   const leftover = keptRefOf(journal.run, "leftover");
   const commit = await commitOf(workspace, inventory?.files, [...commits, await commitOfRef(git, leftover)]);
   await journal.write({ type: "notice", message: `Later edits in the worktree are kept at ${leftover}.` });
