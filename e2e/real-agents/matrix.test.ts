@@ -58,7 +58,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
 
     test("is cancelled with no process left", async () => {
       const { world, model, log } = await setUp();
-      model.follow([{ tool: agent.shell(`node -e "setInterval(() => {}, 1000)"`) }]);
+      model.follow([{ tool: agent.shell(`node -e "setInterval(() => {}, 1000)"`, true) }]);
       const owner = world.start("run", "Never finish", "--permissions", "all");
       await log.event("tool_called");
       await expect.poll(() => world.processes().some(({ command }) => command.startsWith("node -e"))).toBe(true);
@@ -147,7 +147,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
     test("works, and its commands don't inherit Electron's variable", async () => {
       const { world, model, log } = await setUp();
       rmSync(world.bin.file("node"));
-      model.follow([{ tool: agent.shell("printenv > env.txt") }, { text: "Done." }]);
+      model.follow([{ tool: agent.shell("printenv > env.txt", true) }, { text: "Done." }]);
 
       const args = [BUILT_CLI, "run", "Show the environment", "--permissions", "all", "--no-wait"];
       await world.spawn(ELECTRON, args, { env: { ELECTRON_RUN_AS_NODE: "1" } }).ended;

@@ -24,7 +24,8 @@ interface RealAgent {
   login: Files;
   /** Calls of its own tools. */
   write(path: string, content: string): Tool;
-  shell(command: string): Tool;
+  /** @param isAllAllowed Whether the run allows everything, as a real model would know. */
+  shell(command: string, isAllAllowed?: boolean): Tool;
   /** Has its own CLI continue a conversation, answer one prompt and leave. */
   headless(resumeArgs: string[], prompt: string): string[];
 }
@@ -62,9 +63,12 @@ export const REAL_AGENTS = {
     },
     write: (path, content) =>
       throughScript("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+${content}*** End Patch`),
-    // It asks only about a command that is to run outside its sandbox.
-    shell: (cmd) =>
-      throughScript("exec_command", { cmd, sandbox_permissions: "require_escalated", justification: "A test" }),
+    // It asks only about a command that is to run outside its sandbox, and refuses that wish when it has none.
+    shell: (cmd, isAllAllowed) =>
+      throughScript("exec_command", {
+        cmd,
+        ...(!isAllAllowed && { sandbox_permissions: "require_escalated", justification: "A test" }),
+      }),
     headless: (resumeArgs, prompt) => ["exec", ...resumeArgs, prompt],
   },
   gemini: {
