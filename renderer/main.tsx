@@ -1,17 +1,18 @@
 import "@fontsource-variable/inter";
 import "@fontsource-variable/jetbrains-mono";
-import "./ui/theme.css";
-import "./ui/ui.css";
 import { createRoot } from "react-dom/client";
 import type { Signal } from "../engine/contract/desktop.ts";
 import { App } from "./app/app.tsx";
 import { shell } from "./connection/bridge.ts";
 import { refreshProject } from "./connection/queries.ts";
 import { bindKeys, runCommand } from "./state/commands.ts";
-import { navigate, restoreRoute } from "./state/route.ts";
+import { restoreRoute } from "./state/last-route.ts";
+import { navigate } from "./state/route.ts";
 import { followFeed } from "./state/runs.ts";
 import { loadSaved } from "./state/saved.ts";
 import { useWindowState } from "./state/window.ts";
+import "./ui/theme.css";
+import "./ui/ui.css";
 
 function obey(signal: Signal): void {
   if (signal.type === "show_run") navigate({ screen: "run", run: signal.run });

@@ -1,5 +1,4 @@
 import { useSyncExternalStore } from "react";
-import { readSaved, save } from "./saved.ts";
 
 const PLAIN_SCREENS = ["new", "settings", "agents", "history"] as const;
 export type PlainScreen = (typeof PLAIN_SCREENS)[number];
@@ -25,13 +24,6 @@ export function useRoute(): Route {
 /** The tab that the address names, on a screen that has tabs. */
 export function useTab(): string | undefined {
   return useSyncExternalStore(onNavigation, () => location.hash.split("?")[1]);
-}
-
-/** Goes back to the screen that the window last showed, and remembers each one from now on. */
-export function restoreRoute(): void {
-  const last = readSaved("route");
-  if (!location.hash && typeof last === "string") history.replaceState(null, "", last);
-  onNavigation(() => save("route", location.hash));
 }
 
 export function onNavigation(listener: () => void): () => void {
