@@ -14,8 +14,9 @@ const context = new Context(args);
 
 function report(cause: unknown): void {
   const error = VibeError.from(cause);
-  if (context.json) printJson({ error });
-  else warn(context.withRemedy(error));
+  const message = context.withRemedy(error);
+  if (context.json) printJson({ error: { ...error.toJSON(), message } });
+  else warn(message);
   process.exitCode = error.code === "invalid_input" ? EXIT.usage : EXIT.failed;
 }
 

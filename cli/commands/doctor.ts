@@ -30,7 +30,8 @@ export function addDoctor(program: Command, context: Context): void {
         context.json ? undefined : (diagnosis) => show(diagnosis, context),
       );
       const problems = diagnoses.filter(({ verdict }) => verdict === "problem").length;
-      context.output(diagnoses, () => ["", problems > 0 ? `${count(problems, "problem")} to fix.` : "No problems."]);
+      const worded = diagnoses.map((diagnosis) => ({ ...diagnosis, message: context.withRemedy(diagnosis) }));
+      context.output(worded, () => ["", problems > 0 ? `${count(problems, "problem")} to fix.` : "No problems."]);
       if (problems > 0) process.exitCode = EXIT.failed;
     });
 }

@@ -120,7 +120,8 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         await world.vibe("run", "Say hello", "--profile", "direct");
 
         expect(log.state).toMatchObject({ reason_code: "sign_in", queue: [{ text: "Say hello" }] });
-        expect(log.state.reason).toContain(`vibe launch ${id} --sign-in`);
+        expect(log.state.remedy).toEqual({ action: "sign_in", target: id });
+        expect((await world.vibe("show", "1a")).stdout).toContain(`vibe launch ${id} --sign-in`);
       });
     }
 

@@ -65,5 +65,7 @@ export function withCommand(
   const label = remedy && remedyLabel(remedy);
   if (!label) return message;
   const command = commandOf(REMEDIES[remedy.action].words(remedy.target ?? ""));
-  return `${message}${message.includes("\n") ? "\n" : " "}${label} with "${command}".`;
+  const offer = `${label} with "${command}".`;
+  // One CLI process can pass on another's error.
+  return message.includes(`${label} with "`) ? message : `${message}${message.includes("\n") ? "\n" : " "}${offer}`;
 }
