@@ -54,7 +54,8 @@ async function killAfterEachType(trial: Trial): Promise<void> {
       tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
-    if (!last.some((type) => /^(run_started|landing_started|work_kept)$/.test(type))) await trial.checkRecovery();
+    if (!last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept)$/.test(type)))
+      await trial.checkRecovery();
   }
 }
 

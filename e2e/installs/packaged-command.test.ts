@@ -36,7 +36,7 @@ suite("the packaged app's vibe command", whyNoPackage(), () => {
 
     const command = world.data.file("bin/vibe");
     const vibe = (...args: string[]) => world.spawn(command, args).ended;
-    expect(world.data.read("bin/vibe")).toContain(`exec '${program}'`);
+    expect(world.data.read("bin/vibe")).toContain(`exec ${program} `);
     await vibe("integrate", "add", "claude");
     const entry = JSON.parse(world.home.read(".claude.json")).mcpServers.vibe;
     const { call, close } = await connect({ ...entry, cwd: world.project.path, env: world.env });
