@@ -35,7 +35,11 @@ test("each problem is named with its remedy, and the rest is still checked", asy
     "Profile work": expect.stringContaining("UNSET is not set"),
     locked: expect.stringContaining("Sign in to locked"),
     broken: expect.stringMatching(/code 7.*No such module/s),
-    "Default agent": expect.stringContaining("vibe agents install codex"),
+    "Default agent": expect.stringContaining("Codex is not installed"),
+  });
+  expect(findings.find(({ subject }) => subject === "Default agent")?.remedy).toEqual({
+    action: "install_agent",
+    target: "codex",
   });
 });
 
