@@ -50,6 +50,22 @@ describe("a commit that the user drops doesn't come back, if they drop it", () =
   });
 });
 
+test("an approval doesn't hold for less than was approved, when the base had a part of it and drops that", async () => {
+  const world = createWorld({ script: { turns: [[{ shell: "echo a > a; echo b > b" }]] } });
+  const user = await userOf(world);
+  await user.run();
+  world.project.commit({ b: "b\n" });
+  const latch = createLatch(world);
+  world.project.write({ ".git/hooks/pre-commit": `#!/bin/sh\n${latch.command}\n` });
+  const approving = user.approve();
+  await latch.reached();
+  world.project.git("reset", "--hard", "HEAD~");
+  latch.open();
+
+  expect((await approving).approvals).toMatchObject([{ cautions: [expect.stringContaining("altered the change")] }]);
+  expect(world.project.git("ls-files")).toBe("README.md");
+});
+
 test("a landing stands if the user commits on it and drops that again before it is confirmed", async () => {
   const world = createWorld();
   const user = await userOf(world);

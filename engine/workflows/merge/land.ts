@@ -1,5 +1,7 @@
 import { messageOf } from "../../contract/errors.ts";
 import { FailurePause, Pause } from "../../contract/pause.ts";
+import type { Run } from "../../contract/run.ts";
+import { approvedAt, gate } from "../../contract/stages/gate.ts";
 import { merge } from "../../contract/stages/merge.ts";
 import { trailerOf } from "../../git/land.ts";
 import { tipOf } from "../../git/repository.ts";
@@ -65,7 +67,8 @@ export async function settle(workspace: Workspace): Promise<boolean> {
 
 async function catchUp(workspace: Workspace, tip: string): Promise<void> {
   const { journal, git, worktree } = workspace;
-  const { base, base_commit: known, head } = journal.run;
+  const { base } = journal.run;
+  const wanted = wantedChange(journal.run);
   const status = await mergeBase(workspace, tip);
   const problems = await alignSubmodules(worktree.git, worktree.project);
   for (const message of problems) journal.append({ type: "notice", message });
@@ -74,7 +77,7 @@ async function catchUp(workspace: Workspace, tip: string): Promise<void> {
   const commit = await commitWorktree(workspace, status, tip, `Merge ${base}`);
   const changes = await changesOf(workspace, tip, commit);
   // Before the merge, so that a log which is cut between the two keeps no approval.
-  if (!(await isSameChange(git, [known ?? "", head ?? ""], [tip, commit]))) {
+  if (!(await isSameChange(git, wanted, [tip, commit]))) {
     journal.append({
       type: "caution_raised",
       text: `Merging the newer ${base} altered the change, though git saw no conflict.`,
@@ -84,4 +87,11 @@ async function catchUp(workspace: Workspace, tip: string): Promise<void> {
   forgetMerge(worktree);
   if (changes.files === 0)
     throw new Pause("no_changes", `${base} already has this change. Discard the run, or ask for more.`);
+}
+
+/** An approved change is taken as it was approved: a base that had a part of it may since have dropped that part. */
+function wantedChange(run: Run): [from: string, to: string] {
+  const { reviewed_base } = gate.stateOf(run);
+  if (approvedAt(run) && reviewed_base && run.reviewed_commit) return [reviewed_base, run.reviewed_commit];
+  return [run.base_commit ?? "", run.head ?? ""];
 }
