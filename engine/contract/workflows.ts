@@ -1,8 +1,7 @@
-import { isAccepted } from "./parts/documents.ts";
 import type { Run } from "./run.ts";
 import type { Gate, ProjectConfig, UserConfig, Workflow } from "./settings.ts";
 import { WORKFLOWS } from "./stages/workflows.ts";
-import { DocumentKind, type Phase } from "./values.ts";
+import type { Phase } from "./values.ts";
 
 export const WORKFLOW_PHASES = Object.fromEntries(
   Object.entries(WORKFLOWS).map(([name, stages]) => [name, [...new Set(stages.flatMap(({ phase }) => phase ?? []))]]),
@@ -30,9 +29,4 @@ export function configuredWorkflow(user: UserConfig, project: ProjectConfig): Wo
 /** False for a workflow that a later Vibe added. */
 export function hasPhase({ settings }: Run, phase: Phase): boolean {
   return WORKFLOW_PHASES[settings.workflow]?.includes(phase) ?? false;
-}
-
-/** The first document that is still to be written or approved. The build waits until there is none. */
-export function pendingDocument(run: Run): DocumentKind | undefined {
-  return DocumentKind.options.find((kind) => hasPhase(run, kind) && !isAccepted(run, kind));
 }

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { FailurePause } from "../contract/pause.ts";
+import { notices } from "../contract/transitions.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
 import { recentSubjects } from "../git/commit.ts";
 import { checkoutHookOf } from "../git/hooks.ts";
@@ -45,7 +46,7 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
     whileChanging(workspace, false, () => worktree.populate()),
     pin(workspace, head),
   ]);
-  for (const message of await alignSubmodules(worktree.git, git)) journal.append({ type: "notice", message });
+  journal.append(...notices(await alignSubmodules(worktree.git, git)));
 
   const { copy, setup } = journal.run.settings;
   const hook = await checkoutHookOf(git, worktree);

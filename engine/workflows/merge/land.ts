@@ -3,6 +3,7 @@ import { FailurePause, Pause } from "../../contract/pause.ts";
 import type { Run } from "../../contract/run.ts";
 import { approvedAt, gate } from "../../contract/stages/gate.ts";
 import { merge } from "../../contract/stages/merge.ts";
+import { notices } from "../../contract/transitions.ts";
 import { trailerOf } from "../../git/land.ts";
 import { tipOf } from "../../git/repository.ts";
 import { isSameChange } from "../../git/same-change.ts";
@@ -71,7 +72,7 @@ async function catchUp(workspace: Workspace, tip: string): Promise<void> {
   const wanted = wantedChange(journal.run);
   const status = await mergeBase(workspace, tip);
   const problems = await alignSubmodules(worktree.git, worktree.project);
-  for (const message of problems) journal.append({ type: "notice", message });
+  journal.append(...notices(problems));
   if (status.unmerged.size > 0) return handOverMerge(workspace, status);
 
   const commit = await commitWorktree(workspace, status, tip, `Merge ${base}`);
