@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { APP_READY_LINE } from "../../engine/contract/desktop.ts";
+import { shellWord } from "../../engine/system/shell-word.ts";
 import { displayForTest, SANDBOX_FLAGS } from "../support/desktop.ts";
 import { packagedApp, PACKAGING_MS, whyNoPackage } from "../support/packaged-app.ts";
 import { suite } from "../support/suite.ts";
@@ -36,7 +37,7 @@ suite("the packaged app's vibe command", whyNoPackage(), () => {
 
     const command = world.data.file("bin/vibe");
     const vibe = (...args: string[]) => world.spawn(command, args).ended;
-    expect(world.data.read("bin/vibe")).toContain(`exec ${program} `);
+    expect(world.data.read("bin/vibe")).toContain(`exec ${shellWord(program)} `);
     await vibe("integrate", "add", "claude");
     const entry = JSON.parse(world.home.read(".claude.json")).mcpServers.vibe;
     const { call, close } = await connect({ ...entry, cwd: world.project.path, env: world.env });
