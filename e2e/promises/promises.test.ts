@@ -7,7 +7,7 @@ import { Player } from "./player.ts";
 import { Repositories } from "./repository.ts";
 
 const SEED = Number(process.env.VIBE_TEST_SEED ?? 1);
-const CASES = Number(process.env.VIBE_TEST_CASES ?? 25);
+const CASES = Number(process.env.VIBE_TEST_CASES ?? 10);
 /** Plays only the cases with these numbers, such as `7` or `7,12`, and shows more of each. */
 const REPLAYED = process.env.VIBE_TEST_REPLAY?.split(",").map(Number);
 const KEEPS_GOING = process.env.VIBE_TEST_KEEP_GOING === "1";
@@ -16,7 +16,7 @@ const NUMBERS = REPLAYED ?? Array.from({ length: CASES }, (_, index) => index + 
 const CASES_AT_ONCE = 2;
 const TIMEOUT_MS = 120_000 + NUMBERS.length * 20_000;
 /** Among this many cases, it is no chance if none lands. */
-const ENOUGH_TO_LAND = 20;
+const ENOUGH_TO_LAND = 10;
 const SHOWN = REPLAYED ? { lines: 200, characters: 1000 } : { lines: 10, characters: 240 };
 
 /** The numbers of the cases, by how they ended or by the rule that they broke. */

@@ -56,22 +56,6 @@ suite("the real Claude Code adapter", whyNoRealAgent("claude"), () => {
     expect(model.requests.at(-1)!.conversation).toContain("One file is enough");
   });
 
-  test("remembers the conversation in a new process, and still asks", async () => {
-    const { world, model, log } = await worldWithClaude();
-    model.follow([{ tool: write("bird.txt", "heron\n") }, { text: "The password is KESTREL." }]);
-    await world.vibe("run", "Name a bird", "--no-wait");
-
-    model.follow([{ tool: bash("node -p 1 > more.txt") }, { text: "Done." }]);
-    world.start("send", "1a", "Add one more");
-    await log.permission();
-    await world.vibe("approve", "1a");
-    await log.gate(2);
-
-    expect(log.all("agent_started").map(({ memory }) => memory)).toEqual(["fresh", "resumed"]);
-    expect(model.requests.at(-1)!.conversation).toContain("KESTREL");
-    expect(log.text.match(/KESTREL/g)).toHaveLength(1);
-  });
-
   test("still asks after it enters plan mode by itself, and is put back, also in a resumed conversation", async () => {
     const { world, model, log } = await worldWithClaude();
     const outside = world.folder("outside");

@@ -9,7 +9,7 @@ import { DUMMY_KEY, REAL_AGENTS, addRealAgent, whyNoRealAgent, type RealAgentId 
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 
-// One test starts a heavy agent up to three times.
+// A start of an agent costs seconds, so one test shows all that it can with each, and makes up to four.
 vi.setConfig({ testTimeout: 300_000 });
 
 for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
@@ -21,9 +21,12 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
   }
 
   suite(`the real ${id}, installed by Vibe and given a profile`, whyNoRealAgent(id), () => {
-    test("streams text, asks permission, has its command traced, and lands a change", async () => {
+    test("works, resumes with its memory, is continued by its own CLI, is briefed, and lands", async () => {
       const { world, model, log } = await setUp();
-      const login = Object.keys(agent.login).map((file) => world.home.read(file));
+      const login = () => Object.keys(agent.login).map((file) => world.home.read(file));
+      const ownLogin = login();
+
+      // It streams text, asks permission, and has its command traced.
       const command = `node -p "require('./answer.cjs') * 7 + process.env.VIBE_PROFILE"`;
       model.follow([
         () => ({
@@ -31,68 +34,59 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
           tool: agent.write(world.worktree().file("answer.cjs"), "module.exports = 6006;\n"),
         }),
         { tool: agent.shell(command) },
-        { text: `It works with ${DUMMY_KEY} today.` },
+        { text: `It works with ${DUMMY_KEY} today. The bird is a KESTREL.` },
       ]);
-      const owner = world.start("run", "Add the answer", "--check", "node answer.cjs", "--json");
-
+      const owner = world.start("run", "Add the answer", "--check", "node answer.cjs", "--no-wait");
       const { call, command: asked } = await log.permission();
       expect(asked).toContain("./answer.cjs");
       expect(log.text).toContain("I will write the file.");
       await world.vibe("approve", "1a");
-      await log.gate();
-      await world.vibe("approve", "1a");
-
-      expect((await owner.ended).exitCode).toBe(0);
-      expect(log.state).toMatchObject({ outcome: "merged", agent: id, settings: { profile: "test" } });
-      expect(world.project.git("show", "--format=", "--name-only", "main")).toBe("answer.cjs");
+      await owner.ended;
       expect(log.text).toContain("It works with [hidden] today.");
       expect((await world.vibe("trace", "1a", call!)).stdout).toContain("42042test");
       // OpenCode counts only a turn's last request, so its tokens stay unknown.
       expect(log.state.usage.input_tokens).toBe(id === "opencode" ? null : 3 * TOKENS.input);
-
-      expect([...model.keys]).toEqual([DUMMY_KEY]);
       expect(model.requests[0]!.model).toBe(agent.model);
-      expect(Object.keys(agent.login).map((file) => world.home.read(file))).toEqual(login);
-      expect((await world.spawn("grep", ["-rl", DUMMY_KEY, "."]).ended).stdout).toBe("");
-    });
+      expect(login()).toEqual(ownLogin);
 
-    test("is cancelled with no process left", async () => {
-      const { world, model, log } = await setUp();
-      model.follow([{ tool: agent.shell(`node -e "setInterval(() => {}, 1000)"`, true) }]);
-      const owner = world.start("run", "Never finish", "--permissions", "all");
-      await log.event("tool_called");
-      await expect.poll(() => world.processes().some(({ command }) => command.startsWith("node -e"))).toBe(true);
-
-      await world.vibe("cancel", "1a");
-
-      expect((await owner.ended).exitCode).toBe(130);
-      expect(world.processes()).toEqual([]);
-    });
-
-    test("resumes with its memory and still asks, and is briefed once its id is stale", async () => {
-      const { world, model, log } = await setUp();
-      model.follow([{ text: "The bird is a KESTREL." }]);
-      await world.vibe("run", "Name a bird");
-
+      // A new process has its memory, and still asks.
       model.follow([{ tool: agent.shell("node -p 1 | tee bird.txt") }, { text: "Written." }]);
-      const owner = world.start("send", "1a", "Write it down");
-      await log.permission();
+      const sender = world.start("send", "1a", "Write it down", "--no-wait");
+      await log.permission(2);
       await world.vibe("approve", "1a");
-      await owner.ended;
+      await sender.ended;
       expect(model.requests.at(-1)!.conversation).toContain("KESTREL");
       expect(log.text.match(/KESTREL/g)).toHaveLength(1);
 
+      // Its own CLI continues the conversation, with the same profile.
+      model.follow([{ text: "Hello from the profile." }]);
+      const { env, data } = world;
+      const entry = findAgent(data.path, id);
+      const request = { env, cwd: world.worktree().path, profile: "test" };
+      const plan = await planTerminalLaunch(entry, { env, dataDir: data.path, programs: "" }, request);
+      const resumeArgs = entry.terminal!.resume_args!.map((arg) => arg.replace("${session}", log.state.session!.id));
+      const cli = await world.spawn(plan.command, [...plan.args, ...agent.headless(resumeArgs, "Go on")], plan).ended;
+      expect(cli).toMatchObject({ stdout: expect.stringContaining("Hello from the profile.") });
+      expect(model.requests.at(-1)!.conversation).toContain("KESTREL");
+      expect(plan.args.join(" ")).not.toContain(DUMMY_KEY);
+
+      // Once its id is stale, it is briefed.
       const stores = readdirSync(world.home.path).filter((name) => name !== ".gitconfig");
       for (const path of [...stores.map((name) => world.home.file(name)), world.data.file("homes")]) {
         rmSync(path, { recursive: true, force: true });
       }
       world.home.write(agent.login);
-      await world.vibe("send", "1a", "Name another");
-
+      await world.vibe("send", "1a", "Name another", "--no-wait");
       expect(log.all("agent_started").map(({ memory }) => memory)).toEqual(["fresh", "resumed", "briefed"]);
       expect(log.all("session_lost")).toHaveLength(1);
-      expect(model.requests.at(-1)!.conversation).toMatch(/Name a bird.*KESTREL.*Name another/s);
+      expect(model.requests.at(-1)!.conversation).toMatch(/Add the answer.*KESTREL.*Name another/s);
       expect(log.state.status).toBe("waiting");
+
+      expect((await world.vibe("approve", "1a")).exitCode).toBe(0);
+      expect(log.state).toMatchObject({ outcome: "merged", agent: id, settings: { profile: "test" } });
+      expect(world.project.git("show", "--format=", "--name-only", "main")).toBe("answer.cjs\nbird.txt");
+      expect([...model.keys]).toEqual([DUMMY_KEY]);
+      expect((await world.spawn("grep", ["-rl", DUMMY_KEY, "."]).ended).stdout).toBe("");
     });
 
     test("pauses for a refused key and for a model's error, and keeps the prompt", async () => {
@@ -124,38 +118,26 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         expect((await world.vibe("show", "1a")).stdout).toContain(`vibe launch ${id} --sign-in`);
       });
     }
-
-    test("has its conversation continued by its own CLI, with the same profile", async () => {
-      const { world, model, log } = await setUp();
-      model.follow([{ text: "The bird is a KESTREL." }, { text: "Hello from the profile." }]);
-      await world.vibe("run", "Name a bird");
-      const { env, data } = world;
-      const entry = findAgent(data.path, id);
-      const request = { env, cwd: world.worktree().path, profile: "test" };
-      const plan = await planTerminalLaunch(entry, { env, dataDir: data.path, programs: "" }, request);
-      const resumeArgs = entry.terminal!.resume_args!.map((arg) => arg.replace("${session}", log.state.session!.id));
-
-      const cli = await world.spawn(plan.command, [...plan.args, ...agent.headless(resumeArgs, "Go on")], plan).ended;
-
-      expect(cli).toMatchObject({ stdout: expect.stringContaining("Hello from the profile.") });
-      expect(model.requests.at(-1)!.conversation).toContain("KESTREL");
-      expect([...model.keys]).toEqual([DUMMY_KEY]);
-      expect(plan.args.join(" ")).not.toContain(DUMMY_KEY);
-    });
   });
 
   suite(`the real ${id} on the desktop app's own Node`, whyNoRealAgent(id) ?? whyNoDesktop(), () => {
-    test("works, and its commands don't inherit Electron's variable", async () => {
+    test("takes a turn without Electron's variable, and is cancelled in the next with no process left", async () => {
       const { world, model, log } = await setUp();
       rmSync(world.bin.file("node"));
-      model.follow([{ tool: agent.shell("printenv > env.txt", true) }, { text: "Done." }]);
-
-      const args = [BUILT_CLI, "run", "Show the environment", "--permissions", "all", "--no-wait"];
-      await world.spawn(ELECTRON, args, { env: { ELECTRON_RUN_AS_NODE: "1" } }).ended;
-
-      expect(log.state).toMatchObject({ status: "waiting", reason: null });
+      const shell = (command: string) => ({ tool: agent.shell(command, true) });
+      model.follow([shell("printenv > env.txt"), { text: "Done." }, shell("tail -f env.txt")]);
+      const vibe = (...args: string[]) =>
+        world.spawn(ELECTRON, [BUILT_CLI, ...args], { env: { ELECTRON_RUN_AS_NODE: "1" } });
+      const owner = vibe("run", "Never finish", "--permissions", "all", "--check", "false");
+      expect(await log.event("turn_finished")).toMatchObject({ complete: true });
+      await expect.poll(() => world.processes().some(({ command }) => command.startsWith("tail -f"))).toBe(true);
       expect(world.worktree().read("env.txt")).toContain("VIBE_RUN=1a");
       expect(world.worktree().read("env.txt")).not.toContain("ELECTRON_RUN_AS_NODE");
+
+      await vibe("cancel", "1a").ended;
+
+      expect((await owner.ended).exitCode).toBe(130);
+      expect(world.processes()).toEqual([]);
     });
   });
 }

@@ -1,10 +1,10 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { BrowserContextOptions, Page } from "@playwright/test";
 import { onTestFinished, test } from "vitest";
 import { whyNoDesktop } from "../support/desktop.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
+import { violationsIn } from "../window/auditor.ts";
 import { button, expect, field, openWindow, showRun, startTask } from "../window/window.ts";
 import { openBrowser, WHY_NO_CHROMIUM } from "./chromium.ts";
 import { interruptStart, serve } from "./serve.ts";
@@ -73,7 +73,7 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
     const page = await visit(world, server.url, PHONE);
     await typeCode(page, "0000-0000");
     await expect(page.getByRole("alert")).toContainText("That code is wrong, used or expired");
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    expect(await violationsIn(page)).toEqual([]);
     await typeCode(page, server.code.toLowerCase());
 
     await field(page, "Task").fill("Write a file");

@@ -1,15 +1,24 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Envelope, EventOf, EventType } from "../../engine/contract/events.ts";
 import { fold } from "../../engine/contract/fold.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { readJsonLines } from "./json-lines.ts";
+import { parseJsonLines } from "./json-lines.ts";
 import { until } from "./until.ts";
+
+interface Reading {
+  text: string;
+  envelopes: Envelope[];
+  run: () => Run | undefined;
+}
+
+const NOTHING: Reading = { text: "", envelopes: [], run: () => undefined };
 
 /** Reads a run's log straight from the disk. Unlike a host, it never recovers or changes the run. */
 export class RunLog {
   readonly id: string;
   readonly #tasks: string;
+  #known: Reading = NOTHING;
 
   constructor(project: string, id: string) {
     this.id = id;
@@ -24,7 +33,7 @@ export class RunLog {
   }
 
   get envelopes(): Envelope[] {
-    return readJsonLines(this.file("events.jsonl"));
+    return [...this.#read().envelopes];
   }
 
   get types(): EventType[] {
@@ -33,7 +42,7 @@ export class RunLog {
 
   /** The run object. */
   get state(): Run {
-    return fold(this.envelopes)!;
+    return this.#read().run()!;
   }
 
   /** All that the agent has said. */
@@ -62,7 +71,7 @@ export class RunLog {
   /** Waits until the run has a status, and gives the run object. */
   status(status: Run["status"]): Promise<Run> {
     return until(
-      () => [fold(this.envelopes)].find((run) => run?.status === status),
+      () => [this.#read().run()].find((run) => run?.status === status),
       () => `the status ${status} in ${this.#ending()}`,
     );
   }
@@ -78,6 +87,19 @@ export class RunLog {
       () => this.all("approval_requested", { kind: "permission" }).filter(({ automatic }) => !automatic)[nth - 1],
       () => `permission request number ${nth} in ${this.#ending()}`,
     );
+  }
+
+  /** A wait looks many times, so only what has been added is parsed and folded. */
+  #read(): Reading {
+    const file = this.file("events.jsonl");
+    const whole = existsSync(file) ? readFileSync(file, "utf8") : "";
+    const text = whole.slice(0, whole.lastIndexOf("\n") + 1);
+    if (text === this.#known.text) return this.#known;
+    const before = text.startsWith(this.#known.text) ? this.#known : NOTHING;
+    const added = parseJsonLines<Envelope>(text.slice(before.text.length));
+    let run: Run | undefined;
+    this.#known = { text, envelopes: [...before.envelopes, ...added], run: () => (run ??= fold(added, before.run())) };
+    return this.#known;
   }
 
   #ending(): string {

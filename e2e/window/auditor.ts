@@ -1,4 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import axe from "axe-core";
 import { join } from "node:path";
 import type { DesktopApp } from "../support/desktop.ts";
 import { expect, setTheme } from "./window.ts";
@@ -13,9 +14,7 @@ export function auditor(desktop: DesktopApp) {
       await setTheme(desktop, theme);
       const folder = process.env.VIBE_SCREENSHOTS;
       if (folder) await page.screenshot({ path: join(folder, `${screen}-${theme}.png`) });
-      // Electron can't open the blank page that axe otherwise works in.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      for (const { id, impact, nodes } of violations) {
+      for (const { id, impact, nodes } of await violationsIn(page)) {
         if (impact === "serious" || impact === "critical")
           problems.push(`${screen}, ${theme}: ${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
       }
@@ -24,4 +23,10 @@ export function auditor(desktop: DesktopApp) {
     if (isTooWide) problems.push(`${screen} is wider than the window`);
   }
   return { audit, problems };
+}
+
+/** Loading axe costs more than an audit, and so does describing what passes. */
+export async function violationsIn(page: Page): Promise<axe.Result[]> {
+  if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
+  return page.evaluate(`axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations)`);
 }

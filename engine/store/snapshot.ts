@@ -11,8 +11,16 @@ import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
-/** A list checks one for every run. */
-const Snapshot = z.compile(lenient(foldedRunSchema()));
+/** Compiling the schema costs as much as checking this many snapshots without. A list checks one for every run. */
+const WORTH_COMPILING = 50;
+let schema: ReturnType<typeof foldedRunSchema> | undefined;
+let checked = 0;
+
+function isSnapshot(value: unknown): value is Run {
+  schema ??= lenient(foldedRunSchema());
+  if (++checked === WORTH_COMPILING) schema = z.compile(schema);
+  return z.validate(schema, value, { jitless: true });
+}
 
 /**
  * The fold of a run's log. It costs one small read and a `stat` when `run.json` is current; otherwise only what the
@@ -46,7 +54,7 @@ export async function loadRun(folder: RunFolder): Promise<Run | undefined> {
 /** The value is passed on as it was read: parsing would copy it, which costs more than the check. */
 function readSnapshot(folder: RunFolder): Run | undefined {
   const value = ifExists(() => parseJson(readFileSync(folder.snapshot, "utf8")));
-  return z.validate(Snapshot, value) ? value : undefined;
+  return value !== undefined && isSnapshot(value) ? value : undefined;
 }
 
 function adviceFor(folder: RunFolder): string {

@@ -10,6 +10,9 @@ export interface ProcessEntry {
   started: string;
 }
 
+/** A flag in `/proc/PID/stat`. A small machine has more of these than of processes. */
+const KERNEL_THREAD = 0x200000;
+
 /** A process's command line and environment, as words. Empty if it is gone or is another user's. */
 export function wordsOf(pid: number): string[] {
   if (process.platform === "linux") return (readProc(pid, "cmdline") + readProc(pid, "environ")).split("\0");
@@ -60,7 +63,8 @@ function fromProc(pid: number): ProcessEntry[] {
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, parent, group] = fields;
   const started = fields[19];
-  return started && state !== "Z" ? [{ pid, parent: Number(parent), group: Number(group), started }] : [];
+  if (!started || state === "Z" || Number(fields[6]) & KERNEL_THREAD) return [];
+  return [{ pid, parent: Number(parent), group: Number(group), started }];
 }
 
 function ps(args: string[]): string {
