@@ -65,7 +65,5 @@ export function withCommand(
   const label = remedy && remedyLabel(remedy);
   if (!label) return message;
   const command = commandOf(REMEDIES[remedy.action].words(remedy.target ?? ""));
-  const offer = `${label} with "${command}".`;
-  // One CLI process can pass on another's error.
-  return message.includes(`${label} with "`) ? message : `${message}${message.includes("\n") ? "\n" : " "}${offer}`;
+  return `${message}${message.includes("\n") ? "\n" : " "}${label} with "${command}".`;
 }

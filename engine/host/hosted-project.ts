@@ -7,14 +7,10 @@ import type { Seam } from "../contract/seam.ts";
 import { feed } from "../runs/feed.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { subscribe } from "../runs/subscription.ts";
-import { rememberProject } from "../store/known-projects.ts";
 import { locateTrace } from "../store/traces.ts";
 import type { Project } from "../tasks/project.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
 import { handlers } from "./handlers.ts";
-
-/** After these, a run has a worktree, from which the way back to its project must be known. */
-const STARTS_RUNS = new Set<OperationName>(["create", "race", "start"]);
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class HostedProject {
@@ -44,7 +40,6 @@ export class HostedProject {
         try {
           const parsed = parseInput(operations[name].input, input) as Parsed<Name>;
           if (isAgent) refuseAgent(operations[name].access, parsed);
-          if (STARTS_RUNS.has(name)) rememberProject(runs.project.dataDir, runs.project.root);
           return await handlers[name](caller, parsed);
         } catch (error) {
           throw VibeError.from(error);

@@ -11,7 +11,7 @@ import { openSession } from "../session/session.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Project } from "../tasks/project.ts";
 import { workFor } from "../workflows/all.ts";
-import { BaseClaim } from "../workflows/shared/base-claim.ts";
+import { BaseClaim } from "../workflows/common/base-claim.ts";
 import type { Means, Step } from "../workflows/work.ts";
 import { checkpoint } from "../workspace/checkpoint.ts";
 import { runEnvironment } from "../workspace/environment.ts";

@@ -10,7 +10,7 @@ import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
 import { workFor } from "../workflows/all.ts";
-import { MOVE_WAIT_MS } from "../workflows/shared/base-claim.ts";
+import { MOVE_WAIT_MS } from "../workflows/common/base-claim.ts";
 import { GIT_WAIT_MS, stopOrphans } from "../workspace/mend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { refuseForeignRun } from "./foreign.ts";

@@ -13,13 +13,14 @@ import { phaseIs } from "../contract/phases.ts";
 import { unsentDenials } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import { ownTurn, unlessAborted } from "../system/wakeup.ts";
-import { reviewerChoice, type AgentChoice } from "./agent-choice.ts";
+import type { AgentChoice } from "./agent-choice.ts";
 import { briefOf } from "./brief.ts";
 import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
 import { decidePermission } from "./permission.ts";
-import { composePrompt, composeReviewPrompt, type Order } from "./prompts.ts";
+import type { Order } from "./prompts.ts";
 import { Recorder } from "./recorder.ts";
 import { asPause } from "./refusals.ts";
+import type { Role } from "./roles.ts";
 import { SilenceWatch } from "./silence.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { unenforcedParts } from "./unenforced.ts";
@@ -42,26 +43,23 @@ export interface TurnEnd {
   complete: boolean;
 }
 
-/**
- * A run's agent, for as long as one driver needs it. It is started by the first turn. The builder carries on the run's
- * conversation, and a reviewer always starts a new one.
- */
+/** A run's agent, for as long as one driver needs it. It is started by the first turn. */
 export class Conversation {
   readonly #surroundings: Surroundings;
-  readonly #isReviewer: boolean;
+  readonly #role: Role;
   readonly #signal: AbortSignal;
   #live: Live | undefined;
   #lastWords = "";
 
-  constructor(surroundings: Surroundings, role: "builder" | "reviewer") {
+  constructor(surroundings: Surroundings, role: Role) {
     this.#surroundings = surroundings;
-    this.#isReviewer = role === "reviewer";
+    this.#role = role;
     this.#signal = surroundings.signal;
   }
 
   get #choice(): AgentChoice {
     const { project, journal } = this.#surroundings;
-    return this.#isReviewer ? reviewerChoice(project.dataDir, journal.run.settings) : journal.run.settings;
+    return this.#role.choice(project.dataDir, journal.run);
   }
 
   get isOpen(): boolean {
@@ -87,12 +85,9 @@ export class Conversation {
     const signal = AbortSignal.any([this.#signal, live.broken.signal]);
     await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !phaseIs("readOnly", journal.run.phase)));
     const { run } = journal;
-    // All that a reviewer hears of the queue is why its own requests were denied.
-    const messages = this.#isReviewer ? unsentDenials(run) : run.queue;
+    const messages = this.#role.messages(run);
     const knowsSent = run.session?.informed === true || brief !== undefined;
-    const prompt = this.#isReviewer
-      ? composeReviewPrompt(journal.folder, messages, order)
-      : composePrompt(journal.folder, { run, order, brief, knowsSent, takesImages: agent.takesImages });
+    const prompt = this.#role.prompt(journal.folder, { run, order, brief, knowsSent, takesImages: agent.takesImages });
     const turn = turnCount(run) + 1;
     live.brief = undefined;
     await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
@@ -143,9 +138,9 @@ export class Conversation {
 
   async #open(): Promise<Live> {
     const { project, journal, cwd, env } = this.#surroundings;
-    const { uuid, queue } = journal.run;
+    const { run } = journal;
     const { agent: id, profile, model } = this.#choice;
-    const session = this.#isReviewer ? null : journal.run.session;
+    const session = this.#role.session(run);
     const entry = findAgent(project.dataDir, id);
     await noticeOnce(journal, warningsFor(entry, journal.run.settings));
     const recorder = new Recorder(journal, cwd, entry);
@@ -164,7 +159,7 @@ export class Conversation {
     await ownTurn();
     const agent = new Agent({
       entry,
-      uuid,
+      uuid: run.uuid,
       mcpServers: [hostedServer(project)],
       plan,
       signal: this.#signal,
@@ -187,8 +182,7 @@ export class Conversation {
     const isResumed = session?.informed === true && !reason;
     if (!isResumed) await agent.open();
     else if (entry.tokens?.running_total) recorder.meter.startFrom(await tokensOfSession(journal, agent.sessionId));
-    const isUnderWay = !queue.some(({ kind, sent }) => kind === "task" && !sent);
-    if (!isResumed && !this.#isReviewer && isUnderWay) live.brief = await briefOf(journal.folder, journal.run);
+    if (!isResumed && this.#role.needsBrief(run)) live.brief = await briefOf(journal.folder, journal.run);
 
     if (agent.models && !profile) rememberModels(project.dataDir, entry.id, agent.models.models);
     if (plan.modelToChoose) await agent.chooseModel(plan.modelToChoose);
@@ -199,7 +193,7 @@ export class Conversation {
       session: agent.sessionId,
       memory,
       model: agent.models?.current,
-      ...(this.#isReviewer && { reviewer: true }),
+      ...this.#role.marks,
     });
     return live;
   }

@@ -1,4 +1,5 @@
 import { Conversation } from "./conversation.ts";
+import { BUILDER, REVIEWER } from "./roles.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** A run's agents, for as long as one driver needs them. */
@@ -11,7 +12,7 @@ export interface Session {
 
 export function openSession(surroundings: Surroundings): Session {
   return {
-    builder: new Conversation(surroundings, "builder"),
-    newReviewer: () => new Conversation(surroundings, "reviewer"),
+    builder: new Conversation(surroundings, BUILDER),
+    newReviewer: () => new Conversation(surroundings, REVIEWER),
   };
 }

@@ -8,7 +8,7 @@ import type { Stage } from "../contract/stages/stage.ts";
 import type { Session } from "../session/session.ts";
 import type { Processes } from "../workspace/processes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { BaseClaim } from "./shared/base-claim.ts";
+import type { BaseClaim } from "./common/base-claim.ts";
 
 /** What the driver has. A step's row picks from it the few things that the step takes. */
 export interface Means {

@@ -11,6 +11,7 @@ import { tipOf } from "../git/repository.ts";
 import { statusOf } from "../git/status.ts";
 import { alignSubmodules } from "../git/submodules.ts";
 import type { Journal } from "../store/journal.ts";
+import { rememberProject } from "../store/known-projects.ts";
 import { withLock } from "../store/lock.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { copyFiles } from "./copy-files.ts";
@@ -34,12 +35,13 @@ export async function begin({ journal, git, worktree }: Workspace): Promise<void
 
 /** Makes the worktree, or rebuilds it from the branch, and gives it all that the user's checkout has. */
 export async function prepare(workspace: Workspace, processes: Processes, signal: AbortSignal): Promise<void> {
-  const { journal, git, worktree } = workspace;
+  const { journal, git, worktree, dataDir } = workspace;
   const head = journal.run.head ?? "";
   await mendWorktree(workspace);
   // Whatever is here isn't a checkout that git can read, so nothing proves that it is safe to delete.
   if (worktree.exists && !worktree.adminDir && readdirSync(worktree.path).length > 0)
     await keepFiles(workspace, [WHOLE_WORKTREE]);
+  rememberProject(dataDir, git.cwd);
   await withLock(journal.folder.store.path, () => worktree.register(head));
   const [subjects] = await Promise.all([
     recentSubjects(git, journal.run.base_commit ?? head, EXAMPLE_SUBJECTS),

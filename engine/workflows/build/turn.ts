@@ -9,8 +9,8 @@ import type { Order } from "../../session/prompts.ts";
 import { fill, sections } from "../../session/template.ts";
 import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { proposalIn } from "../shared/commit-message.ts";
-import { takeTurn } from "../shared/take-turn.ts";
+import { proposalIn } from "../common/commit-message.ts";
+import { takeTurn } from "../common/take-turn.ts";
 
 const LAST_WORDS_CHARS = 2000;
 

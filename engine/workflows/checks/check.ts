@@ -7,7 +7,7 @@ import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { CommandResult, Processes } from "../../workspace/processes.ts";
 import { nameLeftOut, noteGenerated } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { handOverFailure } from "../shared/fix.ts";
+import { handOverFailure } from "../common/fix.ts";
 import { cautionOnConflicts, holdForConflicts } from "./conflicts.ts";
 
 /**

@@ -6,7 +6,7 @@ import { changedPaths } from "../../git/diff.ts";
 import { changesOutsideMarkers, filesWithMarkers } from "../../git/markers.ts";
 import { wholeList } from "../../store/attachments.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { askToResolve } from "../shared/fix.ts";
+import { askToResolve } from "../common/fix.ts";
 
 /** Hands files that still have markers back to the agent, and pauses for those that nobody has chosen for. True if it did. */
 export async function holdForConflicts(workspace: Workspace): Promise<boolean> {

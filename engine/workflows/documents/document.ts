@@ -10,7 +10,7 @@ import { fill, sections } from "../../session/template.ts";
 import { documentText } from "../../store/attachments.ts";
 import type { Journal } from "../../store/journal.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { takeTurn } from "../shared/take-turn.ts";
+import { takeTurn } from "../common/take-turn.ts";
 
 const TEMPLATES: Record<DocumentKind, string> = { spec: specTemplate, plan: planTemplate };
 

@@ -3,8 +3,8 @@ import { enterPhase } from "../../contract/transitions.ts";
 import { count } from "../../contract/wording.ts";
 import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { defaultMessageOf } from "../shared/commit-message.ts";
-import { cautionOnRivals } from "../shared/rivals.ts";
+import { defaultMessageOf } from "../common/commit-message.ts";
+import { cautionOnRivals } from "../common/rivals.ts";
 
 /** Asks whether the run's head may land. */
 export async function askToMerge(workspace: Workspace): Promise<void> {

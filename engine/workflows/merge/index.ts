@@ -1,6 +1,6 @@
 import { merge } from "../../contract/stages/merge.ts";
-import { BaseClaim } from "../shared/base-claim.ts";
-import { finishDelivered } from "../shared/finish.ts";
+import { BaseClaim } from "../common/base-claim.ts";
+import { finishDelivered } from "../common/finish.ts";
 import { workOf } from "../work.ts";
 import { land, settle } from "./land.ts";
 

@@ -13,10 +13,10 @@ import { changesOf, commitWorktree } from "../../workspace/checkpoint.ts";
 import { whileChanging } from "../../workspace/mend.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { BaseClaim } from "../shared/base-claim.ts";
-import { confirmMove, moveBase } from "../shared/move-base.ts";
-import { cautionOnRivals } from "../shared/rivals.ts";
-import { squash } from "../shared/squash.ts";
+import type { BaseClaim } from "../common/base-claim.ts";
+import { confirmMove, moveBase } from "../common/move-base.ts";
+import { cautionOnRivals } from "../common/rivals.ts";
+import { squash } from "../common/squash.ts";
 import { handOverMerge } from "./conflicts.ts";
 
 /** Lands the run's head on the base. If anything changes on the way, it returns early for that to be checked. */

@@ -1,6 +1,6 @@
 import { operations } from "../../contract/operations.ts";
 import { pullRequest } from "../../contract/stages/pull-request.ts";
-import { finishDelivered } from "../shared/finish.ts";
+import { finishDelivered } from "../common/finish.ts";
 import { command, workOf } from "../work.ts";
 import { publish } from "./publish.ts";
 import { requestPullRequest } from "./request.ts";

@@ -12,8 +12,8 @@ import { parseJson } from "../../system/files.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { cautionOnRivals } from "../shared/rivals.ts";
-import { squash } from "../shared/squash.ts";
+import { cautionOnRivals } from "../common/rivals.ts";
+import { squash } from "../common/squash.ts";
 import { pullRequestText } from "./text.ts";
 
 /** gh's output is read. */

@@ -16,7 +16,7 @@ import { fill, sections } from "../../session/template.ts";
 import { documentText, wholeText } from "../../store/attachments.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { takeTurn } from "../shared/take-turn.ts";
+import { takeTurn } from "../common/take-turn.ts";
 import { readVerdict, type Verdict } from "./verdict.ts";
 
 const DIFF_CHARS = 100_000;

@@ -1,6 +1,6 @@
 import { operations } from "../../contract/operations.ts";
 import { undo } from "../../contract/stages/undo.ts";
-import { BaseClaim } from "../shared/base-claim.ts";
+import { BaseClaim } from "../common/base-claim.ts";
 import { command, workOf } from "../work.ts";
 import { settleRevert, undoRun } from "./undo.ts";
 

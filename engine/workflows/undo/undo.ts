@@ -11,8 +11,8 @@ import { commitRevert, holdsOnly, undoTrailerOf } from "../../git/revert.ts";
 import { changesOf } from "../../workspace/checkpoint.ts";
 import { pin } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { BaseClaim } from "../shared/base-claim.ts";
-import { confirmMove, moveBase } from "../shared/move-base.ts";
+import { BaseClaim } from "../common/base-claim.ts";
+import { confirmMove, moveBase } from "../common/move-base.ts";
 import type { CommandContext } from "../work.ts";
 
 /** Another run can hold the base through all its checks, and this run takes no other command meanwhile. */
