@@ -14,6 +14,8 @@ export const withWorlds = {
   expect: { poll: { timeout: 30_000, interval: 25 } },
 } satisfies ViteUserConfig["test"];
 
+const IN_MEMORY = memoryFolder() ?? tmpdir();
+
 /** In the order in which they run: the quickest answer first, and short files last, so that no core ends up idle. */
 const GROUPS = [
   {
@@ -29,14 +31,14 @@ const GROUPS = [
     include: filesOf("slow"),
     globalSetup: [...withWorlds.globalSetup, "e2e/support/package-folder.ts"],
   },
-  { ...withWorlds, name: "interfaces", include: filesOf("interfaces") },
+  { ...withWorlds, name: "interfaces", include: filesOf("interfaces"), env: { TMPDIR: IN_MEMORY } },
   {
     ...withWorlds,
     name: "engine",
     include: filesOf("engine"),
     // A worker forks for each git, and a fork costs by the page: so a small heap, and huge pages for the rest.
     execArgv: ["--max-semi-space-size=4"],
-    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1", MALLOC_ARENA_MAX: "1", TMPDIR: memoryFolder() ?? tmpdir() },
+    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1", MALLOC_ARENA_MAX: "1", TMPDIR: IN_MEMORY },
   },
 ];
 

@@ -4,6 +4,9 @@ import { join } from "node:path";
 import type { DesktopApp } from "../support/desktop.ts";
 import { expect, setTheme } from "./window.ts";
 
+/** The themes differ only in their colours, so the other rules are tried in one. */
+const COLOUR_RULES = { runOnly: ["color-contrast", "link-in-text-block"] };
+
 /** Collects what is wrong with the screen in each theme. With VIBE_SCREENSHOTS=FOLDER, it also keeps a picture. */
 export function auditor(desktop: DesktopApp) {
   const { page } = desktop;
@@ -14,7 +17,7 @@ export function auditor(desktop: DesktopApp) {
       await setTheme(desktop, theme);
       const folder = process.env.VIBE_SCREENSHOTS;
       if (folder) await page.screenshot({ path: join(folder, `${screen}-${theme}.png`) });
-      for (const { id, impact, nodes } of await violationsIn(page)) {
+      for (const { id, impact, nodes } of await violationsIn(page, theme === "dark" ? {} : COLOUR_RULES)) {
         if (impact === "serious" || impact === "critical")
           problems.push(`${screen}, ${theme}: ${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
       }
@@ -26,7 +29,8 @@ export function auditor(desktop: DesktopApp) {
 }
 
 /** Loading axe costs more than an audit, and so does describing what passes. */
-export async function violationsIn(page: Page): Promise<axe.Result[]> {
+export async function violationsIn(page: Page, options: axe.RunOptions = {}): Promise<axe.Result[]> {
   if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
-  return page.evaluate(`axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations)`);
+  const asked = JSON.stringify({ ...options, resultTypes: ["violations"] });
+  return page.evaluate(`axe.run(${asked}).then(({ violations }) => violations)`);
 }
