@@ -73,6 +73,11 @@ test.each([
   expect(actionsOf(RUNS[state])[0].label).toBe(label);
 });
 
+test("a run whose terminal has vanished is resumed like any interrupted one, with nothing to take back", () => {
+  const run = { ...RUNS.interrupted, reason_code: "in_terminal" };
+  expect(actionsOf(run)).toEqual(actionsOf(RUNS.interrupted));
+});
+
 test("what removes a worktree or moves the base is asked about everywhere, and a merge only after one key", () => {
   const askedFor = (state, wanted) => actionsOf(RUNS[state]).find(({ id }) => id === wanted).confirmation?.askedFor;
   expect([askedFor("running", "discard"), askedFor("merged", "undo")]).toEqual(["all", "all"]);

@@ -97,13 +97,18 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   turn_incomplete: ["resume", "follow_up", "discard"],
 } satisfies Partial<Record<PauseCode, ActionId[]>>;
 
+/** A run whose terminal has vanished is interrupted, and still has the code of its pause. */
+function pauseOf({ status, reason_code }: Run): string {
+  return status === "paused" ? (reason_code ?? "") : "";
+}
+
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return ANSWERS[gate];
   if (run.status === "draft") return ["start", "edit"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
-  return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
+  return canResume(run) ? (WAYS_ON[pauseOf(run)] ?? ["resume", "discard"]) : [];
 }
 
 /** The pauses from which resuming is not just carrying on. */
@@ -136,7 +141,7 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
   start: () => ({ label: "Start", meaning: "start it" }),
   edit: () => ({ label: "Edit", meaning: "change its task" }),
   sign_in: () => ({ label: "Sign in", meaning: "sign in, and carry on" }),
-  resume: ({ reason_code }) => RESUMING[reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" },
+  resume: (run) => RESUMING[pauseOf(run)] ?? { label: "Resume", meaning: "carry on" },
   follow_up: (run) => ({
     label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
     meaning: "tell the agent what to do",
