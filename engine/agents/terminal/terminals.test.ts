@@ -37,4 +37,7 @@ test.for([
 test("with no terminal installed, the error lists what was tried", () => {
   const tried = terminalsFor(process.platform, {}, undefined).map(({ name }) => name);
   expect(() => findTerminal({ PATH: "/nowhere", DISPLAY: ":0" }, undefined)).toThrow(`Tried ${tried.join(", ")}.`);
+  expect(() => findTerminal({ PATH: "/nowhere" }, "mine")).toThrow(
+    expect.objectContaining({ remedy: { action: "launch_here" } }),
+  );
 });

@@ -87,6 +87,7 @@ export function findTerminal(env: Environment, configured: string | undefined): 
   throw new VibeError(
     "not_found",
     `No terminal was found. Tried ${terminals.map(({ name }) => name).join(", ")}. ${advice}`,
+    { remedy },
   );
 }
 
