@@ -16,6 +16,13 @@ test("after a program's output, the command has a line of its own", () => {
   expect(withCommand({ message, remedy: { action: "list" } })).toBe(`${message}\nSee the runs with "vibe list".`);
 });
 
+test.each([
+  [undefined, "vibe launch --here"],
+  ["1a", "vibe launch --run 1a --here"],
+])("launching here for the run %s is %s", (target, command) => {
+  expect(withCommand({ message: "No.", remedy: { action: "launch_here", target } })).toContain(`"${command}"`);
+});
+
 test.each(["teleport", "constructor"])("the remedy %s of a later Vibe is left out", (action) => {
   expect(withCommand({ message: "No.", remedy: { action } as Remedy })).toBe("No.");
 });

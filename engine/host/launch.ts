@@ -7,7 +7,7 @@ import { LaunchFolder } from "../agents/terminal/launch-folder.ts";
 import { openTerminal } from "../agents/terminal/open.ts";
 import { findTerminal, type Terminal } from "../agents/terminal/terminals.ts";
 import { requireAllowed } from "../contract/decide.ts";
-import { messageOf } from "../contract/errors.ts";
+import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Launch } from "../contract/terminal-operations.ts";
@@ -37,7 +37,7 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
   if (handed) requireAllowed(handed.run, "handOver");
   const choice = await choiceFor(project, input, found?.run);
   const entry = findAgent(project.dataDir, choice.agent);
-  const { terminal, warnings } = terminalFor(project, input);
+  const { terminal, warnings } = terminalFor(project, input, handed?.run);
 
   const cwd = handed ? worktreeOf(project, handed.folder, handed.run.uuid).path : project.root;
   const runEnv = handed && { VIBE_RUN: handed.run.id, [MARK_VARIABLE]: terminalMarkOf(handed.run) };
@@ -75,7 +75,7 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
     if (terminal) await openTerminal(terminal, folder, commandFile(project.dataDir), project.env);
   } catch (error) {
     folder.remove();
-    throw error;
+    throw withRemedyFor(handed?.run, error);
   }
   return describe(terminal ? null : folder.path);
 }
@@ -84,13 +84,20 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
 function terminalFor(
   { env, dataDir }: Project,
   { here, dry_run }: Parsed<"launch">,
+  handed: Run | undefined,
 ): { terminal?: Terminal; warnings: string[] } {
   try {
     return { terminal: here ? undefined : findTerminal(env, readUserConfig(dataDir).terminal), warnings: [] };
   } catch (error) {
-    if (!dry_run) throw error;
+    if (!dry_run) throw withRemedyFor(handed, error);
     return { warnings: [messageOf(error)] };
   }
+}
+
+/** Without the run, the remedy would open the agent in the user's own checkout. */
+function withRemedyFor(handed: Run | undefined, error: unknown): unknown {
+  if (!handed || !(error instanceof VibeError) || error.remedy?.action !== "launch_here") return error;
+  return new VibeError(error.code, error.message, { remedy: { ...error.remedy, target: handed.id } });
 }
 
 async function choiceFor(project: Project, input: Parsed<"launch">, run: Run | undefined): Promise<AgentChoice> {
