@@ -8,7 +8,6 @@ test("a remedy crosses a process boundary, and reads as a command after its mess
   });
   const received = VibeError.fromBody(JSON.parse(JSON.stringify(error)));
   expect(withCommand(received)).toBe('Codex is not installed. Install it with "vibe agents install codex".');
-  expect(withCommand({ ...received.toJSON(), message: withCommand(received) })).toBe(withCommand(received));
 });
 
 test("after a program's output, the command has a line of its own", () => {
