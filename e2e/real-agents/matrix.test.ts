@@ -51,7 +51,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
 
       // A new process has its memory, and still asks.
       model.follow([{ tool: agent.shell("node -p 1 | tee bird.txt") }, { text: "Written." }]);
-      const sender = world.start("send", "1a", "Write it down", "--no-wait");
+      const sender = world.start("send", "1a", "Write it down");
       await log.permission(2);
       await world.vibe("approve", "1a");
       await sender.ended;
@@ -76,7 +76,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         rmSync(path, { recursive: true, force: true });
       }
       world.home.write(agent.login);
-      await world.vibe("send", "1a", "Name another", "--no-wait");
+      await world.vibe("send", "1a", "Name another");
       expect(log.all("agent_started").map(({ memory }) => memory)).toEqual(["fresh", "resumed", "briefed"]);
       expect(log.all("session_lost")).toHaveLength(1);
       expect(model.requests.at(-1)!.conversation).toMatch(/Add the answer.*KESTREL.*Name another/s);
