@@ -74,7 +74,13 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           <Settings />
           Settings
         </a>
-        <Button look="quiet" icon={Command} command="palette" title="Command palette" onClick={() => runCommand("palette")}>
+        <Button
+          look="quiet"
+          icon={Command}
+          command="palette"
+          title="Command palette"
+          onClick={() => runCommand("palette")}
+        >
           <span className="visually-hidden">Command palette</span>
         </Button>
       </div>
