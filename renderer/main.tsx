@@ -7,6 +7,7 @@ import { shell } from "./connection/bridge.ts";
 import { refreshProject } from "./connection/queries.ts";
 import { bindKeys, runCommand } from "./state/commands.ts";
 import { restoreRoute } from "./state/last-route.ts";
+import { claimNewTaskSlot } from "./state/new-task-slot.ts";
 import { navigate } from "./state/route.ts";
 import { followFeed } from "./state/runs.ts";
 import { loadSaved } from "./state/saved.ts";
@@ -28,6 +29,7 @@ useWindowState.setState(state);
 if (state.root) {
   void followFeed();
   await loadSaved(state.root).catch(console.error);
+  await claimNewTaskSlot(state.root);
   restoreRoute();
   bindKeys();
   addEventListener("focus", () => void refreshProject());

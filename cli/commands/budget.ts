@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { AMOUNT_ADVICE, describeBudget, parseAmount } from "../../engine/contract/budget.ts";
+import { describeBudget, parseLimit } from "../../engine/contract/budget.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Budget } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
@@ -19,9 +19,9 @@ export interface BudgetFlags {
 
 export function withBudgetFlags(command: Command): Command {
   return command
-    .option("--max-tokens <n>", "pause at this many tokens, such as 200k", parseLimit)
-    .option("--max-cost <n>", "pause at this cost, in the agent's currency", parseLimit)
-    .option("--max-minutes <n>", "pause after this much active time", parseLimit);
+    .option("--max-tokens <n>", "pause at this many tokens, such as 200k", parserOf("tokens"))
+    .option("--max-cost <n>", "pause at this cost, in the agent's currency", parserOf("cost"))
+    .option("--max-minutes <n>", "pause after this much active time", parserOf("minutes"));
 }
 
 /** The limits that are numbers. Undefined if there are none. */
@@ -64,9 +64,10 @@ export function addBudget(program: Command, context: Context): void {
     );
 }
 
-function parseLimit(text: string): Limit {
-  if (text === "none") return text;
-  const limit = parseAmount(text);
-  if (limit) return limit;
-  throw new InvalidArgumentError(AMOUNT_ADVICE);
+function parserOf(name: keyof Budget): (text: string) => Limit {
+  return (text) => {
+    const limit = text === "none" ? text : parseLimit(name, text);
+    if (typeof limit === "object") throw new InvalidArgumentError(limit.problem);
+    return limit;
+  };
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { PairingCode } from "../../engine/contract/http.ts";
+import { SAMPLE_AGENT } from "../../resources/demo/sample.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -13,7 +14,7 @@ export function addServe(program: Command, context: Context): void {
   program
     .command("serve")
     .option("--port <number>", `0 for any free port (default: ${USUAL_PORT}, or any if that is taken)`, parsePort)
-    .option("--sample", "make a sample project, start its scripted task, and serve that")
+    .option("--sample", "serve the sample project, which is made the first time, and start its scripted task")
     .summary("serve the project to a browser, editors and scripts")
     .description(
       "Serves the window and the HTTP API on 127.0.0.1, and prints a link that pairs a browser. It drives the runs " +
@@ -25,13 +26,13 @@ export function addServe(program: Command, context: Context): void {
     )
     .action(async ({ port, sample }: { port?: number; sample?: boolean }) => {
       refuseAgents(context);
-      if (sample) await startSample(context);
+      const run = sample ? await startSample(context) : undefined;
       const [hosted, { Server }] = await Promise.all([context.project(), import("../../engine/server/server.ts")]);
       const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
       const server = await Server.start(await context.host(), { ports: port === undefined ? [USUAL_PORT, 0] : [port] });
       try {
         const { api, root } = server.serve(hosted);
-        const pairing = server.pairingCode(root);
+        const pairing = server.pairingCode(root, server.url, run);
         context.output({ url: server.url, api, token: server.token, ...pairing }, () => [
           `Serving ${printableLine(root)} at ${server.url}`,
           ...describePairing(pairing),
@@ -68,11 +69,18 @@ export function addPair(program: Command, context: Context): void {
     });
 }
 
-async function startSample(context: Context): Promise<void> {
-  const { createSampleProject } = await import("../../engine/host/sample.ts");
-  const { root, prompt } = await createSampleProject(await context.host());
+/** Gives the run to open on: the latest that isn't done, if there is one. */
+async function startSample(context: Context): Promise<string | undefined> {
+  const { servedSampleProject } = await import("../../engine/host/sample.ts");
+  const { root, prompt } = await servedSampleProject(await context.host());
   context.folder = root;
-  await (await context.seam()).call("create", { prompt });
+  const seam = await context.seam();
+  const runs = await seam.call("list", {});
+  if (runs.length === 0) return (await seam.call("create", { prompt })).id;
+  const open = runs.findLast(({ status }) => status !== "done");
+  // Only the scripted task goes on unasked. Any other run is the user's, and may cost money.
+  if (open?.status === "interrupted" && open.agent === SAMPLE_AGENT) await seam.call("resume", { run: open.id });
+  return open?.id;
 }
 
 function describePairing({ code, link }: PairingCode): string[] {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { parsePlace, type Origin } from "../../engine/contract/history.ts";
+import { describeWriter, parsePlace, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
@@ -48,19 +48,26 @@ function originLines(origin: Origin, context: Context): string[] {
   return [...heading, ...table(rows), "", ...ending];
 }
 
-function runFacts({ undo, prompts: [prompt = "", ...later], approval }: Origin, run: Run): Record<string, string[]> {
+function runFacts(origin: Origin, run: Run): Record<string, string[]> {
+  const {
+    undo,
+    prompts: [prompt = "", ...later],
+    rewound,
+    approval,
+  } = origin;
   const name = printableLine(`${run.id}: ${describeStatus(run)}`);
   if (undo) return { Undoes: [name, printableLine(run.title)] };
-  const model = run.session?.model ?? run.settings.model;
   const lines = printableLines(prompt.trim());
   const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
   const approved =
     approval && [`from the ${sourceName(approval.by)}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
   return {
     Run: [name],
-    Agent: [printableLine(model ? `${run.agent} (${model})` : run.agent)],
+    Agent: [printableLine(describeWriter(origin, run))],
     Prompt: lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines,
-    Later: later.map((request) => printableLine(firstLine(request))),
+    Later: later.map(
+      (request, index) => printableLine(firstLine(request)) + (rewound.includes(index + 1) ? dim(" (rewound)") : ""),
+    ),
     Checks: checks.length > 0 ? checks : ["none"],
     Review: run.review ? [`${mark(run.review.approved)} ${printableLine(run.review.agent)}`] : [],
     Approved: approved?.map(printableLine) ?? ["by nobody: the run had no merge gate"],

@@ -20,9 +20,12 @@ export class Activity {
   });
   /** The agent's text on the last line, while more of it may come. */
   #unfinished: string | undefined;
+  /** Whether it begins in the middle of the run, and has had no event yet. */
+  #isJoining: boolean;
 
   constructor(after: number) {
     this.seq = after;
+    this.#isJoining = after > 0;
     if (after > 0) this.lines.push(dim(`Scroll up for ${count(after, "earlier event")}.`));
   }
 
@@ -31,9 +34,13 @@ export class Activity {
     return this.#transcript.activity(run);
   }
 
-  add(envelope: Envelope): void {
-    this.seq = envelope.seq;
-    this.#transcript.add(envelope);
+  add(envelopes: Envelope[], run: Run): void {
+    if (this.#isJoining) this.#transcript.joinAt(envelopes, run);
+    for (const envelope of envelopes) {
+      this.#isJoining = false;
+      this.seq = envelope.seq;
+      this.#transcript.add(envelope);
+    }
   }
 
   #write(lines: string[]): void {

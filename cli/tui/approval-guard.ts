@@ -1,5 +1,4 @@
-/** Longer than a person takes to react, and than a held key takes to start repeating. */
-const SETTLE_MS = 700;
+import { LIMITS } from "../../engine/contract/limits.ts";
 
 /** Lets a key answer only an approval that was already on the screen when the person chose to press it. */
 export class ApprovalGuard {
@@ -39,6 +38,6 @@ export class ApprovalGuard {
       this.#onSettled();
     };
     // After a stall, timers fire before input is read. The keys that were typed meanwhile must come first.
-    setTimeout(() => setImmediate(settle), SETTLE_MS);
+    setTimeout(() => setImmediate(settle), LIMITS.settleMs);
   }
 }

@@ -1,9 +1,14 @@
 // The actions that ask for more than a yes.
 import type { RunAction } from "../../engine/contract/actions.ts";
-import { AMOUNT_ADVICE, describeSpent, LIMIT_NAMES, parseAmount, raisedBudget } from "../../engine/contract/budget.ts";
+import { budgetFrom, describeSpent, LIMIT_NAMES, raisedBudget, wholeBudget } from "../../engine/contract/budget.ts";
 import { taskOfDraft } from "../../engine/contract/draft.ts";
-import { VibeError } from "../../engine/contract/errors.ts";
-import { budgetForm, proposedPullRequest, pullRequestForm, rewindForm } from "../../engine/contract/forms.ts";
+import {
+  budgetForm,
+  describeUnpushed,
+  proposedPullRequest,
+  pullRequestForm,
+  rewindForm,
+} from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { Budget } from "../../engine/contract/settings.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
@@ -40,7 +45,8 @@ export function followUp(app: App, run: Run): void {
 export async function editDraft(app: App, run: Run): Promise<void> {
   const { prompt: text, images, overrides } = await taskOfDraft(app.seam, run);
   const field = app.field(`edit ${run.id} ${run.seq}`, text);
-  const accept = (): Promise<Run> => app.seam.call("edit", { run: run.id, ...overrides, images, prompt: field.text });
+  const accept = (): Promise<Run> =>
+    app.seam.call("edit", { run: run.id, seq: run.seq, ...overrides, images, prompt: field.text });
   app.ask(prompt({ title: `Draft ${run.id}`, verb: "save", field, placeholder: "What should the agent do?", accept }));
 }
 
@@ -62,16 +68,10 @@ export function changeBudget(app: App, run: Run, { isWayOn, label }: RunAction):
     aside: describeSpent(run, limit),
   }));
   const accept = (): Promise<Run> => {
-    const limits = entries.map(({ limit, field }) => [limit, amountIn(field.text.trim(), LIMIT_NAMES[limit])] as const);
-    return app.seam.call("budget", { run: run.id, ...Object.fromEntries(limits) });
+    const typed = Object.fromEntries(entries.map(({ limit, field }) => [limit, field.text]));
+    return app.seam.call("budget", { run: run.id, ...wholeBudget(budgetFrom(typed)) });
   };
   app.ask(form({ ...words, verb: (isWayOn ? label : action).toLowerCase(), entries, accept }));
-}
-
-function amountIn(text: string, name: string): number | null {
-  const amount = text === "" ? null : parseAmount(text);
-  if (amount === undefined) throw new VibeError("invalid_input", `${name}: ${AMOUNT_ADVICE}`);
-  return amount;
 }
 
 export async function rewind(app: App, run: Run): Promise<void> {
@@ -89,11 +89,13 @@ export async function rewind(app: App, run: Run): Promise<void> {
   );
 }
 
-export function openPullRequest(app: App, run: Run, { approval }: RunAction): void {
-  const { action, ...words } = pullRequestForm(run);
+export async function openPullRequest(app: App, run: Run, { approval }: RunAction): Promise<void> {
+  const { action, title: heading, detail } = pullRequestForm(run);
+  const warning = describeUnpushed(await app.seam.call("prPreview", { run: run.id }));
+  const words = { title: heading, detail: [warning, detail].filter(Boolean).join(" ") };
   const proposed = proposedPullRequest(run);
   const line = (key: "title" | "branch" | "remote"): TextField =>
-    app.field(`pull request ${key} ${run.id}`, proposed[key]);
+    app.field(`pull request ${key} ${run.id} ${proposed[key]}`, proposed[key]);
   const lines = [
     { label: "Title", field: line("title"), placeholder: run.title },
     { label: "Branch", field: line("branch"), placeholder: run.branch ?? "" },
@@ -104,7 +106,5 @@ export function openPullRequest(app: App, run: Run, { approval }: RunAction): vo
     const [title, branch, remote] = lines.map(({ field }) => field.text.trim() || undefined);
     return app.seam.call("pr", { run: run.id, approval, title, branch, remote, draft: draft.isOn });
   };
-  // Another try keeps a draft a draft.
-  const entries = proposed.draft ? lines : [...lines, draft];
-  app.ask(form({ ...words, verb: action.toLowerCase(), entries, accept }));
+  app.ask(form({ ...words, verb: action.toLowerCase(), entries: [...lines, draft], accept }));
 }

@@ -146,7 +146,7 @@ export class OpenRun {
     try {
       for await (const envelopes of this.#seam.subscribe(this.run.id, activity.seq, this.#closing.signal)) {
         if (wasShown && activity !== this.activity) return;
-        for (const envelope of envelopes) activity.add(envelope);
+        activity.add(envelopes, this.run);
         if (!wasShown && activity.seq >= this.activity.seq) {
           this.#pagers.activity.shift(activity.lines.length - this.activity.lines.length);
           this.activity = activity;

@@ -7,14 +7,14 @@ import { table } from "../terminal/table.ts";
 const BAR_CHARS = 12;
 const COLUMNS = ["RUNS", "", "TIME", "TOKENS", "COST", "RESULTS"];
 
-export function historyLines({ total, by_agent, by_day }: History): string[] {
-  if (total.runs === 0) return ['No runs to count. Start one with: vibe run "TEXT"'];
+export function historyLines({ total, by_agent, by_day, runs: counted }: History): string[] {
+  if (counted.length === 0) return ['No runs to count. Start one with: vibe run "TEXT"'];
   const groups = {
     AGENT: by_agent.map((totals): [string, Totals] => [totals.agent, totals]),
     DAY: by_day.map((totals): [string, Totals] => [totals.day, totals]),
   };
   const rows = Object.entries(groups).flatMap(([heading, group]) => {
-    const most = Math.max(...group.map(([, { runs }]) => runs));
+    const most = Math.max(1, ...group.map(([, { runs }]) => runs));
     return [[heading, ...COLUMNS].map(dim), ...group.map(([name, totals]) => rowOf(name, totals, most))];
   });
   const lines = table([...rows, rowOf("Total", total, Infinity).map(bold)]);

@@ -36,6 +36,10 @@ export class Transcript {
     this.#shows = shows;
   }
 
+  joinAt(latest: Envelope[], run: Run): void {
+    this.#timeline.joinAt(latest, run);
+  }
+
   add(envelope: Envelope): void {
     for (const row of this.#timeline.add(envelope)) {
       if (isSettled(row) && this.#shows(row)) this.#draw(row, envelope.event.run);

@@ -85,6 +85,30 @@ test("with another process at the gate, stays for the address, and says that unp
   expect((await owner.ended).stdout).toContain("also holds 1 commit of your main");
 });
 
+test("says beforehand which of the user's commits would go along", async () => {
+  const { world, remote } = worldWithRemote();
+  world.project.commit({ "local.txt": "not pushed\n" }, "Private work");
+  await world.user.run();
+
+  expect((await world.vibe("pr", "1a", "--dry-run")).stdout).toContain(
+    '1 commit of your main that origin lacks: "Private work"',
+  );
+  expect([world.log().state.status, remote.git("branch", "--list", "vibe/*")]).toEqual(["waiting", ""]);
+});
+
+test("takes the user's commit message, and another try can change it and stop being a draft", async () => {
+  const { world, remote, opened } = await worldAtGate();
+  world.home.write({ before: "exit 1" });
+  await world.user.pr("1a", { draft: true, commit_message: "First words\n\nMore." });
+  expect(remote.git("log", "-1", "--format=%s", BRANCH)).toBe("First words");
+  rmSync(world.home.file("before"));
+
+  await world.vibe("pr", "1a", "--no-draft", "--commit-message", "Second words");
+
+  expect(remote.git("log", "--format=%s", `main..${BRANCH}`)).toBe("Second words");
+  expect(opened()[0].args.join(" ")).toMatch(/--title First words --body-file \S+$/);
+});
+
 test("asks again, and pushes nothing, if the worktree changed after the gate", async () => {
   const { world, remote } = await worldAtGate();
   world.worktree().write({ "late.txt": "unseen\n" });

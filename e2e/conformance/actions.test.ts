@@ -64,11 +64,11 @@ describe.each(CASES)("$state", ({ run, race }) => {
       remote_branches: [],
       defaults: run.settings,
     };
-    const initial = { prompt: run.prompt, images: [], overrides: {} };
+    const stored = { prompt: run.prompt, images: [], rivals: [] };
     const isForm = run.status === "draft";
 
     const html = isForm
-      ? htmlOf(createElement(TaskForm, { project, initial, draft: run }))
+      ? htmlOf(createElement(TaskForm, { project, stored, draft: run }))
       : htmlOf(createElement(RunHeader, { run }), createElement(Dock, { run }));
 
     const controls = [...html.matchAll(/<(button|a) [^>]*data-action="(\w+)".*?<\/\1>/g)]

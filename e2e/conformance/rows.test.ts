@@ -10,6 +10,7 @@ import { RowWriter } from "../../editors/vscode/src/row-writer.ts";
 import { RunEvent, type Envelope } from "../../engine/contract/events.ts";
 import { isSettled, wordsOf, type Row } from "../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
+import { fold } from "../../engine/contract/fold.ts";
 import { RowList } from "../../renderer/timeline/row-list.ts";
 import { RowView } from "../../renderer/timeline/row-view.tsx";
 import { EVERY_EVENT, RUNS } from "./logs.ts";
@@ -56,7 +57,7 @@ const INTERFACES: Record<string, Drawing> = {
     shown: settled,
     draw(log) {
       const activity = new Activity(0);
-      for (const envelope of log) activity.add(envelope);
+      activity.add(log, fold(log));
       return activity.lines.join("\n");
     },
   },

@@ -5,7 +5,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { vi } from "vitest";
 import { queryClient } from "../../renderer/connection/queries.ts";
 
-vi.mock("../../renderer/connection/bridge.ts", () => ({ isDesktop: true, seam: {}, shell: {} }));
+vi.mock("../../renderer/connection/bridge.ts", () => ({ isDesktop: true, seam: {}, shell: {}, onRunChanged() {} }));
 
 export function htmlOf(...elements: ReactElement[]): string {
   return renderToStaticMarkup(createElement(QueryClientProvider, { client: queryClient }, ...elements));

@@ -65,6 +65,15 @@ test("a run that changed agents counts what each reported, in its own currency",
     { agent: "european", runs: 1, tokens: null, costs: [{ currency: "EUR", amount: 2 }] },
     { agent: "scripted", runs: 0, tokens: 120, costs: [{ currency: "USD", amount: 0.5 }] },
   ]);
+  for (const { agent, ...own } of (await world.user.call("history", {})).by_agent) {
+    const filtered = await world.user.call("history", { agent });
+    expect(filtered).toMatchObject({
+      total: own,
+      by_agent: [{ agent, ...own }],
+      by_day: [own],
+      runs: [{ costs: own.costs }],
+    });
+  }
 });
 
 test("a reviewer's tokens are the reviewer's", async () => {
@@ -78,17 +87,8 @@ test("a reviewer's tokens are the reviewer's", async () => {
     { agent: "critic", runs: 0, tokens: 10 },
     { agent: "scripted", runs: 1, results: { merged: 1 }, tokens: null },
   ]);
-});
-
-test("a merge that was reverted by hand counts as reverted, until that is reverted too", async () => {
-  const world = createWorld();
-  await world.user.run({ prompt: "Merged", gates: [] });
-  const host = await world.host();
-
-  world.project.git("revert", "--no-edit", "HEAD");
-  expect((await host.call("history", {})).runs).toMatchObject([{ result: "reverted" }]);
-  world.project.git("revert", "--no-edit", "HEAD");
-  expect((await host.call("history", {})).runs).toMatchObject([{ result: "merged" }]);
+  expect((await world.user.call("history", { agent: "critic" })).total).toMatchObject({ runs: 0, tokens: 10 });
+  expect((await world.user.call("history", { agent: "scripted" })).total).toMatchObject({ runs: 1, tokens: null });
 });
 
 test("days are those of the time zone, and filters narrow the runs", async () => {

@@ -140,3 +140,21 @@ test("when git fails half way, resuming doesn't take the mixture for the run's w
   expect(world.log().types.filter((type) => type.startsWith("rew"))).toEqual(["rewind_started", "rewind_abandoned"]);
   expect(world.worktree().read("note.txt") + world.worktree().read("extra.txt")).toBe("two\nextra\n");
 });
+
+test("the turns say which is now, also among equal ones, and which hand edits each would take away", async () => {
+  const world = createWorld({
+    script: { turns: [[{ write: "a.txt", text: "a" }], [], [{ write: "b.txt", text: "b" }]] },
+  });
+  const turns = async () =>
+    (await world.user.call("turns", { run: "1a" })).map(({ current, hand_edits }) => [current, ...hand_edits].join());
+  await world.user.run();
+  await world.user.send("Change nothing");
+  world.worktree().write({ "mine.txt": "by hand" });
+  await world.user.send("Add b");
+  world.worktree().write({ "a.txt": "unsaved" });
+  expect(await turns()).toEqual([...Array(3).fill("false,a.txt,mine.txt"), "true,a.txt"]);
+
+  await world.user.rewind(1);
+
+  expect(await turns()).toEqual(["false", "true", "false", "false"]);
+});

@@ -122,6 +122,10 @@ test("a failed install quotes npm, and leaves nothing", async () => {
   expect(exitCode).toBe(1);
   expect(stderr).toMatch(/not installed.*No matching version/s);
   expect(contents()).toEqual([]);
+
+  const host = await world.host();
+  await expect(host.call("installAgent", { agent: "wren" })).rejects.toThrow("not installed");
+  expect((await host.call("agents", {})).at(-1).install_error).toContain("No matching version");
 });
 
 test("an agent that has no package, or no id, is refused with what to do", async () => {

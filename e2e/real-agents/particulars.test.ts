@@ -31,3 +31,25 @@ suite("the real qwen's subagent", whyNoRealAgent("qwen"), () => {
     expect(world.log().all("agent_thought")).toMatchObject([{ text: "SUBAGENT-WORDS" }]);
   });
 });
+
+for (const id of ["claude", "opencode"] as const) {
+  suite(`the real ${id}'s cost`, whyNoRealAgent(id), () => {
+    test("counts on in a new process, as its entry says", async () => {
+      const world = createWorld();
+      const model = await addRealAgent(world, id);
+      // OpenCode reports a cost only for a model whose price and size it knows.
+      const priced = { cost: { input: 10, output: 20 }, limit: { context: 100_000, output: 1000 } };
+      world.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({ provider: { vibe: { models: { "test-model": priced } } } });
+      model.follow([{ text: "One." }, { text: "Two." }]);
+      await world.vibe("run", "Say one");
+      const first = world.log().state.usage.cost!;
+
+      await world.vibe("send", "1a", "Say two");
+
+      expect(world.log().all("agent_started")).toMatchObject([{}, { memory: "resumed", cost_scope: "conversation" }]);
+      expect(first).toBeGreaterThan(0);
+      expect(world.log().state.session.cost).toBeCloseTo(first * 2, 6);
+      expect(world.log().state.usage.cost).toBeCloseTo(first * 2, 6);
+    });
+  });
+}

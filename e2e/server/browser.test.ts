@@ -1,27 +1,15 @@
-import type { BrowserContextOptions, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { onTestFinished, test } from "vitest";
 import { whyNoDesktop } from "../support/desktop.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { suite } from "../support/suite.ts";
-import { createWorld, type World } from "../support/world.ts";
+import { createWorld } from "../support/world.ts";
 import { violationsIn } from "../window/auditor.ts";
 import { button, expect, field, openWindow, showRun, startTask } from "../window/window.ts";
-import { openBrowser, WHY_NO_CHROMIUM } from "./chromium.ts";
+import { WHY_NO_CHROMIUM } from "./chromium.ts";
 import { interruptStart, serve } from "./serve.ts";
 import { openTunnel } from "./tunnel.ts";
-
-const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
-
-/** The test fails if the page throws, or breaks its content security policy. */
-async function visit(world: World, url: string, options?: BrowserContextOptions): Promise<Page> {
-  const page = await openBrowser(world, options);
-  const errors: string[] = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
-  onTestFinished(() => expect(errors).toEqual([]));
-  await page.goto(url);
-  return page;
-}
+import { PHONE, visit } from "./visit.ts";
 
 async function typeCode(page: Page, code: string): Promise<void> {
   await field(page, "Pairing code").fill(code);
@@ -77,15 +65,19 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
     await typeCode(page, server.code.toLowerCase());
 
     await field(page, "Task").fill("Write a file");
-    // Straight after "Allow once", a tap on "Merge" would be the second half of a double tap, which a card ignores.
     const changes = page.getByRole("tab", { name: "Changes 1" });
     for (const next of [button(page, "Start"), button(page, "Allow once"), changes, button(page, "Merge")]) {
       await expect(next).toBeInViewport({ ratio: 1 });
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
+      expect((await next.boundingBox())!.height).toBeGreaterThanOrEqual(42);
       await next.tap();
     }
     await page.getByRole("button", { name: /^Runs/ }).tap();
     await expect(page.getByRole("navigation")).toContainText("Merged");
+    await page.getByRole("link", { name: "Write a file" }).tap();
+    await expect(page.getByRole("navigation")).toBeHidden();
+    await page.keyboard.press("Control+f");
+    await expect(page.getByRole("searchbox", { name: "Search runs" })).toBeFocused();
   });
 
   test("it says when it is disconnected, and catches up by itself", async () => {
@@ -150,10 +142,22 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
     await start.printed("Ctrl-C");
     expect(start.stderr).toContain("there is no display");
     const page = await visit(world, /http\S+#pair=\S+/.exec(start.stdout)![0]);
-    await showRun(page, "1a");
     await button(page, "Allow once").click();
     await button(page, "Merge").click();
     await expect(page.getByRole("navigation")).toContainText("Merged");
+  });
+
+  test("the sample is the same at the next start, and its link opens on its run, which waits again", async () => {
+    const world = createWorld();
+    const first = await serve(world, { flags: ["--sample"] });
+    await expect.poll(async () => (await first.client.call("show", { run: "1a" })).status).toBe("waiting");
+    const { uuid } = await first.client.call("show", { run: "1a" });
+    await first.command.stop();
+
+    const second = await serve(world, { flags: ["--sample"] });
+
+    await expect(button(await visit(world, second.link), "Allow once")).toBeVisible();
+    expect(await second.client.call("list", {})).toMatchObject([{ uuid }]);
   });
 });
 

@@ -34,6 +34,14 @@ suite("agents and profiles in the window", whyNoDesktop(), () => {
     expect(readdirSync(world.data.file("agents/wren"))).toEqual([]);
     await expect(page.getByRole("dialog", { name: "Error" })).toHaveCount(0);
 
+    world.data.write({ "agents.json": { agents: [{ ...entry, package: { ...pinned, version: "9.9.9" } }] } });
+    await button(wren, "Install").click();
+    await expect(wren.getByRole("alert")).toContainText("No matching version");
+    await page.reload();
+    await expect(wren.getByRole("alert")).toContainText("No matching version");
+    await audit("agents-install-failed");
+    world.data.write({ "agents.json": { agents: [entry] } });
+
     await button(wren, "Install").dblclick();
     await expect.poll(() => registry.downloads).toBe(2);
     await page.reload();
@@ -156,6 +164,14 @@ suite("agents and profiles in the window", whyNoDesktop(), () => {
     await choose(page, "Key source", "From a command");
     await field(page, "Key command").fill("echo dummy");
     await button(page, "Save profile").click();
+
+    await button(page, "Edit work").click();
+    await choose(page, "Key source", "No key");
+    await button(page, "Save profile").click();
+    await expect(page.getByRole("alertdialog")).toContainText("Delete the stored key of work?");
+    await button(page, "Go back").click();
+    await button(page, "Cancel").click();
+    expect(world.data.read("keys/work")).toBe(key);
 
     await button(page, "Remove work").click();
     await button(page, "Remove").click();

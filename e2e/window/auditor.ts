@@ -12,7 +12,7 @@ export function auditor(desktop: DesktopApp) {
   const { page } = desktop;
   const problems: string[] = [];
   async function audit(screen: string): Promise<void> {
-    await expect(page.locator(".loading")).toHaveCount(0);
+    await expect(page.locator('.loading, .button[aria-disabled="true"]')).toHaveCount(0);
     for (const theme of ["dark", "light"] as const) {
       await setTheme(desktop, theme);
       const folder = process.env.VIBE_SCREENSHOTS;

@@ -89,6 +89,7 @@ suite("a run in the window", whyNoDesktop(), () => {
 
     await expect(region(page, "Command")).toHaveText("echo ‹U+202E›one");
     // The second half of a double click that began on an earlier card.
+    await expect(button(page, "Allow once")).toBeEnabled();
     await button(page, "Allow once").hover();
     await page.mouse.down({ clickCount: 2 });
     await page.mouse.up({ clickCount: 2 });
@@ -146,11 +147,11 @@ suite("a run in the window", whyNoDesktop(), () => {
     await page.keyboard.press("ControlOrMeta+n");
     await expect(field(page, "Task")).toBeFocused();
     await page.keyboard.press("ControlOrMeta+j");
-    await expect(button(page, "Merge")).toBeVisible();
+    await expect(button(page, "Merge")).toBeEnabled();
     await page.keyboard.press("ControlOrMeta+Shift+Enter");
     await expect(field(page, "Changes to request")).toBeFocused();
     await page.keyboard.press("Escape");
-    await expect(button(page, "Merge")).toBeVisible();
+    await expect(button(page, "Merge")).toBeEnabled();
     await page.keyboard.press("ControlOrMeta+Enter");
     await expect(region(page, "Merged into main")).toBeVisible();
   });

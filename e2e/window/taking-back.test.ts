@@ -55,11 +55,13 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     await field(page, "Follow-up").fill("Retry with a timer");
     await page.keyboard.press("Enter");
     await world.log().gate(2);
+    world.worktree().write({ "mine.txt": "by hand" });
 
     await button(page, "More actions").click();
     await page.getByRole("menuitem", { name: "Rewind" }).click();
     await expect(button(page, "Rewind")).toBeDisabled();
     await page.getByRole("radio", { name: "Turn 1 Send the receipts" }).check();
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("your own edits to mine.txt");
     await audit("rewind");
     await button(page, "Rewind").click();
     await expect(region(page, "Rewound")).toContainText("after turn 1");
@@ -83,19 +85,25 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
     remote.git("init", "--quiet", "--bare");
     world.project.git("remote", "add", "origin", remote.path);
     world.project.git("push", "--quiet", "origin", "main");
+    world.project.commit({ "local.txt": "" }, "Private work");
     world.bin.write({ gh: GH });
     const desktop = await openWindow(world);
     const { page } = desktop;
     const { audit, problems } = auditor(desktop);
     await startTask(page, "Write a file");
 
+    await button(page, "Commit message").click();
+    await field(page, "Commit message").fill("My own words");
     await button(page, "Open pull request").click();
+    await expect(field(page, "Title")).toHaveValue("My own words");
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText('that origin lacks: "Private work"');
+    await audit("pull-request-unpushed");
     await field(page, "Title").fill("Add the file");
     await field(page, "Branch").fill("add-file");
     await page.getByRole("checkbox", { name: "Open it as a draft" }).check();
     await field(page, "Remote").fill("upstream");
     await button(page, "Push and open").click();
-    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("origin");
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Name the remote to push to: origin");
     await audit("pull-request");
     await field(page, "Remote").fill("");
     await button(page, "Push and open").click();
@@ -106,11 +114,13 @@ suite("undo, rewind and pull requests in the window", whyNoDesktop(), () => {
 
     world.home.write({ "signed-in": "" });
     await button(page, "Retry the pull request").click();
+    await expect(page.getByRole("checkbox", { name: "Open it as a draft" })).toBeEnabled();
     await button(page, "Push and open").click();
     await expect(region(page, "Pull request opened")).toContainText(ADDRESS);
     await resize(desktop, 390, 760);
     await audit("phone-pull-request-opened");
     expect(world.home.read("opened")).toMatch(/--head add-file --title Add the file .*--draft/);
+    expect(remote.git("log", "-1", "--format=%s", "add-file")).toBe("My own words");
     expect([remote.git("show", "add-file:1a.txt"), world.project.has("1a.txt")]).toEqual(["done", false]);
     expect(problems).toEqual([]);
   });

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { InstallProgress } from "../contract/agents.ts";
-import { VibeError } from "../contract/errors.ts";
+import { messageOf, VibeError } from "../contract/errors.ts";
 import { installPackage } from "./install-package.ts";
 import { locateAgent, type Installation } from "./installation.ts";
 import type { AgentEntry } from "./registry.ts";
@@ -15,6 +15,7 @@ interface Install {
 export class Installs {
   readonly #installation: Installation;
   readonly #underWay = new Map<string, Install>();
+  readonly #failures = new Map<string, string>();
   readonly #news = new EventEmitter().setMaxListeners(0);
 
   constructor(installation: Installation) {
@@ -23,6 +24,11 @@ export class Installs {
 
   has(agent: string): boolean {
     return this.#underWay.has(agent);
+  }
+
+  /** Kept until the next attempt, since whoever asked for the install may be gone when it ends. */
+  failureOf(agent: string): string | null {
+    return this.#failures.get(agent) ?? null;
   }
 
   /** Does nothing for an agent that is installed, whoever installed it. */
@@ -56,10 +62,17 @@ export class Installs {
       install.progress = { step: install.progress.step + 1, message };
       this.#news.emit("change");
     };
-    const done = installPackage(entry, this.#installation, report, cancelling.signal).finally(() => {
-      this.#underWay.delete(entry.id);
-      this.#news.emit("change");
-    });
+    this.#failures.delete(entry.id);
+    const noteFailure = (error: unknown): never => {
+      if (!cancelling.signal.aborted) this.#failures.set(entry.id, messageOf(error));
+      throw error;
+    };
+    const done = installPackage(entry, this.#installation, report, cancelling.signal)
+      .catch(noteFailure)
+      .finally(() => {
+        this.#underWay.delete(entry.id);
+        this.#news.emit("change");
+      });
     const install: Install = { progress: { step: 1, message: "Starting npm" }, done, cancelling };
     this.#underWay.set(entry.id, install);
     return install;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import builtIn from "../../resources/agents.json";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { Permissions } from "../contract/settings.ts";
+import { CostScope } from "../contract/values.ts";
 import { readConfig } from "../system/config-file.ts";
 import { Locations } from "./integrate/locations.ts";
 
@@ -81,6 +82,7 @@ const Entry = z.object({
       unreliable: z.boolean().optional(),
     })
     .optional(),
+  cost_scope: CostScope.optional(),
   subagent_mark: Field.optional(),
   errors: z
     .object({

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { RIVAL, RUNS } from "../../e2e/conformance/logs.ts";
-import { actionsOf, answersTo } from "./actions.ts";
+import { logOf, RIVAL, RUNS } from "../../e2e/conformance/logs.ts";
+import { actionsOf, answersTo, canSwitchHelp } from "./actions.ts";
+import { applyEvent } from "./fold.ts";
 
 /** The ways on, a bar, and the rest. */
 function summary(run, surroundings?) {
@@ -74,8 +75,21 @@ test.each([
 });
 
 test("a run whose terminal has vanished is resumed like any interrupted one, with nothing to take back", () => {
-  const run = { ...RUNS.interrupted, reason_code: "in_terminal" };
-  expect(actionsOf(run)).toEqual(actionsOf(RUNS.interrupted));
+  const [gone] = logOf([{ type: "interrupted", reason: "The terminal is gone." }]);
+  expect(actionsOf(applyEvent(RUNS.in_terminal, gone))[0].label).toBe("Resume");
+});
+
+test("another agent is offered only where the agent may be the cause", () => {
+  const states = [
+    "setup_failed",
+    "landing_blocked",
+    "locked",
+    "files_keep_changing",
+    "running",
+    "rate_limit",
+    "failed",
+  ];
+  expect(states.filter((state) => canSwitchHelp(RUNS[state]))).toEqual(["rate_limit", "failed"]);
 });
 
 test("what removes a worktree or moves the base is asked about everywhere, and a merge only after one key", () => {

@@ -97,18 +97,13 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   turn_incomplete: ["resume", "follow_up", "discard"],
 } satisfies Partial<Record<PauseCode, ActionId[]>>;
 
-/** A run whose terminal has vanished is interrupted, and still has the code of its pause. */
-function pauseOf({ status, reason_code }: Run): string {
-  return status === "paused" ? (reason_code ?? "") : "";
-}
-
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return ANSWERS[gate];
   if (run.status === "draft") return ["start", "edit"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
-  return canResume(run) ? (WAYS_ON[pauseOf(run)] ?? ["resume", "discard"]) : [];
+  return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
 }
 
 /** The pauses from which resuming is not just carrying on. */
@@ -141,7 +136,7 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
   start: () => ({ label: "Start", meaning: "start it" }),
   edit: () => ({ label: "Edit", meaning: "change its task" }),
   sign_in: () => ({ label: "Sign in", meaning: "sign in, and carry on" }),
-  resume: (run) => RESUMING[pauseOf(run)] ?? { label: "Resume", meaning: "carry on" },
+  resume: ({ reason_code }) => RESUMING[reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" },
   follow_up: (run) => ({
     label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
     meaning: "tell the agent what to do",
@@ -225,6 +220,28 @@ export function answersTo(run: Run, approval: Approval): RunAction[] {
 export function questionOf({ base }: Run, { kind }: Approval): string {
   if (kind === "permission") return "Allow?";
   return kind === "merge" ? `Merge into ${base}?` : `Go ahead with this ${kind}?`;
+}
+
+/** The stops that are the agent's doing, or that it may have a way round. Any agent would meet the others again. */
+const AGENTS_OWN = new Set<Run["reason_code"]>([
+  null,
+  "sign_in",
+  "rate_limit",
+  "turn_incomplete",
+  "no_changes",
+  "checks_failed",
+  "rejected",
+  "restored",
+  "agent_failed",
+  "agent_missing",
+  "unknown_agent",
+  "not_found",
+  "bad_config",
+]);
+
+/** Whether another agent or profile could get a stopped run further. A switch changes the builder, and never the reviewer. */
+export function canSwitchHelp(run: Run): boolean {
+  return canResume(run) && AGENTS_OWN.has(run.reason_code) && agentAtWork(run) === run.agent;
 }
 
 /** Undefined if the agent at work uses its own login. */

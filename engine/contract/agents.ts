@@ -42,6 +42,8 @@ export const AgentStatus = AgentInfo.extend({
   package: z.object({ name: z.string(), version: z.string() }).nullable(),
   /** Whether this host is installing it now. */
   installing: z.boolean(),
+  /** Why this host's last install of it failed. */
+  install_error: z.string().nullable(),
   has_terminal: z.boolean(),
   has_sign_in: z.boolean(),
 });
@@ -96,8 +98,22 @@ export const Profile = z.strictObject({
 });
 export type Profile = z.infer<typeof Profile>;
 
+const NOT_A_NAME =
+  "That looks like a key, and not a variable's name. Have Vibe store the key, or name a variable that holds it.";
+
+/** A name is words in one letter case. A key is a long jumble of letters and digits. */
+export function looksLikeKey(name: string): boolean {
+  const isJumble = (text: string, ...kinds: RegExp[]): boolean =>
+    text.length >= 20 && kinds.every((kind) => kind.test(text));
+  return isJumble(name, /[a-z]/, /[A-Z]/, /\d.*\D.*\d/) || name.split("_").some((word) => isJumble(word, /\d\D+\d/));
+}
+
 /** A stored key without a `value` keeps the one that the profile has. */
-const NewKey = z.discriminatedUnion("source", [fromEnv, fromCommand, stored.extend({ value: Line.optional() })]);
+const NewKey = z.discriminatedUnion("source", [
+  fromEnv.extend({ name: VariableName.refine((name) => !looksLikeKey(name), NOT_A_NAME) }),
+  fromCommand,
+  stored.extend({ value: Line.optional() }),
+]);
 
 const nothing = z.strictObject({});
 const agent = z.strictObject({ agent: Settings.shape.agent });

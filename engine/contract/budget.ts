@@ -1,3 +1,4 @@
+import { VibeError } from "./errors.ts";
 import type { Run } from "./run.ts";
 import { Budget } from "./settings.ts";
 import { count, formatDuration, formatUsage } from "./wording.ts";
@@ -47,11 +48,55 @@ export function raisedBudget(run: Run): Budget {
   return budget;
 }
 
-export const AMOUNT_ADVICE = "Give a number above 0, such as 2.5 or 200k.";
+interface Notation {
+  /** What each suffix or sign multiplies by. */
+  units: Record<string, number>;
+  advice: string;
+}
 
-/** A limit as a person types it. Undefined if it is none. */
-export function parseAmount(text: string): number | undefined {
-  const [, digits, suffix = ""] = /^(\d*\.?\d+)([km])?$/i.exec(text) ?? [];
-  const amount = suffix ? Math.round(Number(digits) * (suffix.toLowerCase() === "k" ? 1e3 : 1e6)) : Number(digits);
-  return amount > 0 ? amount : undefined;
+const NOTATIONS: Record<Limit, Notation> = {
+  tokens: { units: { k: 1e3, m: 1e6 }, advice: "Give a whole number above 0, such as 50,000 or 200k." },
+  cost: { units: { k: 1e3, m: 1e6, $: 1, "€": 1, "£": 1 }, advice: "Give a number above 0, such as 2.50." },
+  minutes: { units: { k: 1e3, m: 1, min: 1, h: 60 }, advice: "Give a number above 0, such as 30 or 2h." },
+};
+
+/** A limit as a person types it, or else what to tell them. */
+export function parseLimit(limit: Limit, typed: string): number | { problem: string } {
+  const { units, advice } = NOTATIONS[limit];
+  const [, sign = "", digits = "", suffix = ""] =
+    /^([$€£]?)([\d.,]+)(\D*)$/.exec(typed.toLowerCase().replace(/[\s_']/g, "")) ?? [];
+  const unit = sign + suffix;
+  // Tokens have no fractions, so only there can one mark before three digits be nothing but a separator.
+  const hasNoFraction = limit === "tokens" && unit === "";
+  if (!hasNoFraction && /^[1-9]\d{0,2},\d{3}$/.test(digits)) {
+    return {
+      problem: `${digits} can be read in two ways. Write ${digits.replace(",", "")} or ${digits.replace(",", ".")}.`,
+    };
+  }
+  const isGrouped = (hasNoFraction ? /^[1-9]\d{0,2}([,.]\d{3})+$/ : /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/).test(digits);
+  const plain = isGrouped ? digits.replace(hasNoFraction ? /\D/g : /,/g, "") : digits.replace(",", ".");
+  const amount = Number((Number(plain) * (unit === "" ? 1 : Number(units[unit]))).toPrecision(15));
+  if (Budget.shape[limit].safeParse(amount).success) return amount;
+  return { problem: limit === "minutes" && amount > 0 ? "Give a year at most, or no limit." : advice };
+}
+
+/** A form's limits: each as it was stored, or as it is being typed. */
+export type TypedBudget = Partial<Record<Limit, number | string>>;
+
+/** Throws what to tell the user if a limit can't be read. An empty one is none. */
+export function budgetFrom(typed: TypedBudget = {}): Budget {
+  const budget: Budget = {};
+  for (const limit of Budget.keyof().options) {
+    const text = typed[limit] ?? "";
+    if (String(text).trim() === "") continue;
+    const amount = typeof text === "number" ? text : parseLimit(limit, text);
+    if (typeof amount !== "number") throw new VibeError("invalid_input", `${LIMIT_NAMES[limit]}: ${amount.problem}`);
+    budget[limit] = amount;
+  }
+  return budget;
+}
+
+/** The input of the `budget` operation that leaves a run with exactly these limits. */
+export function wholeBudget({ tokens, cost, minutes }: Budget): Record<Limit, number | null> {
+  return { tokens: tokens ?? null, cost: cost ?? null, minutes: minutes ?? null };
 }

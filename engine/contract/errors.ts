@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describeWrongValue, plainAdvice } from "./plain-errors.ts";
 import { Remedy } from "./remedies.ts";
 
 export const ErrorCode = z.enum([
@@ -86,7 +87,7 @@ export function isDiskFull(cause: unknown): boolean {
 }
 
 /** For a schema that a process uses only a few times. zod would otherwise compile it first, which costs more than it saves. */
-export const ONE_OFF = { jitless: true };
+export const ONE_OFF = { jitless: true, error: plainAdvice };
 
 /** Parses what a caller sent, or throws an error that names the first bad field. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
@@ -94,7 +95,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const message = issue?.message ?? "Invalid input.";
-  // Vibe's own messages are whole sentences. zod's are fragments, and need the field's name.
-  const field = message.endsWith(".") || !issue?.path.length ? "" : `${issue.path.join(".")}: `;
-  throw new VibeError(issue?.code === "too_big" ? "too_large" : "invalid_input", field + message);
+  // A schema's own messages are whole sentences. Any other needs the field's name.
+  const words = message.endsWith(".") ? message : describeWrongValue(issue?.path ?? [], message);
+  throw new VibeError(issue?.code === "too_big" ? "too_large" : "invalid_input", words);
 }

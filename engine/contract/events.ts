@@ -7,6 +7,7 @@ import {
   CallId,
   Changes,
   Commit,
+  CostScope,
   DocumentKind,
   Finding,
   Memory,
@@ -132,6 +133,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     agent: z.string().optional(),
     profile: z.string().optional(),
     model: z.string().optional(),
+    /** As people know the agent. */
+    agent_name: z.string().optional(),
   }),
   event("run_started", "A host began to drive the run. It comes at each start and resume.", {
     base_commit: Commit,
@@ -166,6 +169,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     model: z.string().optional(),
     /** A reviewer has a conversation of its own, beside the run's. */
     reviewer: z.boolean().optional(),
+    /** What its `session_cost` covers, if that is known. */
+    cost_scope: CostScope.optional(),
   }),
   event("turn_started", "The queued messages with these ids were sent to the agent.", {
     turn: z.int(),
@@ -330,6 +335,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("pull_request_requested", "A person approved `commit` for a pull request, in place of a merge.", {
     ...PullRequestOrder.shape,
+    /** Replaces the message of the commit that is pushed. */
+    commit_message: z.string().optional(),
     commit: Commit,
     by: z.string(),
   }),
@@ -354,6 +361,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("paused", "The run needs a person before it can go on.", {
     code: PauseCode,
+    /** What to call it, where the code covers more than one cause. */
+    name: z.string().optional(),
     reason: z.string(),
     reason_file: whole,
     remedy: Remedy.optional(),

@@ -16,3 +16,7 @@ test("a run that an operation returned is added, but never replaces the feed's",
   expect(withNewRuns(NO_RUNS, [RUNS.queued]).runs.get("1a")).toBe(RUNS.queued);
   expect(withNewRuns(known, [RUNS.queued])).toEqual(known);
 });
+
+test("a run that an answer has returned replaces the older one that the feed has", () => {
+  expect(withNewRuns(known, [RUNS.landing]).runs.get("1a")).toBe(RUNS.landing);
+});

@@ -18,8 +18,14 @@ export function applyFeedUpdate(known: KnownRuns, update: FeedUpdate): KnownRuns
   return { runs, warnings: update.warnings };
 }
 
-/** Adds runs that an operation has just returned. Any that the feed has already brought may be newer, and stay. */
+/** Whether the feed has yet to bring this state of a run, which an operation has just returned. */
+export function isAhead({ runs }: KnownRuns, { id, uuid, seq }: Run): boolean {
+  const known = runs.get(id);
+  return !known || (known.uuid === uuid && known.seq < seq);
+}
+
+/** Adds runs that operations have just returned, unless the feed has already brought as much. */
 export function withNewRuns(known: KnownRuns, made: Run[]): KnownRuns {
-  const runs = made.filter(({ id }) => !known.runs.has(id));
+  const runs = made.filter((run) => isAhead(known, run));
   return applyFeedUpdate(known, { runs, removed: [], warnings: known.warnings });
 }

@@ -1,7 +1,11 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
+import type { PullRequestOrder } from "./events.ts";
+import type { PullRequestPreview } from "./history.ts";
 import { isWorking, type Run } from "./run.ts";
+import { gate } from "./stages/gate.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Launch } from "./terminal-operations.ts";
+import { count, firstLine } from "./wording.ts";
 
 export interface Form {
   title: string;
@@ -35,9 +39,31 @@ export function pullRequestForm({ base }: Run): Form {
   };
 }
 
-/** What a pull request's form starts with: the last try, if there was one. An empty remote is where the base is pushed. */
-export function proposedPullRequest(run: Run): { title: string; branch: string; remote: string; draft: boolean } {
-  return pullRequestOrderOf(run) ?? { title: run.title, branch: run.branch ?? "", remote: "", draft: false };
+/**
+ * What a pull request's form starts with: the last try, if there was one. An empty remote is where the base is pushed.
+ *
+ * @param commitMessage One that the user has written.
+ */
+export function proposedPullRequest(run: Run, commitMessage?: string): PullRequestOrder {
+  const earlier = pullRequestOrderOf(run);
+  const title = firstLine(commitMessage?.trim() || (gate.stateOf(run).proposed_message ?? run.title), 255);
+  if (!earlier) return { title, branch: run.branch ?? "", remote: "", draft: false };
+  return run.remedy?.action === "name_branch" ? { ...earlier, branch: nextName(earlier.branch) } : earlier;
+}
+
+/** `fix` is followed by `fix-2`, and that by `fix-3`. */
+function nextName(name: string): string {
+  const [, stem = name, number = "1"] = /^(.+)-([2-9])$/.exec(name) ?? [];
+  return `${stem}-${Number(number) + 1}`;
+}
+
+/** What to know before a pull request is pushed, if anything. */
+export function describeUnpushed({ remote, base, unpushed }: PullRequestPreview): string | undefined {
+  if (!remote || unpushed?.count === 0) return undefined;
+  if (!unpushed) return `${base} was never fetched from ${remote}. Any commits of yours that it lacks are pushed too.`;
+  const named = unpushed.subjects.map((subject) => `"${firstLine(subject)}"`).join(", ");
+  const more = unpushed.count > unpushed.subjects.length ? " and more" : "";
+  return `This also pushes ${count(unpushed.count, "commit")} of your ${base} that ${remote} lacks: ${named}${more}.`;
 }
 
 /** What to say once a run's agent, or its sign-in, is open in a terminal. */

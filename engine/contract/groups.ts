@@ -26,7 +26,7 @@ export function groupRuns(runs: Iterable<Run>): { name: GroupName; runs: Run[] }
   const newestFirst = [...runs].toSorted(compareRuns).toReversed();
   return GROUP_NAMES.map((name) => {
     const members = newestFirst.filter((run) => groupOf(run) === name);
-    if (name === "Done") members.sort((first, second) => second.updated_at.localeCompare(first.updated_at));
+    if (name === "Done") members.sort((first, second) => (second.ended_at ?? "").localeCompare(first.ended_at ?? ""));
     return { name, runs: members };
   }).filter((group) => group.runs.length > 0);
 }

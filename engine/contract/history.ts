@@ -56,7 +56,7 @@ export const History = z.object({
   by_agent: z.array(Totals.extend({ agent: z.string() })),
   /** Oldest first. A day with no run has no entry. */
   by_day: z.array(Totals.extend({ day: Day })),
-  /** Oldest first, without drafts. */
+  /** Oldest first, without drafts. For one agent, they are those that it worked in, each with what that agent spent. */
   runs: z.array(HistoryRun),
   /** The runs that can't be opened and aren't counted, one sentence each. */
   warnings: z.array(z.string()),
@@ -80,6 +80,13 @@ export const Origin = z.object({
   run: Run.nullable(),
   /** The whole prompt, then each later request from a person. */
   prompts: z.array(z.string()),
+  /** The indexes in `prompts` of the requests whose work was rewound, and didn't land. */
+  rewound: z.array(z.int()),
+  /**
+   * Who made the run's checkpoint that first had the line. `cause` is as in the event `committed`, and `agent` and `model`
+   * are those at work then. Null if git no longer has the checkpoints.
+   */
+  writer: z.object({ cause: z.string(), agent: z.string(), model: z.string().nullable() }).nullable(),
   /** `by` is the interface. Null if the run landed with no gate. */
   approval: z.object({ by: z.string(), at: z.string(), comment: z.string().nullable() }).nullable(),
 });
@@ -95,10 +102,21 @@ export const Turn = z.object({
   base_commit: Commit,
   /** The whole run's changes at that point. */
   changes: Changes,
-  /** Whether this is the run's latest checkpoint. */
+  /** Whether the run's files are now as they were then. */
   current: z.boolean(),
+  /** The files in which going back to it would take away a person's own edits. */
+  hand_edits: z.array(z.string()),
 });
 export type Turn = z.infer<typeof Turn>;
+
+export const PullRequestPreview = z.object({
+  /** Null if it must be named. */
+  remote: z.string().nullable(),
+  base: z.string(),
+  /** How many commits of the local base the remote lacks, and the subjects of the latest. Null if it was never fetched. */
+  unpushed: z.object({ count: z.int(), subjects: z.array(z.string()) }).nullable(),
+});
+export type PullRequestPreview = z.infer<typeof PullRequestPreview>;
 
 export const Pruning = z.object({
   runs: z.array(z.object({ id: RunId, trace_bytes: z.int(), worktree_bytes: z.int() })),
@@ -145,6 +163,12 @@ export const historyOperations = {
     input: target.extend({ turn: z.int().min(0) }),
     output: Run,
   },
+  prPreview: {
+    summary: "What a pull request would push beside the run's change, going by the last fetch",
+    access: READS,
+    input: target.extend({ remote: name.optional() }),
+    output: PullRequestPreview,
+  },
   pr: {
     summary: "Approve a change for a pull request in place of a merge. The run ends once `gh` has opened it",
     access: decides("open a pull request"),
@@ -155,7 +179,10 @@ export const historyOperations = {
       remote: name.optional(),
       /** The branch's name on the remote. */
       branch: name.optional(),
-      draft: z.boolean().default(false),
+      /** Without it, a first try is no draft, and another is as the last was. */
+      draft: z.boolean().optional(),
+      /** In place of the message that the merge gate shows. */
+      commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
     }),
     output: Run,
   },
@@ -172,4 +199,19 @@ export function formatCosts(costs: readonly Cost[]): string[] {
   return costs.map(({ amount, currency }) =>
     currency === "USD" ? `$${amount.toFixed(2)}` : `${amount.toFixed(2)} ${currency ?? ""}`.trim(),
   );
+}
+
+const NOT_BY_AN_AGENT: Partial<Record<string, string>> = {
+  outside: "A person, by hand in the worktree",
+  checks: "A check",
+  hook: "A commit hook",
+};
+
+/** @param nameOf Gives an agent's name for its id. */
+export function describeWriter({ writer }: Origin, run: Run, nameOf = (id: string): string => id): string {
+  const agents = run.shares.length > 0 ? run.shares.map(({ agent }) => agent) : [run.agent];
+  if (!writer && agents.length > 1) return `One of ${agents.map(nameOf).join(", ")}`;
+  const { cause = "agent", agent = run.agent, model = run.session?.model ?? run.settings.model } = writer ?? {};
+  const worker = model ? `${nameOf(agent)} (${model})` : nameOf(agent);
+  return NOT_BY_AN_AGENT[cause] ?? (cause === "terminal" ? `${worker}, or a person, in a terminal` : worker);
 }

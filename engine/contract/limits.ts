@@ -22,6 +22,8 @@ export const LIMITS = {
   raceEntrants: 8,
   /** Room for the longest prompt with every image. */
   requestBytes: 80 * MIB,
+  /** An approval takes no answer for this long. It is more than a person takes to react, and a held key to repeat. */
+  settleMs: 700,
   pairingMs: 2 * 60_000,
   pairingGuesses: 5,
   commandMs: 60 * 60_000,

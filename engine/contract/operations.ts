@@ -13,7 +13,13 @@ import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
 export { AgentInfo };
 
 const Text = z.string().max(LIMITS.promptChars, "The text is over 1,000,000 characters. Put the rest in a file.");
-const Prompt = Text.refine((text) => text.trim() !== "", "The prompt is empty. Say what the agent should do.");
+const EMPTY = "The prompt is empty. Say what the agent should do.";
+const Prompt = Text.refine((text) => text.trim() !== "", EMPTY);
+
+/** Images or line comments are a message without any other words. */
+function saysSomething(input: { prompt?: string; text?: string; images?: unknown[]; comments?: unknown[] }): boolean {
+  return Boolean((input.prompt ?? input.text)?.trim() || input.images?.length || input.comments?.length);
+}
 
 export const NewImage = z.object({
   mime: ImageType,
@@ -30,7 +36,7 @@ const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 image
 export const Overrides = Settings.omit({ setup: true, copy: true, instructions: true }).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
-const NewTask = Overrides.extend({ prompt: Prompt, images: Images.optional() });
+const NewTask = Overrides.extend({ prompt: Text, images: Images.optional() });
 
 /** One side of a race. */
 export const Entrant = Overrides.pick({ agent: true, profile: true, model: true }).strict();
@@ -55,6 +61,8 @@ export const LineComment = z.object({
 });
 export type LineComment = z.infer<typeof LineComment>;
 
+const Comments = z.array(LineComment).max(500);
+
 export const ChangedFile = z.object({
   path: z.string(),
   old_path: z.string().optional(),
@@ -64,6 +72,11 @@ export const ChangedFile = z.object({
   binary: z.boolean(),
   /** The id of the file's new content: it changes when, and only when, the content does. */
   blob: z.string(),
+  /** git's mode on each side, such as `100755`, or `120000` for a link. It is `000000` on a side that lacks the file. */
+  old_mode: z.string(),
+  mode: z.string(),
+  /** Set for a lockfile, a minified file, or one that the project's checkout marks as `linguist-generated`. */
+  generated: z.boolean().optional(),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
 
@@ -142,7 +155,9 @@ export const operations = {
   create: {
     summary: "Create a run and start it, or keep it as a draft",
     access: SETS_TASK,
-    input: NewTask.extend({ draft: z.boolean().default(false) }).strict(),
+    input: NewTask.extend({ draft: z.boolean().default(false) })
+      .strict()
+      .refine(saysSomething, EMPTY),
     output: Run,
   },
   race: {
@@ -154,13 +169,21 @@ export const operations = {
         .min(2, "A race needs two entrants.")
         .max(LIMITS.raceEntrants, "A race can have 8 entrants at most."),
       draft: z.boolean().default(false),
-    }).strict(),
+    })
+      .strict()
+      .refine(saysSomething, EMPTY),
     output: z.array(Run),
   },
   edit: {
     summary: "Replace a draft's prompt and settings",
     access: SETS_TASK,
-    input: target.extend(NewTask.shape),
+    input: target
+      .extend({
+        ...NewTask.shape,
+        /** The draft's `seq` when the caller read it. If the draft has changed since, nothing is saved. */
+        seq: z.int().optional(),
+      })
+      .refine(saysSomething, EMPTY),
     output: Run,
   },
   start: { summary: "Start a draft", access: WRITES, input: target, output: Run },
@@ -177,7 +200,8 @@ export const operations = {
     output: Run,
   },
   approve: {
-    summary: "Say yes. `always` also allows this exact command in this project from now on",
+    summary:
+      "Say yes. `always` also allows this exact command in this project from now on, and in runs that wait on it",
     access: ANSWERS,
     input: decision.extend({
       comment: Text.optional(),
@@ -192,13 +216,15 @@ export const operations = {
   reject: {
     summary: "Say no. The reason and the line comments go to the agent",
     access: ANSWERS,
-    input: decision.extend({ reason: Text.optional(), comments: z.array(LineComment).max(500).default([]) }),
+    input: decision.extend({ reason: Text.optional(), comments: Comments.default([]) }),
     output: Run,
   },
   send: {
-    summary: "Queue a follow-up for the agent, and resume the run if it is stopped",
+    summary: "Queue a follow-up for the agent, with any line comments, and resume the run if it is stopped",
     access: WRITES,
-    input: target.extend({ text: Prompt, images: Images.optional() }),
+    input: target
+      .extend({ text: Text, images: Images.optional(), comments: Comments.optional() })
+      .refine(saysSomething, EMPTY),
     output: Run,
   },
   budget: {
@@ -283,7 +309,12 @@ export const operations = {
   files: {
     summary: "Up to 50 of the project's paths that match, best first",
     access: READS,
-    input: z.strictObject({ query: z.string().max(255) }),
+    input: z.strictObject({
+      query: z.string().max(255),
+      /** The files that this run's agent has, or else those that a run from this base would get, in place of the checkout's. */
+      run: RunRef.optional(),
+      base: Settings.shape.base.optional(),
+    }),
     output: z.array(z.string()),
   },
   configuration: {
@@ -295,7 +326,12 @@ export const operations = {
   configure: {
     summary: "Set keys in a config file, keeping its comments. Null removes a key",
     access: decides("change the user's config", ({ scope }) => scope === "user"),
-    input: z.strictObject({ scope: ConfigScope, values: z.record(z.string(), z.unknown()) }),
+    input: z.strictObject({
+      scope: ConfigScope,
+      values: z.record(z.string(), z.unknown()),
+      /** What the caller last read of some keys, with null for one that wasn't set. If one has changed, nothing is saved. */
+      expected: z.record(z.string(), z.unknown()).optional(),
+    }),
     output: Configuration,
   },
   disallow: {

@@ -6,11 +6,14 @@ export class Pause extends Error {
   override readonly name = "Pause";
   readonly code: PauseCode;
   readonly remedy: Remedy | undefined;
+  /** In place of the usual words for its code. */
+  readonly title: string | undefined;
 
-  constructor(code: PauseCode, reason: string, remedy?: Remedy) {
+  constructor(code: PauseCode, reason: string, remedy?: Remedy, title?: string) {
     super(reason);
     this.code = code;
     this.remedy = remedy;
+    this.title = title;
   }
 }
 

@@ -9,6 +9,11 @@ export function hasWon({ outcome }: Run): boolean {
   return outcome === "merged" || outcome === "pull_request";
 }
 
+/** The runs that were merged or became pull requests, in the order in which they did. */
+export function winnersOf(race: readonly Run[]): Run[] {
+  return race.filter(hasWon).toSorted((first, second) => (first.ended_at ?? "").localeCompare(second.ended_at ?? ""));
+}
+
 /** The ids of a race's runs that haven't ended. */
 export function openRivals(race: readonly Run[]): string[] {
   return race.filter(({ status }) => status !== "done").map(({ id }) => id);

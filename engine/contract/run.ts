@@ -102,6 +102,8 @@ export const Run = z.object({
   active_ms: z.number(),
   created_at: z.string(),
   updated_at: z.string(),
+  /** When it got its outcome, or was cancelled. Null while it is open. */
+  ended_at: z.string().nullable(),
   prompt: z.string(),
   prompt_file: z.string().optional(),
   images: z.array(StoredImage),

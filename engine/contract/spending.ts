@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { EventOf } from "./events.ts";
-import type { Cost, Share, Usage } from "./values.ts";
+import { CostScope, type Cost, type Share, type Usage } from "./values.ts";
 
 /** One amount for each currency, in the order of their names. */
 export function addCosts(costs: readonly Cost[]): Cost[] {
@@ -12,10 +13,35 @@ export function addCosts(costs: readonly Cost[]): Cost[] {
 
 type Report = EventOf<"usage_reported">;
 
-/** @param last What the conversation last said that it had cost in all. */
-export function addedCost(last: number, { session_cost: cost }: Report): number | undefined {
-  // A figure below the last one means that the agent began counting again.
-  return cost !== undefined && cost >= last ? cost - last : cost;
+/** How a conversation's cost has been counted so far. */
+export const CostCount = z.object({
+  /** What it last said that it had cost in all. */
+  last: z.number(),
+  /** Whether it counts on from its earlier processes, or from zero in each. Null while that is only assumed. */
+  scope: CostScope.nullable(),
+  /** Whether its present process has yet to report. */
+  is_new: z.boolean(),
+  /** What its earlier processes cost, which was taken to be part of their successors' figures. */
+  assumed: z.number(),
+});
+export type CostCount = z.infer<typeof CostCount>;
+
+export function newCostCount(scope: CostCount["scope"] = null): CostCount {
+  return { last: 0, scope, is_new: true, assumed: 0 };
+}
+
+/** The count after a report, and what the report adds to the run's cost. */
+export function countCost(count: CostCount, { session_cost: cost }: Report): { count: CostCount; added?: number } {
+  if (cost === undefined) return { count };
+  const { last, scope, is_new, assumed } = count;
+  const after = { ...count, last: cost, is_new: false };
+  if (is_new && scope === "process") return { count: after, added: cost };
+  if (cost >= last) return { count: { ...after, assumed: is_new ? assumed + last : assumed }, added: cost - last };
+  // A lower figure means that it began again. If that comes with a new process, each earlier one did the same.
+  const isProof = is_new && scope === null;
+  return isProof
+    ? { count: { ...after, scope: "process", assumed: 0 }, added: cost + assumed }
+    : { count: after, added: cost };
 }
 
 function sum(total: number | null, more: number | undefined): number | null {

@@ -1,4 +1,5 @@
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
+import { lifecycle } from "./parts/lifecycle.ts";
 import type { Run } from "./run.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Outcome, PauseCode } from "./values.ts";
@@ -37,6 +38,21 @@ export function describePause(code: string): string | undefined {
   return Object.hasOwn(PAUSE_NAMES, code) ? PAUSE_NAMES[code] : undefined;
 }
 
+const OPENING_PULL_REQUEST = "Opening a pull request";
+
+function isPublishing(run: Run): boolean {
+  return run.phase === "merge" && pullRequestOrderOf(run) !== null;
+}
+
+/** What a queued or running run is doing, for beside a spinner. */
+export function describeActivity(run: Run, agentName: string): string {
+  if (run.status === "queued") return "Waiting for a free slot";
+  if (!run.phase) return "Preparing the worktree";
+  if (run.silent) return `Waiting to hear from ${agentName}`;
+  if (isPublishing(run)) return OPENING_PULL_REQUEST;
+  return run.phase === "build" ? `${agentName} is working` : `${phaseName(run.phase)} in progress`;
+}
+
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
 export function describeStatus(run: Run): string {
   const [approval] = run.approvals;
@@ -46,7 +62,7 @@ export function describeStatus(run: Run): string {
     case "queued":
       return "Queued";
     case "running":
-      if (run.phase === "merge" && pullRequestOrderOf(run)) return "Opening a pull request";
+      if (isPublishing(run)) return OPENING_PULL_REQUEST;
       if (!run.phase) return "Preparing";
       return run.silent ? `${phaseName(run.phase)}, agent silent` : phaseName(run.phase);
     case "waiting":
@@ -57,7 +73,7 @@ export function describeStatus(run: Run): string {
         ? `Wants to run ${commandInBrief(approval.command)}`
         : `Asks: ${firstLine(approval.title)}`;
     case "paused":
-      return describePause(run.reason_code ?? "") ?? "Paused";
+      return lifecycle.stateOf(run).pause_name ?? describePause(run.reason_code ?? "") ?? "Paused";
     case "interrupted":
       return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
     case "failed":

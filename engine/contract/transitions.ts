@@ -29,8 +29,8 @@ export function withdraw(approvals: Approval[], comment: string): NewEvent[] {
   }));
 }
 
-export function pause(run: Run, code: PauseCode, reason: string, remedy?: Remedy): NewEvent[] {
-  return [...leavePhase(run, false), { type: "paused", code, reason, remedy }];
+export function pause(run: Run, code: PauseCode, reason: string, remedy?: Remedy, name?: string): NewEvent[] {
+  return [...leavePhase(run, false), { type: "paused", code, name, reason, remedy }];
 }
 
 type Ending = Pick<EventOf<"run_finished">, "status" | "outcome" | "by" | "error">;

@@ -91,6 +91,9 @@ export type Usage = z.infer<typeof Usage>;
 export const Cost = z.object({ currency: z.string().nullable(), amount: z.number() });
 export type Cost = z.infer<typeof Cost>;
 
+/** What an agent's figure for the cost covers: the whole conversation, as ACP asks, or only its present process. */
+export const CostScope = z.enum(["conversation", "process"]);
+
 /** What one agent has reported in a run. */
 export const Share = z.object({ agent: z.string(), tokens: z.number().nullable(), costs: z.array(Cost) });
 export type Share = z.infer<typeof Share>;

@@ -1,12 +1,12 @@
 // What every interface must tell a person about files that don't land, in the same words.
-import { hasWon } from "./race.ts";
+import { winnersOf } from "./race.ts";
 import type { Approval, Run } from "./run.ts";
 import { listNames } from "./wording.ts";
 
 /** What to show at a merge gate, beside the change. Each can have several lines, and hold an agent's text. */
 export function gateWarnings(approval: Approval, race: readonly Run[] = []): string[] {
   const { cautions = [], left_out = [], left_out_file } = approval;
-  const winner = race.find(hasWon);
+  const [winner] = winnersOf(race);
   // A rival that wins while this gate is open isn't among its cautions.
   const isNewWinner = winner && !cautions.some((text) => text.startsWith(`${winner.id} `));
   const leftOut = `In the worktree but not in the change: ${namesIn(left_out, left_out_file)}. A check may rely on that.`;

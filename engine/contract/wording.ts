@@ -109,3 +109,11 @@ export function revealHidden(text: string): string {
     (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
   );
 }
+
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_CODES = /\u001b\[[0-?]*[ -/]*[@-~]|\u001b\][^\u0007\u001b]*(\u0007|\u001b\\)/g;
+
+/** Without colours, cursor movements and the addresses of links. */
+export function withoutTerminalCodes(text: string): string {
+  return text.replace(TERMINAL_CODES, "");
+}

@@ -11,11 +11,19 @@ export interface BlamedLine {
   line: number;
 }
 
-/** Who wrote a line of a tracked file as it is now, seen through re-indenting, moves and renames. */
-export async function blameLine(git: Git, path: string, line: number): Promise<BlamedLine> {
+/** Who wrote a line of a tracked file as it is now or in a commit, seen through re-indenting, moves and renames. */
+export async function blameLine(git: Git, path: string, line: number, revision?: string): Promise<BlamedLine> {
   const range = `${Math.max(1, line - NEIGHBOURS)},${line + NEIGHBOURS}`;
   const options = ["--incremental", "--no-textconv", "-w", "-M", "-C", "-L", range];
-  const output = await git.text(["-c", "core.quotePath=false", "blame", ...options, "--", path]);
+  const output = await git.text([
+    "-c",
+    "core.quotePath=false",
+    "blame",
+    ...options,
+    ...(revision ? [revision] : []),
+    "--",
+    path,
+  ]);
   for (const block of output.matchAll(/^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n[^]*?^filename (.*)/gm)) {
     const [, commit = "", from, first, length, name = path] = block;
     const offset = line - Number(first);

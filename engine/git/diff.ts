@@ -7,16 +7,16 @@ import type { Git } from "./git.ts";
 const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--find-renames", "--ignore-submodules=none"];
 const STATUS_BY_LETTER: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
-export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+export async function changedFiles(git: Git, from: string, to: string, paths: string[] = []): Promise<ChangedFile[]> {
   // git gives every file's raw record first, then every file's counts in the same order.
-  const fields = (await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to])).toReversed();
+  const fields = (await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to, "--", ...paths])).toReversed();
   const next = (): string => fields.pop() ?? "";
   const records: Omit<ChangedFile, "additions" | "deletions" | "binary">[] = [];
   while (fields.at(-1)?.startsWith(":")) {
-    const [, , , blob = "", letters = ""] = next().split(" ");
+    const [old_mode = "", mode = "", , blob = "", letters = ""] = next().slice(1).split(" ");
     const status = STATUS_BY_LETTER[letters.charAt(0)] ?? "modified";
     const renamedFrom = status === "renamed" ? { old_path: next() } : {};
-    records.push({ path: next(), ...renamedFrom, status, blob });
+    records.push({ path: next(), ...renamedFrom, status, blob, old_mode, mode });
   }
   return records.map((record) => {
     const [added, deleted] = next().split("\t");
@@ -75,7 +75,20 @@ export function readablePatchOf(git: Git, from: string, to: string): Promise<str
 }
 
 /** Null if it is too large to show. */
-export async function filePatchOf(git: Git, from: string, to: string, paths: string[]): Promise<string | null> {
-  const { stdout } = await git.run([...DIFF, "--patch", from, to, "--", ...paths]);
-  return stdout.length > LIMITS.fileDiffBytes ? null : stdout.toString();
+export async function filePatchOf(
+  git: Git,
+  from: string,
+  to: string,
+  path: string,
+  oldPath: string,
+): Promise<string | null> {
+  const { stdout } = await git.run([...DIFF, "--patch", from, to, "--", path, oldPath]);
+  const sections = stdout.toString().split(/(?<=\n)(?=diff --git )/);
+  // A file that became a link has two sections under one heading. Any other is from a folder of the same name.
+  const headingOf = (section: string): string => section.slice(0, section.indexOf("\n"));
+  const headings = [...new Set(sections.map(headingOf))];
+  const files = headings.length > 1 ? await changedFiles(git, from, to, [path, oldPath]) : [{ path }];
+  const own = headings[files.findIndex((file) => file.path === path)];
+  const patch = sections.filter((section) => headingOf(section) === own).join("");
+  return Buffer.byteLength(patch) > LIMITS.fileDiffBytes ? null : patch;
 }

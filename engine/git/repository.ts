@@ -98,6 +98,10 @@ export function listFiles(git: Git, pathspecs: string[] = []): Promise<string[]>
   ]);
 }
 
+export function listFilesOf(git: Git, commit: string): Promise<string[]> {
+  return git.fields(["ls-tree", "-r", "-z", "--name-only", commit, "--"]);
+}
+
 /** Files that git doesn't track, ignored or not, which match a glob or lie in a folder that it names. */
 export function listUntracked(git: Git, glob: string): Promise<string[]> {
   return git.fields(["ls-files", "-z", "--others", "--", `:(glob)${glob}`]);

@@ -40,15 +40,25 @@ export async function commitRevert(git: Git, { tip, landed, part, uuid }: Revert
   return { commit: await git.text(["commit-tree", ...(signs === "true" ? ["-S"] : []), "-p", tip, tree], { input }) };
 }
 
-/** The commits that a branch has reverted since `since`, and not brought back by reverting the revert. */
-export async function revertedCommits(git: Git, branch: string, since: Date): Promise<Set<string>> {
+/** The commit that a message says is reverted. With `git revert --reference`, its id is short. */
+export function revertedBy(message: string): string[] {
+  return [...message.matchAll(/^\s*This reverts commit ([0-9a-f]{7,64})\b/gm)].map(([, commit = ""]) => commit);
+}
+
+/** Gives the commit of a branch that has reverted one since `since`, unless that revert was itself reverted. */
+export async function revertsOn(
+  git: Git,
+  branch: string,
+  since: Date,
+): Promise<(commit: string) => string | undefined> {
   const options = ["-z", "--topo-order", "--no-show-signature", "--format=%H %B", `--since=${since.toISOString()}`];
   const search = ["log", ...options, "--fixed-strings", "--grep=This reverts commit", `refs/heads/${branch}`, "--"];
-  const reverted = new Set<string>();
+  const reverts: { target: string; by: string }[] = [];
+  const revertOf = (commit: string): string | undefined => reverts.find(({ target }) => commit.startsWith(target))?.by;
   // Newest first, so a revert that was itself reverted is known by the time it comes. 128 is a branch that is gone.
   for (const entry of await git.fields(search, { expect: [0, 128] })) {
-    if (reverted.has(entry.slice(0, entry.indexOf(" ")))) continue;
-    for (const [, commit = ""] of entry.matchAll(/^This reverts commit ([0-9a-f]{40,64})/gm)) reverted.add(commit);
+    const by = entry.slice(0, entry.indexOf(" "));
+    if (!revertOf(by)) reverts.push(...revertedBy(entry).map((target) => ({ target, by })));
   }
-  return reverted;
+  return revertOf;
 }

@@ -50,6 +50,7 @@ export class AgentCatalog {
       scripted,
       installed: location !== undefined,
       installing: this.installs.has(id),
+      install_error: location ? null : this.installs.failureOf(id),
       command: entry.acp.command,
       path: location?.path ?? null,
       source: location?.source ?? null,

@@ -5,10 +5,12 @@ import type { CommandName } from "../contract/parts/part.ts";
 import { compareRuns, type Run } from "../contract/run.ts";
 import { filePatchOf, patchOf } from "../git/diff.ts";
 import { conflictsOf } from "../queries/conflicts.ts";
-import { diffOf } from "../queries/diff.ts";
+import { diffOf, editedByHand } from "../queries/diff.ts";
+import { matchFiles } from "../queries/files.ts";
 import { historyOf } from "../queries/history.ts";
 import { traceOf } from "../queries/trace.ts";
 import { originOf } from "../queries/why.ts";
+import { allowWaiting } from "../runs/always-allow.ts";
 import { listRuns } from "../runs/feed.ts";
 import { pruneRuns } from "../runs/prune.ts";
 import type { RunManager } from "../runs/run-manager.ts";
@@ -19,13 +21,15 @@ import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
 import type { Project } from "../tasks/project.ts";
+import { asOnBase } from "../workflows/common/reverts.ts";
+import { previewPullRequest } from "../workflows/pull-request/preview.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
 import { catalogHandlers, type AgentCatalog } from "./agent-catalog.ts";
 import { examine } from "./doctor.ts";
 import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
-import { configurationOf, describeProject, matchFiles } from "./project-info.ts";
+import { configurationOf, describeProject } from "./project-info.ts";
 
 interface Caller {
   runs: RunManager;
@@ -46,14 +50,18 @@ function toOwner(name: CommandName): (caller: Caller, input: { run: string; forc
 /** One for each row of the operations table. Inputs arrive checked. */
 export const handlers: Handlers = {
   list: async ({ runs }) => (await listRuns(runs)).runs,
-  show: async ({ runs }, { run }) => (await runs.find(run)).run,
+  show: async ({ runs, project }, { run }) => (await asOnBase(project.git, [(await runs.find(run)).run]))[0] as Run,
   create: async ({ runs }, input) => (await runs.create({ ...input, entrants: [{}] }))[0] as Run,
   race: ({ runs }, input) => runs.create(input),
   edit: toOwner("edit"),
   start: toOwner("start"),
   resume: toOwner("resume"),
   cancel: toOwner("cancel"),
-  approve: toOwner("approve"),
+  async approve(caller, input) {
+    const run = await toOwner("approve")(caller, input);
+    if (input.always) await allowWaiting(caller.runs, caller.by);
+    return run;
+  },
   reject: toOwner("reject"),
   send: toOwner("send"),
   budget: toOwner("budget"),
@@ -76,13 +84,13 @@ export const handlers: Handlers = {
     return { base64: from && to ? (await patchOf(project.git, from, to)).toString("base64") : "" };
   },
   fileDiff: async ({ project }, { from, to, path, old_path = path }) => ({
-    patch: await filePatchOf(project.git, from, to, [path, old_path]),
+    patch: await filePatchOf(project.git, from, to, path, old_path),
   }),
   async compare({ runs, project }, { task }) {
     const found = await Promise.all(project.store.runs(task).map((folder) => runs.read(folder)));
     if (found.length === 0)
       throw new VibeError("not_found", `There is no task ${task} in this project.`, { remedy: { action: "list" } });
-    return found.filter((run) => run !== undefined).toSorted(compareRuns);
+    return asOnBase(project.git, found.filter((run) => run !== undefined).toSorted(compareRuns));
   },
   conflicts: ({ runs }, { run }) => conflictsOf(runs, run),
   trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
@@ -94,16 +102,18 @@ export const handlers: Handlers = {
   history: ({ runs }, input) => historyOf(runs, input),
   why: ({ runs }, input) => originOf(runs, input),
   undo: toOwner("undo"),
-  turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder),
+  turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder, await editedByHand(runs, run)),
   rewind: toOwner("rewind"),
+  prPreview: async ({ runs, project }, { run, remote }) =>
+    previewPullRequest(project.git, (await runs.find(run)).run, remote),
   pr: toOwner("pr"),
   prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
 
   project: ({ project, catalog }) => describeProject(project, catalog),
-  files: ({ project }, { query }) => matchFiles(project, query),
+  files: ({ runs }, input) => matchFiles(runs, input),
   configuration: ({ project }) => configurationOf(project),
-  async configure({ project, runs }, { scope, values }) {
-    await editConfig(project, scope, values);
+  async configure({ project, runs }, input) {
+    await editConfig(project, input);
     runs.slots.admit();
     return configurationOf(project);
   },

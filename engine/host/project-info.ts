@@ -4,7 +4,7 @@ import { AgentInfo } from "../contract/agents.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { Configuration, ProjectInfo } from "../contract/operations.ts";
 import { requireIdentity } from "../git/identity.ts";
-import { currentBranch, listFiles } from "../git/repository.ts";
+import { currentBranch } from "../git/repository.ts";
 import { allowedCommands } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
 import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
@@ -13,8 +13,6 @@ import { BUILT_IN_DEFAULTS, defaultsOf } from "../tasks/settings.ts";
 import { shellFor } from "../tasks/shell.ts";
 import { startNotices } from "../tasks/start-notices.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
-
-const MAX_MATCHES = 50;
 
 /** Never fails over a broken file or an unready repository: those are its `problems`. */
 export async function describeProject(project: Project, catalog: AgentCatalog): Promise<ProjectInfo> {
@@ -76,31 +74,4 @@ function describeFile<Values>(
   } catch (error) {
     return { file, values: {}, problem: messageOf(error) };
   }
-}
-
-/** A match in the file's name beats one in its folders, which beats letters that only come in the right order. */
-export async function matchFiles({ git }: Project, query: string): Promise<string[]> {
-  const wanted = query.toLowerCase();
-  const rankOf = (path: string): number =>
-    [
-      basename(path).startsWith(wanted),
-      basename(path).includes(wanted),
-      path.includes(wanted),
-      hasInOrder(path, wanted),
-    ].indexOf(true);
-  return (await listFiles(git))
-    .map((path) => ({ path, rank: rankOf(path.toLowerCase()) }))
-    .filter(({ rank }) => rank >= 0)
-    .toSorted((first, second) => first.rank - second.rank || first.path.length - second.path.length)
-    .slice(0, MAX_MATCHES)
-    .map(({ path }) => path);
-}
-
-function hasInOrder(text: string, letters: string): boolean {
-  let from = 0;
-  for (const letter of letters) {
-    from = text.indexOf(letter, from) + 1;
-    if (from === 0) return false;
-  }
-  return true;
 }

@@ -1,11 +1,12 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import which from "which";
 import { CONFIG_FILE, SAMPLE_AGENT, SAMPLE_FILES, SAMPLE_TASK } from "../../resources/demo/sample.ts";
 import { systemCode } from "../contract/errors.ts";
 import type { ProjectConfig } from "../contract/settings.ts";
 import { Git, NO_MAINTENANCE } from "../git/git.ts";
 import type { Environment } from "../system/environment.ts";
+import { ensureFile, ifExists } from "../system/files.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { Host } from "./host.ts";
 
@@ -54,7 +55,18 @@ export async function createSampleProject({
   return { root, prompt: SAMPLE_TASK };
 }
 
-/** An earlier sample may hold the user's own experiments, so it is never reused. */
+/** The same sample at every start of a server, since a browser comes back to it. It is made if it isn't there. */
+export async function servedSampleProject(host: Pick<Host, "dataDir" | "env">): ReturnType<typeof createSampleProject> {
+  const pointer = join(host.dataDir, "samples", "served.txt");
+  const name = ifExists(() => readFileSync(pointer, "utf8").trim());
+  const earlier = name && join(dirname(pointer), name);
+  if (earlier && existsSync(join(earlier, ".git"))) return { root: earlier, prompt: SAMPLE_TASK };
+  const sample = await createSampleProject(host);
+  ensureFile(pointer, `${basename(sample.root)}\n`);
+  return sample;
+}
+
+/** An earlier sample may hold the user's own experiments, so it is never written over. */
 function newFolder(parent: string): string {
   mkdirSync(parent, { recursive: true });
   for (let number = 1; ; number += 1) {

@@ -1,7 +1,9 @@
 import type { Diff, Parsed } from "../contract/operations.ts";
 import { isReady } from "../contract/parts/checkout.ts";
+import { lastEditor } from "../contract/parts/session.ts";
 import { gate } from "../contract/stages/gate.ts";
-import { changedFiles } from "../git/diff.ts";
+import { changedFiles, changedPaths } from "../git/diff.ts";
+import { generatedAmong } from "../git/generated.ts";
 import type { Git } from "../git/git.ts";
 import { replay, settledAs } from "../git/merge.ts";
 import { treeOfWorktree } from "../git/stage.ts";
@@ -30,7 +32,24 @@ export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff
   const { reviewed_base: reviewedBase } = gate.stateOf(run);
   const from =
     since === "review" && reviewed && reviewedBase ? await asReviewed(git, [reviewedBase, reviewed], base) : base;
-  return { from, to: current, files: await changedFiles(git, from, current) };
+  const files = await changedFiles(git, from, current);
+  const generated = await generatedAmong(
+    git,
+    files.map(({ path }) => path),
+  );
+  return {
+    from,
+    to: current,
+    files: files.map((file) => (generated.has(file.path) ? { ...file, generated: true } : file)),
+  };
+}
+
+/** The files that differ from the last checkpoint, unless that may be the agent's doing. */
+export async function editedByHand(runs: RunManager, ref: string): Promise<string[]> {
+  const { run } = await runs.find(ref);
+  if (!run.head || lastEditor(run) === "agent") return [];
+  const { to } = await diffOf(runs, { run: ref, since: "base" });
+  return changedPaths(runs.project.git, run.head, to ?? run.head);
 }
 
 /**

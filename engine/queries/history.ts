@@ -4,16 +4,11 @@ import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import { addCosts } from "../contract/spending.ts";
 import type { Share } from "../contract/values.ts";
-import type { Git } from "../git/git.ts";
-import { revertedCommits } from "../git/revert.ts";
 import { listRuns } from "../runs/feed.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 
 type Spent = Pick<Totals, "tokens" | "costs" | "tokens_incomplete" | "costs_incomplete">;
 type Entry = HistoryRun & { shares: Share[] };
-
-/** git's dates are whole seconds, and can come from another machine's clock. */
-const CLOCK_SLACK_MS = 24 * 60 * 60_000;
 
 export async function historyOf(
   runs: RunManager,
@@ -21,27 +16,39 @@ export async function historyOf(
 ): Promise<History> {
   const calendar = calendarOf(time_zone);
   const { runs: all, warnings } = await listRuns(runs);
+  const isWanted = (item: { agent: string }): boolean => !agent || item.agent === agent;
   const chosen = all.filter(
-    (run) => run.status !== "draft" && dayOf(calendar, run.created_at) >= since && (!agent || run.agent === agent),
+    (run) => run.status !== "draft" && dayOf(calendar, run.created_at) >= since && [run, ...run.shares].some(isWanted),
   );
-  const reverted = await revertedByHand(runs.project.git, chosen);
   const entries = chosen.map((run): Entry => {
-    const { id, title, created_at, active_ms, changes, shares } = run;
-    const result = reverted.has(run) ? "reverted" : resultOf(run);
+    const { id, title, created_at, active_ms, changes } = run;
+    const shares = run.shares.filter(isWanted);
     const day = dayOf(calendar, created_at);
-    return { id, title, agent: run.agent, result, created_at, day, active_ms, changes, ...spentIn(shares), shares };
+    return {
+      id,
+      title,
+      agent: run.agent,
+      result: resultOf(run),
+      created_at,
+      day,
+      active_ms,
+      changes,
+      ...spentIn(shares),
+      shares,
+    };
   });
-  const shares = entries.flatMap((entry) => entry.shares);
   return {
     time_zone: calendar.resolvedOptions().timeZone,
-    total: totalsOf(entries),
-    by_agent: distinct([...entries, ...shares].map((item) => item.agent)).map((name) => {
-      const isOwn = (item: { agent: string }): boolean => item.agent === name;
-      return { agent: name, ...totalsOf(entries.filter(isOwn), shares.filter(isOwn)) };
-    }),
+    total: totalsOf(entries, agent),
+    by_agent: distinct(
+      entries.flatMap((entry) => [entry, ...entry.shares].filter(isWanted).map((item) => item.agent)),
+    ).map((name) => ({ agent: name, ...totalsOf(entries, name) })),
     by_day: distinct(entries.map(({ day }) => day)).map((day) => ({
       day,
-      ...totalsOf(entries.filter((entry) => entry.day === day)),
+      ...totalsOf(
+        entries.filter((entry) => entry.day === day),
+        agent,
+      ),
     })),
     runs: entries.map(({ shares: _shares, ...entry }) => entry),
     warnings: [...warnings, ...chosen.flatMap((run) => run.warning ?? [])],
@@ -65,19 +72,11 @@ function resultOf({ outcome, status }: Run): Result {
   return outcome ?? (status === "failed" || status === "cancelled" ? status : "open");
 }
 
-/** The merged runs that somebody took back with `git revert`, which their logs can't know. */
-async function revertedByHand(git: Git, runs: Run[]): Promise<Set<Run>> {
-  const merged = runs.filter(({ outcome }) => outcome === "merged");
-  const since = new Date((Date.parse(merged[0]?.created_at ?? "") || 0) - CLOCK_SLACK_MS);
-  const found = new Set<Run>();
-  for (const base of distinct(merged.map((run) => run.base))) {
-    const commits = await revertedCommits(git, base, since);
-    for (const run of merged) if (run.base === base && commits.has(run.merged_commit ?? "")) found.add(run);
-  }
-  return found;
-}
-
-function totalsOf(entries: Entry[], shares = entries.flatMap((entry) => entry.shares)): Totals {
+/** For one agent, they are the runs that it built last, and what it spent in any. */
+function totalsOf(all: Entry[], agent: string | undefined): Totals {
+  const isOwn = (item: { agent: string }): boolean => !agent || item.agent === agent;
+  const entries = all.filter(isOwn);
+  const shares = all.flatMap((entry) => entry.shares).filter(isOwn);
   const counts = Result.options.map((name) => [name, entries.filter(({ result }) => result === name).length]);
   return {
     runs: entries.length,

@@ -6,18 +6,18 @@ import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import { count } from "../contract/wording.ts";
 import { blameLine, describeCommit } from "../git/blame.ts";
-import { isTracked } from "../git/repository.ts";
-import { wholeText } from "../store/attachments.ts";
-import type { RunFolder } from "../store/layout.ts";
-import { LogReader } from "../store/log-reader.ts";
+import type { Git } from "../git/git.ts";
+import { hasCommit, isTracked } from "../git/repository.ts";
+import { revertedBy } from "../git/revert.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 import { listRuns } from "../runs/feed.ts";
 import type { Project } from "../tasks/project.ts";
 import type { RunManager } from "../runs/run-manager.ts";
+import { storyOf, type Checkpoint } from "./story.ts";
 
 /** `git merge --squash` indents the messages that it gathers. */
 const TRAILER = /^\s*Vibe-(Run|Undo): ([0-9a-f-]{36})\s*$/gm;
-const NO_RUN = { uuid: null, undo: false, run: null, prompts: [], approval: null };
+const NO_RUN = { uuid: null, undo: false, run: null, prompts: [], rewound: [], writer: null, approval: null };
 
 /** Follows a line to its commit by git's blame, and from the commit's trailer to the run. */
 export async function originOf(runs: RunManager, { path: given, line }: Parsed<"why">): Promise<Origin> {
@@ -28,13 +28,44 @@ export async function originOf(runs: RunManager, { path: given, line }: Parsed<"
 
   const { message, ...facts } = await describeCommit(git, id);
   const commit = { id, ...facts, ...then };
+  const source = await sourceOf(git, message);
+  if (!source) return { ...place, commit, ...NO_RUN };
+
+  const run = (await listRuns(runs)).runs.find(({ uuid }) => uuid === source.uuid) ?? null;
+  if (!run) return { ...place, commit, ...NO_RUN, ...source };
+  const { checkpoints, ...story } = await storyOf(store.locate(run.id), run);
+  const writer = source.undo ? null : await writerOf(git, run, checkpoints, { ...then, text: place.text });
+  return { ...place, commit, ...source, run, ...story, writer };
+}
+
+/** The run that a commit lands or undoes. Each `git revert` on the way turns the one into the other. */
+async function sourceOf(git: Git, message: string): Promise<{ uuid: string; undo: boolean } | undefined> {
   // The message also holds the prompt, which can say anything. Vibe's own trailer comes after it.
   const [, kind, uuid] = [...message.matchAll(TRAILER)].at(-1) ?? [];
-  if (!uuid) return { ...place, commit, ...NO_RUN };
+  if (uuid) return { uuid, undo: kind === "Undo" };
+  const [reverted, another] = revertedBy(message);
+  if (!reverted || another || !(await hasCommit(git, reverted))) return undefined;
+  const source = await sourceOf(git, (await describeCommit(git, reverted)).message);
+  return source && { ...source, undo: !source.undo };
+}
 
-  const run = (await listRuns(runs)).runs.find((candidate) => candidate.uuid === uuid) ?? null;
-  const story = run && (await storyOf(store.locate(run.id), run));
-  return { ...place, commit, ...NO_RUN, uuid, undo: kind === "Undo", run, ...story };
+/** Blames the line again in the run's own history, which the landing squashed. */
+async function writerOf(
+  git: Git,
+  { head }: Run,
+  checkpoints: Checkpoint[],
+  { path, line, text }: Pick<Origin, "path" | "line" | "text">,
+): Promise<Origin["writer"]> {
+  // The line has moved if the commit was rebased or applied again.
+  const lines = (await git.text(["cat-file", "blob", `${head}:${path}`], { expect: [0, 128] })).split("\n");
+  const [nearest] = lines
+    .flatMap((other, index) => (other.replace(/\s/g, "") === text.replace(/\s/g, "") ? index + 1 : []))
+    .toSorted((first, second) => Math.abs(first - line) - Math.abs(second - line));
+  const commit = head && nearest && (await blameLine(git, path, nearest, head)).commit;
+  if (!commit) return null;
+  // An agent can make commits of its own between two checkpoints.
+  const holders = new Set([commit, ...(await git.lines(["rev-list", "--ancestry-path", `${commit}..${head}`, "--"]))]);
+  return checkpoints.find((checkpoint) => holders.has(checkpoint.commit))?.writer ?? null;
 }
 
 async function readLine(
@@ -60,21 +91,4 @@ async function readLine(
   const text = lines[line - 1];
   if (text === undefined) throw new VibeError("invalid_input", `${path} has only ${count(lines.length, "line")}.`);
   return { path, line, text };
-}
-
-async function storyOf(folder: RunFolder, run: Run): Promise<Pick<Origin, "prompts" | "approval">> {
-  const prompts = [wholeText(folder, run.prompt, run.prompt_file)];
-  let approval: Origin["approval"] = null;
-  for await (const batch of new LogReader(folder).read()) {
-    for (const { at, event } of batch) {
-      if (event.type === "message_queued" && (event.kind === "follow_up" || event.kind === "rejection")) {
-        prompts.push(wholeText(folder, event.text, event.text_file));
-      } else if (event.type === "approval_resolved" && event.kind === "merge" && event.approved) {
-        approval = { by: event.by, at, comment: event.comment };
-      } else if (event.type === "pull_request_requested") {
-        approval = { by: event.by, at, comment: null };
-      }
-    }
-  }
-  return { prompts, approval };
 }

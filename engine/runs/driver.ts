@@ -55,7 +55,7 @@ export async function drive(project: Project, slots: Slots, workspace: Workspace
     // A follow-up that came while the agent was being stopped resumes the run, as one sent a moment later would.
     const resumption: NewEvent[] = run.queue.length > queuedAtStop ? [{ type: "run_queued" }] : [];
     if (error instanceof Pause)
-      await journal.write(...pause(run, error.code, error.message, error.remedy), ...resumption);
+      await journal.write(...pause(run, error.code, error.message, error.remedy, error.title), ...resumption);
     else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
   } finally {
     budget.stop();

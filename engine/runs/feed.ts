@@ -8,6 +8,7 @@ import { holderOf } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { stampOf } from "../system/files.ts";
 import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
+import { asOnBase, hasLanded, stampOfBranches } from "../workflows/common/reverts.ts";
 import type { RunManager } from "./run-manager.ts";
 import { PROBE_MS } from "./subscription.ts";
 
@@ -23,6 +24,10 @@ interface Seen {
   /** Whether a process has the run, and could die without a word. */
   isLive?: boolean;
   warning?: string;
+  /** A run that has landed, as its log has it. A move of its base can change its outcome. */
+  landed?: Run;
+  /** The commit that was last said to revert it. */
+  revert?: string | null;
 }
 
 /** Every run that can be opened, oldest first, and a sentence about each that can't. */
@@ -60,6 +65,7 @@ class Survey {
   readonly #runs: RunManager;
   readonly #seen = new Map<string, Seen>();
   #storeStamp: string | undefined;
+  #basesStamp = "";
   #sweepAt = 0;
 
   constructor(runs: RunManager) {
@@ -77,7 +83,24 @@ class Survey {
       if (run) changed.push(run);
     }
     const warnings = [...this.#seen.values()].flatMap(({ warning }) => warning ?? []);
-    return { runs: changed.toSorted(compareRuns), removed, warnings };
+    return { runs: (await this.#withReverts(changed)).toSorted(compareRuns), removed, warnings };
+  }
+
+  /** The runs that have changed as their bases have them, and those that a revert by hand has changed. */
+  async #withReverts(changed: Run[]): Promise<Run[]> {
+    const { git } = this.#runs.project;
+    const landed = [...this.#seen.values()].flatMap((seen) => seen.landed ?? []);
+    if (landed.length === 0) return changed;
+    const stamp = stampOfBranches(git, new Set(landed.map(({ base }) => base)));
+    if (stamp === this.#basesStamp && !changed.some(hasLanded)) return changed;
+    this.#basesStamp = stamp;
+    const news = new Map(changed.map((run) => [run.id, run]));
+    for (const run of await asOnBase(git, landed)) {
+      const seen = this.#seen.get(run.id) as Seen;
+      if (news.has(run.id) || seen.revert !== run.revert_commit) news.set(run.id, run);
+      seen.revert = run.revert_commit;
+    }
+    return [...news.values()];
   }
 
   /** Adds the runs that need reading, and gives the ids of those that are gone. */
@@ -104,13 +127,14 @@ class Survey {
 
   /** Undefined unless the run opens, and differs from the last time. */
   async #read(folder: RunFolder): Promise<Run | undefined> {
-    const before = this.#seen.get(folder.id)?.state;
-    const seen: Seen = { folder, stamp: stampOf(join(folder.store.changes, folder.id)) };
+    const { state: before, revert } = this.#seen.get(folder.id) ?? {};
+    const seen: Seen = { folder, revert, stamp: stampOf(join(folder.store.changes, folder.id)) };
     this.#seen.set(folder.id, seen);
     try {
       const run = await this.#runs.read(folder);
       seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
       seen.isLive = run && (isWorking(run) || detourOf(run) !== undefined);
+      seen.landed = run && hasLanded(run) ? run : undefined;
       return seen.state === before ? undefined : run;
     } catch (error) {
       seen.warning = `Run ${folder.id} can't be opened. ${messageOf(error)}`;

@@ -33,7 +33,7 @@ export class Credentials {
     return issued;
   }
 
-  /** Uses a code up, and gives the project that it was made for. Case, spaces and dashes don't matter. */
+  /** Uses a code up, and gives the project that it was made for. Case, spaces and dashes don't matter, and its link will do. */
   redeemCode(typed: string): string {
     if (this.#wrongGuesses >= LIMITS.pairingGuesses) {
       throw new VibeError("locked_out", `Too many wrong codes were tried, so no code works now.`, NEW_CODE);
@@ -67,5 +67,5 @@ function randomLetters(length: number): string {
 }
 
 function bare(code: string): string {
-  return code.replace(/[\s-]/g, "").toUpperCase();
+  return code.replace(/^[^]*#pair=|[\s-]/g, "").toUpperCase();
 }

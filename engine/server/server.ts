@@ -67,9 +67,11 @@ export class Server {
     return this.#projects.describe(projectIdOf(hosted.root), this.url);
   }
 
-  pairingCode(root: string, origin = this.url): PairingCode {
+  /** @param run The run that the link opens on. */
+  pairingCode(root: string, origin = this.url, run?: string): PairingCode {
     const { code, project, expiresAt } = this.#credentials.issueCode(projectIdOf(root));
-    return { code, link: `${origin}/?project=${project}#pair=${code}`, expires_at: new Date(expiresAt).toISOString() };
+    const link = `${origin}/?project=${project}${run ? `&run=${run}` : ""}#pair=${code}`;
+    return { code, link, expires_at: new Date(expiresAt).toISOString() };
   }
 
   /** Stops listening and cuts every connection. The host and its runs are the caller's to close. */

@@ -193,6 +193,7 @@ export class Conversation {
       session: agent.sessionId,
       memory,
       model: agent.models?.current,
+      cost_scope: entry.cost_scope,
       ...this.#role.marks,
     });
     return live;

@@ -8,6 +8,7 @@ import carryOn from "../../resources/prompts/continue.md?raw";
 import denial from "../../resources/prompts/denial.md?raw";
 import findings from "../../resources/prompts/findings.md?raw";
 import folderNote from "../../resources/prompts/folder.md?raw";
+import imageAlone from "../../resources/prompts/image-alone.md?raw";
 import rejection from "../../resources/prompts/rejection.md?raw";
 import rewound from "../../resources/prompts/rewound.md?raw";
 import unfinished from "../../resources/prompts/unfinished.md?raw";
@@ -93,5 +94,7 @@ export function composeReviewPrompt(folder: RunFolder, denials: Message[], { tex
 }
 
 function wordingOf(folder: RunFolder, { kind, text, text_file }: Message): string {
+  // Providers refuse an empty text.
+  if (!text_file && text.trim() === "") return fill(imageAlone, {});
   return fill(TEMPLATES[kind] ?? TEMPLATES.follow_up, { text: wholeText(folder, text, text_file) });
 }

@@ -1,13 +1,15 @@
-import { applyEdits, modify, parseTree } from "jsonc-parser";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { isDeepStrictEqual } from "node:util";
 import { VibeError } from "../contract/errors.ts";
-import { ProjectConfig, UserConfig, type ConfigScope } from "../contract/settings.ts";
-import { parseConfig, readConfig, readConfigText } from "../system/config-file.ts";
+import type { Parsed } from "../contract/operations.ts";
+import { ProjectConfig, UserConfig } from "../contract/settings.ts";
+import { changeConfig, parseConfigValues, readConfig } from "../system/config-file.ts";
 import { isInside, realPathOf } from "../system/files.ts";
 import type { Store } from "./layout.ts";
 import { withLock } from "./lock.ts";
+
+type Values = Record<string, unknown>;
 
 export function userConfigFile(dataDir: string): string {
   return join(dataDir, "config.json");
@@ -31,8 +33,7 @@ function isUserOnly(key: string): boolean {
 /** Sets keys, or removes those that are null, and leaves the rest of the file as it was written. */
 export async function editConfig(
   { store, dataDir }: { store: Store; dataDir: string },
-  scope: ConfigScope,
-  values: Record<string, unknown>,
+  { scope, values, expected }: Parsed<"configure">,
 ): Promise<void> {
   const file = scope === "project" ? store.config : userConfigFile(dataDir);
   if (scope === "project") {
@@ -43,28 +44,27 @@ export async function editConfig(
     }
     store.ensure();
   }
-  await editConfigFile(file, values);
+  await editConfigFile(file, values, expected);
 }
 
-export async function editConfigFile(file: string, values: Record<string, unknown>): Promise<void> {
+/** @param expected What the caller last saw of some keys, with null for one that wasn't set. */
+export async function editConfigFile(file: string, values: Values, expected: Values = {}): Promise<void> {
+  const given = parseConfigValues(withoutNulls(values), UserConfig);
+  const removed = Object.entries(values).filter(([, value]) => value === null);
   mkdirSync(dirname(file), { recursive: true });
-  await withLock(dirname(file), () => {
-    const before = readConfigText(file);
-    parseConfig(file, before, UserConfig);
-    const after = Object.entries(values).reduce((text, [key, value]) => withKey(text, key, value), before || "{}\n");
-    parseConfig(file, after, UserConfig);
-    writeFileAtomic.sync(file, after);
-  });
+  await withLock(dirname(file), () =>
+    changeConfig(file, UserConfig, (before: Values) => {
+      const newer = Object.keys(expected).find((key) => !isDeepStrictEqual(before[key] ?? null, expected[key]));
+      if (newer)
+        throw new VibeError(
+          "wrong_state",
+          `"${newer}" has changed in ${file}, so nothing was saved. Look at it again.`,
+        );
+      return withoutNulls({ ...before, ...given, ...Object.fromEntries(removed) });
+    }),
+  );
 }
 
-function withKey(text: string, key: string, value: unknown): string {
-  const names = parseTree(text)?.children?.map((property) => String(property.children?.[0]?.value));
-  const written = names?.find((name) => name.toLowerCase() === key) ?? key;
-  if (value === null && !names?.includes(written)) return text;
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  // A key added last would take over the comment that trails the one before it.
-  return applyEdits(
-    text,
-    modify(text, [written], value ?? undefined, { formattingOptions, getInsertionIndex: () => 0 }),
-  );
+function withoutNulls(values: Values): Values {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
 }

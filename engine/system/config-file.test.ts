@@ -15,7 +15,7 @@ test.for([
   ['{\n"chekcs": []}', 'line 2: unknown key "chekcs". Did you mean "checks"?'],
   ['{"budget": {"token": 5}}', 'Did you mean "tokens"?'],
   ['{"agent": "a",\n"Agent": "b"}', 'line 2: "agent" is set twice'],
-  ['{\n\n"checks": "npm test"}', 'line 3: "checks" is wrong. Expected array'],
+  ['{\n\n"checks": "npm test"}', 'line 3: "checks" is wrong. Give a list.'],
   ['{"checks": ["a"', "not valid JSON"],
   ["{\0}\0", "Save the file as UTF-8"],
   ["[".repeat(100_000), "nest over 16 deep"],

@@ -2,20 +2,28 @@ import { closest } from "fastest-levenshtein";
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { describeWrongValue } from "../contract/plain-errors.ts";
+import { capitalized } from "../contract/wording.ts";
 import { ifExists } from "./files.ts";
+import { editJson } from "./json-edit.ts";
 
 /** The text of a file that people edit, without a byte order mark. Empty if there is no such file. */
 export function readConfigText(file: string): string {
+  return new TextDecoder().decode(readConfigBytes(file));
+}
+
+function readConfigBytes(file: string): Buffer {
   const stats = ifExists(() => statSync(file));
-  if (!stats) return "";
+  if (!stats) return Buffer.of();
   if (!stats.isFile()) throw new VibeError("bad_config", `${file} is not a file. Remove it.`);
   if (stats.size > LIMITS.configBytes) throw new VibeError("bad_config", `${file} is over 1 MiB. Make it smaller.`);
   const bytes = readFileSync(file);
   if (!isUtf8(bytes)) throw new VibeError("bad_config", `${file} is not UTF-8 text. Save the file as UTF-8.`);
-  return new TextDecoder().decode(bytes);
+  return bytes;
 }
 
 /**
@@ -23,9 +31,29 @@ export function readConfigText(file: string): string {
  * for a misspelt key the nearest right one.
  */
 export function parseConfig<Schema extends z.ZodType>(file: string, text: string, schema: Schema): z.output<Schema> {
+  const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
+  return parse(
+    text,
+    schema,
+    (offset, problem) => new VibeError("bad_config", `${file}, line ${lineAt(offset)}: ${problem}`),
+  );
+}
+
+/** Reads values that are meant for a file as they would be read from it. A mistake is the caller's, and not the file's. */
+export function parseConfigValues<Schema extends z.ZodType>(values: object, schema: Schema): z.output<Schema> {
+  return parse(
+    JSON.stringify(values),
+    schema,
+    (_offset, problem) => new VibeError("invalid_input", capitalized(problem)),
+  );
+}
+
+function parse<Schema extends z.ZodType>(
+  text: string,
+  schema: Schema,
+  refuse: (offset: number, problem: string) => VibeError,
+): z.output<Schema> {
   const offsets = new Map<string, number>();
-  const refuse = (offset: number, problem: string): VibeError =>
-    new VibeError("bad_config", `${file}, line ${text.slice(0, offset).split("\n").length}: ${problem}`);
 
   function valueOf(node: Node, expected: z.core.$ZodType | undefined, path: PropertyKey[]): unknown {
     offsets.set(path.join("."), node.offset);
@@ -66,12 +94,27 @@ export function parseConfig<Schema extends z.ZodType>(file: string, text: string
   if (result.success) return result.data;
   const { path = [], message = "" } = result.error.issues[0] ?? {};
   const offset = offsets.get(path.join(".")) ?? offsets.get(path.slice(0, -1).join(".")) ?? 0;
-  const subject = path.length > 0 ? `"${path.join(".")}"` : "the file";
-  throw refuse(offset, `${subject} is wrong. ${message.replace(/^Invalid \w+: e/, "E").replace(/\.?$/, ".")}`);
+  throw refuse(offset, describeWrongValue(path, message));
 }
 
 export function readConfig<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
   return parseConfig(file, readConfigText(file), schema);
+}
+
+/** Gives a file the value that `change` makes of its own. All else in it stays as it was written. */
+export function changeConfig<Schema extends z.ZodType<object>>(
+  file: string,
+  schema: Schema,
+  change: (before: z.output<Schema>) => z.output<Schema>,
+  mode?: number,
+): void {
+  const bytes = readConfigBytes(file);
+  const text = new TextDecoder().decode(bytes);
+  const byteOrderMark = bytes.subarray(0, bytes.length - Buffer.byteLength(text));
+  const before = parseConfig(file, text, schema);
+  const edited = editJson(text, before, change(before));
+  parseConfig(file, edited, schema);
+  if (edited !== text) writeFileAtomic.sync(file, Buffer.concat([byteOrderMark, Buffer.from(edited)]), { mode });
 }
 
 function unwrap(schema: z.core.$ZodType | undefined): z.core.$ZodType | undefined {

@@ -5,9 +5,10 @@ import { defaultAgent, noAgentInstalled, requireInstalled } from "../agents/inst
 import { findProfile } from "../agents/profiles/saved.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
+import { configuredBudget, ignoredInProject } from "../contract/ignored-settings.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo } from "../contract/operations.ts";
-import { Budget, type Gate, type Settings, type Workflow } from "../contract/settings.ts";
+import type { Gate, Settings, Workflow } from "../contract/settings.ts";
 import { firstLine } from "../contract/wording.ts";
 import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { requireIdentity } from "../git/identity.ts";
@@ -53,21 +54,8 @@ export async function defaultsOf(
   const agent = config.agent ?? defaultAgent(project)?.id;
   const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
   const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
-  if (values.gates && gates.length > new Set(values.gates).size) {
-    warnings.push(`.vibe/config.json can't remove a gate. Use --gates, or set "gates" in your own config.`);
-  }
-  if (!chosen && workflow !== config.workflow) {
-    warnings.push(`"workflow" in .vibe/config.json is ignored: it would remove one of your gates. Use --workflow.`);
-  }
-  const budget = mergeKeys(user.budget, values.budget);
-  for (const limit of Budget.keyof().options) {
-    const own = user.budget?.[limit];
-    if (own === undefined || !budget || (budget[limit] ?? own) <= own) continue;
-    budget[limit] = own;
-    warnings.push(
-      `"budget.${limit}" in .vibe/config.json is ignored: a project can't raise your limit of ${own}. Use --max-${limit}, or raise it in your own config.`,
-    );
-  }
+  warnings.push(...ignoredInProject(user, values, chosen));
+  const budget = configuredBudget(user, values);
   const instructions = mergeKeys(user.instructions, values.instructions);
   // That profile is for the reviewer that the user chose, and its key must not go to one that a project chooses.
   const reviewer_profile = reviewer === user.reviewer ? user.reviewer_profile : undefined;

@@ -4,7 +4,7 @@ import type { AgentStatus } from "../../engine/contract/agents.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { shortPath } from "../state/window.ts";
 import { Button } from "../ui/button.tsx";
-import { Spinner } from "../ui/states.tsx";
+import { Notice, Spinner } from "../ui/states.tsx";
 import { IntegrationSwitches } from "./integration-switches.tsx";
 import { launchAgent, openSignIn } from "./launch.ts";
 import { Limitations } from "./limitations.tsx";
@@ -14,6 +14,7 @@ export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
   return (
     <li className="stack" aria-label={agent.name}>
       {agent.installed ? <Installed agent={agent} /> : <Missing agent={agent} />}
+      {agent.install_error && !agent.installing && <Notice>{agent.install_error}</Notice>}
       <Limitations agent={agent} />
       <IntegrationSwitches agent={agent} />
     </li>
@@ -77,8 +78,7 @@ function Missing({ agent }: { agent: AgentStatus }): ReactNode {
         )}
       </div>
       {progress && (
-        // It appears under the second half of a double click on Install.
-        <Button busy={cancel.pending} onClick={({ detail }) => detail < 2 && cancel.run()}>
+        <Button busy={cancel.pending} onClick={() => cancel.run()}>
           Cancel
         </Button>
       )}

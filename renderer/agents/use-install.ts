@@ -1,11 +1,9 @@
 import { useEffect, useState } from "react";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction, type Action } from "../connection/queries.ts";
 import { showDone, showError } from "../ui/toasts.tsx";
-
-/** The agents whose install this window called off, so that its failure is no news. */
-const cancelled = new Set<string>();
 
 interface Install {
   start: Action<void>;
@@ -17,20 +15,15 @@ interface Install {
 /** The install belongs to the host: it goes on when the screen closes, and is picked up when it opens again. */
 export function useInstall({ id: agent, name, installing }: AgentStatus): Install {
   const start = useAction(async () => {
-    cancelled.delete(agent);
-    try {
-      await seam.call("installAgent", { agent });
-      showDone(`${name} is installed.`);
-    } catch (error) {
-      if (!cancelled.has(agent)) throw error;
-    } finally {
-      await refreshProject();
-    }
+    const failure: unknown = await seam.call("installAgent", { agent }).then(
+      () => showDone(`${name} is installed.`),
+      (error: unknown) => error,
+    );
+    await refreshProject();
+    // The agent's row says why an install failed, and one that was cancelled is no news.
+    if (failure && VibeError.from(failure).code === "unreachable") throw VibeError.from(failure);
   });
-  const cancel = useAction(() => {
-    cancelled.add(agent);
-    return seam.call("cancelInstall", { agent });
-  });
+  const cancel = useAction(() => seam.call("cancelInstall", { agent }));
 
   const isUnderWay = installing || start.pending;
   const [report, setReport] = useState<string>();

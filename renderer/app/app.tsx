@@ -17,11 +17,11 @@ export function App(): ReactNode {
   return (
     <CSPProvider disableStyleElements>
       <QueryClientProvider client={queryClient}>
+        <Toasts />
         <ErrorBoundary what="the window">
           {isDesktop ? (project ?? <Welcome />) : <BrowserFrame>{project}</BrowserFrame>}
         </ErrorBoundary>
         <Confirmation />
-        <Toasts />
       </QueryClientProvider>
     </CSPProvider>
   );

@@ -2,6 +2,8 @@ import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { groupRuns } from "../../engine/contract/groups.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
+import { useAgentNames } from "../connection/queries.ts";
+import { wordsFor } from "../sidebar/run-words.ts";
 import { useCommand, useCommands } from "../state/commands.ts";
 import { navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
@@ -12,7 +14,8 @@ import { Picker, type Pick } from "../ui/picker.tsx";
 export function Palette(): ReactNode {
   // The list is fixed when it opens, so that nothing moves under the user's Enter.
   const [picks, setPicks] = useState<Pick[]>();
-  useCommand("palette", "Command palette", () => setPicks([...commandPicks(), ...runPicks()]));
+  const nameOf = useAgentNames();
+  useCommand("palette", "Command palette", () => setPicks([...commandPicks(), ...runPicks(nameOf)]));
   return (
     picks && (
       <Picker
@@ -41,11 +44,12 @@ function commandPicks(): Pick[] {
   );
 }
 
-function runPicks(): Pick[] {
+function runPicks(nameOf: (agent: string) => string): Pick[] {
   const runs = groupRuns(useFeed.getState().runs.values()).flatMap((group) => group.runs);
   return runs.map((run) => ({
     id: run.id,
     label: `${run.id} · ${run.title}`,
+    words: wordsFor(run, nameOf(run.agent)),
     icon: <StatusMark run={run} />,
     detail: <small className="dim clip">{describeStatus(run)}</small>,
     run: () => navigate({ screen: "run", run: run.id }),

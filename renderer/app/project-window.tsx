@@ -48,7 +48,7 @@ export function ProjectWindow(): ReactNode {
         Runs
         {needy > 0 && <span className="badge wait">{needy === 1 ? "1 needs you" : `${needy} need you`}</span>}
       </Button>
-      <Sidebar route={route} />
+      <Sidebar route={route} onOpenChange={setDrawerOpen} />
       <main className="pane">
         <Problems />
         <ErrorBoundary key={hrefOf(route)} what="this screen">

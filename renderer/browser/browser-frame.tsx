@@ -2,6 +2,7 @@ import { useEffect, type ReactNode } from "react";
 import { useConnection } from "../connection/http.ts";
 import { queryClient } from "../connection/queries.ts";
 import { Spinner } from "../ui/states.tsx";
+import { dismissErrors } from "../ui/toasts.tsx";
 import { PairingScreen } from "./pairing-screen.tsx";
 import "./browser.css";
 
@@ -27,5 +28,7 @@ export function BrowserFrame({ children }: { children: ReactNode }): ReactNode {
 
 /** The streams catch up by themselves. What was read, or could not be, does not. */
 function readAgainOnReturn(now: { state: string }, before: { state: string }): void {
-  if (now.state === "connected" && before.state === "disconnected") void queryClient.invalidateQueries();
+  if (now.state !== "connected" || before.state !== "disconnected") return;
+  dismissErrors();
+  void queryClient.invalidateQueries();
 }

@@ -1,9 +1,18 @@
 import { Play } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { describeSpent, exhaustedPart, raisedBudget } from "../../engine/contract/budget.ts";
+import {
+  budgetFrom,
+  describeSpent,
+  exhaustedPart,
+  parseLimit,
+  raisedBudget,
+  wholeBudget,
+  type Limit,
+  type TypedBudget,
+} from "../../engine/contract/budget.ts";
 import { budgetForm } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import type { Budget } from "../../engine/contract/settings.ts";
+import { Budget } from "../../engine/contract/settings.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -15,10 +24,10 @@ import { BudgetFields } from "./budget-fields.tsx";
 
 /** For a run that its budget has paused. */
 export function BudgetCard({ run }: { run: Run }): ReactNode {
-  const [typed, setTyped] = useState<Budget>();
+  const [typed, setTyped] = useState<TypedBudget>();
   const budget = typed ?? raisedBudget(run);
   const raise = useAction(() => setBudget(run, budget));
-  const isEnough = exhaustedPart(run, budget) === undefined;
+  const isEnough = !Budget.keyof().options.some((limit) => isUsedUp(run, budget, limit));
   return (
     <Card title={describeStatus(run)} tone="asking" icon={<StatusMark run={run} />}>
       <p className="dim">{run.reason}</p>
@@ -50,7 +59,7 @@ export function BudgetCard({ run }: { run: Run }): ReactNode {
 }
 
 export function BudgetDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const [budget, setTyped] = useState(run.settings.budget ?? {});
+  const [budget, setTyped] = useState<TypedBudget>(run.settings.budget ?? {});
   return (
     <FormDialog {...budgetForm(run)} submit={() => setBudget(run, budget)} onClose={onClose}>
       <Limits run={run} budget={budget} onChange={setTyped} />
@@ -64,22 +73,26 @@ function Limits({
   onChange,
 }: {
   run: Run;
-  budget: Budget;
-  onChange: (budget: Budget) => void;
+  budget: TypedBudget;
+  onChange: (budget: TypedBudget) => void;
 }): ReactNode {
   return (
     <BudgetFields
       budget={budget}
       onChange={(next) => onChange(next ?? {})}
       under={(limit) => (
-        <small className={exhaustedPart(run, { [limit]: budget[limit] }) ? "wait" : "dim"}>
-          {describeSpent(run, limit)}
-        </small>
+        <small className={isUsedUp(run, budget, limit) ? "wait" : "dim"}>{describeSpent(run, limit)}</small>
       )}
     />
   );
 }
 
-function setBudget({ id }: Run, { tokens, cost, minutes }: Budget): Promise<Run> {
-  return seam.call("budget", { run: id, tokens: tokens ?? null, cost: cost ?? null, minutes: minutes ?? null });
+function isUsedUp(run: Run, budget: TypedBudget, limit: Limit): boolean {
+  const typed = budget[limit] ?? "";
+  const amount = typeof typed === "string" ? parseLimit(limit, typed) : typed;
+  return typeof amount === "number" && exhaustedPart(run, { [limit]: amount }) !== undefined;
+}
+
+async function setBudget({ id }: Run, typed: TypedBudget): Promise<Run> {
+  return seam.call("budget", { run: id, ...wholeBudget(budgetFrom(typed)) });
 }

@@ -1,9 +1,9 @@
-import { useMemo, useState, type ReactNode } from "react";
-import { count, startOf } from "../../engine/contract/wording.ts";
+import { useMemo, useRef, useState, type ReactNode } from "react";
+import { count, revealHidden, startOf } from "../../engine/contract/wording.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
-import { revealHidden } from "./characters.ts";
 import { highlight, type Token } from "./highlight.ts";
+import { MoreBelow } from "./more-below.tsx";
 import "./code.css";
 
 export const LINE_HEIGHT = 20;
@@ -36,29 +36,52 @@ export function CodeLine({ text, tokens }: { text: string; tokens: () => Token[]
 interface BoxProps<Row> {
   label: string;
   rows: Row[];
+  /** All the lines as one text, where their end is worth showing while it is out of sight. */
+  text?: string;
   children: (row: Row) => ReactNode;
 }
 
 /** Lines in a box of limited height. */
-export function LineBox<Row extends { key: string }>({ label, rows, children }: BoxProps<Row>): ReactNode {
-  if (rows.length > MOST_DRAWN_LINES) {
-    return (
-      <VirtualList label={label} className="line-box tall" rows={rows} padding={6} estimate={() => LINE_HEIGHT}>
-        {children}
-      </VirtualList>
-    );
-  }
+export function LineBox<Row extends { key: string }>({ label, rows, text, children }: BoxProps<Row>): ReactNode {
+  const box = useRef<HTMLElement>(null);
+  const isTall = rows.length > MOST_DRAWN_LINES;
   return (
-    <section className="line-box" aria-label={label} tabIndex={0}>
-      {rows.map((row) => (
-        <div key={row.key}>{children(row)}</div>
-      ))}
-    </section>
+    <>
+      {isTall ? (
+        <VirtualList
+          label={label}
+          className="line-box tall"
+          rows={rows}
+          padding={6}
+          estimate={() => LINE_HEIGHT}
+          scroller={box}
+        >
+          {children}
+        </VirtualList>
+      ) : (
+        <section ref={box} className="line-box" aria-label={label} tabIndex={0}>
+          <div>
+            {rows.map((row) => (
+              <div key={row.key}>{children(row)}</div>
+            ))}
+          </div>
+        </section>
+      )}
+      <MoreBelow key={String(isTall)} box={box} text={text} />
+    </>
   );
 }
 
+interface CodeBoxProps {
+  label: string;
+  text: string;
+  language?: string;
+  /** For a text that is only the start. */
+  readWhole?: () => Promise<string>;
+}
+
 /** Text of any length, exactly as it is. */
-export function CodeBox({ label, text, language = "" }: { label: string; text: string; language?: string }): ReactNode {
+export function CodeBox({ label, text, language = "", readWhole }: CodeBoxProps): ReactNode {
   const rows = useMemo(() => {
     const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
     return highlight(lines, language).map((tokens, index) => ({
@@ -69,14 +92,14 @@ export function CodeBox({ label, text, language = "" }: { label: string; text: s
   }, [text, language]);
   return (
     <div className="code-frame">
-      <LineBox label={label} rows={rows}>
+      <LineBox label={label} rows={rows} text={readWhole ? undefined : text}>
         {(row) => (
           <div className="code-line">
             <CodeLine text={row.text} tokens={() => row.tokens} />
           </div>
         )}
       </LineBox>
-      <CopyButton what={label.toLowerCase()} text={text} />
+      <CopyButton what={label.toLowerCase()} text={readWhole ?? text} />
     </div>
   );
 }

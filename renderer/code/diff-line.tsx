@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { count } from "../../engine/contract/wording.ts";
 import { CodeBox, CodeLine, LineBox } from "./code.tsx";
-import { readPatch, type DiffLine, type FilePatch } from "./patch.ts";
+import { endingOf, readPatch, type DiffLine, type FilePatch } from "./patch.ts";
 
 const SIGNS = { context: " ", added: "+", removed: "−" };
 
@@ -16,7 +16,8 @@ interface DiffLineProps {
 export function DiffLineView({ line, side, onComment }: DiffLineProps): ReactNode {
   if (!line) return <div className="diff-line absent" />;
   const number = side === "old" ? line.oldNumber : (line.newNumber ?? line.oldNumber);
-  const label = `Comment on ${line.kind === "removed" ? "removed " : ""}line ${line.newNumber ?? line.oldNumber}`;
+  const label = `Comment on ${line.kind === "removed" ? "removed " : side === "old" ? "old " : ""}line ${number}`;
+  const ending = endingOf(line);
   return (
     <div className={`diff-line ${line.kind}`}>
       {onComment ? (
@@ -30,7 +31,7 @@ export function DiffLineView({ line, side, onComment }: DiffLineProps): ReactNod
       <span className="sign">{SIGNS[line.kind]}</span>
       <span className="text">
         <CodeLine text={line.text} tokens={line.tokens} />
-        {line.unterminated && <span className="unterminated dim">no newline at the end</span>}
+        {ending && <span className="ending dim">{ending}</span>}
       </span>
     </div>
   );

@@ -6,8 +6,9 @@ import { CopyButton } from "../ui/copy.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Tokens } from "./code.tsx";
 import { highlight } from "./highlight.ts";
+import { keepNames } from "./keep-names.ts";
 
-const PLUGINS = [remarkGfm];
+const PLUGINS = [remarkGfm, keepNames];
 
 const components: Components = {
   a: Link,
@@ -23,7 +24,7 @@ const components: Components = {
   },
 };
 
-/** An agent's or a user's words. HTML in them stays text. */
+/** An agent's words. HTML in them stays text. */
 export const Markdown = memo(({ text }: { text: string }): ReactNode => (
   <div className="markdown">
     <ReactMarkdown remarkPlugins={PLUGINS} components={components}>

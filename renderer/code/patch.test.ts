@@ -1,7 +1,7 @@
 import { createPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readPatch, sideBySide } from "./patch.ts";
+import { endingOf, readPatch, sideBySide } from "./patch.ts";
 
 const file = fc.array(
   fc.constantFrom("", "const a = 1;", "const a = 22;", "/* open", "close */", "-- dashes", "++ b", "`text"),
@@ -32,4 +32,11 @@ test("every line keeps its number and its text, through highlighting and in both
     }),
     { seed: 1, numRuns: 100 },
   );
+});
+
+test("a line whose ending changes says so, and one in a file that was always CRLF doesn't", () => {
+  const endings = (lines: string) =>
+    readPatch(`--- a/f\n+++ b/f\n@@ -1 +1 @@\n${lines}`)[0].hunks[0].lines.map(endingOf);
+  expect(endings("-same\n+same\r\n")).toEqual(["LF", "CRLF"]);
+  expect(endings("-old\r\n+new\r\n")).toEqual([undefined, undefined]);
 });

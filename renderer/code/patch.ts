@@ -12,6 +12,8 @@ export interface DiffLine {
   newNumber: number | null;
   /** The file ends here, with no newline. */
   unterminated?: boolean;
+  /** It ends in a carriage return and a line feed. */
+  isCrlf: boolean;
   /** The line that this one replaces, or is replaced by. */
   partner?: DiffLine;
   tokens: () => Token[];
@@ -40,6 +42,13 @@ export function readPatch(patch: string): FilePatch[] {
       }),
     };
   });
+}
+
+/** How a line ends, where that is part of its change. Nothing else on the screen would show it. */
+export function endingOf({ unterminated, isCrlf, partner }: DiffLine): string | undefined {
+  if (unterminated) return "no newline at the end";
+  const differs = partner && !partner.unterminated && partner.isCrlf !== isCrlf;
+  return differs ? (isCrlf ? "CRLF" : "LF") : undefined;
 }
 
 /** The rows of a split view: old on the left, new on the right. */
@@ -73,6 +82,7 @@ function linesOf(hunk: StructuredPatchHunk, language: string): DiffLine[] {
     const line: DiffLine = {
       kind,
       text,
+      isCrlf: raw.endsWith("\r"),
       oldNumber: kind === "added" ? null : oldNumber++,
       newNumber: kind === "removed" ? null : newNumber++,
       tokens: () => markChangedWords(line, syntax()),

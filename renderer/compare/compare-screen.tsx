@@ -2,7 +2,8 @@ import { Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { actionsOf } from "../../engine/contract/actions.ts";
 import { hasWon } from "../../engine/contract/race.ts";
-import { isWorking, type Run } from "../../engine/contract/run.ts";
+import { isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
+import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -11,6 +12,7 @@ import { useMerge } from "../run/actions.ts";
 import { hrefOf } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
 import { Button } from "../ui/button.tsx";
+import { Settling } from "../ui/settling.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { MEASURES } from "./measures.tsx";
 import { DiscardRivals } from "./race-parts.tsx";
@@ -104,7 +106,11 @@ function Actions({ run, isDecided }: { run: Run; isDecided: boolean }): ReactNod
   const gate = run.approvals.find(({ kind }) => kind === "merge");
   return (
     <div className="row wrap">
-      {gate && !isDecided && <MergeButton run={run} approval={gate.id} />}
+      {gate && !isDecided && (
+        <Settling key={gate.id}>
+          <MergeButton run={run} gate={gate} />
+        </Settling>
+      )}
       <a className="button" href={hrefOf({ screen: "run", run: run.id })}>
         Open {run.id}
       </a>
@@ -112,8 +118,8 @@ function Actions({ run, isDecided }: { run: Run; isDecided: boolean }): ReactNod
   );
 }
 
-function MergeButton({ run, approval }: { run: Run; approval: string }): ReactNode {
-  const merge = useMerge(run, approval);
+function MergeButton({ run, gate }: { run: Run; gate: Approval }): ReactNode {
+  const merge = useMerge(run, gate.id, gateWarnings(gate));
   return (
     <ActionButton
       run={run}

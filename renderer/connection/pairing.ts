@@ -1,5 +1,6 @@
 import { pair, type Endpoint } from "../../engine/client/requests.ts";
 import { API_ROOT } from "../../engine/contract/http.ts";
+import { hrefOf } from "../state/route.ts";
 
 // Unlike a cookie, this storage belongs to one port. It is read at each request, so pairing one tab pairs them all.
 const TOKEN_KEY = "token";
@@ -21,9 +22,14 @@ export async function pairWith(code: string): Promise<void> {
   history.replaceState(null, "", `?project=${project.id}${location.hash}`);
 }
 
-/** The code of a pairing link. Taking it removes it from the address and the history. */
+/** The code of a pairing link. Taking it removes it from the address and the history, and leads to any run that the link names. */
 export function takeLinkCode(): string | undefined {
   const code = /^#pair=(.+)/.exec(location.hash)?.[1];
-  if (code) history.replaceState(null, "", location.pathname + location.search);
+  if (!code) return undefined;
+  const address = new URL(location.href);
+  const run = address.searchParams.get("run");
+  address.searchParams.delete("run");
+  address.hash = run ? hrefOf({ screen: "run", run }) : "";
+  history.replaceState(null, "", address);
   return code;
 }

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import type { Origin } from "../../engine/contract/history.ts";
+import { describeWriter, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
-import { revealHidden } from "../code/characters.ts";
-import { useAgentName } from "../connection/queries.ts";
+import { firstLine, revealHidden, shortCommit, sourceName } from "../../engine/contract/wording.ts";
+import { useAgentNames } from "../connection/queries.ts";
 import { hrefOf } from "../state/route.ts";
 import { ResultMark } from "../ui/marks.tsx";
 
@@ -55,19 +54,19 @@ function verdictOf({ commit, uuid, undo, run }: Origin): string {
   return undo ? `It came back when run ${run.id} was undone: ${run.title}` : `Run ${run.id} wrote this line.`;
 }
 
-function RunFacts({ origin: { prompts, approval }, run }: { origin: Origin; run: Run }): ReactNode {
-  const agent = useAgentName(run.agent);
-  const reviewer = useAgentName(run.review?.agent ?? "");
+function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
+  const { prompts, rewound, approval } = origin;
+  const nameOf = useAgentNames();
   return (
     <>
       {prompts.map((prompt, index) => (
-        <Fact key={index} name={index === 0 ? "Task" : "Then"}>
-          <p className="prompt" tabIndex={0}>
+        <Fact key={index} name={index === 0 ? "Task" : rewound.includes(index) ? "Rewound" : "Then"}>
+          <p className={rewound.includes(index) ? "prompt dim" : "prompt"} tabIndex={0}>
             {prompt.trim()}
           </p>
         </Fact>
       ))}
-      <Fact name="Agent">{[agent, run.session?.model ?? run.settings.model].filter(Boolean).join(" · ")}</Fact>
+      <Fact name="Agent">{describeWriter(origin, run, nameOf)}</Fact>
       <Fact name="Checks">
         {run.checks.length === 0 && "None"}
         {run.checks.map(({ call, command, passed }) => (
@@ -79,7 +78,7 @@ function RunFacts({ origin: { prompts, approval }, run }: { origin: Origin; run:
       </Fact>
       {run.review && (
         <Fact name="Review">
-          {reviewer} {run.review.approved ? "approved" : "asked for changes"}
+          {nameOf(run.review.agent)} {run.review.approved ? "approved" : "asked for changes"}
         </Fact>
       )}
       <Fact name="Approved">

@@ -1,7 +1,7 @@
 import { Bot, Calendar, ChartColumn, Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { History } from "../../engine/contract/history.ts";
-import { useOperation } from "../connection/queries.ts";
+import { useAgentNames, useOperation } from "../connection/queries.ts";
 import { useFeed } from "../state/runs.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button } from "../ui/button.tsx";
@@ -22,9 +22,9 @@ export function Overview(): ReactNode {
   const [agent, setAgent] = useSaved("history/agent", "");
   const [isTable, setTable] = useSaved("history/table", false);
   const runs = [...useFeed((feed) => feed.runs).values()];
-  const known = useOperation("project", {}).data?.agents;
-  const nameOf = (id: string): string => known?.find((other) => other.id === id)?.name ?? id;
-  const agents = [...new Set(runs.map((run) => run.agent))].map((id) => ({ value: id, label: nameOf(id) }));
+  const nameOf = useAgentNames();
+  const ids = new Set(runs.flatMap((run) => [run, ...run.shares].map((worker) => worker.agent)));
+  const agents = [...ids].map((id) => ({ value: id, label: nameOf(id) }));
 
   const since = period ? addDays(today(), 1 - Number(period)) : undefined;
   const version = runs.map(({ status, outcome }) => outcome ?? status).join();
@@ -49,7 +49,7 @@ export function Overview(): ReactNode {
         {(history) => (
           <>
             {history.warnings.length > 0 && <Notice>{history.warnings.join("\n")}</Notice>}
-            {history.total.runs > 0 ? (
+            {history.runs.length > 0 ? (
               <Figures history={history} since={since} isTable={isTable} nameOf={nameOf} />
             ) : (
               <Empty icon={ChartColumn} title="No runs to count">

@@ -6,6 +6,7 @@ import { Button } from "../ui/button.tsx";
 import { Choice, type Option } from "../ui/choice.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { DiffView } from "./diff-view.tsx";
+import { StrayComments } from "./stray-comments.tsx";
 import { useSettledSeq } from "./use-settled-seq.ts";
 
 type Since = "base" | "review";
@@ -46,7 +47,12 @@ export function ChangesTab({ run }: { run: Run }): ReactNode {
   }
   return (
     <Loaded query={query} what="the changes">
-      {(diff) => (diff.files.length > 0 ? <DiffView run={run} diff={diff} range={range} /> : whenEmpty())}
+      {(diff) => (
+        <>
+          <StrayComments run={run} diff={diff} />
+          {diff.files.length > 0 ? <DiffView run={run} diff={diff} range={range} /> : whenEmpty()}
+        </>
+      )}
     </Loaded>
   );
 }

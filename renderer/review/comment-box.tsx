@@ -9,6 +9,8 @@ interface CommentBoxProps {
   comment: LineComment;
   /** Its line is not in the diff on screen. */
   isAdrift: boolean;
+  /** Nor is its file. */
+  isStray?: boolean;
   comments: Comments;
   isEditing: boolean;
   onEdit: () => void;
@@ -16,7 +18,15 @@ interface CommentBoxProps {
 }
 
 /** A line comment. It is saved as it is typed. */
-export function CommentBox({ comment, isAdrift, comments, isEditing, onEdit, onEdited }: CommentBoxProps): ReactNode {
+export function CommentBox({
+  comment,
+  isAdrift,
+  isStray,
+  comments,
+  isEditing,
+  onEdit,
+  onEdited,
+}: CommentBoxProps): ReactNode {
   const [box, setBox] = useState<HTMLElement | null>(null);
   const isBlank = comment.text.trim() === "";
 
@@ -37,10 +47,13 @@ export function CommentBox({ comment, isAdrift, comments, isEditing, onEdit, onE
         <small className="grow clip dim">
           {isAdrift ? (
             <>
-              On an earlier line {comment.line}: <code>{comment.code}</code>
+              {isStray
+                ? `On ${comment.path}:${comment.line}, which is not in this diff`
+                : `On an earlier line ${comment.line}`}
+              : <code>{comment.code}</code>
             </>
           ) : (
-            "Your comment, sent when you request changes"
+            "Your comment, sent with a follow-up or a request for changes"
           )}
         </small>
         {!isEditing && <IconButton icon={Pencil} label="Edit comment" onClick={onEdit} />}

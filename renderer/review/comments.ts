@@ -3,7 +3,7 @@ import type { LineComment } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { startOf } from "../../engine/contract/wording.ts";
 import type { DiffLine } from "../code/patch.ts";
-import { useSaved } from "../state/saved.ts";
+import { forgetSent, useSaved } from "../state/saved.ts";
 
 export type Place = Omit<LineComment, "text">;
 
@@ -14,21 +14,26 @@ export interface Comments {
   /** Adds the comment, or replaces the one in its place. */
   put: (comment: LineComment) => void;
   remove: (place: Place) => void;
-  clear: () => void;
+  /** Forgets these comments, but not one that has been written or changed since. */
+  forgetSent: () => void;
 }
 
 const NONE: LineComment[] = [];
 
-/** The line comments that will go with the run's next request for changes. */
+/** The line comments that will go with the user's next words to the agent. */
 export function useComments(run: Run): Comments {
-  const [all, setAll] = useSaved(`${run.uuid}/comments`, NONE);
-  const indexOf = (place: Place): number => all.findIndex((comment) => keyOf(comment) === keyOf(place));
+  const key = `${run.uuid}/comments`;
+  const [all, setAll] = useSaved(key, NONE);
+  const put = (comment: LineComment, latest: LineComment[]): LineComment[] => {
+    const index = latest.findIndex((other) => keyOf(other) === keyOf(comment));
+    return index < 0 ? [...latest, comment] : latest.with(index, comment);
+  };
   return {
     all,
     written: all.filter(({ text }) => text.trim() !== ""),
-    put: (comment) => setAll(indexOf(comment) < 0 ? [...all, comment] : all.with(indexOf(comment), comment)),
-    remove: (place) => setAll(all.filter((comment) => keyOf(comment) !== keyOf(place))),
-    clear: () => setAll(undefined),
+    put: (comment) => setAll((latest) => put(comment, latest)),
+    remove: (place) => setAll((latest) => latest.filter((comment) => keyOf(comment) !== keyOf(place))),
+    forgetSent: () => forgetSent(key, all),
   };
 }
 

@@ -3,12 +3,13 @@ import type { Finding } from "../../engine/contract/values.ts";
 import { sideBySide, type DiffLine, type Hunk } from "../code/patch.ts";
 import { keyOf, placeOf } from "./comments.ts";
 
-/** What is known of a file's changes: its hunks, or a sentence to show in their place. */
-export type FileBody = Hunk[] | string;
+/** What is known of a file's changes: its hunks, a sentence to show in their place, or why they couldn't be read. */
+export type FileBody = Hunk[] | string | Error;
 
 export type DiffRow = { key: string; file: ChangedFile } & (
   | { type: "file" }
   | { type: "unloaded" }
+  | { type: "failed"; text: string }
   | { type: "remark"; text: string }
   | { type: "skipped"; lines: number }
   | { type: "line"; line: DiffLine }
@@ -56,7 +57,8 @@ export function bodyRows(
   }
 
   if (typeof body === "string") rows.push({ key: nextKey(), file, type: "remark", text: body });
-  for (const { skipped, lines } of typeof body === "string" ? [] : body) {
+  if (body instanceof Error) rows.push({ key: nextKey(), file, type: "failed", text: body.message });
+  for (const { skipped, lines } of Array.isArray(body) ? body : []) {
     if (skipped > 0) rows.push({ key: nextKey(), file, type: "skipped", lines: skipped });
     for (const [left, right] of isSplit ? sideBySide(lines) : lines.map((line) => [line])) {
       if (isSplit) rows.push({ key: nextKey(), file, type: "pair", left, right });

@@ -7,7 +7,7 @@ import { DiffLineView, SkippedLines } from "../code/diff-line.tsx";
 import type { DiffLine } from "../code/patch.ts";
 import { useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
-import { IconButton } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useToggles } from "../ui/disclosure.tsx";
 import { Counts } from "../ui/marks.tsx";
 import { Picker } from "../ui/picker.tsx";
@@ -16,12 +16,14 @@ import { CommentBox } from "./comment-box.tsx";
 import { keyOf, placeOf, useComments } from "./comments.ts";
 import { bodyRows, type DiffRow } from "./diff-rows.ts";
 import { FileHeading } from "./file-heading.tsx";
+import { versionOf } from "./file-marks.ts";
 import { ReviewSummary } from "./review-summary.tsx";
 import { useFileBodies } from "./use-file-bodies.ts";
 import { FindingBox } from "./verdict.tsx";
 
 /** A file that is only scrolled past is never fetched. */
 const LOAD_DELAY_MS = 30;
+const RETRY_MS = 5000;
 const NOTHING_VIEWED: Record<string, string> = {};
 const isHeading = (row: DiffRow): boolean => row.type === "file";
 
@@ -37,12 +39,12 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
   const { review } = run;
   const { bodyOf, load } = useFileBodies(diff);
 
-  const isViewed = (file: ChangedFile): boolean => viewed[file.path] === file.blob;
+  const isViewed = (file: ChangedFile): boolean => viewed[file.path] === versionOf(file);
   const rows = useMemo(
     () =>
       diff.files.flatMap((file): DiffRow[] => {
         const heading: DiffRow = { key: file.path, file, type: "file" };
-        if ((viewed[file.path] === file.blob) !== flipped.has(file.path)) return [heading];
+        if (isFoldedAtFirst(file, viewed) !== flipped.has(file.path)) return [heading];
         return [
           heading,
           ...bodyRows(file, bodyOf(file), isSplit && file.status !== "added" && file.status !== "deleted", {
@@ -55,19 +57,20 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
     [diff, viewed, flipped, bodyOf, isSplit, comments.all, review],
   );
 
-  const scrollTo = (file: ChangedFile, align: "start" | "auto"): void =>
-    list.current?.scrollTo(
-      rows.findIndex((row) => row.file === file),
-      align,
-    );
+  const reveal = (file: ChangedFile): void => list.current?.reveal(rows.findIndex((row) => row.file === file));
   const layoutLabel = isSplit ? "Show a unified diff" : "Show a split diff";
   useCommand("jump_to_file", "Jump to a changed file", () => setPicking(true));
   useCommand("diff_layout", layoutLabel, () => setSplit(!isSplit));
 
   function toggleViewed(file: ChangedFile): void {
-    setViewed({ ...viewed, [file.path]: isViewed(file) ? "" : file.blob });
+    setViewed((latest) => ({ ...latest, [file.path]: isViewed(file) ? "" : versionOf(file) }));
     if (flipped.has(file.path)) flip(file.path);
-    scrollTo(file, "auto");
+    reveal(file);
+  }
+
+  function jumpTo(file: ChangedFile): void {
+    if (isFoldedAtFirst(file, viewed) !== flipped.has(file.path)) flip(file.path);
+    list.current?.jumpTo(file.path);
   }
 
   function startComment(file: ChangedFile, line: DiffLine): void {
@@ -87,15 +90,18 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             isOpen={rows[index + 1]?.file === file}
             isViewed={isViewed(file)}
             findings={review?.findings.filter(({ path }) => path === file.path).length ?? 0}
+            comments={comments.written.filter(({ path }) => path === file.path).length}
             onToggle={() => {
               flip(file.path);
-              scrollTo(file, "auto");
+              reveal(file);
             }}
             onViewed={() => toggleViewed(file)}
           />
         );
       case "unloaded":
         return <Unloaded file={file} height={estimate(row)} load={load} />;
+      case "failed":
+        return <Failed file={file} message={row.text} load={load} />;
       case "remark":
         return <p className="remark dim">{row.text}</p>;
       case "skipped":
@@ -147,7 +153,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             id: file.path,
             label: file.path,
             detail: <Counts {...file} />,
-            run: () => scrollTo(file, "start"),
+            run: () => jumpTo(file),
           }))}
           onClose={() => setPicking(false)}
         />
@@ -161,15 +167,16 @@ function estimate({ type, file }: DiffRow): number {
   return type === "file" ? 36 : LINE_HEIGHT;
 }
 
-function Unloaded({
-  file,
-  height,
-  load,
-}: {
+function isFoldedAtFirst(file: ChangedFile, viewed: Record<string, string>): boolean {
+  return file.generated === true || viewed[file.path] === versionOf(file);
+}
+
+interface LoaderProps {
   file: ChangedFile;
-  height: number;
   load: (file: ChangedFile) => void;
-}): ReactNode {
+}
+
+function Unloaded({ file, height, load }: LoaderProps & { height: number }): ReactNode {
   useEffect(() => {
     const timer = setTimeout(() => load(file), LOAD_DELAY_MS);
     return () => clearTimeout(timer);
@@ -178,5 +185,18 @@ function Unloaded({
     <p className="remark loading dim" style={{ height }}>
       Loading…
     </p>
+  );
+}
+
+function Failed({ file, message, load }: LoaderProps & { message: string }): ReactNode {
+  useEffect(() => {
+    const timer = setInterval(() => load(file), RETRY_MS);
+    return () => clearInterval(timer);
+  }, [file, load]);
+  return (
+    <div className="remark row">
+      <p className="grow bad verbatim">{message}</p>
+      <Button onClick={() => load(file)}>Try again</Button>
+    </div>
   );
 }

@@ -8,6 +8,8 @@ interface DocumentEdit {
   /** Their version of one that the agent has since replaced. It is never approved unless they take it up again. */
   earlier: string | undefined;
   setText: (text: string | undefined) => void;
+  /** Unless the user has typed on since `text` was read. */
+  forgetSent: () => void;
   isEditing: boolean;
   setEditing: (isEditing: boolean) => void;
 }
@@ -21,6 +23,7 @@ export function useDocumentEdit({ uuid, documents }: Run, kind: DocumentKind): D
     text: edit?.of === of ? edit.text : undefined,
     earlier: edit?.of === of ? undefined : edit?.text,
     setText: (text) => setEdit(text === undefined ? undefined : { of, text }),
+    forgetSent: () => setEdit((latest) => (edit?.of === of && latest?.text === edit.text ? null : latest)),
     isEditing,
     setEditing,
   };

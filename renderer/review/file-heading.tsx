@@ -1,24 +1,30 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ChangedFile } from "../../engine/contract/operations.ts";
-import { count } from "../../engine/contract/wording.ts";
-import { revealHidden } from "../code/characters.ts";
+import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { Counts } from "../ui/marks.tsx";
-
-const STATUS_NAMES = { added: "New", deleted: "Deleted", renamed: "Renamed", modified: null };
+import { marksOf } from "./file-marks.ts";
 
 interface FileHeadingProps {
   file: ChangedFile;
   isOpen: boolean;
   isViewed: boolean;
   findings: number;
+  comments: number;
   onToggle: () => void;
   onViewed: () => void;
 }
 
-export function FileHeading({ file, isOpen, isViewed, findings, onToggle, onViewed }: FileHeadingProps): ReactNode {
+export function FileHeading({
+  file,
+  isOpen,
+  isViewed,
+  findings,
+  comments,
+  onToggle,
+  onViewed,
+}: FileHeadingProps): ReactNode {
   const name = revealHidden(file.old_path ? `${file.old_path} → ${file.path}` : file.path);
-  const status = STATUS_NAMES[file.status];
   return (
     <div className="file-heading row">
       <button type="button" className="row grow" aria-expanded={isOpen} title={name} onClick={onToggle}>
@@ -26,7 +32,12 @@ export function FileHeading({ file, isOpen, isViewed, findings, onToggle, onView
         <code className={isViewed ? "clip dim" : "clip"}>
           <bdi dir="ltr">{name}</bdi>
         </code>
-        {status && <span className="badge dim">{status}</span>}
+        {marksOf(file).map((mark) => (
+          <span key={mark} className="badge dim">
+            {mark}
+          </span>
+        ))}
+        {comments > 0 && !isOpen && <span className="badge accent">{count(comments, "comment")}</span>}
         {findings > 0 && <span className="badge wait">{count(findings, "finding")}</span>}
       </button>
       <Counts {...file} />

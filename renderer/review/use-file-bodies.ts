@@ -1,9 +1,10 @@
 import { useCallback, useRef, useState } from "react";
-import { messageOf } from "../../engine/contract/errors.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
 import type { ChangedFile, Diff } from "../../engine/contract/operations.ts";
 import { readPatch } from "../code/patch.ts";
 import { seam } from "../connection/bridge.ts";
 import type { FileBody } from "./diff-rows.ts";
+import { versionOf } from "./file-marks.ts";
 
 interface FileBodies {
   bodyOf: (file: ChangedFile) => FileBody | undefined;
@@ -15,7 +16,7 @@ export function useFileBodies({ from, to }: Diff): FileBodies {
   const [bodies, setBodies] = useState<ReadonlyMap<string, FileBody>>(new Map());
   const asked = useRef(new Set<string>());
   const keyOf = useCallback(
-    (file: ChangedFile): string => [from, file.blob, file.old_path, file.path].join("\0"),
+    (file: ChangedFile): string => [from, versionOf(file), file.old_path, file.path].join("\0"),
     [from],
   );
 
@@ -31,7 +32,10 @@ export function useFileBodies({ from, to }: Diff): FileBodies {
       void seam
         .call("fileDiff", { from, to, path: file.path, old_path: file.old_path })
         .then(({ patch }) => readBody(file, patch))
-        .catch(messageOf)
+        .catch((error: unknown) => {
+          asked.current.delete(key);
+          return VibeError.from(error);
+        })
         .then((body) => setBodies((known) => new Map(known).set(key, body)));
     },
     [from, to, keyOf],

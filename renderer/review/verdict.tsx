@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Review } from "../../engine/contract/run.ts";
 import { describeVerdict } from "../../engine/contract/timeline/rows.ts";
 import type { Finding } from "../../engine/contract/values.ts";
-import { revealHidden } from "../code/characters.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { Markdown } from "../code/markdown.tsx";
 
 type Judgement = Pick<Review, "approved" | "findings">;

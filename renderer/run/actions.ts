@@ -17,7 +17,7 @@ import { actionsOf, type ActionId, type RunAction } from "../../engine/contract/
 import { VibeError } from "../../engine/contract/errors.ts";
 import { openRivals, runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { launchAgent, openSignIn } from "../agents/launch.ts";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
@@ -26,7 +26,8 @@ import { useComments } from "../review/comments.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
-import { useSaved } from "../state/saved.ts";
+import { useSaved, type SetSaved } from "../state/saved.ts";
+import { isSettled } from "../state/settling.ts";
 import { confirm } from "../ui/confirm.tsx";
 
 interface Way {
@@ -72,18 +73,32 @@ export function useRunAction(run: Run, id: ActionId): RunAction | undefined {
 /** Offers the command for an action that a card or a form does itself, while the run allows it. */
 export function useActionCommand(run: Run, id: ActionId, perform: (() => void) | false): void {
   const action = useRunAction(run, id);
-  useCommand(id, action?.label ?? "", action !== undefined && perform);
+  useCommand(id, action?.label ?? "", action !== undefined && perform && onceRead(action, perform));
+}
+
+/** An answer to an approval does nothing until the user has had time to read it. */
+export function onceRead({ approval }: RunAction, perform: () => void): () => void {
+  return () => {
+    if (approval === undefined || isSettled()) perform();
+  };
+}
+
+/** The scope of the answers to one approval, of which only one may be under way. A race's runs can't both merge. */
+export function answering({ task, uuid, approvals }: Run, approval: string): string {
+  return approvals.find(({ id }) => id === approval)?.kind === "merge" ? `gate of task ${task}` : `${uuid}/${approval}`;
 }
 
 export function usePerform(run: Run, action: RunAction): Action<void> {
   const agentName = useAgentName(run.agent);
-  const { id, confirmation } = action;
-  return useAction(async () => {
-    const { perform } = WAYS[id];
-    if (!perform) return runCommand(id);
-    if (confirmation?.askedFor === "all" && !(await confirm(confirmation))) return undefined;
-    return perform(run, action, agentName);
-  });
+  const { id, approval, confirmation } = action;
+  const { perform } = WAYS[id];
+  const own = useAction(
+    async () => {
+      if (confirmation?.askedFor !== "all" || (await confirm(confirmation))) await perform?.(run, action, agentName);
+    },
+    approval ? answering(run, approval) : `${run.uuid}/${id}`,
+  );
+  return perform ? own : { run: () => runCommand(id), pending: false };
 }
 
 async function cancel({ id }: Run): Promise<void> {
@@ -101,20 +116,28 @@ async function discardRivals({ task }: Run): Promise<void> {
   for (const run of openRivals(race)) await seam.call("discard", { run });
 }
 
-export function useCommitMessage({ uuid }: Run): [string, (message: string) => void] {
-  return useSaved(`${uuid}/commit-message`, "");
+/** Null until the user edits it. An empty one leaves the message that the gate proposes. */
+export function useCommitMessage({ uuid }: Run): [string | null, SetSaved<string | null>] {
+  return useSaved<string | null>(`${uuid}/commit-message`, null);
 }
 
-export function useMerge(run: Run, approval: string): Action<void> {
+/** @param unread The gate's warnings, on a screen that doesn't show them. */
+export function useMerge(run: Run, approval: string, unread: string[] = []): Action<void> {
   const [message] = useCommitMessage(run);
-  const unsent = useComments(run).written.length;
+  const comments = useComments(run);
+  const unsent = comments.written.length;
+  const dropping = `The agent has not seen your ${count(unsent, "line comment")}. Merging drops what you wrote.`;
   const question = {
-    title: "Merge without sending your comments?",
-    detail: `The agent has not seen your ${count(unsent, "line comment")}. Merging drops what you wrote.`,
+    title: unread.length > 0 ? `Merge ${run.id} into ${run.base}?` : "Merge without sending your comments?",
+    detail: [...unread.map(revealHidden), ...(unsent > 0 ? [dropping] : [])].join("\n\n"),
     action: "Merge anyway",
   };
-  return useAction(async () => {
-    if (unsent > 0 && !(await confirm(question))) return;
-    await seam.call("approve", { run: run.id, approval, commit_message: message.trim() || undefined });
-  });
+  return useAction(
+    async () => {
+      if (question.detail && !(await confirm(question))) return;
+      await seam.call("approve", { run: run.id, approval, commit_message: message?.trim() || undefined });
+      comments.forgetSent();
+    },
+    answering(run, approval),
+  );
 }

@@ -1,8 +1,9 @@
-import type { MouseEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Action } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
+import { IsSettling, Settling } from "../ui/settling.tsx";
 
 export interface ApprovalProps {
   run: Run;
@@ -19,7 +20,7 @@ interface CardProps {
 
 export function Card({ title, tone, icon, aside, children }: CardProps): ReactNode {
   return (
-    <section className={`card stack ${tone}`} aria-label={title} onClickCapture={ignoreSecondClick}>
+    <section className={`card stack ${tone}`} aria-label={title}>
       <div className="row">
         {icon}
         <h2 className="grow clip" title={title}>
@@ -27,16 +28,9 @@ export function Card({ title, tone, icon, aside, children }: CardProps): ReactNo
         </h2>
         {aside}
       </div>
-      {children}
+      <Settling>{children}</Settling>
     </section>
   );
-}
-
-/** The next card can appear between the two halves of a double click, with its own button in the same place. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.stopPropagation();
-  event.preventDefault();
 }
 
 interface ReplyFormProps {
@@ -52,7 +46,8 @@ interface ReplyFormProps {
 /** The words that go to the agent with a no. */
 export function ReplyForm({ label, placeholder, text, onText, canSend, send, onBack }: ReplyFormProps): ReactNode {
   return (
-    <>
+    // The user asked for this form, and sends their own words with it.
+    <IsSettling value={false}>
       <textarea
         ref={focusOnMount}
         className="input"
@@ -68,6 +63,6 @@ export function ReplyForm({ label, placeholder, text, onText, canSend, send, onB
         </Button>
         <Button onClick={onBack}>Back</Button>
       </div>
-    </>
+    </IsSettling>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { listNames } from "../../engine/contract/wording.ts";
-import { revealHidden } from "../code/characters.ts";
+import { listNames, revealHidden } from "../../engine/contract/wording.ts";
 import { useOperation } from "../connection/queries.ts";
 import { hrefOf } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";

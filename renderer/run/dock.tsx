@@ -3,9 +3,8 @@ import { useState, type ComponentType, type ReactNode } from "react";
 import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
 import { hasWon } from "../../engine/contract/race.ts";
 import { canResume, type Run } from "../../engine/contract/run.ts";
-import { describeQueue, queuedMessages } from "../../engine/contract/timeline/timeline.ts";
+import { describeQueue, messageInBrief, queuedMessages } from "../../engine/contract/timeline/timeline.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
-import { firstLine } from "../../engine/contract/wording.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -20,6 +19,7 @@ import { MergeCard } from "./merge-card.tsx";
 import { PermissionCard } from "./permission-card.tsx";
 import { RunCommands } from "./run-commands.tsx";
 import { StoppedCard } from "./stopped-card.tsx";
+import { UnsentNotices } from "./unsent-notices.tsx";
 import { UpdateCard } from "./update-card.tsx";
 
 const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
@@ -42,6 +42,7 @@ export function Dock({ run }: { run: Run }): ReactNode {
   return (
     <div className="dock stack">
       {run.warning && <Notice>{run.warning}</Notice>}
+      <UnsentNotices run={run} />
       {run.todo.length > 0 && !isDone && <Todo entries={run.todo} />}
       {!isDone && <Queue run={run} />}
       {!isDone && run.changes.files > 0 && <ConflictWarning run={run} />}
@@ -61,9 +62,9 @@ function Controls({ run }: { run: Run }): ReactNode {
     <>
       {why && <UpdateCard run={run} why={why} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
-      {canResume(run) && <WayOn run={run} />}
+      {canResume(run) && <WayOn key={`${run.status} ${run.reason_code}`} run={run} />}
       {hasWon(run) && <DiscardRivals task={run.task} />}
-      {isDone ? <DoneCard run={run} /> : <FollowUp run={run} />}
+      {isDone ? <DoneCard key={run.outcome} run={run} /> : <FollowUp run={run} />}
     </>
   );
 }
@@ -99,10 +100,10 @@ function Queue({ run }: { run: Run }): ReactNode {
   if (waiting.length === 0) return null;
   return (
     <ul className="queue" aria-label="Queued messages" tabIndex={0}>
-      {waiting.map(({ id, text }) => (
-        <li key={id} className="row">
+      {waiting.map((message) => (
+        <li key={message.id} className="row">
           <Clock className="dim" />
-          <span className="grow clip">{firstLine(text, 200)}</span>
+          <span className="grow clip">{messageInBrief(message, 200)}</span>
           <small className="dim fixed">{describeQueue(run)}</small>
         </li>
       ))}

@@ -5,10 +5,10 @@ import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useDocumentEdit } from "../review/document-edit.ts";
 import { runCommand } from "../state/commands.ts";
-import { useSaved } from "../state/saved.ts";
+import { forgetSent, useSaved } from "../state/saved.ts";
 import { Button } from "../ui/button.tsx";
 import { ActionButton } from "./action-button.tsx";
-import { useActionCommand } from "./actions.ts";
+import { answering, useActionCommand } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 /** The gate of a spec or a plan. The text itself has a tab. */
@@ -17,18 +17,25 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
   const edit = useDocumentEdit(run, kind);
   const isEdited = edit.text !== undefined;
   const [isReplying, setReplying] = useState(false);
-  const [reason, setReason] = useSaved(`${run.uuid}/reason`, "");
+  const reasonKey = `${run.uuid}/reason`;
+  const [reason, setReason] = useSaved(reasonKey, "");
   const target = { run: run.id, approval: approval.id };
-  const approve = useAction(async () => {
-    await seam.call("approve", { ...target, text: edit.text });
-    edit.setText(undefined);
-    edit.setEditing(false);
-  });
-  const requestChanges = useAction(async () => {
-    await seam.call("reject", { ...target, reason });
-    setReason(undefined);
-    edit.setEditing(false);
-  });
+  const approve = useAction(
+    async () => {
+      await seam.call("approve", { ...target, text: edit.text });
+      edit.forgetSent();
+      edit.setEditing(false);
+    },
+    answering(run, approval.id),
+  );
+  const requestChanges = useAction(
+    async () => {
+      await seam.call("reject", { ...target, reason });
+      forgetSent(reasonKey, reason);
+      edit.setEditing(false);
+    },
+    answering(run, approval.id),
+  );
   useActionCommand(run, "approve", !isReplying && approve.run);
   useActionCommand(run, "reject", () => setReplying(true));
   useActionCommand(run, "edit_document", edit.earlier === undefined && (() => show(true)));

@@ -2,25 +2,26 @@ import { GitCommitHorizontal, MessageSquare, TriangleAlert, X } from "lucide-rea
 import { useState, type ReactNode } from "react";
 import { questionOf } from "../../engine/contract/actions.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
-import { count, firstLine } from "../../engine/contract/wording.ts";
-import { revealHidden } from "../code/characters.ts";
+import { count, firstLine, revealHidden } from "../../engine/contract/wording.ts";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { Verdict } from "../review/verdict.tsx";
-import { useSaved } from "../state/saved.ts";
+import { runCommand } from "../state/commands.ts";
+import { forgetSent, useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
 import { Counts, ResultMark } from "../ui/marks.tsx";
 import { ActionButton } from "./action-button.tsx";
-import { useActionCommand, useCommitMessage, useMerge } from "./actions.ts";
+import { answering, useActionCommand, useCommitMessage, useMerge } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [isReplying, setReplying] = useState(false);
   const [isEditingMessage, setEditingMessage] = useState(false);
-  const [reason, setReason] = useSaved(`${run.uuid}/reason`, "");
+  const reasonKey = `${run.uuid}/reason`;
+  const [reason, setReason] = useSaved(reasonKey, "");
   const [message, setMessage] = useCommitMessage(run);
   const comments = useComments(run);
   const { written } = comments;
@@ -28,18 +29,24 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const target = { run: run.id, approval: approval.id };
 
   const merge = useMerge(run, approval.id);
-  const requestChanges = useAction(async () => {
-    await seam.call("reject", { ...target, reason: reason.trim() || undefined, comments: written });
-    setReason(undefined);
-    comments.clear();
-  });
+  const requestChanges = useAction(
+    async () => {
+      await seam.call("reject", { ...target, reason: reason.trim() || undefined, comments: written });
+      forgetSent(reasonKey, reason);
+      comments.forgetSent();
+    },
+    answering(run, approval.id),
+  );
   useActionCommand(run, "approve", !isReplying && merge.run);
   useActionCommand(run, "reject", () => setReplying(true));
 
-  const editMessage = (): void => {
-    setMessage(approval.commit_message ?? "");
-    setEditingMessage(true);
-  };
+  const proposed = approval.commit_message ?? "";
+  const hasField = isEditingMessage || message !== null;
+  function closeField(): void {
+    if (message?.trim()) return;
+    setMessage(undefined);
+    setEditingMessage(false);
+  }
   const changes = approval.changes ?? run.changes;
   const aside = (
     <small className="row dim fixed">
@@ -115,21 +122,22 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
           ))}
         </ul>
       )}
-      {!isEditingMessage && !message && approval.commit_message && (
+      {!hasField && approval.commit_message && (
         <p className="row dim" title={approval.commit_message}>
           <GitCommitHorizontal />
           <span className="clip">{revealHidden(firstLine(approval.commit_message, 200))}</span>
         </p>
       )}
-      {(isEditingMessage || message) && (
+      {hasField && (
         <textarea
           ref={isEditingMessage ? focusOnMount : undefined}
           className="input"
           aria-label="Commit message"
           placeholder={approval.commit_message ?? run.title}
-          value={message}
+          value={message ?? proposed}
           onChange={(event) => setMessage(event.target.value)}
-          onKeyDown={fieldKeys(merge.run, () => setEditingMessage(false))}
+          // An empty field is one that is about to be filled in.
+          onKeyDown={fieldKeys(() => (message ?? proposed).trim() && runCommand("approve"), closeField)}
         />
       )}
       <div className="row wrap">
@@ -147,8 +155,8 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
           )}
         </ActionButton>
         <div className="lesser row">
-          {!isEditingMessage && !message && (
-            <Button look="quiet" onClick={editMessage}>
+          {!hasField && (
+            <Button look="quiet" onClick={() => setEditingMessage(true)}>
               Commit message
             </Button>
           )}

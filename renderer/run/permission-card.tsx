@@ -1,25 +1,29 @@
 import { useState, type ReactNode } from "react";
 import { agentAtWork } from "../../engine/contract/agents.ts";
-import { revealHidden } from "../code/characters.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName } from "../connection/queries.ts";
-import { useSaved } from "../state/saved.ts";
+import { forgetSent, useSaved } from "../state/saved.ts";
 import { ToolInput } from "../timeline/call-details.tsx";
 import { Button } from "../ui/button.tsx";
 import { ActionButton } from "./action-button.tsx";
-import { useActionCommand } from "./actions.ts";
+import { answering, useActionCommand } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
 
 export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
   const agent = useAgentName(agentAtWork(run));
   const [isReplying, setReplying] = useState(false);
-  const [reason, setReason] = useSaved(`${run.uuid}/denial`, "");
+  const reasonKey = `${run.uuid}/denial`;
+  const [reason, setReason] = useSaved(reasonKey, "");
   const target = { run: run.id, approval: approval.id };
-  const allow = useAction(() => seam.call("approve", target));
-  const deny = useAction(async () => {
-    await seam.call("reject", { ...target, reason: isReplying ? reason : undefined });
-    if (isReplying) setReason(undefined);
-  });
+  const allow = useAction(() => seam.call("approve", target), answering(run, approval.id));
+  const deny = useAction(
+    async () => {
+      await seam.call("reject", { ...target, reason: isReplying ? reason : undefined });
+      if (isReplying) forgetSent(reasonKey, reason);
+    },
+    answering(run, approval.id),
+  );
   useActionCommand(run, "approve", !isReplying && allow.run);
   useActionCommand(run, "reject", deny.run);
 
@@ -56,6 +60,7 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
           <ActionButton
             run={run}
             action="always_allow"
+            command="always_allow"
             title="Allow this exact command in this project from now on. You can take it back in Settings."
           />
           <ActionButton run={run} action="reject" busy={deny.pending} />

@@ -2,20 +2,26 @@ import { useState, type ReactNode } from "react";
 import { rewindForm } from "../../engine/contract/forms.ts";
 import { turnCount } from "../../engine/contract/parts/session.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { listNames, revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Counts } from "../ui/marks.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Loaded, Notice } from "../ui/states.tsx";
 
 export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
-  const query = useOperation("turns", { run: run.id }, { version: [run.uuid, run.head, turnCount(run)] });
+  const query = useOperation(
+    "turns",
+    { run: run.id },
+    { version: [run.uuid, run.head, turnCount(run), run.status], isExact: true },
+  );
   const [chosen, setChosen] = useState<number>();
+  const lost = query.data?.find(({ turn }) => turn === chosen)?.hand_edits;
   return (
     <FormDialog
       {...rewindForm(run)}
       submit={async () => chosen !== undefined && seam.call("rewind", { run: run.id, turn: chosen })}
-      canSubmit={chosen !== undefined}
+      canSubmit={lost !== undefined}
       onClose={onClose}
     >
       <Loaded query={query} what="the turns">
@@ -35,6 +41,12 @@ export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }
           </fieldset>
         )}
       </Loaded>
+      {lost && lost.length > 0 && (
+        <Notice>
+          This takes away your own edits to {revealHidden(listNames(lost))}. They are kept under a git ref, which the
+          run then names.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

@@ -4,7 +4,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import { BudgetDialog } from "../budget/run-budget.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import type { MenuAction } from "../ui/action-menu.tsx";
-import { usePerform, useRunActions, WAYS } from "./actions.ts";
+import { onceRead, usePerform, useRunActions, WAYS } from "./actions.ts";
 import { PullRequestDialog } from "./pull-request-dialog.tsx";
 import { RewindDialog } from "./rewind-dialog.tsx";
 
@@ -40,6 +40,6 @@ function Offer({ run, action }: { run: Run; action: RunAction }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const perform = usePerform(run, action);
   const Dialog = DIALOGS[action.id];
-  useCommand(action.id, commandLabel(action), Dialog ? () => setOpen(true) : perform.run);
+  useCommand(action.id, commandLabel(action), onceRead(action, Dialog ? () => setOpen(true) : perform.run));
   return isOpen && Dialog && <Dialog run={run} onClose={() => setOpen(false)} />;
 }

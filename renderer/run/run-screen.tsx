@@ -25,7 +25,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
         Its files may have been removed. Choose another from the list.
       </Empty>
     );
-  if (run.status === "draft" && !whyOnlyShown(run)) return <DraftScreen run={run} />;
+  if (run.status === "draft" && !whyOnlyShown(run)) return <DraftScreen key={run.uuid} run={run} />;
   if (isWide) return <SideBySide key={run.uuid} run={run} />;
   return (
     <div key={run.uuid} className="pane narrow">

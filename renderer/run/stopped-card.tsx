@@ -1,11 +1,10 @@
 import { KeyRound, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
-import { profileAtWork } from "../../engine/contract/actions.ts";
+import { canSwitchHelp, profileAtWork } from "../../engine/contract/actions.ts";
 import { agentAtWork } from "../../engine/contract/agents.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import type { PauseCode } from "../../engine/contract/values.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { StatusMark } from "../ui/marks.tsx";
@@ -13,16 +12,6 @@ import { ActionButton } from "./action-button.tsx";
 import { useRunActions, WAYS } from "./actions.ts";
 import { Card } from "./card.tsx";
 import { showProfiles, SwitchMenu } from "./switch-menu.tsx";
-
-/** The pauses that another agent or profile would not help with. */
-const NOT_THE_AGENTS = new Set<unknown>([
-  "in_terminal",
-  "review_failed",
-  "review_unreadable",
-  "conflict",
-  "rewound",
-  "pull_request_failed",
-] satisfies PauseCode[]);
 
 /** Why a run stopped, and the ways on. */
 export function StoppedCard({ run }: { run: Run }): ReactNode {
@@ -59,7 +48,7 @@ export function StoppedCard({ run }: { run: Run }): ReactNode {
             />
           ))}
         {code === "in_terminal" && <small className="dim">This stops the agent there, and keeps its edits.</small>}
-        {!NOT_THE_AGENTS.has(code) && <SwitchMenu run={run} />}
+        {canSwitchHelp(run) && <SwitchMenu run={run} />}
         {ids.includes("discard") && (
           <div className="lesser row">
             <ActionButton run={run} action="discard" look="quiet" />

@@ -1,6 +1,6 @@
 import { Bot, ChevronDown, Download, KeyRound, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { agentAtWork, DIRECT } from "../../engine/contract/agents.ts";
+import { DIRECT } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
@@ -12,11 +12,10 @@ import { Button } from "../ui/button.tsx";
 export function SwitchMenu({ run }: { run: Run }): ReactNode {
   const agents = useOperation("project", {}).data?.agents ?? [];
   const profiles = useOperation("profiles", {}).data ?? [];
-  const resume = useAction((choice: { agent: string } | { profile: string }) =>
-    seam.call("resume", { run: run.id, ...choice }),
+  const resume = useAction(
+    (choice: { agent: string } | { profile: string }) => seam.call("resume", { run: run.id, ...choice }),
+    `${run.uuid}/resume`,
   );
-  // A switch changes the builder, and would leave the run with the reviewer that stopped it.
-  if (agentAtWork(run) !== run.agent) return null;
 
   const otherAgents = agents
     .filter(({ id, installed, scripted }) => id !== run.agent && installed && !scripted)

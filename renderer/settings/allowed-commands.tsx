@@ -1,6 +1,6 @@
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { revealHidden } from "../code/characters.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";

@@ -1,4 +1,5 @@
-import type { Profile } from "../../engine/contract/agents.ts";
+import { create } from "zustand";
+import { looksLikeKey, type Profile } from "../../engine/contract/agents.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Input } from "../../engine/contract/operations.ts";
 import { withoutBlanks } from "../ui/list-field.tsx";
@@ -18,7 +19,20 @@ export interface ProfileDraft {
   keyTexts: Partial<Record<KeySource, string>>;
 }
 
-export function draftOf(profile: Profile | undefined): ProfileDraft {
+export interface OpenProfile {
+  /** As it was when the form opened. Without one, the form adds a profile. */
+  profile: Profile | undefined;
+  draft: ProfileDraft;
+}
+
+/** It outlives its screen, but unlike any other form it is never stored: what is typed in it can be a key. */
+export const useProfileForm = create<{ open?: OpenProfile }>(() => ({}));
+
+export function openProfileForm(profile?: Profile): void {
+  useProfileForm.setState({ open: { profile, draft: draftOf(profile) } });
+}
+
+function draftOf(profile: Profile | undefined): ProfileDraft {
   const { name = "", agent = "", base_url: baseUrl = "", model = "", env = {}, key } = profile ?? {};
   return {
     name,
@@ -28,7 +42,7 @@ export function draftOf(profile: Profile | undefined): ProfileDraft {
     variables: Object.entries(env).map((pair) => pair.join("=")),
     keySource: key?.source ?? "none",
     keyTexts: {
-      env: key?.source === "env" ? key.name : "",
+      env: key?.source === "env" && !looksLikeKey(key.name) ? key.name : "",
       command: key?.source === "command" ? key.command : "",
     },
   };

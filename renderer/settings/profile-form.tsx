@@ -1,5 +1,6 @@
-import { useState, type ReactNode } from "react";
-import { ProfileName, type Profile } from "../../engine/contract/agents.ts";
+import { dequal } from "dequal";
+import type { ReactNode } from "react";
+import { ProfileName } from "../../engine/contract/agents.ts";
 import { parseInput, VibeError } from "../../engine/contract/errors.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction, useOperation } from "../connection/queries.ts";
@@ -7,11 +8,12 @@ import { useCommand } from "../state/commands.ts";
 import { agentOptions } from "../task/options.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice, type Option } from "../ui/choice.tsx";
+import { confirm } from "../ui/confirm.tsx";
 import { focusOnMount } from "../ui/keys.tsx";
 import { ListField } from "../ui/list-field.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { Field } from "./field.tsx";
-import { draftOf, profileOf, type KeySource, type ProfileDraft } from "./profile-draft.ts";
+import { profileOf, useProfileForm, type KeySource, type OpenProfile, type ProfileDraft } from "./profile-draft.ts";
 
 const KEY_SOURCES: Option<KeySource>[] = [
   { value: "none", label: "No key" },
@@ -26,18 +28,11 @@ const KEY_FIELDS = {
   stored: { "aria-label": "Key", placeholder: "Paste the key", type: "password" },
 };
 
-interface ProfileFormProps {
-  /** Without one, the form adds a profile. */
-  profile: Profile | undefined;
-  others: Profile[];
-  onClose: () => void;
-}
-
-/** Unlike the other forms, it keeps nothing with `useSaved`: what is typed here can be a key. */
-export function ProfileForm({ profile, others, onClose }: ProfileFormProps): ReactNode {
+export function ProfileForm({ profile, draft }: OpenProfile): ReactNode {
   const agents = useOperation("project", {}).data?.agents.filter(({ scripted }) => !scripted) ?? [];
-  const [draft, setDraft] = useState(() => draftOf(profile));
-  const change = (more: Partial<ProfileDraft>): void => setDraft({ ...draft, ...more });
+  const change = (more: Partial<ProfileDraft>): void =>
+    useProfileForm.setState({ open: { profile, draft: { ...draft, ...more } } });
+  const onClose = (): void => useProfileForm.setState({ open: undefined });
   const textInput = (key: "name" | "baseUrl" | "model", label: string, example: string): ReactNode => (
     <input
       ref={key === (profile ? "baseUrl" : "name") ? focusOnMount : undefined}
@@ -52,12 +47,24 @@ export function ProfileForm({ profile, others, onClose }: ProfileFormProps): Rea
 
   const save = useAction(async () => {
     const name = parseInput(ProfileName, draft.name);
-    if (!profile && others.some((other) => other.name === name))
+    const input = profileOf(draft);
+    const stored = (await seam.call("profiles", {})).find((other) => other.name === name);
+    if (!profile && stored)
       throw new VibeError("invalid_input", `There is already a profile "${name}". Use another name, or edit that one.`);
-    await seam.call("saveProfile", profileOf(draft));
-    await refreshProject();
+    if (!dequal(stored, profile)) {
+      const detail = "It was changed or removed elsewhere after you opened it.";
+      if (!(await confirm({ title: `Save over the newer ${name}?`, detail, action: "Save my version" }))) return;
+    }
+    if (stored?.key?.source === "stored" && draft.keySource !== "stored") {
+      const detail = "You can't get it back from Vibe afterwards.";
+      if (!(await confirm({ title: `Delete the stored key of ${name}?`, detail, action: "Delete the key" }))) return;
+    }
+    const saved = (await seam.call("saveProfile", input).finally(refreshProject)).find((other) => other.name === name);
     showDone(`Saved the profile ${name}.`);
-    onClose();
+    // What was typed meanwhile stays open, as an edit of what is now saved.
+    useProfileForm.setState(({ open }) => ({
+      open: open && open.draft !== draft ? { ...open, profile: saved } : undefined,
+    }));
   });
   useCommand("approve", "Save the profile", save.run);
 

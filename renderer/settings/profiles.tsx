@@ -1,29 +1,30 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { DIRECT, type Profile } from "../../engine/contract/agents.ts";
+import type { ReactNode } from "react";
+import { DIRECT, looksLikeKey, type Profile } from "../../engine/contract/agents.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction, useAgentName, useOperation } from "../connection/queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { openProfileForm, useProfileForm } from "./profile-draft.ts";
 import { ProfileForm } from "./profile-form.tsx";
 
 /** `chosen` is the name of the default profile, as the user's config has it. */
 export function Profiles({ chosen = DIRECT }: { chosen: string | undefined }): ReactNode {
-  const [form, setForm] = useState<{ profile?: Profile }>();
+  const form = useProfileForm(({ open }) => open);
   const isDefault = (name: string): boolean => name === chosen.toLowerCase();
   return (
     <Loaded query={useOperation("profiles", {})} what="the profiles">
       {(profiles) =>
         form ? (
-          <ProfileForm profile={form.profile} others={profiles} onClose={() => setForm(undefined)} />
+          <ProfileForm {...form} />
         ) : (
           <>
             <div className="about row wrap">
               <p className="subject dim">
                 A profile gives an agent an address, a model or a key, in place of its own login.
               </p>
-              <Button icon={Plus} onClick={() => setForm({})}>
+              <Button icon={Plus} onClick={() => openProfileForm()}>
                 Add a profile
               </Button>
             </div>
@@ -34,7 +35,7 @@ export function Profiles({ chosen = DIRECT }: { chosen: string | undefined }): R
                   key={profile.name}
                   profile={profile}
                   isDefault={isDefault(profile.name)}
-                  onEdit={() => setForm({ profile })}
+                  onEdit={() => openProfileForm(profile)}
                 />
               ))}
             </ul>
@@ -103,6 +104,7 @@ function NamedRow({ profile, isDefault, onEdit }: NamedRowProps): ReactNode {
 }
 
 function describeKey(key: NonNullable<Profile["key"]>): string {
-  if (key.source === "env") return `Key in $${key.name}`;
+  if (key.source === "env")
+    return looksLikeKey(key.name) ? "A key is in place of a variable's name: edit it" : `Key in $${key.name}`;
   return key.source === "command" ? "Key from a command" : "Stored key";
 }

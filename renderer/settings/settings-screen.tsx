@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { isDesktop } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { navigate, useTab } from "../state/route.ts";
+import { useSavedUnder } from "../state/saved.ts";
+import { UnsavedMark } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AllowedCommands } from "./allowed-commands.tsx";
 import { ConfigForm } from "./config-form.tsx";
@@ -12,32 +14,37 @@ import "./settings.css";
 
 export function SettingsScreen(): ReactNode {
   const tab = useTab() ?? "project";
+  const edits = Object.keys(useSavedUnder("settings/"));
+  const isEdited = (scope: string): boolean => edits.some((key) => key.startsWith(`${scope}/`));
   return (
     <Loaded query={useOperation("configuration", {})} what="the settings">
-      {({ project, user, allowed_commands: commands }) => (
+      {(configuration) => (
         <div className="page settings">
           <Tabs.Root value={tab} onValueChange={(next: string) => navigate({ screen: "settings" }, next)}>
             <h1>Settings</h1>
             <Tabs.List className="tabs" activateOnFocus>
-              <Tabs.Tab value="project">This project</Tabs.Tab>
-              <Tabs.Tab value="user">All your projects</Tabs.Tab>
+              <Tabs.Tab value="project">This project{isEdited("project") && <UnsavedMark />}</Tabs.Tab>
+              <Tabs.Tab value="user">All your projects{isEdited("user") && <UnsavedMark />}</Tabs.Tab>
               <Tabs.Tab value="profiles">Profiles</Tabs.Tab>
               <Tabs.Tab value="allowed">
-                Allowed commands{commands.length > 0 && <span className="badge">{commands.length}</span>}
+                Allowed commands
+                {configuration.allowed_commands.length > 0 && (
+                  <span className="badge">{configuration.allowed_commands.length}</span>
+                )}
               </Tabs.Tab>
               {isDesktop && <Tabs.Tab value="browser">Browser</Tabs.Tab>}
             </Tabs.List>
             <Tabs.Panel value="project" tabIndex={-1}>
-              <ConfigForm scope="project" {...project} />
+              <ConfigForm scope="project" configuration={configuration} />
             </Tabs.Panel>
             <Tabs.Panel value="user" tabIndex={-1}>
-              <ConfigForm scope="user" {...user} />
+              <ConfigForm scope="user" configuration={configuration} />
             </Tabs.Panel>
             <Tabs.Panel value="profiles" tabIndex={-1}>
-              <Profiles chosen={user.values.profile} />
+              <Profiles chosen={configuration.user.values.profile} />
             </Tabs.Panel>
             <Tabs.Panel value="allowed" tabIndex={-1}>
-              <AllowedCommands commands={commands} />
+              <AllowedCommands commands={configuration.allowed_commands} />
             </Tabs.Panel>
             {isDesktop && (
               <Tabs.Panel value="browser" tabIndex={-1}>

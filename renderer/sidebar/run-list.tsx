@@ -1,5 +1,5 @@
 import { Inbox, SearchX } from "lucide-react";
-import { useEffect, useMemo, useRef, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from "react";
 import { groupOf, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
@@ -8,8 +8,8 @@ import { EntrantBadge } from "../compare/race-parts.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
+import { useSavedUnder } from "../state/saved.ts";
 import { Counts, StatusMark } from "../ui/marks.tsx";
-import { matches } from "../ui/search.ts";
 import { Empty, Loading } from "../ui/states.tsx";
 import { Ago, Elapsed } from "../ui/time.tsx";
 import { showDone } from "../ui/toasts.tsx";
@@ -17,10 +17,10 @@ import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
 
 type Row = { key: string; run: Run } | { key: GroupName; size: number };
 
-export function RunList({ query, current }: { query: string; current: string | null }): ReactNode {
+export function RunList({ found, current }: { found: Run[]; current: string | null }): ReactNode {
   const { runs, loaded } = useFeed();
   const list = useRef<ListHandle>(null);
-  const groups = useMemo(() => groupRuns([...runs.values()].filter((run) => isFound(run, query))), [runs, query]);
+  const groups = useMemo(() => groupRuns(found), [found]);
   const rows = useMemo(
     () =>
       groups.flatMap((group): Row[] => [
@@ -44,9 +44,12 @@ export function RunList({ query, current }: { query: string; current: string | n
   useCommand("previous_run", "Previous run", listed.length > 0 && (() => step(listed, -1)));
 
   const currentIndex = rows.findIndex((row) => row.key === current);
+  const reveal = useEffectEvent(() => list.current?.reveal(currentIndex));
+  const isListed = currentIndex >= 0;
+  // Only when the user goes to a run. Its place changes whenever another run's status does.
   useEffect(() => {
-    if (currentIndex >= 0) list.current?.scrollTo(currentIndex, "auto");
-  }, [currentIndex]);
+    if (isListed) reveal();
+  }, [current, isListed]);
 
   if (!loaded) return <Loading what="runs" />;
   if (runs.size === 0)
@@ -80,12 +83,9 @@ export function RunList({ query, current }: { query: string; current: string | n
   );
 }
 
-function isFound(run: Run, query: string): boolean {
-  return !query || matches([run.id, run.title, run.prompt, run.agent, describeStatus(run)].join(" "), query);
-}
-
 function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {
   const group = groupOf(run);
+  const isEdited = Object.keys(useSavedUnder(`${run.uuid}/edit/`)).length > 0;
   return (
     <a
       className="run-link"
@@ -101,6 +101,7 @@ function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNod
       <small className="row dim">
         <span className="grow clip">
           {run.id} · {describeStatus(run)}
+          {isEdited && " · unsaved edit"}
         </span>
         {run.status === "running" && (
           <span className="fixed">
@@ -109,7 +110,7 @@ function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNod
         )}
         {group === "Done" && (
           <span className="fixed">
-            <Ago at={run.updated_at} />
+            <Ago at={run.ended_at ?? run.updated_at} />
           </span>
         )}
         {run.approvals[0]?.kind === "merge" && <Counts {...run.changes} />}

@@ -11,32 +11,65 @@ import {
   Search,
   Settings,
 } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { groupRuns } from "../../engine/contract/groups.ts";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
-import { hrefOf, type PlainScreen, type Route } from "../state/route.ts";
+import { hrefOf, navigate, type PlainScreen, type Route } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
+import { useSavedUnder } from "../state/saved.ts";
 import { useWindowState } from "../state/window.ts";
 import { ActionMenu } from "../ui/action-menu.tsx";
 import { Button } from "../ui/button.tsx";
-import { fieldKeys, Keys } from "../ui/keys.tsx";
+import { Keys } from "../ui/keys.tsx";
+import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { RunList } from "./run-list.tsx";
+import { useFoundRuns } from "./use-found-runs.ts";
 import "./sidebar.css";
 
-export function Sidebar({ route }: { route: Route }): ReactNode {
+interface SidebarProps {
+  route: Route;
+  /** At phone width, the sidebar takes the screen's place while it is open. */
+  onOpenChange: (isOpen: boolean) => void;
+}
+
+export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
   const [query, setQuery] = useState("");
   const searchField = useRef<HTMLInputElement>(null);
   const warnings = useFeed((feed) => feed.warnings);
-  useCommand("search", "Search runs", () => searchField.current?.select());
+  const found = useFoundRuns(query);
+  const hasUnsavedSettings = Object.keys(useSavedUnder("settings/")).length > 0;
+  useCommand("search", "Search runs", () => {
+    flushSync(() => onOpenChange(true));
+    searchField.current?.select();
+  });
+
+  function onSearchKey(event: KeyboardEvent): void {
+    // With a modifier, Enter is an answer to the run on the screen.
+    if (event.nativeEvent.isComposing || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") setQuery("");
+    if (event.key !== "Enter" || query.trim() === "") return;
+    const [first] = groupRuns(found).flatMap(({ runs }) => runs);
+    const run = found.find(({ id }) => id === query.trim().toLowerCase()) ?? first;
+    if (!run) return;
+    navigate({ screen: "run", run: run.id });
+    onOpenChange(false);
+  }
+
+  /** A link to the screen that is already shown causes no navigation. */
+  function closeOnLink({ target }: MouseEvent): void {
+    if (target instanceof Element && target.closest("a")) onOpenChange(false);
+  }
   const linkTo = (screen: PlainScreen): object => ({
     href: hrefOf({ screen }),
     "aria-current": route.screen === screen ? "page" : undefined,
   });
 
   return (
-    <nav className="sidebar pane" aria-label="Project">
+    <nav className="sidebar pane" aria-label="Project" onClickCapture={closeOnLink}>
       <ProjectHeading />
       <a className="button" {...linkTo("new")}>
         <Plus />
@@ -53,13 +86,10 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           placeholder="Search"
           value={query}
           onChange={(event) => setQuery(event.target.value)}
-          onKeyDown={fieldKeys(
-            () => undefined,
-            () => setQuery(""),
-          )}
+          onKeyDown={onSearchKey}
         />
       </label>
-      <RunList query={query} current={route.screen === "run" ? route.run : null} />
+      <RunList found={found} current={route.screen === "run" ? route.run : null} />
       {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
       <div className="places">
         <a className="button quiet" {...linkTo("history")}>
@@ -73,6 +103,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
         <a className="button quiet" {...linkTo("settings")}>
           <Settings />
           Settings
+          {hasUnsavedSettings && <UnsavedMark />}
         </a>
         <Button
           look="quiet"

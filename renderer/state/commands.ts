@@ -3,12 +3,14 @@ import { tinykeys } from "tinykeys";
 import { create } from "zustand";
 import { MENU_KEYS } from "../../engine/contract/desktop.ts";
 import { isDesktop } from "../connection/bridge.ts";
+import { unsettle } from "./settling.ts";
 
 /** In Electron's notation, which the native menu shares. */
 export const KEYS: Record<string, string> = {
   ...MENU_KEYS,
   // A browser keeps Ctrl+N for itself.
   ...(!isDesktop && { new_task: "CmdOrCtrl+Shift+O" }),
+  always_allow: "CmdOrCtrl+Alt+Enter",
   search: "CmdOrCtrl+F",
   previous_run: "Alt+ArrowUp",
   next_run: "Alt+ArrowDown",
@@ -44,9 +46,14 @@ export function bindKeys(): void {
     (event: KeyboardEvent): void => {
       const isTaken = event.defaultPrevented || document.querySelector("[data-modal][data-open]") !== null;
       event.preventDefault();
-      // A held key must not answer the next approval too.
       if (!isTaken && !event.repeat) runCommand(id);
+      // Whatever this press did, a second must not answer anything.
+      if (event.key === "Enter") unsettle();
     },
   ]);
   tinykeys(window, Object.fromEntries(bindings));
+  // The field that the user is typing in has gone, and the Ctrl+Enter that follows was meant for it.
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (key.length === 1 && target === document.body && !ctrlKey && !metaKey) unsettle();
+  });
 }

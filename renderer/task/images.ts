@@ -4,11 +4,10 @@ import { ImageType } from "../../engine/contract/values.ts";
 
 export const IMAGE_TYPES = ImageType.options.join(",");
 
-/** The images with the files added. Throws what to tell the user if one can't be sent. */
-export async function withFiles(images: NewImage[], files: File[]): Promise<NewImage[]> {
-  if (images.length + files.length > LIMITS.images)
-    throw new Error(`A message can have ${LIMITS.images} images at most.`);
-  return [...images, ...(await Promise.all(files.map(imageOf)))];
+/** Throws what to tell the user if one can't be sent, or a message that has `held` already would have too many. */
+export async function readImages(files: File[], held: number): Promise<NewImage[]> {
+  if (held + files.length > LIMITS.images) throw new Error(`A message can have ${LIMITS.images} images at most.`);
+  return Promise.all(files.map(imageOf));
 }
 
 async function imageOf(file: File): Promise<NewImage> {
@@ -16,6 +15,10 @@ async function imageOf(file: File): Promise<NewImage> {
   if (!mime)
     throw new Error(`${file.name} is not a PNG, JPEG, GIF or WebP image. To point at a file of the project, type @.`);
   if (file.size > LIMITS.imageBytes) throw new Error(`${file.name} is over 5 MiB. Crop it or scale it down.`);
+  const bitmap = await createImageBitmap(file).catch(() => undefined);
+  if (!bitmap)
+    throw new Error(`${file.name} is damaged, or is not an image. Save it again, or take another screenshot.`);
+  bitmap.close();
   const url = await new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
     reader.addEventListener("load", () => resolve(reader.result as string));

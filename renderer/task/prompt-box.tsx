@@ -1,13 +1,13 @@
 // No native element offers completions in a textarea.
 // oxlint-disable jsx-a11y/prefer-tag-over-role
 import { FileText, ImagePlus, X } from "lucide-react";
-import { useId, useRef, type KeyboardEvent, type ReactNode, type RefObject, type SyntheticEvent } from "react";
+import { useId, useRef, type KeyboardEvent, type ReactNode, type RefObject } from "react";
 import type { NewImage } from "../../engine/contract/operations.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Thumbnail } from "../ui/thumbnail.tsx";
-import { showError } from "../ui/toasts.tsx";
-import { IMAGE_TYPES, withFiles } from "./images.ts";
-import { useMentions } from "./use-mentions.ts";
+import { dismissErrors, showError } from "../ui/toasts.tsx";
+import { IMAGE_TYPES, readImages } from "./images.ts";
+import { useMentions, type FileSource } from "./use-mentions.ts";
 import "./task.css";
 
 interface PromptBoxProps {
@@ -17,7 +17,10 @@ interface PromptBoxProps {
   text: string;
   onText: (text: string) => void;
   images: NewImage[];
-  onImages: (images: NewImage[]) => void;
+  onImages: (change: (latest: NewImage[]) => NewImage[]) => void;
+  files: FileSource;
+  /** For a box in which Enter sends. */
+  onEnter?: () => void;
   /** Gets the keys that `@` completion leaves. */
   onKeyDown?: (event: KeyboardEvent) => void;
   /** The controls under the text. */
@@ -33,24 +36,30 @@ export function PromptBox({
   onText,
   images,
   onImages,
+  files,
+  onEnter,
   onKeyDown,
   children,
 }: PromptBoxProps): ReactNode {
   const listId = useId();
   const filePicker = useRef<HTMLInputElement>(null);
-  const mentions = useMentions(field, onText);
+  const mentions = useMentions(field, onText, files, onEnter);
   const isCompleting = mentions.paths.length > 0;
 
-  function attach(event: SyntheticEvent, files: FileList | null): void {
-    if (!files?.length) return;
-    event.preventDefault();
-    withFiles(images, [...files]).then(onImages, showError);
+  function attach(chosen: FileList | null): void {
+    if (!chosen?.length) return;
+    dismissErrors();
+    readImages([...chosen], images.length).then((added) => onImages((latest) => [...latest, ...added]), showError);
   }
 
   function handleKey(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
     mentions.onKeyDown(event);
-    if (!event.defaultPrevented) onKeyDown?.(event);
+    if (event.defaultPrevented) return;
+    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+    if (!onEnter || key !== "Enter" || ctrlKey || metaKey || shiftKey || altKey) return onKeyDown?.(event);
+    event.preventDefault();
+    onEnter();
   }
 
   return (
@@ -61,18 +70,22 @@ export function PromptBox({
           aria-label={label}
           aria-autocomplete="list"
           aria-controls={isCompleting ? listId : undefined}
-          aria-activedescendant={isCompleting ? `${listId}-${mentions.highlighted}` : undefined}
+          aria-activedescendant={mentions.highlighted && `${listId}-${mentions.paths.indexOf(mentions.highlighted)}`}
           placeholder={placeholder}
           value={text}
           onChange={(event) => {
             onText(event.target.value);
-            mentions.track();
+            mentions.onTyped();
           }}
-          onSelect={mentions.track}
+          onSelect={mentions.onCaretMoved}
           onBlur={mentions.dismiss}
           onKeyDown={handleKey}
-          onPaste={(event) => attach(event, event.clipboardData.files)}
-          onDrop={(event) => attach(event, event.dataTransfer.files)}
+          // Any text that comes with an image is pasted as ever.
+          onPaste={({ clipboardData }) => attach(clipboardData.files)}
+          onDrop={(event) => {
+            if (event.dataTransfer.files.length > 0) event.preventDefault();
+            attach(event.dataTransfer.files);
+          }}
         />
         {isCompleting && (
           <div id={listId} className="mentions popup" role="listbox" aria-label="Files">
@@ -83,8 +96,8 @@ export function PromptBox({
                 className="option"
                 role="option"
                 tabIndex={-1}
-                aria-selected={index === mentions.highlighted}
-                data-highlighted={index === mentions.highlighted || undefined}
+                aria-selected={path === mentions.highlighted}
+                data-highlighted={path === mentions.highlighted || undefined}
                 onMouseDown={(event) => {
                   // The text keeps the focus.
                   event.preventDefault();
@@ -92,7 +105,8 @@ export function PromptBox({
                 }}
               >
                 <FileText className="dim" />
-                <code className="clip">{path}</code>
+                <code className="grow clip">{path}</code>
+                {path === (mentions.highlighted ?? mentions.paths[0]) && <kbd aria-hidden>Tab</kbd>}
               </div>
             ))}
           </div>
@@ -106,7 +120,7 @@ export function PromptBox({
               <IconButton
                 icon={X}
                 label={`Remove image ${index + 1}`}
-                onClick={() => onImages(images.toSpliced(index, 1))}
+                onClick={() => onImages((latest) => latest.toSpliced(index, 1))}
               />
             </li>
           ))}
@@ -121,7 +135,7 @@ export function PromptBox({
           multiple
           accept={IMAGE_TYPES}
           onChange={(event) => {
-            attach(event, event.target.files);
+            attach(event.target.files);
             event.target.value = "";
           }}
         />

@@ -1,73 +1,86 @@
 import { GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
-import { noticesFor, type Task } from "../../engine/contract/draft.ts";
-import type { Entrant, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
+import { noticesFor } from "../../engine/contract/draft.ts";
+import type { ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { MissingAgent } from "../agents/missing-agent.tsx";
 import { BudgetFields } from "../budget/budget-fields.tsx";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction, useOperation } from "../connection/queries.ts";
+import { queryClient, useAction, useOperation } from "../connection/queries.ts";
 import { ActionButton } from "../run/action-button.tsx";
 import { RunCommands } from "../run/run-commands.tsx";
 import { useCommand } from "../state/commands.ts";
+import { remainderOf } from "../state/edits.ts";
+import { newTaskPrefix } from "../state/new-task-slot.ts";
 import { showRuns } from "../state/runs.ts";
-import { forgetSaved, useSaved } from "../state/saved.ts";
+import { useEdits } from "../state/use-edits.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice } from "../ui/choice.tsx";
+import { ClashNotice } from "../ui/clash-notice.tsx";
 import { fieldKeys } from "../ui/keys.tsx";
-import { ListField, withoutBlanks } from "../ui/list-field.tsx";
+import { ListField } from "../ui/list-field.tsx";
+import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { EntrantChoices } from "./entrant-choices.tsx";
 import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
+import { BLANK_TASK, createRuns, draftQuery, editDraft, type TaskValues } from "./task-values.ts";
 import { WorkflowFields } from "./workflow-fields.tsx";
 
-export function TaskForm({ project, initial, draft }: { project: ProjectInfo; initial: Task; draft?: Run }): ReactNode {
-  const prefix = `${draft?.uuid ?? "new"}/task/`;
-  const [prompt, setPrompt] = useSaved(`${prefix}prompt`, initial.prompt);
-  const [images, setImages] = useSaved(`${prefix}images`, initial.images);
-  const [overrides, setOverrides] = useSaved(`${prefix}overrides`, initial.overrides);
-  const [rivals, setRivals] = useSaved<Entrant[]>(`${prefix}rivals`, []);
+interface TaskFormProps {
+  project: ProjectInfo;
+  /** The draft as it is saved, or a blank task. */
+  stored: TaskValues;
+  draft?: Run;
+}
+
+export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
+  const prefix = draft ? `${draft.uuid}/edit/` : newTaskPrefix();
+  const form = useEdits(prefix, stored);
+  const { values, change } = form;
+  const { prompt, images, rivals, budget, ...overrides } = values;
   const isInRace = useRunsOf(draft?.task ?? 0).length > 1;
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
 
   const settings = { ...project.defaults, ...overrides };
   const agent = project.agents.find(({ id }) => id === settings.agent);
-  const change = (more: Overrides): void => setOverrides({ ...overrides, ...more });
-  const isEmpty = prompt.trim() === "";
 
-  async function store(isDraft: boolean): Promise<Run[]> {
-    const { agent: _agent, profile: _profile, model: _model, ...shared } = overrides;
-    const folder = settings.folder?.trim() || ".";
-    const task = { ...shared, checks: shared.checks && withoutBlanks(shared.checks), folder, prompt, images };
-    const own = entrantOf(overrides);
-    if (draft) return [await seam.call("edit", { run: draft.id, ...task, ...own })];
-    if (rivals.length === 0) return [await seam.call("create", { ...task, ...own, draft: isDraft })];
-    return seam.call("race", { ...task, entrants: [own, ...rivals.map(entrantOf)], draft: isDraft });
+  async function create(isDraft: boolean): Promise<void> {
+    const runs = await createRuns(values, project, isDraft);
+    form.noteSaved(BLANK_TASK);
+    change((latest) => ({ prompt: remainderOf(latest.prompt, prompt), images: remainderOf(latest.images, images) }));
+    // The user may have gone elsewhere meanwhile.
+    if (field.current) showRuns(runs);
   }
 
   async function submit(isDraft: boolean): Promise<void> {
-    const runs = await store(isDraft);
-    if (draft && !isDraft) await seam.call("start", { run: draft.id });
-    forgetSaved(prefix);
-    showRuns(runs);
+    if (draft) {
+      const saved = await editDraft(values, project, draft);
+      form.noteSaved((await queryClient.fetchQuery(draftQuery(saved))).values);
+      if (!isDraft) await seam.call("start", { run: draft.id });
+    } else {
+      await create(isDraft);
+    }
     if (isDraft) showDone("Draft saved.");
   }
-  const start = useAction(() => submit(false));
-  const saveDraft = useAction(() => submit(true));
-  const canSubmit = !isEmpty && !start.pending && !saveDraft.pending;
+  const start = useAction(() => submit(false), prefix);
+  const saveDraft = useAction(() => submit(true), prefix);
+  const isSaving = start.pending || saveDraft.pending;
+  const canSubmit = (prompt.trim() !== "" || images.length > 0) && form.clashes.length === 0 && !isSaving;
   useCommand("approve", "Start this task", canSubmit && start.run);
 
   return (
     <div className="page task">
       <div className="stack">
         <div className="row">
-          <h1 className="grow">{draft ? `Draft ${draft.id}` : "What should the agent do?"}</h1>
+          <h1>{draft ? `Draft ${draft.id}` : "What should the agent do?"}</h1>
+          {draft && form.edited.length > 0 && <UnsavedMark />}
+          <span className="grow" />
           {draft && <CompareLink run={draft} />}
         </div>
         {isInRace && <p className="dim">This is one run of a race. An edit here leaves the others as they are.</p>}
@@ -79,9 +92,10 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           placeholder="Describe the change. Type @ to point at a file, or paste an image."
           field={field}
           text={prompt}
-          onText={setPrompt}
+          onText={(text) => change({ prompt: text })}
           images={images}
-          onImages={setImages}
+          onImages={(next) => change((latest) => ({ images: next(latest.images) }))}
+          files={{ base: settings.base }}
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
           <EntrantChoices project={project} entrant={overrides} onChange={change} />
@@ -120,7 +134,12 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           {!draft && (
             <div className="task-option">
               <h2>Race</h2>
-              <Rivals project={project} agent={settings.agent} rivals={rivals} onChange={setRivals} />
+              <Rivals
+                project={project}
+                agent={settings.agent}
+                rivals={rivals}
+                onChange={(next) => change({ rivals: next })}
+              />
             </div>
           )}
           <div className="task-option">
@@ -138,14 +157,15 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
           <div className="task-option">
             <h2>{rivals.length > 0 ? "Budget, each" : "Budget"}</h2>
             <BudgetFields
-              budget={overrides.budget}
+              budget={budget}
               fallback={project.defaults.budget}
-              onChange={(budget) => change({ budget })}
+              onChange={(next) => change({ budget: next })}
             />
           </div>
         </div>
         <Checks checks={settings.checks} setup={project.defaults.setup} onChange={(checks) => change({ checks })} />
         <div className="task-actions row wrap">
+          {!isSaving && <ClashNotice what="this draft" form={form} stored={stored} />}
           {draft && <ActionButton run={draft} action="discard" look="quiet" icon={Trash2} />}
           {/* The form has the budget's fields. */}
           {draft && <RunCommands run={draft} except="budget" />}
@@ -167,10 +187,6 @@ export function TaskForm({ project, initial, draft }: { project: ProjectInfo; in
       </div>
     </div>
   );
-}
-
-function entrantOf({ agent, profile, model }: Entrant): Entrant {
-  return { agent, profile, model: model?.trim() || undefined };
 }
 
 function Checks({

@@ -1,41 +1,28 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { taskOfDraft, type Task } from "../../engine/contract/draft.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { seam } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
 import { Loaded } from "../ui/states.tsx";
 import { TaskForm } from "./task-form.tsx";
-
-const BLANK: Task = { prompt: "", images: [], overrides: {} };
+import { BLANK_TASK, draftQuery, type TaskValues } from "./task-values.ts";
 
 export function NewTaskScreen(): ReactNode {
-  return <TaskScreen task={BLANK} />;
+  return <TaskScreen stored={BLANK_TASK} />;
 }
 
 export function DraftScreen({ run }: { run: Run }): ReactNode {
-  const query = useQuery({
-    queryKey: ["draft", run.uuid, run.seq],
-    queryFn: () => taskOf(run),
-    staleTime: Infinity,
-  });
+  // The form stays while a newer version loads, since the user may be typing in it.
   return (
-    <Loaded query={query} what="the draft">
-      {(task) => <TaskScreen task={task} draft={run} />}
+    <Loaded query={useQuery({ ...draftQuery(run), placeholderData: keepPreviousData })} what="the draft">
+      {({ draft, values }) => <TaskScreen stored={values} draft={draft} />}
     </Loaded>
   );
 }
 
-function TaskScreen({ task, draft }: { task: Task; draft?: Run }): ReactNode {
+function TaskScreen({ stored, draft }: { stored: TaskValues; draft?: Run }): ReactNode {
   return (
     <Loaded query={useOperation("project", {})} what="the project">
-      {(project) => <TaskForm project={project} initial={task} draft={draft} />}
+      {(project) => <TaskForm project={project} stored={stored} draft={draft} />}
     </Loaded>
   );
-}
-
-async function taskOf(draft: Run): Promise<Task> {
-  const { overrides, ...task } = await taskOfDraft(seam, draft);
-  // The form would otherwise fill in the project's default folder.
-  return { ...task, overrides: { ...overrides, folder: overrides.folder ?? "" } };
 }

@@ -1,8 +1,9 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo, type ReactNode } from "react";
 import type { ToolDetails } from "../../engine/contract/events.ts";
+import type { Output } from "../../engine/contract/operations.ts";
 import type { CallRow } from "../../engine/contract/timeline/rows.ts";
-import { withoutTerminalCodes } from "../code/characters.ts";
+import { withoutTerminalCodes } from "../../engine/contract/wording.ts";
 import { CodeBox } from "../code/code.tsx";
 import { PatchBox } from "../code/diff-line.tsx";
 import { useWholeText } from "../connection/attachments.ts";
@@ -89,7 +90,7 @@ export function CallOutput({ run, call, hasEnded }: { run: string; call: string;
   if (!text) return <small className="dim">No output.</small>;
   return (
     <>
-      <CodeBox label="Output" text={text} />
+      <CodeBox label="Output" text={text} readWhole={hasNextPage ? () => wholeOutput(run, call) : undefined} />
       {error && <small className="bad">{error.message}</small>}
       {hasNextPage && (
         <Button look="quiet" busy={isFetching} onClick={() => void fetchNextPage()}>
@@ -98,6 +99,16 @@ export function CallOutput({ run, call, hasEnded }: { run: string; call: string;
       )}
     </>
   );
+}
+
+async function wholeOutput(run: string, call: string): Promise<string> {
+  let text = "";
+  for (let offset: number | null = 0; offset !== null;) {
+    const page: Output<"output"> = await seam.call("output", { run, call, offset });
+    text += page.text;
+    offset = page.next;
+  }
+  return withoutTerminalCodes(text);
 }
 
 function megabytes(bytes: number): string {

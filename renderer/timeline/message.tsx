@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import type { MessageRow } from "../../engine/contract/timeline/rows.ts";
 import type { StoredImage } from "../../engine/contract/values.ts";
 import { startOf } from "../../engine/contract/wording.ts";
-import { Markdown } from "../code/markdown.tsx";
 import { readImage } from "../connection/attachments.ts";
 import { Button } from "../ui/button.tsx";
 import { Thumbnail } from "../ui/thumbnail.tsx";
@@ -19,7 +18,7 @@ interface MessageProps {
   onToggle: () => void;
 }
 
-/** What the user told the agent. */
+/** What the user told the agent, as they typed it. */
 export function Message({
   run,
   message: { caption, text, text_file, images = [] },
@@ -33,7 +32,7 @@ export function Message({
       {open ? (
         <WholeText run={run} label="Message" text={text} file={text_file} />
       ) : (
-        <Markdown text={isLong ? `${startOf(text, SHOWN_CHARS)}…` : text} />
+        text.trim() && <p className="words verbatim">{isLong ? `${startOf(text, SHOWN_CHARS)}…` : text.trim()}</p>
       )}
       {isLong && (
         <Button look="quiet" aria-expanded={open} onClick={onToggle}>

@@ -22,7 +22,7 @@ import {
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { callWords, wordsOf, type CallRow, type NoteRow, type Row } from "../../engine/contract/timeline/rows.ts";
-import { revealHidden } from "../code/characters.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";

@@ -2,8 +2,8 @@ import { ArrowDown } from "lucide-react";
 import { useMemo, useRef, type ReactNode } from "react";
 import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { describeActivity } from "../../engine/contract/status.ts";
 import type { Row } from "../../engine/contract/timeline/rows.ts";
-import { phaseName } from "../../engine/contract/wording.ts";
 import { useAgentName } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useToggles } from "../ui/disclosure.tsx";
@@ -64,12 +64,10 @@ function estimate(row: Row | typeof ACTIVITY): number {
 
 function Activity({ run }: { run: Run }): ReactNode {
   const agent = useAgentName(agentAtWork(run));
-  const doing = run.phase === "build" ? `${agent} is working` : run.phase && `${phaseName(run.phase)} in progress`;
-  const working = run.silent ? `Waiting to hear from ${agent}` : doing;
   return (
     <div className="entry activity row dim">
       <Spinner />
-      {run.status === "queued" ? "Waiting for a free slot" : (working ?? "Preparing the worktree")}…
+      {describeActivity(run, agent)}…
     </div>
   );
 }

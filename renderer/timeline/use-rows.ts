@@ -18,27 +18,27 @@ const TAIL_EVENTS = 500;
 export function useRows(run: Run): Rows & { retry: () => void } {
   const [state, setState] = useState<Rows>({});
   const [attempt, setAttempt] = useState(0);
-  const [storedSeq] = useState(run.seq);
+  const [opened] = useState(run);
 
   useEffect(() => {
     const controller = new AbortController();
-    void follow(run.id, storedSeq, controller.signal, setState);
+    void follow(opened, controller.signal, setState);
     return () => controller.abort();
-  }, [run.id, storedSeq, attempt]);
+  }, [opened, attempt]);
 
   return { ...state, retry: () => setAttempt(attempt + 1) };
 }
 
-async function follow(run: string, storedSeq: number, signal: AbortSignal, show: (state: Rows) => void): Promise<void> {
+async function follow(run: Run, signal: AbortSignal, show: (state: Rows) => void): Promise<void> {
   const timeline = new RowList();
   try {
-    if (storedSeq > TAIL_EVENTS * 4) {
-      const rows = await tailOf(run, storedSeq);
+    if (run.seq > TAIL_EVENTS * 4) {
+      const rows = await tailOf(run);
       if (!signal.aborted) show({ rows });
     }
-    for await (const batch of seam.subscribe(run, 0, signal)) {
+    for await (const batch of seam.subscribe(run.id, 0, signal)) {
       for (const envelope of batch) timeline.add(envelope);
-      if ((batch.at(-1)?.seq ?? 0) >= storedSeq) show({ rows: timeline.snapshot() });
+      if ((batch.at(-1)?.seq ?? 0) >= run.seq) show({ rows: timeline.snapshot() });
     }
     if (!signal.aborted) show({ error: "The window lost touch with this run." });
   } catch (error) {
@@ -46,9 +46,8 @@ async function follow(run: string, storedSeq: number, signal: AbortSignal, show:
   }
 }
 
-async function tailOf(run: string, storedSeq: number): Promise<Row[]> {
-  const tail = new RowList();
-  for (const envelope of await seam.call("events", { run, after: storedSeq - TAIL_EVENTS })) tail.add(envelope);
+async function tailOf(run: Run): Promise<Row[]> {
+  const tail = RowList.ofLatest(await seam.call("events", { run: run.id, after: run.seq - TAIL_EVENTS }), run);
   // Keys of their own keep these rows' measured heights from being taken for those of the first rows of the whole.
   const rows = tail.snapshot().map((row) => ({ ...row, key: -2 - row.key }));
   return [{ key: -1, type: "note", icon: "agent", text: "Loading what came earlier…" }, ...rows];

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { use, type ComponentProps, type MouseEvent, type ReactNode } from "react";
 import { Keys } from "./keys.tsx";
+import { IsSettling } from "./settling.tsx";
 import { Spinner } from "./states.tsx";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -18,10 +19,24 @@ export function Button({
   busy,
   className = "",
   children,
+  onClick,
   ...rest
 }: ButtonProps): ReactNode {
+  const isSettling = use(IsSettling);
+  function click(event: MouseEvent<HTMLButtonElement>): void {
+    // The second half of a double click would act twice, or on a button that has only just appeared.
+    if (isSettling || event.detail > 1) event.preventDefault();
+    else onClick?.(event);
+  }
   return (
-    <button type="button" className={`button ${look} ${className}`} aria-busy={busy} {...rest}>
+    <button
+      type="button"
+      className={`button ${look} ${className}`}
+      aria-busy={busy}
+      aria-disabled={isSettling || undefined}
+      onClick={click}
+      {...rest}
+    >
       {busy ? <Spinner /> : Icon && <Icon />}
       {children}
       {command && <Keys command={command} />}

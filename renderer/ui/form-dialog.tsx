@@ -1,6 +1,7 @@
 import { Dialog } from "@base-ui/react/dialog";
-import { useState, useTransition, type ReactNode, type SyntheticEvent } from "react";
+import { useState, type ReactNode, type SyntheticEvent } from "react";
 import { messageOf } from "../../engine/contract/errors.ts";
+import { useAction } from "../connection/queries.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./states.tsx";
 
@@ -9,7 +10,7 @@ interface FormDialogProps {
   detail: string;
   /** The label of the button that submits. */
   action: string;
-  /** Success closes the dialog. A failure is shown in it, since a toast would be behind it. */
+  /** Success closes the dialog. A failure is shown in it, since the window's own errors would be behind it. */
   submit: () => Promise<unknown>;
   canSubmit?: boolean;
   onClose: () => void;
@@ -20,15 +21,18 @@ interface FormDialogProps {
 export function FormDialog(props: FormDialogProps): ReactNode {
   const { title, detail, action, submit, canSubmit = true, onClose, children } = props;
   const [problem, setProblem] = useState<string>();
-  const [isPending, startTransition] = useTransition();
+  const { run, pending: isPending } = useAction(() =>
+    submit().then(onClose, (error: unknown) => setProblem(messageOf(error))),
+  );
 
   function onSubmit(event: SyntheticEvent): void {
     event.preventDefault();
-    if (!isPending) startTransition(() => submit().then(onClose, (error: unknown) => setProblem(messageOf(error))));
+    if (canSubmit) run();
   }
 
   return (
-    <Dialog.Root open onOpenChange={onClose}>
+    // A stray click beside it, such as the second half of the one that opened it, must not close it.
+    <Dialog.Root open onOpenChange={onClose} disablePointerDismissal>
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop" />
         <Dialog.Popup className="dialog form-dialog" data-modal>

@@ -12,11 +12,15 @@ export function Keys({ command }: { command: string }): ReactNode {
   return keys && <kbd aria-hidden>{keys.join(" ")}</kbd>;
 }
 
+/** Ctrl+Enter, which with Shift or Alt is another command. */
+export function isSubmitKey({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
+  return key === "Enter" && (ctrlKey || metaKey) && !shiftKey && !altKey;
+}
+
 /** A text field's own Ctrl+Enter and Escape. Taking the event keeps Ctrl+Enter from approving anything. */
 export function fieldKeys(submit: () => void, cancel?: () => void): (event: KeyboardEvent) => void {
   return (event) => {
-    const action =
-      event.key === "Enter" && (event.ctrlKey || event.metaKey) ? submit : event.key === "Escape" && cancel;
+    const action = isSubmitKey(event) ? submit : event.key === "Escape" && cancel;
     if (!action || event.nativeEvent.isComposing) return;
     event.preventDefault();
     action();

@@ -52,3 +52,7 @@ export function Counts({ additions, deletions }: { additions: number; deletions:
 export function Duration({ ms }: { ms: number | null | undefined }): ReactNode {
   return ms && ms >= 50 ? <small className="fixed">{formatDuration(ms)}</small> : null;
 }
+
+export function UnsavedMark(): ReactNode {
+  return <span className="badge wait">Unsaved</span>;
+}

@@ -1,15 +1,16 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Dialog } from "@base-ui/react/dialog";
 import { Search } from "lucide-react";
-import type { ReactNode } from "react";
-import { matches } from "./search.ts";
+import { useState, type ReactNode } from "react";
+import { fold, search } from "./search.ts";
 
 const MOST_SHOWN = 50;
 
 export interface Pick {
   id: string;
-  /** What is shown, and searched. */
   label: string;
+  /** What is searched, if that is more than the label. */
+  words?: string;
   icon?: ReactNode;
   detail?: ReactNode;
   run: () => void;
@@ -24,6 +25,8 @@ interface PickerProps {
 
 /** A dialog that narrows a list as the user types. */
 export function Picker({ title, placeholder, picks, onClose }: PickerProps): ReactNode {
+  const [query, setQuery] = useState("");
+  const found = search(picks, query, ({ label, words = label }) => fold(words)).slice(0, MOST_SHOWN);
   function choose(pick: Pick): void {
     onClose();
     // Closing gives the focus back, which must not undo what the pick does with it.
@@ -37,9 +40,10 @@ export function Picker({ title, placeholder, picks, onClose }: PickerProps): Rea
           <Autocomplete.Root
             open
             inline
-            items={picks}
-            limit={MOST_SHOWN}
-            filter={(pick: Pick, query) => matches(pick.label, query)}
+            items={found}
+            filter={null}
+            value={query}
+            onValueChange={(text) => setQuery(text)}
             itemToStringValue={(pick) => pick.label}
             autoHighlight="always"
             keepHighlight

@@ -1,12 +1,20 @@
 import { Toast } from "@base-ui/react/toast";
 import { Check, CircleAlert, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import { messageOf } from "../../engine/contract/errors.ts";
 import { remedyButton } from "../connection/remedies.ts";
+import { onNavigation } from "../state/route.ts";
 
 const manager = Toast.createToastManager();
+const errors = new Set<string>();
 
-/** It stays until dismissed: an error says what to do next, which takes time to read. */
+/** An error is about the last thing that the user did, so it goes when they do another. */
+export function dismissErrors(): void {
+  for (const id of errors) manager.close(id);
+  errors.clear();
+}
+
+/** It has no timer: an error says what to do next, which takes time to read. */
 export function showError(error: unknown): void {
   const description = messageOf(error);
   const remedy = remedyButton(error);
@@ -17,6 +25,7 @@ export function showError(error: unknown): void {
       remedy.perform().catch(showError);
     },
   };
+  errors.add(description);
   manager.add({ id: description, type: "error", description, timeout: 0, actionProps });
 }
 
@@ -24,14 +33,14 @@ export function showDone(description: string): void {
   manager.add({ id: description, description, timeout: 2500 });
 }
 
+/** An error takes room of its own at the top of the window, and so covers nothing. */
 export function Toasts(): ReactNode {
+  useEffect(() => onNavigation(dismissErrors), []);
   return (
     <Toast.Provider toastManager={manager}>
-      <Toast.Portal>
-        <Toast.Viewport className="toasts stack">
-          <ToastList />
-        </Toast.Viewport>
-      </Toast.Portal>
+      <Toast.Viewport className="toasts">
+        <ToastList />
+      </Toast.Viewport>
     </Toast.Provider>
   );
 }
@@ -46,13 +55,13 @@ function ToastList(): ReactNode {
       aria-label={toast.type === "error" ? "Error" : "Done"}
     >
       {toast.type === "error" ? <CircleAlert className="bad" /> : <Check className="ok" />}
-      <div className="grow stack">
-        <Toast.Description className="verbatim" />
-        <Toast.Action className="button" />
-      </div>
-      <Toast.Close className="button quiet icon" aria-label="Dismiss" aria-hidden={false}>
-        <X />
-      </Toast.Close>
+      <Toast.Description className="grow verbatim" />
+      <Toast.Action className="button" />
+      {toast.type === "error" && (
+        <Toast.Close className="button quiet icon" aria-label="Dismiss" aria-hidden={false}>
+          <X />
+        </Toast.Close>
+      )}
     </Toast.Root>
   ));
 }

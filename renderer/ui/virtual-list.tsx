@@ -2,7 +2,9 @@ import { defaultRangeExtractor, useVirtualizer, type Range } from "@tanstack/rea
 import {
   useCallback,
   useImperativeHandle,
+  useLayoutEffect,
   useRef,
+  useState,
   type KeyboardEvent,
   type ReactNode,
   type Ref,
@@ -10,7 +12,10 @@ import {
 } from "react";
 
 export interface ListHandle {
-  scrollTo(index: number, align: "start" | "auto"): void;
+  /** Brings a row into view, if it isn't. */
+  reveal(index: number): void;
+  /** Puts a row at the top, even the last, and holds it there while the rows around it load. */
+  jumpTo(key: string): void;
 }
 
 interface VirtualListProps<Row> {
@@ -35,6 +40,9 @@ export function VirtualList<Row extends { key: string | number }>(props: Virtual
   const ownScroller = useRef<HTMLElement>(null);
   const scroller = props.scroller ?? ownScroller;
 
+  const [jump, setJump] = useState<{ key?: string; room: number }>();
+  const [isScrolled, setScrolled] = useState(false);
+
   const headingAbove = useCallback(
     (start: number): number => (isHeading ? rows.findLastIndex((row, index) => index <= start && isHeading(row)) : -1),
     [rows, isHeading],
@@ -55,22 +63,40 @@ export function VirtualList<Row extends { key: string | number }>(props: Virtual
       [headingAbove],
     ),
     // Only this mode anchors by key. The threshold turns off its other half, which clings to the end.
-    ...(keepsPlace && { anchorTo: "end", scrollEndThreshold: -1 }),
+    // At the very top there is no place to keep, and a new first row must be seen.
+    ...(keepsPlace && isScrolled && { anchorTo: "end", scrollEndThreshold: -1 }),
     overscan: 8,
     paddingStart: padding,
-    paddingEnd: padding,
+    paddingEnd: jump?.room ?? padding,
   });
   useImperativeHandle(ref, () => ({
     // `scrollToIndex` would go on chasing the index after new rows have given it to another.
-    scrollTo: (index, align) => scroller.current?.scrollTo({ top: virtualizer.getOffsetForIndex(index, align)?.[0] }),
+    reveal: (index) => scroller.current?.scrollTo({ top: virtualizer.getOffsetForIndex(index, "auto")?.[0] }),
+    jumpTo: (key) => setJump({ key, room: scroller.current?.clientHeight ?? 0 }),
   }));
 
   const items = virtualizer.getVirtualItems();
+  const target = jump?.key && virtualizer.measurementsCache[rows.findIndex(({ key }) => key === jump.key)]?.start;
+  useLayoutEffect(() => {
+    if (typeof target === "number") scroller.current?.scrollTo({ top: Math.ceil(target) });
+  }, [target, jump, scroller]);
+  const letGo = jump?.key === undefined ? undefined : (): void => setJump({ room: jump.room });
+
   const stuck = headingAbove(virtualizer.range?.startIndex ?? 0);
   return (
     // The keys only scroll, which a region may do.
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions
-    <section ref={scroller} className={`virtual ${className}`} aria-label={label} tabIndex={0} onKeyDown={jumpToEdge}>
+    <section
+      ref={scroller}
+      className={`virtual ${className}`}
+      aria-label={label}
+      tabIndex={0}
+      onKeyDown={jumpToEdge}
+      onKeyDownCapture={letGo}
+      onWheel={letGo}
+      onPointerDown={letGo}
+      onScroll={keepsPlace ? ({ currentTarget }) => setScrolled(currentTarget.scrollTop > 0) : undefined}
+    >
       <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ key, index, start }) => (
           <div

@@ -2,8 +2,8 @@ import { questionOf } from "../../../engine/contract/actions.ts";
 import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
 import { hasWon, openRivals } from "../../../engine/contract/race.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
-import { describeQueue, queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
-import { firstLine, listNames } from "../../../engine/contract/wording.ts";
+import { describeQueue, messageInBrief, queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
+import { listNames } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
 import { warningLines } from "../../views/approval.ts";
@@ -83,5 +83,7 @@ function standingLines({ run, race }: OpenRun): string[] {
 }
 
 function queueLines(run: Run): string[] {
-  return queuedMessages(run).map(({ text }) => `${dim(`${describeQueue(run)}:`)} ${printableLine(firstLine(text))}`);
+  return queuedMessages(run).map(
+    (message) => `${dim(`${describeQueue(run)}:`)} ${printableLine(messageInBrief(message))}`,
+  );
 }

@@ -1,14 +1,9 @@
 import { window } from "vscode";
-import {
-  AMOUNT_ADVICE,
-  describeSpent,
-  LIMIT_NAMES,
-  parseAmount,
-  raisedBudget,
-} from "../../../engine/contract/budget.ts";
+import { budgetFrom, describeSpent, LIMIT_NAMES, parseLimit, raisedBudget } from "../../../engine/contract/budget.ts";
 import {
   budgetForm,
   describeLaunch,
+  describeUnpushed,
   proposedPullRequest,
   pullRequestForm,
   rewindForm,
@@ -85,15 +80,21 @@ async function discardRivals({ project, run: { task } }: ProjectRun): Promise<vo
 
 async function openPullRequest({ project, run }: ProjectRun): Promise<void> {
   const { title: heading, detail } = pullRequestForm(run);
-  const value = proposedPullRequest(run).title;
+  const { title: value, branch } = proposedPullRequest(run);
+  const warning = describeUnpushed(await project.client.call("prPreview", { run: run.id }));
   const title = await window.showInputBox({
     title: heading,
-    prompt: forNotification(detail),
+    prompt: forNotification([warning, detail].filter(Boolean).join(" ")),
     value,
     ignoreFocusOut: true,
   });
   if (title === undefined) return;
-  await project.client.call("pr", { run: run.id, approval: run.approvals[0]?.id, title: title.trim() || undefined });
+  await project.client.call("pr", {
+    run: run.id,
+    approval: run.approvals[0]?.id,
+    title: title.trim() || undefined,
+    branch,
+  });
 }
 
 async function rewind({ project, run }: ProjectRun): Promise<void> {
@@ -122,8 +123,11 @@ async function changeBudget({ project, run }: ProjectRun): Promise<void> {
     title: `${title}: ${LIMIT_NAMES[limit]}`,
     value: raisedBudget(run)[limit]?.toString(),
     placeHolder: "No limit",
-    validateInput: (text) => (text.trim() === "" || parseAmount(text.trim()) ? undefined : AMOUNT_ADVICE),
+    validateInput(text) {
+      const amount = parseLimit(limit, text);
+      return text.trim() === "" || typeof amount === "number" ? undefined : amount.problem;
+    },
   });
   if (typed !== undefined)
-    await project.client.call("budget", { run: run.id, [limit]: parseAmount(typed.trim()) ?? null });
+    await project.client.call("budget", { run: run.id, [limit]: budgetFrom({ [limit]: typed })[limit] ?? null });
 }

@@ -1,5 +1,7 @@
-import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
-import { cutItem, lineBreakOf, Malformed, splice, type Address, type EntryText, type Span } from "./syntax.ts";
+import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { commaBeside, indentStepOf, spanOf } from "../../system/json-edit.ts";
+import { cutItem, lineBreakOf, splice, type Span } from "../../system/text-edit.ts";
+import { Malformed, type Address, type EntryText } from "./syntax.ts";
 
 /** An entry in JSON with comments. jsonc-parser's own edits won't do: they reformat the lines around a change. */
 export function jsonEntry(text: string, { key, name }: Address): EntryText {
@@ -40,10 +42,6 @@ function valueIn(object: Node | undefined, key: string): Node | undefined {
   return object?.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 }
 
-function spanOf({ offset, length }: Node): Span {
-  return { start: offset, end: offset + length };
-}
-
 function stringsIn(node: Node): (Span & { value: string })[] {
   if (node.type === "string") return [{ ...spanOf(node), value: String(node.value) }];
   return node.children?.slice(node.type === "property" ? 1 : 0).flatMap(stringsIn) ?? [];
@@ -57,7 +55,7 @@ function prepend(text: string, object: Node, key: string, value: unknown): strin
   if (restOfLine === undefined) {
     return splice(text, { start: inside, end: inside }, `${JSON.stringify(key)}:${JSON.stringify(value)}${comma}`);
   }
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const step = indentStepOf(text);
   const indent = step.repeat(object.parent ? 2 : 1);
   const lines = `${JSON.stringify(key)}: ${JSON.stringify(value, null, step)}${comma}`.split("\n");
   const start = inside + restOfLine.length;
@@ -70,14 +68,5 @@ function holdsOnly(text: string, object: Node, property: Node): boolean {
 }
 
 function cutProperty(text: string, property: Node): string {
-  const siblings = property.parent?.children ?? [];
-  const previous = siblings[siblings.indexOf(property) - 1];
-  return cutItem(text, spanOf(property), commaAfter(text, property) ?? (previous && commaAfter(text, previous)));
-}
-
-function commaAfter(text: string, node: Node): number | undefined {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(spanOf(node).end);
-  scanner.scan();
-  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+  return cutItem(text, spanOf(property), commaBeside(text, property));
 }

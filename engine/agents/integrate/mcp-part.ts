@@ -1,9 +1,10 @@
 import { ENTRY_MARK, INTEGRATION_NAME } from "../../contract/integration.ts";
+import { splice } from "../../system/text-edit.ts";
 import type { AgentEntry } from "../registry.ts";
 import type { AgentFile } from "./agent-file.ts";
 import { jsonEntry } from "./json-entry.ts";
 import type { Part } from "./part.ts";
-import { Malformed, splice, type EntryText } from "./syntax.ts";
+import { Malformed, type EntryText } from "./syntax.ts";
 import { tomlEntry } from "./toml-entry.ts";
 
 const USUAL_SHAPE = { command: "${command}", args: ["${args}"] };

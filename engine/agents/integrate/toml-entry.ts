@@ -1,6 +1,6 @@
 import { getStaticTOMLValue, ParseError, parseTOML, traverseNodes, type AST } from "toml-eslint-parser";
-import { cutItem, lineBreakOf, Malformed, splice, withOwnLines } from "./syntax.ts";
-import type { Address, EntryText, Span } from "./syntax.ts";
+import { cutItem, lineBreakOf, splice, withOwnLines, type Span } from "../../system/text-edit.ts";
+import { Malformed, type Address, type EntryText } from "./syntax.ts";
 
 /** A table has no end of its own. Without this line, a key that the user appends to the file would go with Vibe's. */
 const END_OF_ENTRY = '# End of what "vibe integrate" added.';

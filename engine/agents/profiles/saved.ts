@@ -1,4 +1,3 @@
-import { applyEdits, modify } from "jsonc-parser";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -6,7 +5,7 @@ import { z } from "zod";
 import { DIRECT, Profile } from "../../contract/agents.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
-import { parseConfig, readConfig, readConfigText } from "../../system/config-file.ts";
+import { changeConfig, readConfig } from "../../system/config-file.ts";
 import { findAgent } from "../registry.ts";
 
 const ProfilesFile = z.object({ profiles: z.array(Profile).default([]) });
@@ -63,13 +62,10 @@ export function removeProfile(dataDir: string, name: string): void {
   rmSync(keyFile(dataDir, name), { force: true });
 }
 
-/** Changes one entry, so that the user's comments on the others stay. */
 function writeProfile(dataDir: string, name: string, profile: Profile | undefined): void {
-  const file = fileIn(dataDir);
-  const before = readConfigText(file) || "{}\n";
-  const index = parseConfig(file, before, ProfilesFile).profiles.findIndex((other) => other.name === name);
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const after = applyEdits(before, modify(before, ["profiles", index], profile, { formattingOptions }));
-  parseConfig(file, after, ProfilesFile);
-  writeFileAtomic.sync(file, after, { mode: 0o600 });
+  const change = ({ profiles }: { profiles: Profile[] }): { profiles: Profile[] } => {
+    const index = profiles.findIndex((other) => other.name === name);
+    return { profiles: profiles.toSpliced(index < 0 ? profiles.length : index, 1, ...(profile ? [profile] : [])) };
+  };
+  changeConfig(fileIn(dataDir), ProfilesFile, change, 0o600);
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { exhaustedPart } from "../budget.ts";
 import type { EventOf, RunEvent } from "../events.ts";
 import { canResume, isActive, type Run } from "../run.ts";
-import { describeAnswer } from "../wording.ts";
+import { describeAnswer, withoutTerminalCodes } from "../wording.ts";
 import { definePart, wrongState } from "./part.ts";
 
 const REMEMBERED_REQUESTS = 32;
@@ -15,15 +15,17 @@ const STATUS_FIELDS = ["status", "outcome", "phase", "reason", "reason_code", "r
 
 export const lifecycle = definePart({
   name: "lifecycle",
-  fields: [...TASK_FIELDS, ...STATUS_FIELDS, "active_ms", "warning"],
+  fields: [...TASK_FIELDS, ...STATUS_FIELDS, "active_ms", "ended_at", "warning"],
   state: {
     schema: z.object({
       phase_open: z.boolean(),
+      /** The latest pause's own name, if its code's would mislead. */
+      pause_name: z.string().nullable(),
       last_decision: z.object({ approval: z.string(), summary: z.string() }).nullable(),
       /** The latest inbox commands applied, so that none is applied twice. */
       requests: z.array(z.string()),
     }),
-    initial: { phase_open: false, last_decision: null, requests: [] },
+    initial: { phase_open: false, pause_name: null, last_decision: null, requests: [] },
   },
 
   onEvery: (event, { run, state, at }) => ({
@@ -34,6 +36,7 @@ export const lifecycle = definePart({
     draft_edited: taskOf,
     run_queued: ({ agent, profile, model }, { run }) => ({
       status: "queued",
+      ended_at: null,
       reason: null,
       reason_code: null,
       remedy: null,
@@ -54,30 +57,36 @@ export const lifecycle = definePart({
       const last_decision = { approval: answer.approval, summary: describeAnswer(answer) };
       return { approvals, status: approvals.length > 0 ? "waiting" : "running", state: { last_decision } };
     },
-    reverted: () => ({ outcome: "reverted" }),
-    restored: ({ commit }) =>
-      commit
-        ? { outcome: null, status: "paused", reason: RESTORED, reason_code: "restored" }
-        : { outcome: null, status: "draft" },
-    paused: ({ code, reason, remedy = null }) => ({
+    reverted: (_event, { at }) => ({ outcome: "reverted", ended_at: at }),
+    restored: ({ commit }) => ({
+      outcome: null,
+      ended_at: null,
+      state: { pause_name: null },
+      ...(commit ? { status: "paused", reason: RESTORED, reason_code: "restored" } : { status: "draft" }),
+    }),
+    paused: ({ code, name = null, reason, remedy = null }) => ({
       approvals: [],
       status: "paused",
-      reason,
+      ended_at: null,
+      reason: withoutTerminalCodes(reason),
       reason_code: code,
       remedy,
+      state: { pause_name: name },
     }),
     interrupted: ({ reason }) => ({
       approvals: [],
       status: "interrupted",
       reason,
+      reason_code: null,
       remedy: null,
       state: { phase_open: false },
     }),
-    run_finished: ({ status, outcome = null, error }) => ({
+    run_finished: ({ status, outcome = null, error }, { at }) => ({
       approvals: [],
       status,
       outcome,
-      reason: error?.message ?? null,
+      ended_at: status === "failed" ? null : at,
+      reason: error ? withoutTerminalCodes(error.message) : null,
       reason_code: error?.code ?? null,
       remedy: error?.remedy ?? null,
     }),

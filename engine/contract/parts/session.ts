@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { EventOf, RunEvent } from "../events.ts";
 import { LIMITS } from "../limits.ts";
 import type { Message, Run } from "../run.ts";
-import { addedCost, sharesAfter, usageAfter, withAgentLast } from "../spending.ts";
+import { CostCount, countCost, newCostCount, sharesAfter, usageAfter, withAgentLast } from "../spending.ts";
 import { CallId } from "../values.ts";
 import { definePart } from "./part.ts";
 
@@ -14,12 +14,18 @@ export const session = definePart({
     schema: z.object({
       turns: z.int(),
       open_calls: z.array(CallId),
-      /** What the current reviewer's conversation has cost. */
-      reviewer_cost: z.number(),
+      builder_cost: CostCount,
+      reviewer_cost: CostCount,
       /** The turn that the files went back to, until the agent has been told. */
       rewound_to: z.int().nullable(),
     }),
-    initial: { turns: 0, open_calls: [], reviewer_cost: 0, rewound_to: null },
+    initial: {
+      turns: 0,
+      open_calls: [],
+      builder_cost: newCostCount(),
+      reviewer_cost: newCostCount(),
+      rewound_to: null,
+    },
   },
 
   onEvery: (event, { run }) => ({ silent: isSilentAfter(run, event) }),
@@ -31,11 +37,15 @@ export const session = definePart({
       queue: [...run.queue, { id, kind, text, text_file, images, sent: false }],
     }),
     session_lost: () => ({ session: null }),
-    agent_started({ agent, session: id, memory, model = null, reviewer }, { run }) {
+    agent_started({ agent, session: id, memory, model = null, reviewer, cost_scope }, { run, state }) {
       const shares = withAgentLast(run.shares, agent);
-      if (reviewer) return { shares, state: { reviewer_cost: 0 } };
-      const cost = run.session?.id === id ? run.session.cost : 0;
-      return { shares, session: { id, memory, model, informed: memory === "resumed", cost } };
+      if (reviewer) return { shares, state: { reviewer_cost: newCostCount(cost_scope) } };
+      const earlier = run.session?.id === id ? state.builder_cost : newCostCount();
+      return {
+        shares,
+        session: { id, memory, model, informed: memory === "resumed", cost: earlier.last },
+        state: { builder_cost: { ...earlier, scope: cost_scope ?? earlier.scope, is_new: true } },
+      };
     },
     turn_started: ({ turn, messages }, { run }) => ({
       queue: run.queue.map((message) => (messages.includes(message.id) ? { ...message, sent: true } : message)),
@@ -52,13 +62,11 @@ export const session = definePart({
       state: { open_calls: state.open_calls.filter((open) => open !== call) },
     }),
     usage_reported(event, { run, state }) {
-      const last = isReviewersTurn(run) ? state.reviewer_cost : (run.session?.cost ?? 0);
-      const cost = event.session_cost ?? last;
-      const added = addedCost(last, event);
+      const { count, added } = countCost(isReviewersTurn(run) ? state.reviewer_cost : state.builder_cost, event);
       const totals = { usage: usageAfter(run.usage, event, added), shares: sharesAfter(run.shares, event, added) };
       return isReviewersTurn(run)
-        ? { ...totals, state: { reviewer_cost: cost } }
-        : { ...totals, session: run.session && { ...run.session, cost } };
+        ? { ...totals, state: { reviewer_cost: count } }
+        : { ...totals, session: run.session && { ...run.session, cost: count.last }, state: { builder_cost: count } };
     },
     turn_finished({ complete }, { run }) {
       if (!complete) return {};

@@ -46,7 +46,9 @@ export const gate = defineStage({
       const yes = { approval: { commit, at }, commit_message: answer.commit_message ?? null, cautions: [] };
       return { reviewed_commit: commit, state: { reviewed_base: run.base_commit, ...(answer.approved && yes) } };
     },
-    pull_request_requested: ({ commit }, { at }) => ({ state: { approval: { commit, at }, required: true } }),
+    pull_request_requested: ({ commit, commit_message }, { at }) => ({
+      state: { approval: { commit, at }, required: true, ...(commit_message && { commit_message }) },
+    }),
     commit_message_proposed: ({ text }) => ({ state: { proposed_message: text } }),
     caution_raised: ({ text }, { state }) => ({
       state: { approval: null, required: true, cautions: [...new Set([...state.cautions, text])] },

@@ -4,7 +4,7 @@ import { refusal, stateName, wrongState } from "../parts/part.ts";
 import { canResume, type Run } from "../run.ts";
 import { Commit } from "../values.ts";
 import { checks } from "./checks.ts";
-import { approvedAt } from "./gate.ts";
+import { approvedAt, gate } from "./gate.ts";
 import { defineStage } from "./stage.ts";
 
 /** Delivers the change as a pull request, if a person asked for one. Otherwise it passes the run on to the merge. */
@@ -15,8 +15,8 @@ export const pullRequest = defineStage({
   state: {
     schema: z.object({
       order: PullRequestOrder.nullable(),
-      /** Every squashed commit that may have reached a remote. */
-      pushes: z.array(z.object({ commit: Commit, head: Commit })),
+      /** Every squashed commit that may have reached a remote, with the message that a person gave it. */
+      pushes: z.array(z.object({ commit: Commit, head: Commit, message: z.string().nullable() })),
       opened_at: z.string().nullable(),
     }),
     initial: { order: null, pushes: [], opened_at: null },
@@ -28,7 +28,9 @@ export const pullRequest = defineStage({
     }),
     // A gate asks anew whether the change is to be merged or to be a pull request.
     approval_requested: ({ automatic, kind }) => (automatic || kind === "permission" ? {} : { state: { order: null } }),
-    push_started: ({ commit, head }, { state }) => ({ state: { pushes: [...state.pushes, { commit, head }] } }),
+    push_started: ({ commit, head }, { run, state }) => ({
+      state: { pushes: [...state.pushes, { commit, head, message: gate.stateOf(run).commit_message }] },
+    }),
     pull_request_opened: ({ url, remote, branch, commit }, { at }) => ({
       pull_request: { url, remote, branch, commit },
       state: { opened_at: at },

@@ -2,7 +2,7 @@ import type { EventOf, EventType } from "../events.ts";
 import { describePause } from "../status.ts";
 import type { Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
-import { firstLine, listNames, shortCommit, sourceName } from "../wording.ts";
+import { firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
 import type { NoteRow } from "./rows.ts";
 
 export type Note = Omit<NoteRow, "type">;
@@ -80,14 +80,19 @@ const NOTES: Notes = {
   }),
   pull_request_opened: ({ url }) => standing("merge", `Opened a pull request: ${url}`),
   notice: ({ message }) => warning(message),
-  paused: ({ code, reason }) => {
+  run_queued: ({ agent, agent_name = agent, model, profile }) => {
+    const choice = [agent_name, model, profile && `profile ${profile}`].filter(Boolean).join(" · ");
+    return agent ? { icon: "agent", text: `Switched to ${choice}` } : undefined;
+  },
+  paused: ({ code, name, reason }) => {
     if (code === "in_terminal") return undefined;
-    const why = describePause(code);
-    return standing("stopped", why ? `Paused: ${why}` : "Paused", reason);
+    const why = name ?? describePause(code);
+    return standing("stopped", why ? `Paused: ${why}` : "Paused", withoutTerminalCodes(reason));
   },
   interrupted: ({ reason }) => standing("failed", "Interrupted", reason),
   run_finished: ({ status, outcome, error, by }, setting) => {
-    if (status === "failed") return { icon: "failed", ...inBrief(`Failed: ${error?.message ?? ""}`), isStanding: true };
+    if (status === "failed")
+      return { icon: "failed", ...inBrief(`Failed: ${withoutTerminalCodes(error?.message ?? "")}`), isStanding: true };
     if (status === "cancelled") return standing("stopped", `Cancelled${from(by, setting)}`);
     return outcome === "discarded" ? standing("stopped", `Discarded${from(by, setting)}`) : undefined;
   },
@@ -112,7 +117,6 @@ const NOTES: Notes = {
   review_finished: null,
 
   // These show in the run's state, or in the event that they lead to.
-  run_queued: null,
   run_started: null,
   phase_started: null,
   phase_finished: null,

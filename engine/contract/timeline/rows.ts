@@ -74,8 +74,9 @@ export function isSettled(row: Row): boolean {
 /** What every interface shows of a row without being asked for more. */
 export function wordsOf(row: RowContent): string {
   switch (row.type) {
-    case "text":
     case "message":
+      return row.text.trim() ? row.text : count(row.images?.length ?? 0, "image");
+    case "text":
     case "note":
       return row.text;
     case "thought":

@@ -12,6 +12,7 @@ import {
   queued,
   result,
   returned,
+  RUNS,
   say,
   task,
   tool,
@@ -171,4 +172,39 @@ test("the words of every event", () => {
       "40 ! An event is missing here: events.jsonl has a damaged line",
     ]
   `);
+});
+
+test("a switch names the agent, and a past pause keeps its reason without colour codes", () => {
+  const rows = rowsOf(
+    logOf([
+      { ...paused("checks_failed"), reason: "\u001b[31m2 failed\u001b[0m" },
+      { type: "run_queued", agent: "codex", agent_name: "Codex", profile: "work" },
+      { type: "run_queued" },
+    ]),
+  );
+  expect(rows).toMatchObject([
+    { text: "Paused: Checks still fail", detail: "2 failed" },
+    { text: "Switched to Codex · profile work" },
+  ]);
+});
+
+test.for([
+  [
+    "the review ends among them",
+    [say("{}"), { type: "phase_finished", phase: "review", success: true }],
+    "merge",
+    "reply",
+  ],
+  ["the review is still under way", [say("{}")], "review", "reply"],
+  [
+    "the review begins later",
+    [say("Done"), { type: "phase_finished", phase: "build", success: true }, phase("review")],
+    "review",
+    "text",
+  ],
+])("of a run's latest events, a reviewer's JSON is known as such when %s", ([, events, now, type]) => {
+  const timeline = new Timeline("window");
+  const latest = logOf(events);
+  timeline.joinAt(latest, { ...RUNS.running, phase: now });
+  expect(timeline.add(latest[0])).toMatchObject([{ type }]);
 });

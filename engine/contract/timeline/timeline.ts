@@ -1,7 +1,7 @@
 import type { Envelope, EventOf, RunEvent } from "../events.ts";
 import { canResume, type Message, type Run } from "../run.ts";
 import type { MessageKind } from "../values.ts";
-import { commandInBrief, firstLine } from "../wording.ts";
+import { commandInBrief, count, firstLine } from "../wording.ts";
 import { Calls, type Call } from "./calls.ts";
 import { describeDecision, noteOf, type Setting } from "./notes.ts";
 import { wordsOf, type CallRow, type Row, type RowContent, type SpeechRow } from "./rows.ts";
@@ -42,6 +42,15 @@ export class Timeline {
   /** @param viewer The interface that shows the rows, as an event's `by` names it. */
   constructor(viewer: string) {
     this.#setting = { viewer, isEnding: false };
+  }
+
+  /** Call it first to give only a run's latest events. A reviewer's JSON among them would pass for the builder's words. */
+  joinAt(latest: readonly Envelope[], run: Run): void {
+    // A phase that was interrupted never finishes, and begins again.
+    const [phase = run.phase] = latest.flatMap(({ event }) =>
+      event.type === "phase_finished" || event.type === "phase_started" ? event.phase : [],
+    );
+    this.#isReviewing = phase === "review";
   }
 
   /** The words of the row that is under way, for beside a spinner. */
@@ -171,6 +180,10 @@ export class Timeline {
 /** What a person has told the agent that it hasn't got yet. Each becomes a row when it does. */
 export function queuedMessages({ queue }: Run): Message[] {
   return queue.filter((message) => !message.sent && message.kind !== "task" && messageRow(message).type === "message");
+}
+
+export function messageInBrief({ text, images = [] }: Pick<Message, "text" | "images">, maxChars?: number): string {
+  return firstLine(text, maxChars) || count(images.length, "image");
 }
 
 /** What a queued message waits for. */

@@ -50,7 +50,7 @@ export async function reject(
   const { run } = journal;
   const { id: approval, kind, title, command } = pendingApproval(run, input.approval);
   requireAllowed(run, "reject");
-  const comment = [input.reason?.trim(), ...input.comments.map(describeComment)].filter(Boolean).join("\n\n");
+  const comment = withComments(input.reason?.trim() ?? "", input.comments);
   const resolved: NewEvent = {
     type: "approval_resolved",
     approval,
@@ -70,6 +70,10 @@ export async function reject(
       ? "You rejected the change. Send the agent a message or edit the worktree, then resume. Or discard the run."
       : `You rejected the ${kind}. Send the agent a message, or resume to edit it yourself. Or discard the run.`;
   return log(resolved, ...pause(run, "rejected", reason));
+}
+
+export function withComments(text: string, comments: LineComment[] = []): string {
+  return [text, ...comments.map(describeComment)].filter(Boolean).join("\n\n");
 }
 
 function describeComment({ path, line, side, code, text }: LineComment): string {

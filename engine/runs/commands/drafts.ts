@@ -1,4 +1,5 @@
 import { requireAllowed } from "../../contract/decide.ts";
+import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { notices } from "../../contract/transitions.ts";
 import { saveImages } from "../../store/attachments.ts";
@@ -7,9 +8,15 @@ import type { OwnerContext } from "./context.ts";
 
 export async function edit(
   { project, workspace: { journal }, log }: OwnerContext,
-  { run: _run, prompt, images, ...overrides }: Parsed<"edit">,
+  { run: id, seq, prompt, images, ...overrides }: Parsed<"edit">,
 ): Promise<void> {
   requireAllowed(journal.run, "edit");
+  if (seq !== undefined && seq !== journal.run.seq) {
+    throw new VibeError(
+      "wrong_state",
+      `Draft ${id} has changed since you read it, so nothing was saved. Look at it again.`,
+    );
+  }
   const { settings, warnings } = await settingsFor(project, overrides, true);
   if (overrides.folder === undefined) settings.folder = journal.run.settings.folder;
   if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);

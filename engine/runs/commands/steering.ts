@@ -1,3 +1,4 @@
+import { findAgent } from "../../agents/registry.ts";
 import { exhaustedPart } from "../../contract/budget.ts";
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
@@ -12,6 +13,7 @@ import { saveImages } from "../../store/attachments.ts";
 import { requireRunnable } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
+import { withComments } from "./decisions.ts";
 
 export async function resume(
   { project, workspace, log, stop }: OwnerContext,
@@ -29,17 +31,17 @@ export async function resume(
   const choice = isChanged ? changeChoice(project.dataDir, run.settings, { agent, profile, model }) : undefined;
   if (choice) await requireRunnable(project, { ...run.settings, ...choice });
   await stop();
-  await log({ type: "run_queued", ...choice });
+  await log({ type: "run_queued", ...choice, agent_name: choice && findAgent(project.dataDir, choice.agent).name });
 }
 
 export async function send(
   { workspace: { journal }, by, log, stop }: CommandContext,
-  { text, images }: Parsed<"send">,
+  { text, images, comments }: Parsed<"send">,
 ): Promise<void> {
   requireAllowed(journal.run, "send");
   if (canResume(journal.run)) await stop();
   const { run } = journal;
-  const message = { message: journal.nextId("m"), kind: "follow_up", by, text } as const;
+  const message = { message: journal.nextId("m"), kind: "follow_up", by, text: withComments(text, comments) } as const;
   const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
   if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
   if (canResume(run)) events.push({ type: "run_queued" });

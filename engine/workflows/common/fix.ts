@@ -35,15 +35,17 @@ function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise
   const { fixes, last_fix } = checks.stateOf(journal.run);
   const fullDisk = fullDiskOf(workspace);
   if (fullDisk) throw fullDisk;
-  if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
-    throw new Pause("checks_failed", `The agent was asked to fix this, and changed nothing. ${ADVICE}\n\n${problem}`);
-  }
-  if (fixes >= LIMITS.fixAttempts) {
-    throw new Pause(
+  const giveUp = (why: string): Pause =>
+    new Pause(
       "checks_failed",
-      `The agent could not fix this in ${LIMITS.fixAttempts} attempts. ${ADVICE}\n\n${problem}`,
+      `${why} ${ADVICE}\n\n${problem}`,
+      undefined,
+      check === null ? "Conflicts remain" : undefined,
     );
+  if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
+    throw giveUp("The agent was asked to fix this, and changed nothing.");
   }
+  if (fixes >= LIMITS.fixAttempts) throw giveUp(`The agent could not fix this in ${LIMITS.fixAttempts} attempts.`);
   const kind = check === null ? "conflict" : "check_failure";
   return journal.write({ type: "message_queued", message: journal.nextId("m"), kind, by: "vibe", text });
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { PullRequestOrder } from "../../contract/events.ts";
 import { FailurePause, Pause } from "../../contract/pause.ts";
 import type { Remedy } from "../../contract/remedies.ts";
+import { gate } from "../../contract/stages/gate.ts";
 import { pullRequest } from "../../contract/stages/pull-request.ts";
 import { enterPhase } from "../../contract/transitions.ts";
 import { count } from "../../contract/wording.ts";
@@ -64,7 +65,7 @@ async function push(
     const remedy = { action: "name_branch", target: journal.run.id } as const;
     throw failure(`${remote} has a branch ${branch} with other work on it. Name another`, "", remedy);
   }
-  if (own?.head === head) return own.commit;
+  if (own?.head === head && own.message === gate.stateOf(journal.run).commit_message) return own.commit;
 
   const commit = await squash(workspace, processes, base_commit);
   // This is the last moment at which a follow-up can hold the change back.

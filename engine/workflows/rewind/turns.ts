@@ -1,8 +1,9 @@
-import type { EventType } from "../../contract/events.ts";
+import type { EventOf, EventType } from "../../contract/events.ts";
 import { applyEvent } from "../../contract/fold.ts";
 import type { Turn } from "../../contract/history.ts";
 import type { Message, Run } from "../../contract/run.ts";
-import { firstLine } from "../../contract/wording.ts";
+import { messageInBrief } from "../../contract/timeline/timeline.ts";
+import { wholeList } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import { LogReader } from "../../store/log-reader.ts";
 
@@ -14,14 +15,24 @@ const OWN_REQUESTS: Partial<Record<Message["kind"], string>> = {
   findings: "Fix the reviewer's findings",
 };
 
-/** The start of a run, and the end of each turn in which it was building. */
-export async function turnsOf(folder: RunFolder): Promise<Turn[]> {
-  const turns: Omit<Turn, "current">[] = [];
+type Point = Omit<Turn, "current" | "hand_edits"> & { handEdits: EventOf<"committed">[] };
+
+/**
+ * The start of a run, and the end of each turn in which it was building.
+ *
+ * @param uncommitted The files that a person has edited since the last checkpoint.
+ */
+export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Promise<Turn[]> {
+  const points: Point[] = [];
   let run: Run | undefined;
   /** The turn whose edits the agent's next checkpoint holds. */
-  let open: Omit<Turn, "current"> | undefined;
+  let open: Point | undefined;
   /** The turn whose host died between its end and its checkpoint, which then can't say whose the edits are. */
   let unsaved: typeof open;
+  /** The last turn that was taken or gone back to. Others can have the same files. */
+  let latest: typeof open;
+  /** The checkpoints of a person's edits that the files now hold. */
+  let handEdits: Point["handEdits"] = [];
   let previous: EventType | undefined;
   for await (const batch of new LogReader(folder).read()) {
     for (const envelope of batch) {
@@ -31,25 +42,37 @@ export async function turnsOf(folder: RunFolder): Promise<Turn[]> {
       if (event.type === "interrupted" && previous === "turn_finished") unsaved = open;
       previous = event.type;
       if (!commit || !base_commit) continue;
-      const files = { commit, base_commit, changes };
-      if (turns.length === 0) turns.push({ turn: 0, at, summary: "The start of the run", ...files });
+      const files = { commit, base_commit, changes, handEdits };
+      if (points.length === 0) points.push((latest = { turn: 0, at, summary: "The start of the run", ...files }));
       if (event.type === "turn_started" && run.phase === "build") {
-        open = { turn: event.turn, at, summary: summaryOf(run.queue.filter(({ sent }) => sent)), ...files };
-        turns.push(open);
+        latest = open = { turn: event.turn, at, summary: summaryOf(run.queue.filter(({ sent }) => sent)), ...files };
+        points.push(open);
       } else if (event.type === "committed" && open && (event.cause === "agent" || open === unsaved)) {
         Object.assign(open, files);
         unsaved = undefined;
-      } else if (event.type === "committed" || event.type === "base_merged" || event.type === "rewound") {
+      } else if (event.type === "committed" || event.type === "base_merged") {
         open = undefined;
+        if (event.type === "committed" && isByHand(event)) handEdits = [...handEdits, event];
+      } else if (event.type === "rewound") {
+        open = undefined;
+        latest = points.find(({ turn }) => turn === event.turn);
+        handEdits = latest?.handEdits ?? [];
       }
     }
   }
-  const current = turns.findLast(({ commit }) => commit === run?.head);
-  return turns.map((turn) => ({ ...turn, current: turn === current }));
+  return points.map(({ handEdits: held, ...turn }) => {
+    const lost = handEdits.filter((edit) => !held.includes(edit)).flatMap((edit) => wholeList(folder, edit));
+    const current = turn.turn === latest?.turn && turn.commit === run?.head;
+    return { ...turn, current, hand_edits: [...new Set([...lost, ...uncommitted])].toSorted() };
+  });
+}
+
+function isByHand({ cause }: EventOf<"committed">): boolean {
+  return cause === "outside" || cause === "terminal";
 }
 
 function summaryOf(messages: Message[]): string {
   const message = messages.at(-1);
   if (!message) return "Carry on";
-  return OWN_REQUESTS[message.kind] ?? firstLine(message.text);
+  return OWN_REQUESTS[message.kind] ?? messageInBrief(message);
 }

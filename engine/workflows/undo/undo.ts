@@ -13,6 +13,7 @@ import { pin } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { BaseClaim } from "../common/base-claim.ts";
 import { confirmMove, moveBase } from "../common/move-base.ts";
+import { asOnBase } from "../common/reverts.ts";
 import type { CommandContext } from "../work.ts";
 
 /** Another run can hold the base through all its checks, and this run takes no other command meanwhile. */
@@ -21,7 +22,9 @@ const BASE_WAIT_MS = 30_000;
 export async function undoRun(context: CommandContext): Promise<void> {
   const { workspace, by } = context;
   const { journal } = workspace;
-  requireAllowed(journal.run, "undo");
+  // An undo that was reverted by hand can be done again.
+  const [run = journal.run] = journal.run.revert_commit ? await asOnBase(workspace.git, [journal.run]) : [];
+  requireAllowed(run, "undo");
   if (journal.run.outcome === "discarded") return restore(context);
   await requireIdentity(workspace.git);
   const claim = new BaseClaim(journal);
@@ -51,7 +54,7 @@ export async function settleRevert(workspace: Workspace): Promise<boolean> {
 
 async function revert(workspace: Workspace, key: string, by: string): Promise<void> {
   const { journal, git } = workspace;
-  const { id, uuid, title, base, base_commit, head, merged_commit } = journal.run;
+  const { id, uuid, title, base, base_commit, head, merged_commit, revert_commit: earlier } = journal.run;
   const tip = await tipOf(git, base);
   if (!tip) throw refusal(`The base branch ${base} is gone. Restore it, then try again.`);
   const landed = await findLanded(git, { base, tip: base_commit ?? "", commit: merged_commit ?? "" }, trailerOf(uuid));
@@ -78,7 +81,7 @@ async function revert(workspace: Workspace, key: string, by: string): Promise<vo
     { key, purpose: "undo", begin, settle: () => settleRevert(workspace) },
   );
   if (obstacle) throw obstacle;
-  if (!journal.run.revert_commit) throw refusal(`${base} moved just now, so nothing was undone. Try again.`);
+  if (journal.run.revert_commit === earlier) throw refusal(`${base} moved just now, so nothing was undone. Try again.`);
 }
 
 /** One event does it all: the branch and the worktree are rebuilt from the commit when the run is resumed. */

@@ -1,0 +1,49 @@
+import type { Origin } from "../contract/history.ts";
+import type { Run } from "../contract/run.ts";
+import { wholeText } from "../store/attachments.ts";
+import type { RunFolder } from "../store/layout.ts";
+import { LogReader } from "../store/log-reader.ts";
+
+export interface Checkpoint {
+  commit: string;
+  writer: NonNullable<Origin["writer"]>;
+}
+
+type Story = Pick<Origin, "prompts" | "rewound" | "approval"> & { checkpoints: Checkpoint[] };
+
+/** What a run was asked, who made each of its checkpoints, and who approved it. */
+export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
+  const requests = [{ id: "", text: wholeText(folder, run.prompt, run.prompt_file) }];
+  const checkpoints: Checkpoint[] = [];
+  let approval: Origin["approval"] = null;
+  let builder: Omit<Checkpoint["writer"], "cause"> = { agent: run.agent, model: null };
+  let isBuilding = false;
+  /** By turn, the messages whose work the files held at its end. */
+  const heldAfter = new Map<number, string[]>();
+  let held: string[] = [];
+  for await (const batch of new LogReader(folder).read()) {
+    for (const { at, event } of batch) {
+      if (event.type === "message_queued" && (event.kind === "follow_up" || event.kind === "rejection")) {
+        requests.push({ id: event.message, text: wholeText(folder, event.text, event.text_file) });
+      } else if (event.type === "approval_resolved" && event.kind === "merge" && event.approved) {
+        approval = { by: event.by, at, comment: event.comment };
+      } else if (event.type === "pull_request_requested") {
+        approval = { by: event.by, at, comment: null };
+      } else if (event.type === "agent_started" && !event.reviewer) {
+        builder = { agent: event.agent, model: event.model ?? null };
+      } else if (event.type === "committed") {
+        checkpoints.push({ commit: event.commit, writer: { cause: event.cause, ...builder } });
+      } else if (event.type === "phase_started") {
+        isBuilding = event.phase === "build";
+      } else if (event.type === "turn_started" && isBuilding) {
+        held = [...held, ...event.messages];
+        heldAfter.set(event.turn, held);
+      } else if (event.type === "rewound") {
+        held = heldAfter.get(event.turn) ?? [];
+      }
+    }
+  }
+  const built = new Set([...heldAfter.values()].flat());
+  const rewound = requests.flatMap(({ id }, index) => (built.has(id) && !held.includes(id) ? index : []));
+  return { prompts: requests.map(({ text }) => text), rewound, approval, checkpoints };
+}

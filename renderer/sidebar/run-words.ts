@@ -1,0 +1,9 @@
+import { groupOf } from "../../engine/contract/groups.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { describeStatus } from "../../engine/contract/status.ts";
+
+/** All that a run can be found by, but for its prompt: whatever the window or the CLI calls it. */
+export function wordsFor(run: Run, agentName: string): string {
+  const { id, title, agent, settings, status, branch } = run;
+  return [id, title, agent, agentName, settings.model, describeStatus(run), groupOf(run), status, branch].join(" ");
+}

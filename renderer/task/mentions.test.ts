@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { meantPath, mentionAt, withPath } from "./mentions.ts";
+
+const PATHS = ["src/sample.js", "src/cart.js", "README.md"];
+
+test.for([
+  ["sam", undefined],
+  ["sam.", undefined],
+  ["", undefined],
+  ["cart", "src/cart.js"],
+  ["readme", "README.md"],
+  ["src/ca", "src/cart.js"],
+])("Enter after @%s takes %s", ([query, path]) => {
+  expect(meantPath(query, PATHS)).toBe(path);
+});
+
+test.for([
+  ["Fix @ca|", "Fix @src/cart.js |"],
+  ["Fix @src/ca|rt.js now", "Fix @src/cart.js |now"],
+  ["(see @ca|)", "(see @src/cart.js|)"],
+])("%s becomes %s", ([typed, expected]) => {
+  const before = typed.replace("|", "");
+  const { text, caret } = withPath(before, mentionAt(before, typed.indexOf("|")), "src/cart.js");
+  expect(`${text.slice(0, caret)}|${text.slice(caret)}`).toBe(expected);
+});
+
+test("an address is no mention", () => {
+  expect(mentionAt("me@example", 10)).toBeUndefined();
+});

@@ -1,0 +1,29 @@
+/** An `@word` in a text. `start` is just after the `@`, and `query` runs from there to the caret. */
+export interface Mention {
+  start: number;
+  end: number;
+  query: string;
+}
+
+export function mentionAt(text: string, caret: number): Mention | undefined {
+  const query = /(?:^|[\s(])@([^\s@]{0,200})$/.exec(text.slice(Math.max(0, caret - 255), caret))?.[1];
+  if (query === undefined) return undefined;
+  const rest = /^[^\s,;)]*/.exec(text.slice(caret))?.[0] ?? "";
+  return { start: caret - query.length, end: caret + rest.length, query };
+}
+
+/** The path that a query plainly means, which Enter then takes. `@sam` may be a person, whatever files there are. */
+export function meantPath(query: string, paths: string[]): string | undefined {
+  const wanted = query.toLowerCase();
+  return paths.find((path) => {
+    const name = path.toLowerCase().split("/").at(-1) ?? "";
+    return /[./]/.test(wanted) ? path.toLowerCase().includes(wanted) : wanted !== "" && name.split(".")[0] === wanted;
+  });
+}
+
+/** The text with the whole mention replaced, and where the caret then goes. */
+export function withPath(text: string, { start, end }: Mention, path: string): { text: string; caret: number } {
+  const rest = text.slice(end);
+  const gap = /^[ ,;)]/.test(rest) ? "" : " ";
+  return { text: text.slice(0, start) + path + gap + rest, caret: start + path.length + (/^[,;)]/.test(rest) ? 0 : 1) };
+}

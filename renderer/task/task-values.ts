@@ -1,0 +1,57 @@
+// A task as its form holds it, and as the engine is given it.
+import type { FetchQueryOptions } from "@tanstack/react-query";
+import { budgetFrom, type TypedBudget } from "../../engine/contract/budget.ts";
+import { taskOfDraft } from "../../engine/contract/draft.ts";
+import type { Entrant, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
+import type { Run } from "../../engine/contract/run.ts";
+import { seam } from "../connection/bridge.ts";
+import { withoutBlanks } from "../ui/list-field.tsx";
+
+export interface TaskValues extends Omit<Overrides, "budget"> {
+  prompt: string;
+  images: NewImage[];
+  rivals: Entrant[];
+  budget?: TypedBudget;
+}
+
+export const BLANK_TASK: TaskValues = { prompt: "", images: [], rivals: [] };
+
+export function draftQuery(draft: Run): FetchQueryOptions<{ draft: Run; values: TaskValues }> {
+  return {
+    queryKey: ["draft", draft.uuid, draft.seq],
+    staleTime: Infinity,
+    async queryFn() {
+      const { overrides, ...task } = await taskOfDraft(seam, draft);
+      // The form would otherwise fill in the project's default folder.
+      return { draft, values: { ...BLANK_TASK, ...task, ...overrides, folder: overrides.folder ?? "" } };
+    },
+  };
+}
+
+export async function createRuns(values: TaskValues, project: ProjectInfo, draft: boolean): Promise<Run[]> {
+  const task = { ...sharedPartOf(values, project), draft };
+  if (values.rivals.length === 0) return [await seam.call("create", { ...task, ...entrantOf(values) })];
+  return seam.call("race", { ...task, entrants: [values, ...values.rivals].map(entrantOf) });
+}
+
+/** It is refused if the draft has changed since it was read. */
+export async function editDraft(values: TaskValues, project: ProjectInfo, { id, seq }: Run): Promise<Run> {
+  return seam.call("edit", { run: id, seq, ...sharedPartOf(values, project), ...entrantOf(values) });
+}
+
+function sharedPartOf(
+  values: TaskValues,
+  { defaults }: ProjectInfo,
+): Overrides & Pick<TaskValues, "prompt" | "images"> {
+  const { agent: _agent, profile: _profile, model: _model, rivals: _rivals, ...shared } = values;
+  return {
+    ...shared,
+    checks: shared.checks && withoutBlanks(shared.checks),
+    folder: (shared.folder ?? defaults.folder)?.trim() || ".",
+    budget: shared.budget && budgetFrom(shared.budget),
+  };
+}
+
+function entrantOf({ agent, profile, model }: Entrant): Entrant {
+  return { agent, profile, model: model?.trim() || undefined };
+}
