@@ -11,6 +11,7 @@ import { Desktop } from "./desktop.ts";
 import { serveWindows } from "./ipc/serve.ts";
 import { installMenu } from "./menu.ts";
 import { guardQuit } from "./quit.ts";
+import { becomeOnlyInstance } from "./single-instance.ts";
 import { launchFolder } from "./system/launch-folder.ts";
 import { registerPageScheme, servePage } from "./windows/page.ts";
 
@@ -28,7 +29,7 @@ async function main(): Promise<void> {
   const userData = join(host.dataDir, "desktop");
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   app.setPath("userData", userData);
-  if (!app.requestSingleInstanceLock({ folder })) return app.exit();
+  if (!becomeOnlyInstance({ folder })) return app.exit();
   host.provideCommand();
 
   if (process.platform === "win32") app.setAppUserModelId(APP_ID);

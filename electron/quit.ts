@@ -3,6 +3,7 @@ import { count, firstLine } from "../engine/contract/wording.ts";
 import type { Desktop } from "./desktop.ts";
 import { visibleLine } from "./labels.ts";
 import type { ProjectRun } from "./projects.ts";
+import { announceQuitting } from "./single-instance.ts";
 
 const MAX_LISTED = 8;
 
@@ -17,6 +18,11 @@ export function guardQuit(desktop: Desktop, beforeClose: () => void): void {
   async function close(): Promise<void> {
     if (isClosing) return;
     isClosing = true;
+    announceQuitting();
+    // A later launch waits for this app to end. On macOS, the dock starts no process, and asks this one instead.
+    app.removeAllListeners("second-instance");
+    app.removeAllListeners("activate").once("activate", () => app.relaunch({ args: [] }));
+    app.removeAllListeners("open-file").once("open-file", (_event, path) => app.relaunch({ args: [path] }));
     beforeClose();
     desktop.login.stop();
     desktop.memory.save();

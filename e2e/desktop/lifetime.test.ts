@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { test } from "vitest";
+import { onTestFinished, test } from "vitest";
 import { VibeClient } from "../../engine/client/client.ts";
 import { findServer } from "../../engine/client/local.ts";
-import { launchDesktop } from "../support/desktop.ts";
+import { APP_READY_LINE } from "../../engine/contract/desktop.ts";
+import { displayForTest, ELECTRON, launchDesktop, PACKAGE_ROOT, SANDBOX_FLAGS } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { button, expect, region, showRun, startTask } from "../window/window.ts";
@@ -38,6 +39,30 @@ suite("the app's end", whyNoShell(), () => {
     await expect.poll(() => world.processes()).toEqual([]);
     await world.vibe("resume", "1a");
     expect(world.log().state.approvals).toMatchObject([{ kind: "merge" }]);
+  });
+
+  test("a launch while the app is quitting opens a window once it has gone", async () => {
+    const world = createWorld({ script: { stubborn: true, turns: [BUSY] } });
+    const display = await displayForTest();
+    const { app, page, stop } = await launchDesktop(world, { project: world.project.path, display });
+    await startTask(page, "Busy");
+    await world.agent.reached("go");
+    const first = app.process();
+    const closed = page.waitForEvent("close");
+    const stopping = stop();
+    await closed;
+
+    const args = [PACKAGE_ROOT, ...SANDBOX_FLAGS, world.project.path];
+    const second = world.spawn(ELECTRON, args, { env: display.env });
+    onTestFinished(async () => {
+      await second.stop();
+    });
+    expect(first.exitCode).toBeNull();
+
+    await second.printed(APP_READY_LINE);
+    await stopping;
+    expect(world.log().state.reason).not.toContain("unexpectedly");
+    await expect.poll(() => findServer(world.project.path, world.env)).toBeDefined();
   });
 
   test("after SIGKILL, the next start stops what was left, and Resume takes the run to a merge", async () => {
