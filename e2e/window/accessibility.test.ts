@@ -127,9 +127,9 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     await page.getByRole("link", { name: "Settings" }).click();
     await audit("settings-project");
     await page.getByRole("tab", { name: "All your projects" }).click();
-    await page.getByRole("spinbutton", { name: "Runs at once" }).fill("0");
+    await page.getByRole("textbox", { name: "Runs at once" }).fill("0");
     await button(page, "Save").click();
-    await expect(page.getByRole("dialog", { name: "Error" })).toContainText("concurrency");
+    await expect(page.getByRole("dialog", { name: "Error" })).toContainText("Runs at once: Give a whole number");
     await audit("settings-user");
     await button(page.getByRole("dialog", { name: "Error" }), "Dismiss").click();
     await page.getByRole("tab", { name: "Allowed commands" }).click();

@@ -122,7 +122,7 @@ suite("workflows in the window", whyNoDesktop(), () => {
     const desktop = await openWindow(world);
     const { page } = desktop;
     const { audit, problems } = auditor(desktop);
-    const limit = (name: string) => page.getByRole("spinbutton", { name: `${name} limit` });
+    const limit = (name: string) => page.getByRole("textbox", { name: `${name} limit` });
     await limit("Tokens").fill("1000");
     await limit("Cost").fill("2.5");
     await startTask(page, "Limit the attempts");
@@ -183,7 +183,7 @@ suite("workflows in the window", whyNoDesktop(), () => {
     await page.getByRole("link", { name: "Settings" }).click();
     await choose(page, "Workflow", "Full");
     await choose(page, "Reviewer", "Critic");
-    await page.getByRole("spinbutton", { name: "Minutes limit" }).fill("30");
+    await page.getByRole("textbox", { name: "Minutes limit" }).fill("30");
     await field(page, "Spec instructions").fill("");
     await field(page, "Review instructions").fill("Every query must be parameterised.");
     await audit("settings-workflow");

@@ -106,7 +106,7 @@ export function PromptBox({
               >
                 <FileText className="dim" />
                 <code className="grow clip">{path}</code>
-                {path === (mentions.highlighted ?? mentions.paths[0]) && <kbd aria-hidden>Tab</kbd>}
+                {path === (mentions.highlighted ?? mentions.paths[0]) && <kbd className="tab-key" aria-hidden />}
               </div>
             ))}
           </div>
