@@ -1,5 +1,8 @@
 import "@fontsource-variable/inter";
 import "@fontsource-variable/jetbrains-mono";
+// These come before any screen's own styles, which must win over them.
+import "./ui/theme.css";
+import "./ui/ui.css";
 import { createRoot } from "react-dom/client";
 import type { Signal } from "../engine/contract/desktop.ts";
 import { App } from "./app/app.tsx";
@@ -12,8 +15,6 @@ import { navigate } from "./state/route.ts";
 import { followFeed } from "./state/runs.ts";
 import { loadSaved } from "./state/saved.ts";
 import { useWindowState } from "./state/window.ts";
-import "./ui/theme.css";
-import "./ui/ui.css";
 
 function obey(signal: Signal): void {
   if (signal.type === "show_run") navigate({ screen: "run", run: signal.run });

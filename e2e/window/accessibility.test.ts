@@ -126,6 +126,8 @@ suite("axe finds nothing serious in either theme", whyNoDesktop(), () => {
     await page.keyboard.press("Escape");
     await page.getByRole("link", { name: "Settings" }).click();
     await audit("settings-project");
+    const bar = (await page.locator(".save-bar").boundingBox())!;
+    expect(bar.y + bar.height, "nothing shows under the bar").toBeCloseTo(await page.evaluate(() => innerHeight), 0);
     await page.getByRole("tab", { name: "All your projects" }).click();
     await page.getByRole("textbox", { name: "Runs at once" }).fill("0");
     await button(page, "Save").click();

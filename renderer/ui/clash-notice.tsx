@@ -1,8 +1,9 @@
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import { capitalized, listNames } from "../../engine/contract/wording.ts";
 import type { EditedForm } from "../state/use-edits.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./states.tsx";
+import { dismissErrors } from "./toasts.tsx";
 
 interface ClashNoticeProps<Values> {
   /** What was changed, such as `this draft`. */
@@ -14,7 +15,12 @@ interface ClashNoticeProps<Values> {
 /** Shows the newer values that saving a form would overwrite, and asks which are to stay. */
 export function ClashNotice<Values extends object>({ what, form, stored }: ClashNoticeProps<Values>): ReactNode {
   const { clashes } = form;
-  if (clashes.length === 0) return null;
+  const hasClash = clashes.length > 0;
+  // This says more than the refusal of the save that found the clash.
+  useEffect(() => {
+    if (hasClash) dismissErrors();
+  }, [hasClash]);
+  if (!hasClash) return null;
   return (
     <Notice>
       {capitalized(what)} was changed elsewhere after you began to edit its {listNames(clashes)}. It now has:
