@@ -4,7 +4,7 @@ import { addAgents } from "./commands/agents.ts";
 import { addBackground } from "./commands/background.ts";
 import { addBudget } from "./commands/budget.ts";
 import { addCompare } from "./commands/compare.ts";
-import { addApprove, addReject } from "./commands/decide.ts";
+import { addAnswer, addApprove, addReject } from "./commands/decide.ts";
 import { addDemo } from "./commands/demo.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
@@ -20,10 +20,11 @@ import { addOpen } from "./commands/open.ts";
 import { addPr } from "./commands/pr.ts";
 import { addProfiles } from "./commands/profiles.ts";
 import { addPrune } from "./commands/prune.ts";
+import { addQueue } from "./commands/queue.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
-import { addCancel, addDiscard, addResume, addSend } from "./commands/steer.ts";
+import { addCancel, addDiscard, addResume, addSend, addStop } from "./commands/steer.ts";
 import { addRewind, addUndo } from "./commands/go-back.ts";
 import { addTrace } from "./commands/trace.ts";
 import { addTui } from "./commands/tui.ts";
@@ -35,7 +36,7 @@ import { examples } from "./help.ts";
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAdd, addStart],
   "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
-  "Steer:": [addApprove, addPr, addReject, addSend, addCancel, addResume, addBudget, addDiscard],
+  "Steer:": [addApprove, addPr, addReject, addAnswer, addSend, addQueue, addStop, addCancel, addResume, addBudget, addDiscard],
   "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],

@@ -61,6 +61,21 @@ export function addReject(program: Command, context: Context): void {
     });
 }
 
+export function addAnswer(program: Command, context: Context): void {
+  program
+    .command("answer")
+    .argument("<ref>", REF_HELP)
+    .argument("[text...]", "one for each field: an option's label or number, or your own words")
+    .option("--approval <id>", APPROVAL_HELP)
+    .summary("answer an agent's question")
+    .description('Answers the question that a run is waiting on. "vibe show" prints it, and "vibe reject" skips it.')
+    .addHelpText("after", examples({ "vibe answer 3a SQLite": "choose an option", 'vibe answer 3a 2 "" 1,3': "three fields, of which one is left out" }))
+    .action(async (ref: string, answers: string[], { approval }: { approval?: string }) => {
+      const { target, subject } = await chooseApproval(context, ref, approval);
+      await drive(context, "answer", { ...target, answers }, { confirmation: `Answered: ${subject}` });
+    });
+}
+
 async function chooseApproval(
   context: Context,
   ref: string,

@@ -12,15 +12,29 @@ export function addSend(program: Command, context: Context): void {
     .argument("<ref>", REF_HELP)
     .argument("[text...]", "what to tell the agent")
     .option("--file <file>", FILE_HELP)
+    .option("--now", "reach the agent inside its turn, or else stop the turn for it")
     .summary("send the agent a follow-up")
     .description(
       "Queues a follow-up for the agent's next turn. If no other process drives the run, this one carries it on to " +
         "its next gate.",
     )
     .addHelpText("after", examples({ 'vibe send 3a "Update the README too"': "also resumes a stopped run" }))
-    .action(async (run: string, words: string[], { file }: { file?: string }) => {
+    .action(async (run: string, words: string[], { file, now }: { file?: string; now?: boolean }) => {
       const text = await readText(words, file);
-      await drive(context, "send", { run, text }, { confirmation: "The follow-up is queued for the agent." });
+      await drive(context, "send", { run, text, now }, { confirmation: now ? "The follow-up is on its way to the agent." : "The follow-up is queued for the agent." });
+    });
+}
+
+export function addStop(program: Command, context: Context): void {
+  program
+    .command("stop")
+    .argument("<ref>", REF_HELP)
+    .summary("stop the agent's turn, and keep its conversation")
+    .description("Stops the agent's turn and pauses the run. The agent is not told to finish what it was doing.")
+    .addHelpText("after", examples({ "vibe stop 3a": 'then tell it what to do instead, with "vibe send"' }))
+    .action(async (ref: string) => {
+      const run = await (await context.seam()).call("stop", { run: ref });
+      context.output(run, () => standing(run, context));
     });
 }
 

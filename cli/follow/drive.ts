@@ -8,7 +8,7 @@ import { standing } from "../views/status.ts";
 import type { RaceOptions } from "./race.ts";
 
 /** The operations after which this process may be the one that drives the run. */
-export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "send" | "budget" | "pr";
+export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "answer" | "send" | "hurryMessage" | "budget" | "pr";
 
 interface DriveOptions {
   /** Whether to stay for a decision at a gate. */

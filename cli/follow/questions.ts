@@ -1,11 +1,13 @@
 import { answersTo, questionOf, type ActionId } from "../../engine/contract/actions.ts";
+import { messageOf, VibeError } from "../../engine/contract/errors.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { isRequest } from "../../engine/contract/values.ts";
+import { count, firstLine } from "../../engine/contract/wording.ts";
 import { editText } from "../edit-text.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { CTRL_C, END_OF_INPUT, type Screen } from "../terminal/screen.ts";
-import { bold, dim, indent } from "../terminal/style.ts";
+import { bold, dim, indent, red } from "../terminal/style.ts";
 import { approvalLines, documentOf } from "../views/approval.ts";
 import { patchLines } from "../views/changes.ts";
 
@@ -14,6 +16,7 @@ const INLINE_DIFF_LINES = 60;
 /** What is typed for each answer. Its first letter is enough. */
 const ANSWER_WORDS: Partial<Record<ActionId, string>> = {
   approve: "yes",
+  answer: "answer",
   reject: "no",
   always_allow: "always",
   edit_document: "edit",
@@ -23,7 +26,7 @@ const ANSWER_WORDS: Partial<Record<ActionId, string>> = {
 /** An approval's answers, and then the choices that decide nothing. */
 export function choicesFor(run: Run, approval: Approval): string[] {
   const answers = answersTo(run, approval).flatMap(({ id }) => ANSWER_WORDS[id] ?? []);
-  if (approval.kind === "permission") return answers;
+  if (isRequest(approval.kind)) return answers;
   return [...answers, ...(approval.kind === "merge" ? ["diff"] : []), "later"];
 }
 
@@ -42,7 +45,9 @@ interface Asking {
 }
 
 /** Asks about one approval until it has an answer, and gives that to the engine. */
-export async function askApproval({ screen, seam, run, approval, signal, label }: Asking): Promise<Ending> {
+export async function askApproval(asking: Asking): Promise<Ending> {
+  const { screen, seam, run, approval, signal, label } = asking;
+  if (approval.kind === "question") return askFields(asking);
   const target = { run: run.id, approval: approval.id };
   const isGate = approval.kind !== "permission";
   const { kind } = approval;
@@ -79,6 +84,30 @@ export async function askApproval({ screen, seam, run, approval, signal, label }
       return "decided";
     }
     lines = choice === "diff" ? diff : [dim("Type one of the letters in brackets, then Enter.")];
+  }
+}
+
+/** A line for each field. Leaving them all empty skips the question. */
+async function askFields({ screen, seam, run, approval, signal, label }: Asking): Promise<Ending> {
+  const target = { run: run.id, approval: approval.id };
+  const { fields = [] } = approval;
+  let lines = ["", ...(label ? [bold(printableLine(label))] : []), ...(await approvalLines(seam, run, approval))];
+  for (;;) {
+    const answers: string[] = [];
+    for (const title of fields.length > 0 ? fields.map((field) => field.title) : ["Type yes to agree"]) {
+      const answer = await screen.ask(lines, `${bold(printableLine(firstLine(title, 40)))} (Enter skips): `, signal);
+      if (typeof answer !== "string") return answer;
+      answers.push(answer.trim());
+      lines = [];
+    }
+    const isSkipped = fields.length > 0 ? answers.join("") === "" : !/^y(es)?$/i.test(answers.join(""));
+    try {
+      await (isSkipped ? seam.call("reject", target) : seam.call("answer", { ...target, answers: answers.slice(0, fields.length) }));
+      return "decided";
+    } catch (error) {
+      if (VibeError.from(error).code !== "invalid_input") throw error;
+      lines = [red(printableLine(messageOf(error)))];
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { App } from "./app.ts";
 import { confirmation } from "./dialogs.ts";
-import { changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
+import { answer, changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
 import { newTask } from "./new-task.ts";
 
 /** Something that one key does now. It is bound to the run and the approval that were on the screen. */
@@ -26,6 +26,7 @@ interface Binding {
 /** Two actions share a key only if no run can have both. */
 export const BINDINGS: Record<ActionId, Binding> = {
   approve: { key: "a", perform: approve },
+  answer: { key: "a", perform: answer },
   reject: { key: "r", perform: reject },
   always_allow: { key: "A", perform: approve },
   edit_document: { key: "e", perform: editDocument },
@@ -34,6 +35,8 @@ export const BINDINGS: Record<ActionId, Binding> = {
   sign_in: { key: "i", perform: launch },
   resume: { key: "s", perform: ({ seam }, { id }) => seam.call("resume", { run: id }) },
   follow_up: { key: "f", perform: followUp },
+  send_now: { key: "F", perform: followUp },
+  stop: { key: "S", perform: (app, { id }) => app.during(`Stopping ${id}…`, app.seam.call("stop", { run: id })) },
   cancel: { key: "c", perform: (app, { id }) => app.during(`Cancelling ${id}…`, app.seam.call("cancel", { run: id })) },
   compare: { key: "v", perform: compare },
   discard_rivals: { key: "X", perform: (app, run) => discard(app, openRivals(app.list.raceOf(run))) },

@@ -9,9 +9,12 @@ import {
   pullRequestForm,
   rewindForm,
 } from "../../engine/contract/forms.ts";
+import { optionsOf, wordsOfField } from "../../engine/contract/questions.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { Budget } from "../../engine/contract/settings.ts";
-import { DocumentKind } from "../../engine/contract/values.ts";
+import { DocumentKind, isRequest } from "../../engine/contract/values.ts";
+import { firstLine } from "../../engine/contract/wording.ts";
+import { printableLine } from "../terminal/printable.ts";
 import { table } from "../terminal/table.ts";
 import { documentOf } from "../views/approval.ts";
 import { turnCells } from "../views/turns.ts";
@@ -25,20 +28,32 @@ export function reject(app: App, run: Run, { approval = "" }: RunAction): void {
     await app.seam.call("reject", { run: run.id, approval, reason: field.text.trim() || undefined });
     field.clear();
   };
-  const words =
-    run.approvals[0]?.kind === "permission"
-      ? { title: `Deny the request of ${run.id}`, placeholder: "Tell the agent why, or leave this empty" }
+  const { kind = "merge" } = run.approvals[0] ?? {};
+  const words = isRequest(kind)
+      ? { title: `${kind === "question" ? "Skip the question" : "Deny the request"} of ${run.id}`, placeholder: "Tell the agent why, or leave this empty" }
       : { title: `What should change in ${run.id}?`, placeholder: "With no reason, the run pauses" };
   app.ask(prompt({ ...words, verb: "send", field, accept }));
 }
 
-export function followUp(app: App, run: Run): void {
+export function answer(app: App, run: Run, { approval = "" }: RunAction): void {
+  const { title = "", fields = [] } = run.approvals[0] ?? {};
+  const entries = fields.map((field) => ({
+    label: printableLine(firstLine(field.title, 24)),
+    field: app.field(`answer ${run.id} ${approval} ${field.name}`),
+    placeholder: optionsOf(field).map(({ label }, index) => `${index + 1} ${label}`).join(", "),
+  }));
+  const accept = (): Promise<Run> => app.seam.call("answer", { run: run.id, approval, answers: entries.map(({ field }) => field.text) });
+  app.ask(form({ title, detail: fields.map(wordsOfField).join(" "), verb: "answer", entries, accept }));
+}
+
+export function followUp(app: App, run: Run, { id }: RunAction): void {
+  const now = id === "send_now";
   const field = app.field(`follow up ${run.id}`);
   const accept = async (): Promise<void> => {
-    await app.seam.call("send", { run: run.id, text: field.text });
+    await app.seam.call("send", { run: run.id, text: field.text, now });
     field.clear();
   };
-  const placeholder = "The agent gets it in its next turn";
+  const placeholder = now ? "The agent gets it now" : "The agent gets it in its next turn";
   app.ask(prompt({ title: `Follow up on ${run.id}`, verb: "send", field, placeholder, accept }));
 }
 

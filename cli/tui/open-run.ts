@@ -1,7 +1,7 @@
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { DocumentKind } from "../../engine/contract/values.ts";
+import { DocumentKind, isRequest } from "../../engine/contract/values.ts";
 import { printableLines } from "../terminal/printable.ts";
 import { dim, red } from "../terminal/style.ts";
 import { approvalLines } from "../views/approval.ts";
@@ -72,7 +72,7 @@ export class OpenRun {
       ...DocumentKind.options.filter((kind) => documents[kind]),
       ...(review ? (["review"] as const) : []),
       ...(this.race.length > 1 ? (["race"] as const) : []),
-      ...(this.approval?.kind === "permission" ? (["request"] as const) : []),
+      ...(this.approval && isRequest(this.approval.kind) ? (["request"] as const) : []),
     ];
   }
 
@@ -99,7 +99,7 @@ export class OpenRun {
     const document = DocumentKind.safeParse(this.approval?.kind).data;
     if (document) this.#pagers[document] = new Pager(wrapProse);
     // A tab that the user chose stays open while permission requests come and go.
-    const hasLeftGate = before !== undefined && before.kind !== "permission";
+    const hasLeftGate = before !== undefined && !isRequest(before.kind);
     if (document || hasLeftGate || this.#chosenTab === "request") this.#chosenTab = undefined;
   }
 

@@ -1,6 +1,7 @@
+import { optionsOf, wordsOfField, type QuestionField } from "../../engine/contract/questions.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import type { DocumentKind } from "../../engine/contract/values.ts";
+import { isRequest, type DocumentKind } from "../../engine/contract/values.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { wholeText } from "../../engine/contract/whole-text.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
@@ -15,6 +16,9 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
     const asker = run.phase === "review" ? "The reviewer" : "The agent";
     const heading = approval.command ? `${asker} wants to run:` : `${asker} asks: ${printableLine(approval.title)}`;
     return [yellow(bold(heading)), ...indent(await requestLines(seam, run, approval))];
+  }
+  if (approval.kind === "question") {
+    return [...printableLines(approval.title).map((line) => yellow(bold(line))), ...indent((approval.fields ?? []).flatMap(fieldLines))];
   }
   if (approval.kind !== "merge") {
     return [
@@ -35,6 +39,12 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
       ...conflictLines(await seam.call("conflicts", { run: run.id })),
     ]),
   ];
+}
+
+function fieldLines(field: QuestionField): string[] {
+  const options = optionsOf(field).map(({ label, description }, index) => `${index + 1}  ${printableLine(label)}${description ? dim(`  ${printableLine(description)}`) : ""}`);
+  const hints = [field.type === "choices" && "Any number, with commas between.", options.length > 0 && field.other && "Or your own words."];
+  return [...printableLines(wordsOfField(field)), ...indent([...options, ...hints.flatMap((hint) => (hint ? dim(hint) : []))])];
 }
 
 export function warningLines(approval: Approval, race?: Run[]): string[] {
@@ -64,5 +74,5 @@ export function documentOf(seam: Seam, run: Run, kind: DocumentKind): Promise<st
 /** What an approval was about, in one phrase. It isn't printable yet. */
 export function subjectOf(run: Run, approval: Approval): string {
   if (approval.kind === "merge") return `merge ${run.id} into ${run.base}`;
-  return approval.kind === "permission" ? (approval.command ?? approval.title) : `the ${approval.kind} of ${run.id}`;
+  return isRequest(approval.kind) ? (approval.command ?? approval.title) : `the ${approval.kind} of ${run.id}`;
 }

@@ -1,6 +1,7 @@
 import { actionsOf, type ActionId, type RunAction, type Circumstances } from "../../engine/contract/actions.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { isRequest } from "../../engine/contract/values.ts";
 
 /** Commands without their `vibe`, and what each does. */
 export type Steps = Record<string, string>;
@@ -8,7 +9,8 @@ export type Steps = Record<string, string>;
 /** The commands that do each action. Null for one that the CLI lacks. */
 export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => string | string[]) | null> = {
   approve: ({ id }) => `approve ${id}`,
-  reject: ({ id, approvals }) => `reject ${id}${approvals[0]?.kind === "permission" ? "" : " --reason TEXT"}`,
+  answer: ({ id, approvals }) => `answer ${id}${" TEXT".repeat(approvals[0]?.fields?.length ?? 0)}`,
+  reject: ({ id, approvals: [approval] }) => `reject ${id}${approval && isRequest(approval.kind) ? "" : " --reason TEXT"}`,
   always_allow: ({ id }) => `approve ${id} --always`,
   edit_document: ({ id }) => `approve ${id} --file FILE`,
   start: ({ id }) => `start ${id}`,
@@ -17,6 +19,8 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   sign_in: ({ id }) => `launch --run ${id} --sign-in`,
   resume: ({ id }) => `resume ${id}`,
   follow_up: ({ id }) => `send ${id} TEXT`,
+  send_now: ({ id }) => `send ${id} TEXT --now`,
+  stop: ({ id }) => `stop ${id}`,
   cancel: ({ id }) => `cancel ${id}`,
   compare: ({ task }) => `compare ${task}`,
   discard_rivals: (_run, race) => openRivals(race).map((id) => `discard ${id}`),

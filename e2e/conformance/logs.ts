@@ -129,6 +129,7 @@ const reverted = { type: "reverted", commit: BASE, base: "main" };
 const inTerminal = { type: "terminal_opened", ticket: UUID, by: "window" };
 const spent = { type: "usage_reported", total_tokens: 1200 };
 const plan = { type: "document_written", kind: "plan", by: "agent", text: "# The plan" };
+const port = { name: "port", title: "Port", type: "integer", options: [], required: true };
 const failure = { error: { code: "agent_failed", message: "The agent exited with 7.\nout of tokens" } };
 const after = (events: object[], own = {}) => runOf([created({}, own), ...events]);
 
@@ -140,6 +141,7 @@ export const RUNS: Record<string, Run> = {
   running: after(building),
   permission: after([...building, asked("permission", { command: "npm test" })]),
   "permission to edit": after([...building, asked("permission", { patch: "@@ -1 +1 @@" })]),
+  question: after([...building, asked("question", { fields: [port] })]),
   "plan gate": after([...ready, phase("plan"), plan, asked("plan")], { workflow: "plan", gates: ["plan"] }),
   "merge gate": after(atGate),
   landing: after(landing),
@@ -201,6 +203,15 @@ export const EVERY_EVENT = logOf([
   asked("permission", { call: "c3", command: "npm run migrate" }),
   answered("permission"),
   returned("c3"),
+  asked("question", { fields: [port] }),
+  answered("question", { comment: "Port → 8080", answers: { port: 8080 } }),
+  queued("m3", "follow_up", "Use Redux"),
+  queued("m4", "follow_up", "Never mind"),
+  { type: "message_edited", message: "m3", by: "cli", text: "Not Redux" },
+  { type: "message_withdrawn", message: "m4", by: "cli" },
+  { type: "message_hurried", message: "m3", by: "cli" },
+  { type: "message_steered", message: "m3" },
+  { ...turnEnded, complete: false, stopped: true },
   tool("c4", "Search the web"),
   { type: "recovering" },
   { type: "interrupted", reason: "Vibe was closed." },

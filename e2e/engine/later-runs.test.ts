@@ -62,7 +62,7 @@ test("any other such run can be carried on or ended, but a later kind of approva
   const world = laterWorld();
   const host = await world.host();
 
-  await expect(host.call("approve", { run: "2a", approval: "a9" })).rejects.toThrow('of the kind "question"');
+  await expect(host.call("approve", { run: "2a", approval: "a9" })).rejects.toThrow('of the kind "vote"');
   expect(await host.call("discard", { run: "2a" })).toMatchObject({ outcome: "discarded" });
 
   await host.call("resume", { run: "1a" });
@@ -92,7 +92,7 @@ suite("a later Vibe's runs in the terminal UI", WHY_NO_TERMINAL, () => {
     for (const id of ["7a", "6a", "5a", "2a", "1a", "4a", "3a"]) {
       await tui.shows(`${id} Later task`);
       await tui.shows(`┃ ${LATER_RUNS[id].state}`);
-      if (id === "1a") await tui.shows("The question was approved by you, from the CLI");
+      if (id === "1a") await tui.shows("The vote was approved by you, from the CLI");
       expect(tui.screen).not.toMatch(/undefined|not iterable|Cannot read/);
       tui.tmux("send-keys", "Down");
     }

@@ -13,6 +13,7 @@ export interface Alert {
 const OWN_DOING = new Set<unknown>([
   "rejected",
   "in_terminal",
+  "stopped",
   "rewound",
   "restored",
   "discarded",

@@ -13,6 +13,7 @@ const MAX_COMMAND_CHARS = 80;
 export const TRAY_ACTIONS: Record<ActionId, "approve" | "reject" | null> = {
   approve: "approve",
   reject: "reject",
+  answer: null,
   always_allow: null,
   edit_document: null,
   start: null,
@@ -20,6 +21,8 @@ export const TRAY_ACTIONS: Record<ActionId, "approve" | "reject" | null> = {
   sign_in: null,
   resume: null,
   follow_up: null,
+  send_now: null,
+  stop: null,
   cancel: null,
   compare: null,
   discard_rivals: null,

@@ -1,6 +1,7 @@
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import { version } from "../../package.json";
 import { VibeError } from "../contract/errors.ts";
+import type { AnswerContent } from "../contract/questions.ts";
 import { formatDuration, listNames } from "../contract/wording.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
@@ -8,6 +9,7 @@ import { Connection } from "./connection.ts";
 import { ModeKeeper } from "./mode-keeper.ts";
 import { modelChoiceOf, type ModelChoice } from "./models.ts";
 import type { SessionChoices } from "./modes.ts";
+import { answersToList, questionInForm, questionInList, type Question } from "./questions.ts";
 import { Refusal } from "./refusal.ts";
 import { valueAt, type AgentEntry } from "./registry.ts";
 
@@ -15,6 +17,7 @@ const START_TIMEOUT_MS = 30_000;
 /** Opening a conversation starts the project's MCP servers, and may replay a long history. */
 const SESSION_TIMEOUT_MS = 120_000;
 const CANCEL_DEADLINE_MS = 3000;
+const STEERING_TIMEOUT_MS = 10_000;
 
 const { session: sessionMethods } = acp.methods.agent;
 
@@ -27,12 +30,19 @@ export interface PermissionRequest {
   canAllowOnce: boolean;
 }
 
+/** A person's answers, or that they skipped the question, or that nobody could answer it. */
+export type Reply = AnswerContent | "decline" | "cancel";
+
 /** None of these may throw. */
 export interface AgentCallbacks {
   /** Never called with history that the agent replays, nor with another conversation's words. */
   onUpdate(update: acp.SessionUpdate): void;
   /** Called only during a turn. `signal` aborts if the agent takes the question back. */
   onPermission(request: PermissionRequest, signal: AbortSignal): Promise<Answer>;
+  /** Likewise. It is given no question if the agent's can't be read. */
+  onQuestion?(question: Question | undefined, signal: AbortSignal): Promise<Reply>;
+  /** For an agent that fetches messages between its tools. Each is one message. */
+  onPull?(): Promise<acp.ContentBlock[][]>;
   /** Something for a person, which is no part of the reply. */
   onNotice?(message: string): void;
   /** A notification that is the agent's own, and no part of ACP. */
@@ -62,6 +72,7 @@ export class Agent {
   readonly #options: AgentOptions;
   readonly #connection: Connection;
   #capabilities: acp.AgentCapabilities = {};
+  #takesSteering = false;
   #sessionId = "";
   #models: ModelChoice | undefined;
   #modes: ModeKeeper | undefined;
@@ -81,11 +92,14 @@ export class Agent {
       onExtension: (notification, sessionId) => {
         if (this.#prompted && this.#isOwn(sessionId)) callbacks.onExtension?.(notification);
       },
-      onPermission: async ({ sessionId, toolCall: call, options: choices }, signal) => {
-        if (!this.#isOwn(sessionId)) this.#foreignCalls.add(call.toolCallId);
-        const canAllowOnce = choices.some(({ kind }) => kind === "allow_once");
-        const answer = this.#turn ? await callbacks.onPermission({ call, canAllowOnce }, signal) : "cancel";
-        return { outcome: outcomeOf(answer, choices) };
+      onPermission: (request, signal) => this.#decide(request, signal),
+      onForm: async (request, signal) => {
+        const reply = await this.#question(questionInForm(request), signal);
+        return typeof reply === "string" ? { action: reply } : { action: "accept", content: reply };
+      },
+      onPull: async (sessionId) => {
+        const messages = this.#turn && this.#isOwn(sessionId) ? await callbacks.onPull?.() : [];
+        return { items: (messages ?? []).map((content) => ({ content })) };
       },
     });
   }
@@ -96,6 +110,10 @@ export class Agent {
 
   get models(): ModelChoice | undefined {
     return this.#models;
+  }
+
+  get isInTurn(): boolean {
+    return this.#turn !== undefined;
   }
 
   get takesImages(): boolean {
@@ -109,13 +127,14 @@ export class Agent {
         protocolVersion: 1,
         clientInfo: { name: "vibe", version },
         // Agents use their own tools for files and commands. Some work worse when offered the client's.
-        clientCapabilities: { auth: { terminal: true }, session: { notices: {} } },
+        clientCapabilities: { auth: { terminal: true }, session: { notices: {} }, elicitation: { form: {} } },
       }),
     );
     if (reply.protocolVersion !== 1) {
       throw this.#connection.failure(`speaks ACP ${reply.protocolVersion}, not 1`, "Use another version of it.");
     }
     this.#capabilities = reply.agentCapabilities ?? {};
+    this.#takesSteering = valueAt(reply, "_meta.steering.supported") === true;
   }
 
   async open(): Promise<void> {
@@ -192,6 +211,15 @@ export class Agent {
     return turn;
   }
 
+  /** Gives the agent a message inside its turn. False if it can't take one, or didn't. */
+  async steer(prompt: acp.ContentBlock[]): Promise<boolean> {
+    if (!this.#takesSteering || !this.#turn) return false;
+    // Without this, an agent whose turn has just ended begins one that no request owns.
+    const request = { sessionId: this.#sessionId, prompt, _meta: { steering: { idleBehavior: "promptRequired" } } };
+    const asking = this.#ask("a message", STEERING_TIMEOUT_MS, (agent) => agent.request("_session/steering", request));
+    return valueAt(await asking.catch(() => undefined), "outcome") === "injected";
+  }
+
   /** Asks the agent to end its turn, and waits until it has or the deadline has passed. */
   async cancel(): Promise<void> {
     const turn = this.#turn;
@@ -206,6 +234,27 @@ export class Agent {
     if (this.#turn) this.#connection.process.survey();
     await this.cancel();
     await this.#connection.close();
+  }
+
+  async #decide(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse> {
+    const { sessionId, toolCall: call, options: choices } = request;
+    const { entry, callbacks } = this.#options;
+    const listed = valueAt(call, entry.acp.questions_field);
+    if (listed !== undefined) {
+      const question = questionInList(listed);
+      const reply = await this.#question(question, signal);
+      if (!question || typeof reply === "string") return { outcome: outcomeOf(reply === "cancel" ? reply : "reject_once", choices) };
+      const answered = { outcome: outcomeOf("allow_once", choices), answers: answersToList(question, reply) };
+      return answered;
+    }
+    if (!this.#isOwn(sessionId)) this.#foreignCalls.add(call.toolCallId);
+    const canAllowOnce = choices.some(({ kind }) => kind === "allow_once");
+    const answer = this.#turn ? await callbacks.onPermission({ call, canAllowOnce }, signal) : "cancel";
+    return { outcome: outcomeOf(answer, choices) };
+  }
+
+  async #question(question: Question | undefined, signal: AbortSignal): Promise<Reply> {
+    return (this.#turn && (await this.#options.callbacks.onQuestion?.(question, signal))) || "cancel";
   }
 
   #isOwn(sessionId: unknown): boolean {

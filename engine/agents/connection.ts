@@ -4,7 +4,7 @@ import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { messageStream } from "./message-stream.ts";
 import { Refusal } from "./refusal.ts";
-import type { AgentEntry } from "./registry.ts";
+import { valueAt, type AgentEntry } from "./registry.ts";
 import { readUpdate } from "./update.ts";
 
 const STDERR_TAIL_CHARS = 2000;
@@ -18,6 +18,9 @@ export interface ClientHandlers {
   /** A notification that is the agent's own, and no part of ACP. */
   onExtension: (notification: object, sessionId: unknown) => void;
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
+  onForm(request: unknown, signal: AbortSignal): Promise<acp.CreateElicitationResponse>;
+  /** The agent asks, by the method that its entry names, for what a person has said since its turn began. */
+  onPull(sessionId: unknown): Promise<object>;
 }
 
 /** ACP over the stdio of one supervised process. */
@@ -34,12 +37,13 @@ export class Connection {
     stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
     });
-    this.#acp = acp
+    const client = acp
       .client({ name: "vibe" })
-      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
-        handlers.onPermission(params, signal),
-      )
-      .connect(messageStream(stdin, stdout, (message) => takeNotification(message, handlers)));
+      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) => handlers.onPermission(params, signal))
+      .onRequest(acp.methods.client.elicitation.create, ({ params, signal }) => handlers.onForm(params, signal));
+    const { pulls_messages: pull } = entry.acp;
+    if (pull) client.onRequest(pull, (params) => valueAt(params, "sessionId"), ({ params }) => handlers.onPull(params));
+    this.#acp = client.connect(messageStream(stdin, stdout, (message) => takeNotification(message, handlers)));
     // A command that the agent started can hold the pipe open after the agent has died.
     void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
   }

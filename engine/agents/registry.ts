@@ -67,6 +67,8 @@ const Entry = z.object({
     mode_prefix: z.string().min(1).optional(),
     session_meta: z.record(z.string(), z.json()).optional(),
     start_timeout_ms: z.int().min(1).optional(),
+    pulls_messages: z.string().min(1).optional(),
+    questions_field: Field.optional(),
     silence_ms: z.int().min(1).optional(),
   }),
   terminal: Program.extend({ resume_args: z.array(z.string()).optional(), fallback: Program.optional() }).optional(),

@@ -105,5 +105,5 @@ test("an answer names its approval, and an approval of a later kind has none", (
     { id: "approve", approval: "a2" },
     { id: "reject", approval: "a2" },
   ]);
-  expect(answersTo(run, { ...second, kind: "question" })).toEqual([]);
+  expect(answersTo(run, { ...second, kind: "vote" })).toEqual([]);
 });

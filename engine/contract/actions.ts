@@ -3,6 +3,7 @@ import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
 import { allows } from "./decide.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
+import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, type Approval, type Run } from "./run.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
@@ -42,7 +43,8 @@ export interface RunAction extends Wording {
 
 /** When each action is offered: the run's owner would take it, and it has a use. Those that are no way on are offered in this order. */
 const CONDITIONS = {
-  approve: (run) => gateOf(run) !== undefined,
+  approve: (run) => gateOf(run) !== undefined && gateOf(run) !== "question",
+  answer: (run) => gateOf(run) === "question",
   reject: (run) => gateOf(run) !== undefined,
   always_allow: (run) => gateOf(run) === "permission" && Boolean(run.approvals[0]?.command),
   edit_document: (run) => gateOf(run) === "spec" || gateOf(run) === "plan",
@@ -56,6 +58,8 @@ const CONDITIONS = {
   resume: (run) => canResume(run) && allows(run, "resume"),
   compare: (_run, { race = [] }) => race.length > 1,
   follow_up: (run) => allows(run, "send"),
+  send_now: (run) => isSteerable(run) && allows(run, "send"),
+  stop: (run) => allows(run, "stop"),
   cancel: isActive,
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
   pull_request: (run) => allows(run, "pr"),
@@ -76,6 +80,7 @@ function isOverBudget(run: Run): boolean {
 
 const ANSWERS: Record<ApprovalKind, ActionId[]> = {
   permission: ["approve", "reject", "always_allow"],
+  question: ["answer", "reject"],
   spec: ["approve", "reject", "edit_document"],
   plan: ["approve", "reject", "edit_document"],
   merge: ["approve", "reject", "pull_request"],
@@ -89,6 +94,7 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   conflict: ["follow_up", "resume", "discard"],
   no_changes: ["follow_up", "resume", "discard"],
   rejected: ["follow_up", "resume", "discard"],
+  stopped: ["follow_up", "resume", "discard"],
   rewound: ["follow_up", "resume", "discard"],
   checks_failed: ["resume", "follow_up", "discard"],
   files_keep_changing: ["resume", "follow_up", "discard"],
@@ -121,10 +127,13 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     if (gateOf(run) !== "merge") return { label: "Approve", meaning: "go ahead with it" };
     return asking("key", { label: "Merge", meaning: "merge it" }, `Merge ${run.id} into ${run.base} now?`, "");
   },
-  reject: (run) =>
-    gateOf(run) === "permission"
+  answer: () => ({ label: "Answer", meaning: "answer it" }),
+  reject: (run) => {
+    if (gateOf(run) === "question") return { label: "Skip", meaning: "let the agent decide" };
+    return gateOf(run) === "permission"
       ? { label: "Deny", meaning: "deny it" }
-      : { label: "Request changes", meaning: "ask for changes" },
+      : { label: "Request changes", meaning: "ask for changes" };
+  },
   always_allow: ({ approvals }) =>
     asking(
       "key",
@@ -141,6 +150,8 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
     meaning: "tell the agent what to do",
   }),
+  send_now: () => ({ label: "Send now", meaning: "tell the agent during its turn" }),
+  stop: () => ({ label: "Stop the turn", meaning: "stop the agent, and keep its conversation" }),
   cancel: ({ id }) =>
     asking(
       "key",
@@ -217,7 +228,8 @@ export function answersTo(run: Run, approval: Approval): RunAction[] {
 }
 
 /** The question that `answersTo` answers. */
-export function questionOf({ base }: Run, { kind }: Approval): string {
+export function questionOf({ base }: Run, { kind, title }: Approval): string {
+  if (kind === "question") return title;
   if (kind === "permission") return "Allow?";
   return kind === "merge" ? `Merge into ${base}?` : `Go ahead with this ${kind}?`;
 }
@@ -231,6 +243,7 @@ const AGENTS_OWN = new Set<Run["reason_code"]>([
   "no_changes",
   "checks_failed",
   "rejected",
+  "stopped",
   "restored",
   "agent_failed",
   "agent_missing",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
+import { AnswerContent, QuestionField } from "./questions.ts";
 import { Remedy } from "./remedies.ts";
 import { Budget, Settings } from "./settings.ts";
 import {
@@ -66,7 +67,7 @@ const toolDetails = {
 export const ToolDetails = z.object(toolDetails);
 export type ToolDetails = z.infer<typeof ToolDetails>;
 
-/** A merge gate has `commit` and `changes`. A permission has `call` and the tool's details. */
+/** A merge gate has `commit` and `changes`. A permission has `call` and the tool's details. A question has `fields`. */
 export const ApprovalDetails = ToolDetails.partial().extend({
   kind: ApprovalKind,
   title: z.string(),
@@ -80,6 +81,7 @@ export const ApprovalDetails = ToolDetails.partial().extend({
   /** At a merge gate: the message that lands unless the answer gives another. */
   commit_message: z.string().optional(),
   call: CallId.optional(),
+  fields: z.array(QuestionField).optional(),
 });
 
 const commandResult = {
@@ -160,7 +162,18 @@ export const RunEvent = z.discriminatedUnion("type", [
     text: z.string(),
     text_file: whole,
     images: z.array(StoredImage).optional(),
+    /** It is not to wait for the end of the turn that is under way. */
+    now: z.boolean().optional(),
   }),
+  event("message_edited", "A queued message's text was replaced.", {
+    message: z.string(),
+    by: z.string(),
+    text: z.string(),
+    text_file: whole,
+  }),
+  event("message_withdrawn", "A queued message will not be sent.", { message: z.string(), by: z.string() }),
+  event("message_hurried", "A queued message is not to wait for the end of the turn.", { message: z.string(), by: z.string() }),
+  event("message_steered", "The agent took a message inside its turn.", { message: z.string() }),
   event("session_lost", "The agent could not reopen its conversation, so its id is forgotten.", { reason: z.string() }),
   event("agent_started", "An agent process is ready. `memory` says what it knows of the run.", {
     agent: z.string(),
@@ -204,10 +217,11 @@ export const RunEvent = z.discriminatedUnion("type", [
     session_cost: z.number().optional(),
     currency: z.string().optional(),
   }),
-  event("turn_finished", "A turn ended. Unless it is `complete`, its messages are sent again on resume.", {
+  event("turn_finished", "A turn ended. Unless it is `complete`, or was `stopped` for a newer message, its messages are sent again on resume.", {
     turn: z.int(),
     stop_reason: z.string(),
     complete: z.boolean(),
+    stopped: z.boolean().optional(),
   }),
   event("approval_requested", "A question for a person. If `automatic`, a policy's answer follows at once.", {
     approval: z.string(),
@@ -222,6 +236,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     comment: z.string().nullable(),
     comment_file: whole,
     withdrawn: z.boolean().optional(),
+    /** To a question. `comment` has them in words. */
+    answers: AnswerContent.optional(),
     /** Replaces the message of the commit that lands on this approval. */
     commit_message: z.string().optional(),
   }),

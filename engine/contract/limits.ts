@@ -17,6 +17,8 @@ export const LIMITS = {
   fileDiffBytes: MIB,
   outputPageBytes: MIB,
   toolOutputBytes: 256 * MIB,
+  /** Of one question with all its options, and of all the answers to it. */
+  questionBytes: 16 * KIB,
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,

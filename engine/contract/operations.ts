@@ -5,6 +5,7 @@ import { Envelope } from "./events.ts";
 import { historyOperations } from "./history.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
+import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
 import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
 import { terminalOperations } from "./terminal-operations.ts";
@@ -133,6 +134,7 @@ export type Proposal = z.infer<typeof Proposal>;
 const nothing = z.strictObject({});
 const target = z.strictObject({ run: RunRef });
 const decision = target.extend({ approval: z.string().min(1).max(64) });
+const queued = target.extend({ message: z.string().min(1).max(64) });
 const range = target.extend({ since: z.enum(["base", "review"]).default("base") });
 
 const ANSWERS = decides("answer approvals");
@@ -219,12 +221,40 @@ export const operations = {
     input: decision.extend({ reason: Text.optional(), comments: Comments.default([]) }),
     output: Run,
   },
+  answer: {
+    summary: "Answer an agent's question, with one answer for each of its fields. `reject` skips it",
+    access: ANSWERS,
+    input: decision.extend({
+      answers: Answers.refine(
+        (answers) => new Blob(answers.flat()).size <= LIMITS.questionBytes,
+        "The answers are over 16 KiB. Put the rest in a follow-up.",
+      ),
+    }),
+    output: Run,
+  },
   send: {
     summary: "Queue a follow-up for the agent, with any line comments, and resume the run if it is stopped",
     access: WRITES,
     input: target
-      .extend({ text: Text, images: Images.optional(), comments: Comments.optional() })
+      .extend({ text: Text, images: Images.optional(), comments: Comments.optional(),
+      /** Reaches the agent inside its turn where it offers that, and otherwise stops the turn and starts the next. */
+      now: z.boolean().optional(),
+ })
       .refine(saysSomething, EMPTY),
+    output: Run,
+  },
+  editMessage: {
+    summary: "Replace the text of a queued message",
+    access: WRITES,
+    input: queued.extend({ text: Prompt }),
+    output: Run,
+  },
+  withdrawMessage: { summary: "Take a message out of the queue", access: WRITES, input: queued, output: Run },
+  hurryMessage: { summary: "Send a queued message now", access: WRITES, input: queued, output: Run },
+  stop: {
+    summary: "Stop the agent's turn and pause the run. The agent keeps its conversation, and isn't told to finish the turn",
+    access: WRITES,
+    input: target,
     output: Run,
   },
   budget: {

@@ -8,6 +8,7 @@ import {
   Changes,
   Commit,
   Finding,
+  isRequest,
   Memory,
   MessageKind,
   Outcome,
@@ -33,6 +34,7 @@ export const Message = z.object({
   text_file: z.string().optional(),
   images: z.array(StoredImage).optional(),
   sent: z.boolean(),
+  now: z.boolean().optional(),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -156,7 +158,7 @@ export function canResume(run: Run): boolean {
 
 /** A run at a gate has no process, so it can keep waiting with no host. */
 export function isAtGate(run: Run): boolean {
-  return run.status === "waiting" && run.approvals.every((approval) => approval.kind !== "permission");
+  return run.status === "waiting" && run.approvals.every(({ kind }) => !isRequest(kind));
 }
 
 /** Whether the run would be interrupted if its host went away. */
@@ -177,6 +179,11 @@ export function answered({ approvals }: Run, { approval }: { approval: string })
 /** The reasons for denied requests that no turn has carried yet. */
 export function unsentDenials({ queue }: Run): Message[] {
   return queue.filter(({ kind, sent }) => kind === "denial" && !sent);
+}
+
+/** The messages that are not to wait for the end of the turn, and that the agent hasn't got yet. */
+export function urgentMessages({ queue }: Run): Message[] {
+  return queue.filter(({ now, sent }) => now && !sent);
 }
 
 /** Oldest first. */

@@ -25,6 +25,7 @@ const PAUSE_NAMES: Record<string, string> = {
   landing_blocked: "Can't merge yet",
   locked: "The worktree is locked",
   in_terminal: "Open in your terminal",
+  stopped: "Stopped by you",
   rewound: "Rewound",
   restored: "Brought back",
   pull_request_failed: "No pull request yet",
@@ -66,7 +67,7 @@ export function describeStatus(run: Run): string {
       if (!run.phase) return "Preparing";
       return run.silent ? `${phaseName(run.phase)}, agent silent` : phaseName(run.phase);
     case "waiting":
-      if (approval && whyUnanswerable(approval)) return `Asks: ${firstLine(approval.title)}`;
+      if (approval && (approval.kind === "question" || whyUnanswerable(approval))) return `Asks: ${firstLine(approval.title)}`;
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";
       return approval.command

@@ -49,6 +49,7 @@ export const PauseCode = z.enum([
   "landing_blocked",
   "locked",
   "in_terminal",
+  "stopped",
   "rewound",
   "restored",
   "pull_request_failed",
@@ -58,15 +59,21 @@ export const PauseCode = z.enum([
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 
-export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission"]);
+export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission", "question"]);
 export type ApprovalKind = z.infer<typeof ApprovalKind>;
 
-/** Why the agent is being told something. The first four come from a person, the rest from Vibe. */
+/** Whether an agent asks this in the middle of its turn, and waits. Any other approval is a gate, which needs no process. */
+export function isRequest(kind: ApprovalKind): boolean {
+  return kind === "permission" || kind === "question";
+}
+
+/** Why the agent is being told something. The first five come from a person, the rest from Vibe. */
 export const MessageKind = z.enum([
   "task",
   "follow_up",
   "rejection",
   "denial",
+  "answer",
   "check_failure",
   "conflict",
   "build",

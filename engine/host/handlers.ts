@@ -63,7 +63,12 @@ export const handlers: Handlers = {
     return run;
   },
   reject: toOwner("reject"),
+  answer: toOwner("answer"),
   send: toOwner("send"),
+  editMessage: toOwner("editMessage"),
+  withdrawMessage: toOwner("withdrawMessage"),
+  hurryMessage: toOwner("hurryMessage"),
+  stop: toOwner("stop"),
   budget: toOwner("budget"),
   discard: toOwner("discard"),
   launch: ({ runs, by }, input) => launch(runs, by, input),

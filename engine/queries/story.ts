@@ -3,6 +3,7 @@ import type { Run } from "../contract/run.ts";
 import { wholeText } from "../store/attachments.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
+import { Requests } from "../store/requests.ts";
 
 export interface Checkpoint {
   commit: string;
@@ -13,7 +14,7 @@ type Story = Pick<Origin, "prompts" | "rewound" | "approval"> & { checkpoints: C
 
 /** What a run was asked, who made each of its checkpoints, and who approved it. */
 export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
-  const requests = [{ id: "", text: wholeText(folder, run.prompt, run.prompt_file) }];
+  const told = new Requests();
   const checkpoints: Checkpoint[] = [];
   let approval: Origin["approval"] = null;
   let builder: Omit<Checkpoint["writer"], "cause"> = { agent: run.agent, model: null };
@@ -21,11 +22,11 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
   /** By turn, the messages whose work the files held at its end. */
   const heldAfter = new Map<number, string[]>();
   let held: string[] = [];
+  let turn = 0;
   for await (const batch of new LogReader(folder).read()) {
     for (const { at, event } of batch) {
-      if (event.type === "message_queued" && (event.kind === "follow_up" || event.kind === "rejection")) {
-        requests.push({ id: event.message, text: wholeText(folder, event.text, event.text_file) });
-      } else if (event.type === "approval_resolved" && event.kind === "merge" && event.approved) {
+      told.add(event);
+      if (event.type === "approval_resolved" && event.kind === "merge" && event.approved) {
         approval = { by: event.by, at, comment: event.comment };
       } else if (event.type === "pull_request_requested") {
         approval = { by: event.by, at, comment: null };
@@ -37,13 +38,18 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
         isBuilding = event.phase === "build";
       } else if (event.type === "turn_started" && isBuilding) {
         held = [...held, ...event.messages];
-        heldAfter.set(event.turn, held);
+        heldAfter.set((turn = event.turn), held);
+      } else if (event.type === "message_steered" && isBuilding) {
+        held = [...held, event.message];
+        heldAfter.set(turn, held);
       } else if (event.type === "rewound") {
         held = heldAfter.get(event.turn) ?? [];
       }
     }
   }
+  const later = told.all.filter(({ kind }) => kind === "follow_up" || kind === "rejection");
+  const requests = [{ id: "", text: run.prompt, text_file: run.prompt_file }, ...later];
   const built = new Set([...heldAfter.values()].flat());
   const rewound = requests.flatMap(({ id }, index) => (built.has(id) && !held.includes(id) ? index : []));
-  return { prompts: requests.map(({ text }) => text), rewound, approval, checkpoints };
+  return { prompts: requests.map(({ text, text_file }) => wholeText(folder, text, text_file)), rewound, approval, checkpoints };
 }

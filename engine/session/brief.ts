@@ -4,6 +4,7 @@ import { firstLine, listNames } from "../contract/wording.ts";
 import { documentText, wholeText } from "../store/attachments.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
+import { Requests } from "../store/requests.ts";
 import { sections } from "./template.ts";
 
 const STORY_CHARS = 24_000;
@@ -34,15 +35,12 @@ export async function briefOf(folder: RunFolder, run: Run): Promise<string> {
 
 /** What people have asked for since the task. A message that is still queued is left out, as it is about to be sent. */
 export async function requestsOf(folder: RunFolder, run: Run): Promise<string> {
-  const requests: string[] = [];
-  for await (const batch of new LogReader(folder).read()) {
-    for (const { event } of batch) {
-      if (event.type !== "message_queued" || event.by === "vibe" || run.queue.some(({ id }) => id === event.message))
-        continue;
-      requests.push(wholeText(folder, event.text, event.text_file));
-    }
-  }
-  return requests.join("\n\n");
+  const requests = new Requests();
+  for await (const batch of new LogReader(folder).read()) for (const { event } of batch) requests.add(event);
+  return requests.all
+    .filter((request) => !run.queue.some(({ id }) => id === request.id))
+    .map(({ text, text_file }) => wholeText(folder, text, text_file))
+    .join("\n\n");
 }
 
 function retell(event: RunEvent): string {
@@ -55,6 +53,10 @@ function retell(event: RunEvent): string {
       return `\n[Tool: ${firstLine(event.command ?? event.title, 200)}]\n`;
     case "approval_resolved":
       return event.kind === "permission" && !event.approved && !event.withdrawn ? "[The user denied it]\n" : "";
+    case "turn_finished":
+      return event.stopped ? "\n[The user stopped the turn]\n" : "";
+    case "paused":
+      return event.code === "stopped" ? "\n[The user stopped the turn]\n" : "";
     case "rewound":
       return `\n[The user rewound the files to the end of turn ${event.turn}]\n`;
     case "validation_finished":

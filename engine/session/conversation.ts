@@ -1,5 +1,5 @@
 import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
-import { Agent, type Answer, type PermissionRequest } from "../agents/agent.ts";
+import { Agent } from "../agents/agent.ts";
 import { hostedServer } from "../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../agents/launch.ts";
 import { hiddenError, warningsFor } from "../agents/limitations.ts";
@@ -14,6 +14,7 @@ import { unsentDenials } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import { ownTurn, unlessAborted } from "../system/wakeup.ts";
 import type { AgentChoice } from "./agent-choice.ts";
+import { askQuestion } from "./ask-person.ts";
 import { briefOf } from "./brief.ts";
 import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
 import { decidePermission } from "./permission.ts";
@@ -22,6 +23,7 @@ import { Recorder } from "./recorder.ts";
 import { asPause } from "./refusals.ts";
 import type { Role } from "./roles.ts";
 import { SilenceWatch } from "./silence.ts";
+import { Steering } from "./steering.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { unenforcedParts } from "./unenforced.ts";
 
@@ -36,6 +38,8 @@ interface Live {
   broken: AbortController;
   /** Owed to the agent with its next prompt. */
   brief?: string;
+  /** Of its latest turn. */
+  steering?: Steering;
 }
 
 export interface TurnEnd {
@@ -71,14 +75,18 @@ export class Conversation {
     return this.#lastWords;
   }
 
-  /** Sends the queued messages and the order, and records the turn. Pauses the run if the agent's provider refuses. */
-  turn(order: Order): Promise<TurnEnd> {
-    return this.#turn(order).catch((error: unknown) => {
+  /**
+   * Sends the queued messages and the order, and records the turn. Pauses the run if the agent's provider refuses. A turn
+   * that is stopped for a newer message is followed at once by another, with the same order.
+   */
+  async turn(order: Order): Promise<TurnEnd> {
+    const end = await this.#turn(order).catch((error: unknown) => {
       throw asPause(error, this.#surroundings.project.dataDir, () => this.#choice);
     });
+    return end === "stopped" ? this.turn(order) : end;
   }
 
-  async #turn(order: Order): Promise<TurnEnd> {
+  async #turn(order: Order): Promise<TurnEnd | "stopped"> {
     const { journal } = this.#surroundings;
     const live = this.#live ?? (await this.#open());
     const { entry, agent, recorder, silence, brief } = live;
@@ -93,19 +101,25 @@ export class Conversation {
     await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
 
     recorder.startTurn();
+    const steering = (live.steering = new Steering(journal, live));
+    const stopped = { type: "turn_finished", turn, stop_reason: "cancelled", complete: false, stopped: true } as const;
     let response: PromptResponse | undefined;
     try {
       signal.throwIfAborted();
       silence.start();
       const answered = agent.prompt(prompt).then((answer) => void (response = answer));
-      await unlessAborted(answered, signal).finally(() => silence.stop());
+      steering.start();
+      await unlessAborted(answered, AbortSignal.any([signal, steering.ignored])).finally(() => silence.stop());
+      await steering.end();
     } catch (error) {
       journal.append(
         ...withdraw(journal.run.approvals, this.#signal.aborted ? "The run was stopped." : messageOf(error)),
       );
-      await this.close();
+      await Promise.all([steering.end(), this.close()]);
       // An agent that is stopped still says what the turn used, and may have finished it just then.
       recorder.endTurn(response);
+      // However badly it took the stop, the message goes to a new process.
+      if (steering.hasStopped && !signal.aborted) return journal.write(stopped).then(() => "stopped");
       const complete = response?.stopReason === "end_turn";
       const stop_reason = complete ? "end_turn" : this.#signal.aborted ? "cancelled" : "error";
       journal.append({ type: "turn_finished", turn, stop_reason, complete });
@@ -113,6 +127,8 @@ export class Conversation {
     }
     journal.append(...withdraw(journal.run.approvals, "The agent ended its turn without waiting for the answer."));
     recorder.endTurn(response);
+    // Some agents end a turn that was cancelled as they do any other.
+    if (steering.hasStopped) return journal.write(stopped).then(() => "stopped");
     this.#lastWords = recorder.lastWords;
     const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
     // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
@@ -169,7 +185,10 @@ export class Conversation {
         onExtension: (notification) => recorder.meter.hear(notification),
         onSignOfLife: () => silence.hear(),
         onModeLost: (error) => broken.abort(error),
-        onPermission: (asked, signal) => this.#decide(live, asked, signal),
+        onPermission: ({ call, canAllowOnce }, signal) =>
+          this.#attend(live, "cancel", () => decidePermission(this.#surroundings, recorder.logRequested(call), canAllowOnce, signal)),
+        onQuestion: (question, signal) => this.#attend(live, "cancel", () => askQuestion(journal, question, signal)),
+        onPull: () => this.#attend(live, [], async () => (await live.steering?.pull()) ?? []),
       },
     });
     const live: Live = { entry, agent, recorder, silence, broken };
@@ -213,18 +232,14 @@ export class Conversation {
     }
   }
 
-  async #decide({ recorder, broken }: Live, request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
-    if (this.#signal.aborted || broken.signal.aborted) return "cancel";
+  /** Answers a request of the agent's, unless its turn is being ended. A failure ends the turn. */
+  async #attend<Result>({ broken, steering }: Live, refusal: NoInfer<Result>, answer: () => Promise<Result>): Promise<Result> {
+    if (this.#signal.aborted || broken.signal.aborted || steering?.hasStopped) return refusal;
     try {
-      return await decidePermission(
-        this.#surroundings,
-        recorder.logRequested(request.call),
-        request.canAllowOnce,
-        signal,
-      );
+      return await answer();
     } catch (error) {
       broken.abort(error);
-      return "cancel";
+      return refusal;
     }
   }
 }

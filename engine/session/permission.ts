@@ -1,11 +1,9 @@
-import { on } from "node:events";
 import type { Answer } from "../agents/agent.ts";
 import { changesFiles, reasonToAllow } from "../agents/policy.ts";
-import type { RunEvent } from "../contract/events.ts";
 import { phaseIs } from "../contract/phases.ts";
-import { withdraw } from "../contract/transitions.ts";
 import { firstLine } from "../contract/wording.ts";
 import { allowedCommands } from "../store/allowed-commands.ts";
+import { askPerson } from "./ask-person.ts";
 import type { LoggedCall } from "./recorder.ts";
 import type { Surroundings } from "./surroundings.ts";
 
@@ -43,8 +41,8 @@ export async function decidePermission(
     const message = `${NO_SINGLE_YES} So "${firstLine(details.title)}" is refused even if it is allowed once. To let it through, ${ways}.`;
     journal.append({ type: "notice", message });
   }
-  const question = { approval: journal.nextId("a"), kind: "permission" } as const;
   if (comment) {
+    const question = { approval: journal.nextId("a"), kind: "permission" } as const;
     await journal.write(
       { type: "approval_requested", ...question, automatic: true, call, ...details },
       { type: "approval_resolved", ...question, approved: !denial, by: "policy", comment },
@@ -52,16 +50,6 @@ export async function decidePermission(
     return (!denial && yes()) || "reject_once";
   }
 
-  journal.append({ type: "approval_requested", ...question, call, ...details });
-  try {
-    for await (const [event] of on(journal, "stored", { signal }) as AsyncIterable<[RunEvent]>) {
-      if (event.type !== "approval_resolved" || event.approval !== question.approval) continue;
-      if (event.withdrawn) break;
-      return (event.approved && yes()) || "reject_once";
-    }
-  } catch {
-    const pending = journal.run.approvals.filter(({ id }) => id === question.approval);
-    journal.append(...withdraw(pending, "The agent stopped before this was answered."));
-  }
-  return "cancel";
+  const answer = await askPerson(journal, { kind: "permission", call, ...details }, signal);
+  return answer ? (answer.approved && yes()) || "reject_once" : "cancel";
 }

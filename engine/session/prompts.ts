@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
+import answer from "../../resources/prompts/answer.md?raw";
 import briefTemplate from "../../resources/prompts/brief.md?raw";
 import build from "../../resources/prompts/build.md?raw";
 import checkFailure from "../../resources/prompts/check-failure.md?raw";
@@ -25,6 +26,7 @@ const TEMPLATES: Record<MessageKind, string> = {
   follow_up: "{{text}}",
   rejection,
   denial,
+  answer,
   check_failure: checkFailure,
   conflict,
   build,
@@ -64,7 +66,7 @@ export function composePrompt(
     brief !== undefined || messages.some(({ kind }) => kinds.includes(kind));
   const parts = messages.map((message) => {
     const body = wordingOf(folder, message);
-    return message.sent && knowsSent ? fill(unfinished, { text: body }) : body;
+    return message.sent && knowsSent && message.kind !== "answer" ? fill(unfinished, { text: body }) : body;
   });
   if (settings.folder && isNewTo("task")) parts.push(fill(folderNote, { folder: settings.folder }));
   if (order.text) parts.push(order.text);
@@ -74,18 +76,25 @@ export function composePrompt(
   const { rewound_to: turn } = session.stateOf(run);
   if (turn !== null) parts.unshift(fill(rewound, { point: turn === 0 ? "before you began" : `after turn ${turn}` }));
   if (brief) parts.unshift(fill(briefTemplate, { record: brief }));
-  const images = messages
-    .flatMap((message) => message.images ?? [])
-    .map(({ file, mime }): ContentBlock =>
-      takesImages
-        ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }
-        : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
-    );
+  const images = messages.flatMap((message) => imagesOf(folder, message, takesImages));
   const text = parts.join(DIVIDER);
   // After a slash command, more text would become its arguments.
   const last: ContentBlock[] =
     postscript && !SLASH_COMMAND.test(text) ? [{ type: "text", text: DIVIDER + postscript }] : [];
   return [{ type: "text", text }, ...images, ...last];
+}
+
+/** One message by itself, for the middle of a turn. */
+export function composeMessage(folder: RunFolder, message: Message, takesImages: boolean): ContentBlock[] {
+  return [{ type: "text", text: wordingOf(folder, message) }, ...imagesOf(folder, message, takesImages)];
+}
+
+function imagesOf(folder: RunFolder, { images = [] }: Message, takesImages: boolean): ContentBlock[] {
+  return images.map(({ file, mime }) =>
+    takesImages
+      ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }
+      : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
+  );
 }
 
 /** The text, after the reasons for which the reviewer's own requests were denied. */

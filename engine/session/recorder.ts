@@ -84,6 +84,12 @@ export class Recorder {
     this.#lastNotice = message;
   }
 
+  /** The agent has taken a person's message, and what it says next is its reply to that. */
+  steered(message: string): void {
+    this.#append({ type: "message_steered", message });
+    this.#messages.clear();
+  }
+
   record(update: SessionUpdate): void {
     this.#recordTokens(this.meter.inUpdate(update));
     const parentCall = valueAt(update, this.#entry.subagent_mark ?? USUAL_SUBAGENT_MARK);

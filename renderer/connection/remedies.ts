@@ -14,6 +14,7 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   list: null,
   show: showRun,
   trace: null,
+  answer: showRun,
   cancel: (run) => seam.call("cancel", { run }),
   force_cancel: (run) => seam.call("cancel", { run, force: true }),
   budget: showRun,

@@ -39,6 +39,7 @@ interface Way {
 
 export const WAYS: Record<ActionId, Way> = {
   approve: {},
+  answer: {},
   reject: {},
   always_allow: { perform: ({ id }, { approval = "" }) => seam.call("approve", { run: id, approval, always: true }) },
   edit_document: {},
@@ -47,6 +48,8 @@ export const WAYS: Record<ActionId, Way> = {
   sign_in: { icon: LogIn, perform: ({ id }) => openSignIn({ run: id }) },
   resume: { icon: Play, perform: ({ id }) => seam.call("resume", { run: id }) },
   follow_up: { icon: MessageSquare },
+  send_now: {},
+  stop: { perform: ({ id }) => seam.call("stop", { run: id }) },
   cancel: { icon: CircleStop, perform: cancel, isInMenu: true },
   compare: { icon: Columns3, perform: ({ task }) => navigate({ screen: "compare", task }) },
   discard_rivals: { icon: Trash2, perform: discardRivals },

@@ -1,9 +1,8 @@
-import { Circle, CircleCheck, CircleDashed, CircleDot, Clock, ListTodo } from "lucide-react";
+import { Circle, CircleCheck, CircleDashed, CircleDot, ListTodo } from "lucide-react";
 import { useState, type ComponentType, type ReactNode } from "react";
 import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
 import { hasWon } from "../../engine/contract/race.ts";
 import { canResume, type Run } from "../../engine/contract/run.ts";
-import { describeQueue, messageInBrief, queuedMessages } from "../../engine/contract/timeline/timeline.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
@@ -17,6 +16,8 @@ import { DoneCard } from "./done-card.tsx";
 import { FollowUp } from "./follow-up.tsx";
 import { MergeCard } from "./merge-card.tsx";
 import { PermissionCard } from "./permission-card.tsx";
+import { QuestionCard } from "./question-card.tsx";
+import { Queue } from "./queue.tsx";
 import { RunCommands } from "./run-commands.tsx";
 import { StoppedCard } from "./stopped-card.tsx";
 import { UnsentNotices } from "./unsent-notices.tsx";
@@ -27,6 +28,7 @@ const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
   plan: DocumentCard,
   merge: MergeCard,
   permission: PermissionCard,
+  question: QuestionCard,
 };
 
 const TODO_MARKS: Record<TodoEntry["status"], ReactNode> = {
@@ -92,21 +94,5 @@ function Todo({ entries }: { entries: TodoEntry[] }): ReactNode {
         </ul>
       </Disclosure>
     </div>
-  );
-}
-
-function Queue({ run }: { run: Run }): ReactNode {
-  const waiting = queuedMessages(run);
-  if (waiting.length === 0) return null;
-  return (
-    <ul className="queue" aria-label="Queued messages" tabIndex={0}>
-      {waiting.map((message) => (
-        <li key={message.id} className="row">
-          <Clock className="dim" />
-          <span className="grow clip">{messageInBrief(message, 200)}</span>
-          <small className="dim fixed">{describeQueue(run)}</small>
-        </li>
-      ))}
-    </ul>
   );
 }

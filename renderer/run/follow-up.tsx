@@ -12,6 +12,7 @@ import { PERMISSION_OPTIONS } from "../task/options.ts";
 import { PromptBox } from "../task/prompt-box.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { isSubmitKey } from "../ui/keys.tsx";
+import { ActionButton } from "./action-button.tsx";
 import { useActionCommand, useRunAction } from "./actions.ts";
 
 const NO_IMAGES: NewImage[] = [];
@@ -27,8 +28,8 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   const action = useRunAction(run, "follow_up");
   useActionCommand(run, "follow_up", () => field.current?.focus());
 
-  const send = useAction(async () => {
-    await seam.call("send", { run: run.id, text, images, comments: comments.written });
+  const send = useAction(async (now: boolean) => {
+    await seam.call("send", { run: run.id, text, images, comments: comments.written, now });
     forgetSent(textKey, text);
     forgetSent(imagesKey, images);
     comments.forgetSent();
@@ -39,7 +40,8 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   const commentCount = comments.written.length;
   // The box stays while the change lands, since a landing can be called off.
   const canSend = (!isEmpty || commentCount > 0) && action !== undefined;
-  const submit = (): void => (canSend ? send.run() : undefined);
+  const submit = (): void => (canSend ? send.run(false) : undefined);
+  useActionCommand(run, "send_now", canSend && (() => send.run(true)));
 
   function onKeyDown(event: KeyboardEvent): void {
     // With nothing typed, Ctrl+Enter is left to answer the approval above.
@@ -71,6 +73,8 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
           With your {count(commentCount, "line comment")}
         </small>
       )}
+      <ActionButton run={run} action="stop" look="quiet" command="stop" hidden={canSend} />
+      <ActionButton run={run} action="send_now" look="quiet" command="send_now" hidden={!canSend} />
       <IconButton
         data-action={action?.id}
         look={canSend ? "primary" : "quiet"}

@@ -41,7 +41,7 @@ function joined(earlier: string, text: string): string {
   return [earlier, text].filter(Boolean).join("\n\n");
 }
 
-function addToFollowUp({ text, images }: Unsent, { uuid }: Run): void {
+export function addToFollowUp({ text, images }: Pick<Unsent, "text" | "images">, { uuid }: Run): void {
   save(`${uuid}/follow-up`, joined(readSaved(`${uuid}/follow-up`, ""), text));
   save(`${uuid}/follow-up-images`, [...readSaved<NewImage[]>(`${uuid}/follow-up-images`, []), ...images]);
 }

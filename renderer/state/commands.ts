@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent } from "react";
 import { tinykeys } from "tinykeys";
 import { create } from "zustand";
 import { MENU_KEYS } from "../../engine/contract/desktop.ts";
+import { LIMITS } from "../../engine/contract/limits.ts";
 import { isDesktop } from "../connection/bridge.ts";
 import { unsettle } from "./settling.ts";
 
@@ -11,6 +12,8 @@ export const KEYS: Record<string, string> = {
   // A browser keeps Ctrl+N for itself.
   ...(!isDesktop && { new_task: "CmdOrCtrl+Shift+O" }),
   always_allow: "CmdOrCtrl+Alt+Enter",
+  send_now: "Alt+Enter",
+  stop: "Escape",
   search: "CmdOrCtrl+F",
   previous_run: "Alt+ArrowUp",
   next_run: "Alt+ArrowDown",
@@ -41,7 +44,7 @@ export function runCommand(id: string): void {
 }
 
 export function bindKeys(): void {
-  const bindings = Object.entries(KEYS).map(([id, keys]) => [
+  const bindings = Object.entries(KEYS).filter(([id]) => id !== "stop").map(([id, keys]) => [
     keys.replace("CmdOrCtrl", "$mod"),
     (event: KeyboardEvent): void => {
       const isTaken = event.defaultPrevented || document.querySelector("[data-modal][data-open]") !== null;
@@ -52,8 +55,20 @@ export function bindKeys(): void {
     },
   ]);
   tinykeys(window, Object.fromEntries(bindings));
+  addEventListener("keydown", stopOnEscape);
   // The field that the user is typing in has gone, and the Ctrl+Enter that follows was meant for it.
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
     if (key.length === 1 && target === document.body && !ctrlKey && !metaKey) unsettle();
   });
+}
+
+let lastEscapeAt = -Infinity;
+
+/** Escape also closes things. So it stops a turn only where there is nothing to close, and never as one press too many. */
+function stopOnEscape({ key, target, timeStamp, defaultPrevented, isComposing }: KeyboardEvent): void {
+  if (key !== "Escape") return;
+  const isRepeated = timeStamp - lastEscapeAt < LIMITS.settleMs;
+  lastEscapeAt = timeStamp;
+  const hasOwnUse = target instanceof Element && target.closest("input, .input, .document, .popup, .dialog, [data-popup-open]");
+  if (!isRepeated && !defaultPrevented && !isComposing && !hasOwnUse) runCommand("stop");
 }

@@ -3,6 +3,7 @@ import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
 import { hasWon, openRivals } from "../../../engine/contract/race.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
 import { describeQueue, messageInBrief, queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
+import { isRequest } from "../../../engine/contract/values.ts";
 import { listNames } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
@@ -28,8 +29,8 @@ export function cardOf(open: OpenRun, { width, height }: Size): RunPane {
     const lines = [...queueLines(run).slice(0, height - 2), `${cyan(frame)} ${dim(open.activity.doing(run))}`];
     return { rows: ["", ...lines.map((line) => clip(line, width))], shows: "nothing" };
   }
-  const isRequest = approval?.kind === "permission";
-  const lines = isRequest
+  const isAsked = approval !== undefined && isRequest(approval.kind);
+  const lines = isAsked
     ? requestLines(open, approval, width)
     : approval
       ? gateLines(open, approval)
@@ -37,12 +38,12 @@ export function cardOf(open: OpenRun, { width, height }: Size): RunPane {
   const inner = width - EDGE.length;
   const rows = (lines ?? [dim("Reading the request…")])
     .slice(0, height + 1)
-    .flatMap((line) => (isRequest ? wrapExactly : wrapProse)(line, inner));
+    .flatMap((line) => (isAsked ? wrapExactly : wrapProse)(line, inner));
   const isCut = rows.length > height;
-  const more = isRequest ? "… The Request tab has the rest." : `… "vibe show ${run.id}" has the rest.`;
+  const more = isAsked ? "… The Request tab has the rest." : `… "vibe show ${run.id}" has the rest.`;
   const shown = isCut ? [...rows.slice(0, height - 1), clip(yellow(more), inner)] : rows;
   const edged = shown.map((row) => inStatusColour(run, EDGE) + row);
-  const isPartial = isRequest && (isCut || open.tab === "request");
+  const isPartial = isAsked && (isCut || open.tab === "request");
   return {
     rows: edged.length < height ? ["", ...edged] : edged,
     shows: !approval || !lines ? "nothing" : isPartial ? "part" : "all",
@@ -84,6 +85,6 @@ function standingLines({ run, race }: OpenRun): string[] {
 
 function queueLines(run: Run): string[] {
   return queuedMessages(run).map(
-    (message) => `${dim(`${describeQueue(run)}:`)} ${printableLine(messageInBrief(message))}`,
+    (message) => `${dim(`${describeQueue(run, message)}:`)} ${printableLine(messageInBrief(message))}`,
   );
 }

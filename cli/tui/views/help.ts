@@ -5,7 +5,7 @@ const KEY_COLUMNS = 12;
 
 const KEYS = {
   Answer: {
-    a: "Allow a request, approve a plan, or merge",
+    a: "Allow a request, answer a question, approve, or merge",
     r: "Deny or request changes, with a reason for the agent",
     A: "Always allow this exact command in this project",
     e: "Edit a spec or a plan and approve it, or edit a draft",
@@ -14,10 +14,10 @@ const KEYS = {
   Steer: {
     n: "New task, or a race between agents",
     s: "Start a draft, or resume a stopped run",
-    f: "Send the agent a follow-up",
+    "f  F": "Send a follow-up for the next turn, or now",
     B: "See and change the run's budget",
     "t  i": "Open the agent in a terminal, or sign in to it",
-    c: "Cancel the run, and keep its work",
+    "S  c": "Stop the turn, or cancel the run. Its work is kept",
   },
   "Go back": {
     R: "Rewind the files to an earlier turn",

@@ -1,6 +1,7 @@
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import { entrantName } from "../../../engine/contract/race.ts";
 import type { Run } from "../../../engine/contract/run.ts";
+import { isRequest } from "../../../engine/contract/values.ts";
 import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { count } from "../../../engine/contract/wording.ts";
@@ -69,7 +70,7 @@ function entrantOf(run: Run, race: Run[], width: number): string {
 }
 
 function detailRow(edge: string, run: Run, width: number): string {
-  const hasCounts = width >= COUNTS_WIDTH && run.changes.files > 0 && run.approvals[0]?.kind !== "permission";
+  const hasCounts = width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
   const detail = dim(printableLine(`${run.id} · ${describeStatus(run)}`));
   return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.changes) : "", width);
 }

@@ -17,6 +17,7 @@ import type { Approvals } from "./approvals.ts";
 import { COMMANDS, commandsFor, type ActionCommand, type RunCommand } from "./commands.ts";
 import { forNotification } from "./messages.ts";
 import type { ProjectRun, Projects } from "./projects.ts";
+import { answerQuestion } from "./questions.ts";
 import { sendFollowUp } from "./tasks.ts";
 
 type Perform = (target: ProjectRun) => Promise<unknown>;
@@ -25,11 +26,14 @@ type Perform = (target: ProjectRun) => Promise<unknown>;
 export function performers(approvals: Approvals): Record<ActionCommand, Perform> {
   return {
     approve: (target) => approvals.approve(target),
+    answer: (target) => answerQuestion(target, target.run.approvals[0]),
     reject: (target) => approvals.reject(target),
     start: plain("start"),
     signIn: (target) => launch(target, true),
     resume: plain("resume"),
-    send: sendFollowUp,
+    send: (target) => sendFollowUp(target, false),
+    sendNow: (target) => sendFollowUp(target, true),
+    stop: plain("stop"),
     cancel: plain("cancel"),
     discardRivals,
     pullRequest: openPullRequest,
@@ -56,7 +60,7 @@ export async function pickRun(projects: Projects, command: RunCommand): Promise<
 }
 
 /** An operation that needs nothing but its run, and perhaps a yes. */
-function plain(name: "start" | "resume" | "cancel" | "discard" | "undo"): Perform {
+function plain(name: "start" | "resume" | "stop" | "cancel" | "discard" | "undo"): Perform {
   return async ({ project, run }) => {
     const question = project.actionsOf(run).find(({ id }) => COMMANDS[id] === name)?.confirmation;
     if (question?.askedFor === "all") {

@@ -2,11 +2,13 @@ import { window } from "vscode";
 import { answersTo } from "../../../engine/contract/actions.ts";
 import { whyOnlyShown, whyUnanswerable } from "../../../engine/contract/later.ts";
 import type { Approval, Run } from "../../../engine/contract/run.ts";
+import { isRequest } from "../../../engine/contract/values.ts";
 import { gateWarnings } from "../../../engine/contract/warnings.ts";
 import { count, firstLine } from "../../../engine/contract/wording.ts";
 import type { Documents } from "./documents.ts";
 import { forNotification, showError } from "./messages.ts";
 import type { ProjectRun } from "./projects.ts";
+import { answerQuestion } from "./questions.ts";
 
 const MAX_COMMAND_CHARS = 200;
 
@@ -47,7 +49,8 @@ export class Approvals {
     const question = questionOf(target.run, approval);
     const why = whyOnlyShown(target.run) ?? whyUnanswerable(approval);
     if (why) return void window.showInformationMessage(forNotification(`${question} ${why}`));
-    const isWhole = fitsNotification(approval);
+    const isQuestion = approval.kind === "question";
+    const isWhole = isQuestion || fitsNotification(approval);
     const canApprove = isOpened || isWhole || approval.kind !== "permission";
     const show = approval.kind === "merge" ? "Show Diff" : "Read It";
     const [yes, no] = answersTo(target.run, approval);
@@ -55,7 +58,7 @@ export class Approvals {
     const buttons = choices.filter((label) => typeof label === "string");
     const choice = await window.showInformationMessage(forNotification(question), ...buttons);
     if (choice === undefined) return;
-    if (choice === yes?.label) await approve(target, approval);
+    if (choice === yes?.label) await (isQuestion ? answerQuestion : approve)(target, approval);
     if (choice === no?.label) await reject(target, approval);
     if (choice !== show) return;
     await this.#documents.showApproval(target, approval);
@@ -71,7 +74,7 @@ async function reject({ project, run }: ProjectRun, { id: approval, kind }: Appr
   const reason = await window.showInputBox({
     title: `Reject ${run.id}`,
     placeHolder: "What should the agent do instead?",
-    prompt: kind === "permission" ? "A reason is optional." : "With no reason, the run pauses.",
+    prompt: isRequest(kind) ? "A reason is optional." : "With no reason, the run pauses.",
     ignoreFocusOut: true,
   });
   if (reason !== undefined) await project.client.call("reject", { run: run.id, approval, reason });
@@ -88,7 +91,7 @@ function questionOf(run: Run, approval: Approval): string {
     if (fitsNotification(approval)) return `${name} wants to run: ${approval.command}`;
     return approval.command ? `${name} wants to run a command.` : `${name} asks: ${firstLine(approval.title)}`;
   }
-  if (whyUnanswerable(approval)) return `${name} asks: ${firstLine(approval.title)}`;
+  if (approval.kind === "question" || whyUnanswerable(approval)) return `${name} asks: ${firstLine(approval.title)}`;
   if (approval.kind !== "merge") return `${name} has a ${approval.kind} for you to read.`;
   const { files, additions, deletions } = run.changes;
   const passed = run.checks.filter((check) => check.passed).length;

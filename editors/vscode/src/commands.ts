@@ -4,6 +4,7 @@ import type { Run } from "../../../engine/contract/run.ts";
 /** The command for each action, which the manifest's menus match by name. Null for one that the editor lacks. */
 export const COMMANDS = {
   approve: "approve",
+  answer: "answer",
   reject: "reject",
   // A notification has no room to say what this lets through from now on.
   always_allow: null,
@@ -14,6 +15,8 @@ export const COMMANDS = {
   sign_in: "signIn",
   resume: "resume",
   follow_up: "send",
+  send_now: "sendNow",
+  stop: "stop",
   cancel: "cancel",
   // A list can't put runs side by side.
   compare: null,

@@ -28,7 +28,7 @@ export class Documents implements Disposable {
       wholeText(project.client, run.id, preview, file);
     const { kind, command, patch, input, paths = [] } = approval;
     if (kind === "merge") return this.showDiff(target);
-    if (kind !== "permission") {
+    if (kind === "spec" || kind === "plan") {
       return this.#show(
         `${run.id} ${kind}.txt`,
         await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file),

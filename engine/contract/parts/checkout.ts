@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { phaseIs } from "../phases.ts";
 import { FileList, type Run } from "../run.ts";
-import { Commit, type Changes } from "../values.ts";
+import { Commit, isRequest, type Changes } from "../values.ts";
 import { definePart, type Before } from "./part.ts";
 
 const State = z.object({
@@ -57,7 +57,7 @@ export const checkout = definePart({
 
     turn_started: (_event, { run }) => ({ state: { read_only: phaseIs("readOnly", run.phase) } }),
     // From each of these on, a person may edit the worktree.
-    approval_requested: ({ automatic, kind }) => (automatic || kind === "permission" ? {} : mayChange()),
+    approval_requested: ({ automatic, kind }) => (automatic || isRequest(kind) ? {} : mayChange()),
     review_finished: mayChange,
     paused: mayChange,
     run_finished: ({ status }, { run }) => ({ ...mayChange(), worktree: status === "done" ? null : run.worktree }),

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import type { EventOf, RunEvent } from "../events.ts";
 import { LIMITS } from "../limits.ts";
-import type { Message, Run } from "../run.ts";
+import { isWorking, type Message, type Run } from "../run.ts";
 import { CostCount, countCost, newCostCount, sharesAfter, usageAfter, withAgentLast } from "../spending.ts";
 import { CallId } from "../values.ts";
-import { definePart } from "./part.ts";
+import { definePart, wrongState } from "./part.ts";
 
 export const session = definePart({
   name: "session",
@@ -13,6 +13,7 @@ export const session = definePart({
   state: {
     schema: z.object({
       turns: z.int(),
+      turn_open: z.boolean(),
       open_calls: z.array(CallId),
       builder_cost: CostCount,
       reviewer_cost: CostCount,
@@ -33,9 +34,19 @@ export const session = definePart({
     run_created: taskQueued,
     draft_edited: taskQueued,
     run_queued: ({ agent }, { run }) => (agent && agent !== run.agent ? { session: null } : {}),
-    message_queued: ({ message: id, kind, text, text_file, images }, { run }) => ({
-      queue: [...run.queue, { id, kind, text, text_file, images, sent: false }],
+    message_queued: ({ message: id, kind, text, text_file, images, now }, { run }) => ({
+      queue: [
+        ...(run.status === "cancelled" ? afterStop(run) : run.queue),
+        { id, kind, text, text_file, images, sent: false, ...(now && { now }) },
+      ],
     }),
+    message_edited: ({ message, text, text_file }, { run }) => changed(run, [message], { text, text_file }),
+    message_withdrawn: ({ message }, { run }) => ({ queue: run.queue.filter(({ id }) => id !== message) }),
+    message_hurried: ({ message }, { run }) => changed(run, [message], { now: true }),
+    message_steered: ({ message }, { run }) => changed(run, [message], { sent: true }),
+    // It stays queued until the turn is complete, so that it is given again if the turn is cut short.
+    approval_resolved: ({ approval: id, answers, comment: text, comment_file: text_file }, { run }) =>
+      answers && text && !isReviewersTurn(run) ? { queue: [...run.queue, { id, kind: "answer", text, text_file, sent: true }] } : {},
     session_lost: () => ({ session: null }),
     agent_started({ agent, session: id, memory, model = null, reviewer, cost_scope }, { run, state }) {
       const shares = withAgentLast(run.shares, agent);
@@ -48,8 +59,8 @@ export const session = definePart({
       };
     },
     turn_started: ({ turn, messages }, { run }) => ({
-      queue: run.queue.map((message) => (messages.includes(message.id) ? { ...message, sent: true } : message)),
-      state: { turns: turn },
+      ...changed(run, messages, { sent: true }),
+      state: { turns: turn, turn_open: true },
     }),
     agent_text: (_event, { run }) => informed(run),
     agent_thought: (_event, { run }) => informed(run),
@@ -68,11 +79,14 @@ export const session = definePart({
         ? { ...totals, state: { reviewer_cost: count } }
         : { ...totals, session: run.session && { ...run.session, cost: count.last }, state: { builder_cost: count } };
     },
-    turn_finished({ complete }, { run }) {
-      if (!complete) return {};
-      const queue = run.queue.filter(({ sent }) => !sent);
-      return { ...informed(run), queue, state: run.phase === "build" ? { rewound_to: null } : {} };
+    turn_finished({ complete, stopped }, { run }) {
+      const state = { turn_open: false, ...(complete && run.phase === "build" && { rewound_to: null }) };
+      if (complete) return { ...informed(run), queue: run.queue.filter(({ sent }) => !sent), state };
+      return { queue: stopped ? afterStop(run) : run.queue, state };
     },
+    paused: ({ code }, { run }) => (code === "stopped" ? { queue: afterStop(run) } : {}),
+    interrupted: () => ({ state: { turn_open: false } }),
+    run_finished: () => ({ state: { turn_open: false } }),
     rewound: ({ turn }, { run }) => ({ queue: run.queue.filter(outlastsRewind), state: { rewound_to: turn } }),
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
     terminal_closed: (_event, { run }) =>
@@ -82,6 +96,7 @@ export const session = definePart({
   },
 
   refuses: {
+    stop: (run) => !isInTurn(run) && wrongState(run, "Its agent is not in a turn."),
     send: ({ id, queue }) =>
       queue.length >= LIMITS.queuedMessages && {
         code: "too_large",
@@ -95,9 +110,27 @@ export function turnCount(run: Run): number {
   return session.stateOf(run).turns;
 }
 
+export function isInTurn(run: Run): boolean {
+  return isWorking(run) && session.stateOf(run).turn_open;
+}
+
+/** Whether a message can reach the agent now. A reviewer is told nothing in its turn. */
+export function isSteerable(run: Run): boolean {
+  return isInTurn(run) && !isReviewersTurn(run);
+}
+
 /** Whose edits the worktree may hold: the agent's, if a turn began and was not completed. */
 export function lastEditor({ queue }: Run): "agent" | "outside" {
   return queue.some(({ sent }) => sent) ? "agent" : "outside";
+}
+
+function changed({ queue }: Run, ids: string[], change: Partial<Message>): Pick<Run, "queue"> {
+  return { queue: queue.map((message) => (ids.includes(message.id) ? { ...message, ...change } : message)) };
+}
+
+/** What a person has stopped, the agent is not told to finish. One that never answered may not have heard it, though. */
+function afterStop({ queue, session: conversation }: Run): Message[] {
+  return conversation?.informed ? queue.filter(({ sent }) => !sent) : queue.map((message) => ({ ...message, sent: false }));
 }
 
 function taskQueued({ prompt, prompt_file, images }: EventOf<"run_created" | "draft_edited">): Pick<Run, "queue"> {

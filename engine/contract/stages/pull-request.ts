@@ -2,7 +2,7 @@ import { z } from "zod";
 import { PullRequestOrder } from "../events.ts";
 import { refusal, stateName, wrongState } from "../parts/part.ts";
 import { canResume, type Run } from "../run.ts";
-import { Commit } from "../values.ts";
+import { Commit, isRequest } from "../values.ts";
 import { checks } from "./checks.ts";
 import { approvedAt, gate } from "./gate.ts";
 import { defineStage } from "./stage.ts";
@@ -27,7 +27,7 @@ export const pullRequest = defineStage({
       state: { order: { remote, branch, title, draft } },
     }),
     // A gate asks anew whether the change is to be merged or to be a pull request.
-    approval_requested: ({ automatic, kind }) => (automatic || kind === "permission" ? {} : { state: { order: null } }),
+    approval_requested: ({ automatic, kind }) => (automatic || isRequest(kind) ? {} : { state: { order: null } }),
     push_started: ({ commit, head }, { run, state }) => ({
       state: { pushes: [...state.pushes, { commit, head, message: gate.stateOf(run).commit_message }] },
     }),

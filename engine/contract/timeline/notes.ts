@@ -1,6 +1,6 @@
 import type { EventOf, EventType } from "../events.ts";
 import { describePause } from "../status.ts";
-import type { Memory } from "../values.ts";
+import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
 import { firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
 import type { NoteRow } from "./rows.ts";
@@ -28,6 +28,11 @@ const CHECKPOINT_CAUSES = {
   terminal: "the edits made in your terminal",
 };
 
+const DECISIONS: Partial<Record<ApprovalKind, [yes: string, no: string]>> = {
+  permission: ["allowed", "denied"],
+  question: ["answered", "skipped"],
+};
+
 type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) => Note | undefined) | null };
 
 /** Every type of event is here, so that a new one is given its words or is left out on purpose. */
@@ -36,6 +41,7 @@ const NOTES: Notes = {
     const text = reviewer ? "A reviewer began to read the change" : MEMORY_NOTES[memory];
     return text ? { icon: "agent", text } : undefined;
   },
+  turn_finished: ({ stopped }) => (stopped ? { icon: "stopped", text: "The turn was stopped for your message" } : undefined),
   session_lost: ({ reason }) => warning("The agent could not reopen its conversation", reason),
   worktree_ready: ({ copied }) =>
     copied.length > 0 ? { icon: "passed", text: `Copied ${listNames(copied)}` } : undefined,
@@ -102,6 +108,10 @@ const NOTES: Notes = {
   run_created: null,
   draft_edited: null,
   message_queued: null,
+  message_edited: null,
+  message_withdrawn: null,
+  message_hurried: null,
+  message_steered: null,
   turn_started: null,
   agent_text: null,
   agent_thought: null,
@@ -120,7 +130,6 @@ const NOTES: Notes = {
   run_started: null,
   phase_started: null,
   phase_finished: null,
-  turn_finished: null,
   agent_plan: null,
   usage_reported: null,
   commit_message_proposed: null,
@@ -147,7 +156,7 @@ export function noteOf<Type extends EventType>(type: Type, event: EventOf<Type>,
 export function describeDecision(answer: EventOf<"approval_resolved">, setting: Setting): string {
   const { kind, approved, by, withdrawn, comment } = answer;
   if (withdrawn) return `withdrawn${comment ? `: ${firstLine(comment, 200)}` : ""}`;
-  const [yes, no] = kind === "permission" ? ["allowed", "denied"] : ["approved", "sent back"];
+  const [yes, no] = DECISIONS[kind] ?? ["approved", "sent back"];
   const source = from(by, setting);
   return `${approved ? yes : no} by you${source && `,${source}`}`;
 }

@@ -1,6 +1,7 @@
 import type { Envelope, EventOf, RunEvent } from "../events.ts";
+import { isSteerable } from "../parts/session.ts";
 import { canResume, type Message, type Run } from "../run.ts";
-import type { MessageKind } from "../values.ts";
+import { isRequest, type MessageKind } from "../values.ts";
 import { commandInBrief, count, firstLine } from "../wording.ts";
 import { Calls, type Call } from "./calls.ts";
 import { describeDecision, noteOf, type Setting } from "./notes.ts";
@@ -14,6 +15,7 @@ const SPEAKERS: Record<MessageKind, { caption?: string } | { handover: string }>
   follow_up: {},
   rejection: { caption: "You requested changes" },
   denial: { caption: "You denied the request" },
+  answer: { caption: "You answered" },
   check_failure: { handover: "The failure went back to the agent" },
   conflict: { handover: "The conflicts went to the agent" },
   build: { handover: "The agent was told to build" },
@@ -74,6 +76,8 @@ export class Timeline {
         return this.#taskRows(event);
       case "turn_started":
         return this.#beginTurn(event.messages);
+      case "message_steered":
+        return this.#take([event.message]).map((content) => this.#row(content.type === "message" ? { ...content, caption: "Sent during the turn" } : content));
       case "agent_text":
         return [this.#speak(this.#isReviewing ? "reply" : "text", event.text)];
       case "agent_thought":
@@ -92,6 +96,11 @@ export class Timeline {
   /** Keeps what a later row depends on. */
   #remember(event: RunEvent): void {
     if (event.type === "message_queued") this.#unsent.set(event.message, messageRow(event));
+    if (event.type === "message_withdrawn") this.#unsent.delete(event.message);
+    if (event.type === "message_edited") {
+      const before = this.#unsent.get(event.message);
+      if (before?.type === "message") this.#unsent.set(event.message, { ...before, text: event.text, text_file: event.text_file });
+    }
     if (event.type === "phase_started") this.#isReviewing = event.phase === "review";
     if (event.type === "turn_finished") this.#hasTurnEnded = true;
     if (event.type === "work_kept" || event.type === "restored") this.#setting.isEnding = event.type === "work_kept";
@@ -124,8 +133,7 @@ export class Timeline {
 
   /** A message has its place where the agent got it, and not where it was typed. */
   #beginTurn(ids: string[]): Row[] {
-    const contents = ids.flatMap((id) => this.#unsent.get(id) ?? []);
-    for (const id of ids) this.#unsent.delete(id);
+    const contents = this.#take(ids);
     if (this.#isReviewing && this.#speech === "reply") {
       contents.unshift({
         type: "note",
@@ -136,6 +144,12 @@ export class Timeline {
     this.#speech = undefined;
     this.#hasTurnEnded = false;
     return contents.map((content) => this.#row(content));
+  }
+
+  #take(ids: string[]): RowContent[] {
+    const contents = ids.flatMap((id) => this.#unsent.get(id) ?? []);
+    for (const id of ids) this.#unsent.delete(id);
+    return contents;
   }
 
   #speak(type: SpeechRow["type"], text: string): Row {
@@ -168,9 +182,10 @@ export class Timeline {
     if (by === "policy") return [];
     // Asking for a pull request was the gate's answer, so the approval that follows must not read as a merge.
     if (kind === "merge" && this.#isGateAnswered) return [];
+    if (answer.answers && comment) return [this.#row(messageRow({ kind: "answer", text: comment }))];
     const decision = describeDecision(answer, this.#setting);
     if (asker) return [this.#callRow(asker, decision)];
-    const text = kind === "permission" ? `${request} · ${decision}` : `The ${kind} was ${decision}`;
+    const text = isRequest(kind) ? `${request} · ${decision}` : `The ${kind} was ${decision}`;
     // The comment of a no goes to the agent, and so has a row of its own.
     const detail = (approved && comment) || undefined;
     return [this.#row({ type: "note", icon: approved ? "passed" : "stopped", text, detail })];
@@ -187,8 +202,9 @@ export function messageInBrief({ text, images = [] }: Pick<Message, "text" | "im
 }
 
 /** What a queued message waits for. */
-export function describeQueue(run: Run): string {
-  return canResume(run) ? "Sent when you resume" : "Queued for the next turn";
+export function describeQueue(run: Run, { now }: Message): string {
+  if (canResume(run)) return "Sent when you resume";
+  return now && isSteerable(run) ? "On its way" : "Queued for the next turn";
 }
 
 function messageRow({ kind, text, text_file, images }: Omit<Message, "id" | "sent">): RowContent {

@@ -7,9 +7,10 @@ import { ALL_WORK } from "../../workflows/all.ts";
 import { command, type Command } from "../../workflows/work.ts";
 import { Prune, removeLeftovers } from "../leftovers.ts";
 import type { OwnerContext } from "./context.ts";
-import { approve, reject } from "./decisions.ts";
+import { answer, approve, reject } from "./decisions.ts";
 import { edit, start } from "./drafts.ts";
-import { cancel, changeBudget, resume, send } from "./steering.ts";
+import { editMessage, hurryMessage, withdrawMessage } from "./queue.ts";
+import { cancel, changeBudget, resume, send, stopTurn } from "./steering.ts";
 
 /** The commands that belong to no stage. */
 const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
@@ -17,9 +18,14 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   start: command(operations.start.input, start),
   resume: command(operations.resume.input, resume),
   send: command(operations.send.input, send),
+  editMessage: command(operations.editMessage.input, editMessage),
+  withdrawMessage: command(operations.withdrawMessage.input, withdrawMessage),
+  hurryMessage: command(operations.hurryMessage.input, hurryMessage),
+  stop: command(operations.stop.input, stopTurn),
   budget: command(operations.budget.input, changeBudget),
   cancel: command(operations.cancel.input, cancel),
   approve: command(operations.approve.input, approve),
+  answer: command(operations.answer.input, answer),
   reject: command(operations.reject.input, reject),
   prune: command(Prune, removeLeftovers),
 };

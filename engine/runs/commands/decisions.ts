@@ -3,7 +3,9 @@ import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { LineComment, Parsed } from "../../contract/operations.ts";
+import { readAnswers } from "../../contract/questions.ts";
 import { pause } from "../../contract/transitions.ts";
+import { isRequest } from "../../contract/values.ts";
 import { firstLine } from "../../contract/wording.ts";
 import { setCommandAllowed } from "../../store/allowed-commands.ts";
 import { wholeText } from "../../store/attachments.ts";
@@ -18,6 +20,10 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
   } = context;
   const { command, command_file, kind } = pendingApproval(journal.run, input.approval);
   requireAllowed(journal.run, "approve");
+  if (kind === "question") {
+    const remedy = { action: "answer", target: journal.run.id } as const;
+    throw new VibeError("invalid_input", `Run ${journal.run.id} asks a question, which a yes doesn't answer.`, { remedy });
+  }
   const edits: NewEvent[] = [];
   if (input.text !== undefined) {
     if (kind !== "spec" && kind !== "plan")
@@ -43,6 +49,14 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
   });
 }
 
+export async function answer({ workspace, by, log }: CommandContext, input: Parsed<"answer">): Promise<void> {
+  const { run } = workspace.journal;
+  const { id: approval, kind, fields = [] } = pendingApproval(run, input.approval);
+  if (kind !== "question") throw new VibeError("invalid_input", `Run ${run.id} asks for a yes or a no. Approve or reject it.`);
+  const { content: answers, summary } = readAnswers(fields, input.answers);
+  await log({ type: "approval_resolved", approval, kind, approved: true, by, comment: summary || null, answers });
+}
+
 export async function reject(
   { workspace: { journal }, by, log }: CommandContext,
   input: Parsed<"reject">,
@@ -60,7 +74,7 @@ export async function reject(
     comment: comment || null,
   };
   const message = { type: "message_queued", message: journal.nextId("m"), by } as const;
-  if (kind === "permission") {
+  if (isRequest(kind)) {
     const text = `Denied: ${firstLine(command ?? title, 200)}\nReason: ${comment}`;
     return comment ? log(resolved, { ...message, kind: "denial", text }) : log(resolved);
   }

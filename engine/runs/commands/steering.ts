@@ -5,15 +5,17 @@ import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { wrongState } from "../../contract/parts/part.ts";
-import { canResume, isActive, isAtGate } from "../../contract/run.ts";
+import { canResume, isActive, isAtGate, isWorking } from "../../contract/run.ts";
 import { Budget } from "../../contract/settings.ts";
-import { finish, withdraw } from "../../contract/transitions.ts";
+import { finish, pause, withdraw } from "../../contract/transitions.ts";
 import { changeChoice } from "../../session/agent-choice.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { requireRunnable } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
+
+const STOPPED = "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";
 
 export async function resume(
   { project, workspace, log, stop }: OwnerContext,
@@ -36,12 +38,12 @@ export async function resume(
 
 export async function send(
   { workspace: { journal }, by, log, stop }: CommandContext,
-  { text, images, comments }: Parsed<"send">,
+  { text, images, comments, now }: Parsed<"send">,
 ): Promise<void> {
   requireAllowed(journal.run, "send");
   if (canResume(journal.run)) await stop();
   const { run } = journal;
-  const message = { message: journal.nextId("m"), kind: "follow_up", by, text: withComments(text, comments) } as const;
+  const message = { message: journal.nextId("m"), kind: "follow_up", by, text: withComments(text, comments), now } as const;
   const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
   if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
   if (canResume(run)) events.push({ type: "run_queued" });
@@ -59,6 +61,13 @@ export async function changeBudget(
   const budget: Budget = Object.fromEntries(all.filter(([, limit]) => limit !== null));
   const canGoOn = run.reason_code === "budget" && !exhaustedPart(run, budget);
   await log({ type: "budget_changed", budget, by }, ...(canGoOn ? [{ type: "run_queued" } as const] : []));
+}
+
+export async function stopTurn({ workspace: { journal }, log, stop }: CommandContext): Promise<void> {
+  requireAllowed(journal.run, "stop");
+  await stop();
+  // The turn may have ended just then, and the run come to rest by itself.
+  if (isWorking(journal.run)) await log(...pause(journal.run, "stopped", STOPPED));
 }
 
 export async function cancel({ workspace, by, log, stop }: CommandContext): Promise<void> {
