@@ -61,7 +61,17 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     });
 
     // An image alone, and then a paste of text with an image while that is on its way.
+    // Until the image is read the box is empty, and yet its Ctrl+Enter must not merge.
+    await expect(button(page, "Merge")).toBeEnabled();
+    const decoding = await page.evaluateHandle(() => {
+      const { promise, resolve } = Promise.withResolvers<void>();
+      const decode = createImageBitmap;
+      Object.assign(window, { createImageBitmap: (file: Blob) => promise.then(() => decode(file)) });
+      return { release: resolve };
+    });
     await attach(IMAGES[0]);
+    await field(page, "Follow-up").press("Control+Enter");
+    await decoding.evaluate(({ release }) => release());
     const sending = await holdAnswer(page, /\/send$/);
     await button(page, "Send follow-up").click();
     await sending.reached;

@@ -1,9 +1,11 @@
 // No native element offers completions in a textarea.
 // oxlint-disable jsx-a11y/prefer-tag-over-role
 import { FileText, ImagePlus, X } from "lucide-react";
-import { useId, useRef, type KeyboardEvent, type ReactNode, type RefObject } from "react";
+import { useId, useRef, useState, type KeyboardEvent, type ReactNode, type RefObject } from "react";
 import type { NewImage } from "../../engine/contract/operations.ts";
+import { unsettle } from "../state/settling.ts";
 import { IconButton } from "../ui/button.tsx";
+import { isSubmitKey } from "../ui/keys.tsx";
 import { Thumbnail } from "../ui/thumbnail.tsx";
 import { dismissErrors, showError } from "../ui/toasts.tsx";
 import { IMAGE_TYPES, readImages } from "./images.ts";
@@ -45,19 +47,32 @@ export function PromptBox({
   const filePicker = useRef<HTMLInputElement>(null);
   const mentions = useMentions(field, onText, files, onEnter);
   const isCompleting = mentions.paths.length > 0;
+  const [reading, setReading] = useState(0);
 
   function attach(chosen: FileList | null): void {
     if (!chosen?.length) return;
     dismissErrors();
-    readImages([...chosen], images.length).then((added) => onImages((latest) => [...latest, ...added]), showError);
+    setReading((before) => before + 1);
+    void readImages([...chosen], images.length)
+      .then((added) => onImages((latest) => [...latest, ...added]), refuse)
+      .finally(() => setReading((before) => before - 1));
+  }
+
+  function refuse(error: unknown): void {
+    showError(error);
+    // The box may be left empty, so the Ctrl+Enter that was to send the image would answer an approval.
+    unsettle();
   }
 
   function handleKey(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
+    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+    const isEnter = onEnter && key === "Enter" && !ctrlKey && !metaKey && !shiftKey && !altKey;
+    // The message isn't whole until its images are read, and may even look empty.
+    if (reading > 0 && (isEnter || isSubmitKey(event))) return event.preventDefault();
     mentions.onKeyDown(event);
     if (event.defaultPrevented) return;
-    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
-    if (!onEnter || key !== "Enter" || ctrlKey || metaKey || shiftKey || altKey) return onKeyDown?.(event);
+    if (!isEnter) return onKeyDown?.(event);
     event.preventDefault();
     onEnter();
   }
@@ -127,7 +142,12 @@ export function PromptBox({
         </ul>
       )}
       <div className="prompt-controls row wrap">
-        <IconButton icon={ImagePlus} label="Attach an image" onClick={() => filePicker.current?.click()} />
+        <IconButton
+          icon={ImagePlus}
+          label="Attach an image"
+          busy={reading > 0}
+          onClick={() => filePicker.current?.click()}
+        />
         <input
           ref={filePicker}
           hidden
