@@ -103,6 +103,8 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     await field(page, "Follow-up").fill("thanks @sam");
     await page.keyboard.press("Enter");
     await world.log().event("message_queued", { text: "thanks @sam" });
+    await expect(field(page, "Follow-up")).toHaveValue("");
+    await expect(page.getByRole("option")).toHaveCount(0);
 
     await page.getByRole("link", { name: "New task" }).click();
     await expect(field(page, "Task")).toHaveValue("Next");

@@ -45,7 +45,7 @@ export function PromptBox({
 }: PromptBoxProps): ReactNode {
   const listId = useId();
   const filePicker = useRef<HTMLInputElement>(null);
-  const mentions = useMentions(field, onText, files, onEnter);
+  const mentions = useMentions(field, text, onText, files, onEnter);
   const isCompleting = mentions.paths.length > 0;
   const [reading, setReading] = useState(0);
 

@@ -30,11 +30,14 @@ interface Mentions {
  */
 export function useMentions(
   field: RefObject<HTMLTextAreaElement | null>,
+  text: string,
   setText: (text: string) => void,
   source: FileSource,
   onEnter?: () => void,
 ): Mentions {
-  const [mention, setMention] = useState<Mention>();
+  const [begun, setMention] = useState<Mention>();
+  // The text also changes with no key, as when it is sent.
+  const mention = begun && text.startsWith(`@${begun.query}`, begun.start - 1) ? begun : undefined;
   const [pointed, setPointed] = useState<string>();
   const input = { ...source, query: mention?.query ?? "" };
   const files = useOperation("files", input, { enabled: mention !== undefined });
@@ -50,9 +53,9 @@ export function useMentions(
 
   function choose(path: string): void {
     if (!field.current || !mention) return;
-    const { text, caret } = withPath(field.current.value, mention, path);
-    flushSync(() => setText(text));
-    field.current.setSelectionRange(caret, caret);
+    const next = withPath(field.current.value, mention, path);
+    flushSync(() => setText(next.text));
+    field.current.setSelectionRange(next.caret, next.caret);
     show(undefined);
   }
 
