@@ -18,6 +18,10 @@ test.for([
   ["Fix @ca|", "Fix @src/cart.js |"],
   ["Fix @src/ca|rt.js now", "Fix @src/cart.js |now"],
   ["(see @ca|)", "(see @src/cart.js|)"],
+  ["Fix @ca|rt now", "Fix @src/cart.js |now"],
+  ["Fix @ca|rounding now", "Fix @src/cart.js |rounding now"],
+  ["Is it in @ca|? Say so", "Is it in @src/cart.js|? Say so"],
+  ["Fix @ca|rt.js. Then stop", "Fix @src/cart.js|. Then stop"],
 ])("%s becomes %s", ([typed, expected]) => {
   const before = typed.replace("|", "");
   const { text, caret } = withPath(before, mentionAt(before, typed.indexOf("|")), "src/cart.js");

@@ -8,7 +8,8 @@ export interface Mention {
 export function mentionAt(text: string, caret: number): Mention | undefined {
   const query = /(?:^|[\s(])@([^\s@]{0,200})$/.exec(text.slice(Math.max(0, caret - 255), caret))?.[1];
   if (query === undefined) return undefined;
-  const rest = /^[^\s,;)]*/.exec(text.slice(caret))?.[0] ?? "";
+  // The marks that end a sentence are no part of it.
+  const rest = /^[^\s,;)]*[^\s,;).:!?"'`]/.exec(text.slice(caret, caret + 255))?.[0] ?? "";
   return { start: caret - query.length, end: caret + rest.length, query };
 }
 
@@ -21,9 +22,13 @@ export function meantPath(query: string, paths: string[]): string | undefined {
   });
 }
 
-/** The text with the whole mention replaced, and where the caret then goes. */
-export function withPath(text: string, { start, end }: Mention, path: string): { text: string; caret: number } {
-  const rest = text.slice(end);
-  const gap = /^[ ,;)]/.test(rest) ? "" : " ";
-  return { text: text.slice(0, start) + path + gap + rest, caret: start + path.length + (/^[,;)]/.test(rest) ? 0 : 1) };
+/** The text with the whole mention replaced, and where the caret then goes. A word that it was typed in front of stays. */
+export function withPath(text: string, { start, end, query }: Mention, path: string): { text: string; caret: number } {
+  const caret = start + query.length;
+  const isOneWord =
+    /[./]/.test(text.slice(caret, end)) || path.toLowerCase().includes(text.slice(start, end).toLowerCase());
+  const rest = text.slice(isOneWord ? end : caret);
+  const isClosed = /^[,;).:!?"'`]/.test(rest);
+  const gap = isClosed || rest.startsWith(" ") ? "" : " ";
+  return { text: text.slice(0, start) + path + gap + rest, caret: start + path.length + (isClosed ? 0 : 1) };
 }
