@@ -195,6 +195,16 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     expect(world.agent.prompts[2]).toBe("a.txt:1\n> one\nAbout line 1\n\na.txt:2\n> two\nAbout line 2");
     await expect(button(page, "Delete comment")).toHaveCount(0);
 
+    // An edit that is made in an editor while Rewind is open.
+    await button(page, "More actions").click();
+    await page.getByRole("menuitem", { name: "Rewind" }).click();
+    await page.getByRole("radio").last().check();
+    world.worktree().write({ "mine.txt": "By hand\n" });
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await expect(page.getByRole("dialog")).toContainText("takes away your own edits to mine.txt");
+    await button(page, "Go back").click();
+    world.worktree().git("clean", "--force");
+
     await button(page, "Commit message").click();
     await field(page, "Commit message").fill("Typed");
     await page.reload();

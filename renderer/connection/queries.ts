@@ -43,6 +43,8 @@ const UNANNOUNCED = new Set<unknown>([
   "integrations",
   "commandStatus",
   "history",
+  "turns",
+  "prPreview",
 ] satisfies OperationName[]);
 
 /** For when the user returns, or changes settings. */
