@@ -63,3 +63,17 @@ test("every reader follows a revert by hand, and a revert of an undo, and the ru
   await expectOutcome("reverted");
   expect(world.project.has("1a.txt")).toBe(false);
 });
+
+test("a revert by hand is followed though the run's commit was rebased first, as by a pull", async () => {
+  const world = createWorld();
+  const user = await userOf(world);
+  await user.run({ gates: [] });
+  world.project.git("checkout", "-b", "upstream", "HEAD^");
+  world.project.commit({ "theirs.txt": "" });
+  world.project.git("rebase", "upstream", "main");
+
+  world.project.git("revert", "--no-edit", "HEAD");
+  expect(await user.show()).toMatchObject({ outcome: "reverted" });
+  world.project.git("revert", "--no-edit", "HEAD");
+  expect(await user.show()).toMatchObject({ outcome: "merged" });
+});

@@ -45,12 +45,15 @@ export function revertedBy(message: string): string[] {
   return [...message.matchAll(/^\s*This reverts commit ([0-9a-f]{7,64})\b/gm)].map(([, commit = ""]) => commit);
 }
 
-/** Gives the commit of a branch that has reverted one since `since`, unless that revert was itself reverted. */
+/**
+ * Gives the commit of a branch that has reverted one since `since`, unless that revert was itself reverted. A commit
+ * that was rebased first is known by its trailer.
+ */
 export async function revertsOn(
   git: Git,
   branch: string,
   since: Date,
-): Promise<(commit: string) => string | undefined> {
+): Promise<(commit: string, trailer?: string) => string | undefined> {
   const options = ["-z", "--topo-order", "--no-show-signature", "--format=%H %B", `--since=${since.toISOString()}`];
   const search = ["log", ...options, "--fixed-strings", "--grep=This reverts commit", `refs/heads/${branch}`, "--"];
   const reverts: { target: string; by: string }[] = [];
@@ -60,5 +63,19 @@ export async function revertsOn(
     const by = entry.slice(0, entry.indexOf(" "));
     if (!revertOf(by)) reverts.push(...revertedBy(entry).map((target) => ({ target, by })));
   }
-  return revertOf;
+  const messages = await messagesOf(
+    git,
+    reverts.map(({ target }) => target),
+  );
+  return (commit, trailer) => {
+    const rebased = messages.filter((entry) => trailer && entry.split("\n").includes(trailer));
+    return [commit, ...rebased].map(revertOf).find(Boolean);
+  };
+}
+
+/** Each begins with its commit's id. A commit that git doesn't have is left out. */
+async function messagesOf(git: Git, commits: string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const options = ["-z", "--no-walk", "--ignore-missing", "--no-show-signature", "--format=%H%n%B", "--stdin"];
+  return git.fields(["log", ...options], { input: `${commits.join("\n")}\n`, expect: [0, 128] });
 }

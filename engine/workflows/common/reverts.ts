@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Run } from "../../contract/run.ts";
 import { commonDirOf } from "../../git/git-dirs.ts";
 import type { Git } from "../../git/git.ts";
+import { trailerOf } from "../../git/land.ts";
 import { revertsOn } from "../../git/revert.ts";
 import { stampOf } from "../../system/files.ts";
 
@@ -22,7 +23,7 @@ export async function asOnBase(git: Git, runs: Run[]): Promise<Run[]> {
     // Without git, the log's word stands.
     const revertOf = await revertsOn(git, base, new Date(oldest - CLOCK_SLACK_MS)).catch(() => () => undefined);
     for (const run of landed.filter((other) => other.base === base)) {
-      const revert_commit = revertOf(run.merged_commit ?? "") ?? null;
+      const revert_commit = revertOf(run.merged_commit ?? "", trailerOf(run.uuid)) ?? null;
       const isUndoReverted = run.revert_commit !== null && revertOf(run.revert_commit) !== undefined;
       if (run.outcome === "merged" && revert_commit) corrected.set(run, { ...run, outcome: "reverted", revert_commit });
       else if (isUndoReverted)
