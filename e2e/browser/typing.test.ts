@@ -73,8 +73,10 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     await field(page, "Follow-up").press("Control+Enter");
     await decoding.evaluate(({ release }) => release());
     const sending = await holdAnswer(page, /\/send$/);
+    const request = page.waitForRequest(/\/send$/);
     await button(page, "Send follow-up").click();
     await sending.reached;
+    expect((await request).postDataJSON()).not.toHaveProperty("comments");
     await page.evaluate(
       async (bytes) => {
         const parts = {

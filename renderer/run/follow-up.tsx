@@ -28,7 +28,9 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   useActionCommand(run, "follow_up", () => field.current?.focus());
 
   const send = useAction(async () => {
-    await seam.call("send", { run: run.id, text, images, comments: comments.written });
+    // An older Vibe that drives the run refuses any message that names comments.
+    const { written } = comments;
+    await seam.call("send", { run: run.id, text, images, comments: written.length > 0 ? written : undefined });
     forgetSent(textKey, text);
     forgetSent(imagesKey, images);
     comments.forgetSent();
