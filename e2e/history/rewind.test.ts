@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createLatch } from "../support/latch.ts";
 import type { Step } from "../support/scripted-agent.ts";
+import { userOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
 const FIRST: Step[] = [{ write: "note.txt", text: "one\n" }];
@@ -157,4 +158,18 @@ test("the turns say which is now, also among equal ones, and which hand edits ea
   await world.user.rewind(1);
 
   expect(await turns()).toEqual(["false", "true", "false", "false"]);
+});
+
+test("an edit that follows a cancelled turn is a hand edit, and the agent's own are not", async () => {
+  const world = createWorld({ script: { turns: [[{ write: "a.txt", text: "a" }, { wait: "written" }]] } });
+  const user = await userOf(world);
+  const handEdits = async () => (await user.call("turns", { run: "1a" }))[0].hand_edits;
+  await user.call("create", { prompt: "Write" });
+  await world.agent.reached("written");
+  expect(await handEdits()).toEqual([]);
+
+  await user.call("cancel", { run: "1a" });
+  world.worktree().write({ "mine.txt": "by hand" });
+
+  expect(await handEdits()).toEqual(["mine.txt"]);
 });
