@@ -61,10 +61,22 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     });
 
     // An image alone, and then a paste of text with an image while that is on its way.
+    // Until the image is read the box is empty, and yet its Ctrl+Enter must not merge.
+    await expect(button(page, "Merge")).toBeEnabled();
+    const decoding = await page.evaluateHandle(() => {
+      const { promise, resolve } = Promise.withResolvers<void>();
+      const decode = createImageBitmap;
+      Object.assign(window, { createImageBitmap: (file: Blob) => promise.then(() => decode(file)) });
+      return { release: resolve };
+    });
     await attach(IMAGES[0]);
+    await field(page, "Follow-up").press("Control+Enter");
+    await decoding.evaluate(({ release }) => release());
     const sending = await holdAnswer(page, /\/send$/);
+    const request = page.waitForRequest(/\/send$/);
     await button(page, "Send follow-up").click();
     await sending.reached;
+    expect((await request).postDataJSON()).not.toHaveProperty("comments");
     await page.evaluate(
       async (bytes) => {
         const parts = {
@@ -93,6 +105,8 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     await field(page, "Follow-up").fill("thanks @sam");
     await page.keyboard.press("Enter");
     await world.log().event("message_queued", { text: "thanks @sam" });
+    await expect(field(page, "Follow-up")).toHaveValue("");
+    await expect(page.getByRole("option")).toHaveCount(0);
 
     await page.getByRole("link", { name: "New task" }).click();
     await expect(field(page, "Task")).toHaveValue("Next");
@@ -182,6 +196,16 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     await world.log().gate(3);
     expect(world.agent.prompts[2]).toBe("a.txt:1\n> one\nAbout line 1\n\na.txt:2\n> two\nAbout line 2");
     await expect(button(page, "Delete comment")).toHaveCount(0);
+
+    // An edit that is made in an editor while Rewind is open.
+    await button(page, "More actions").click();
+    await page.getByRole("menuitem", { name: "Rewind" }).click();
+    await page.getByRole("radio").last().check();
+    world.worktree().write({ "mine.txt": "By hand\n" });
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await expect(page.getByRole("dialog")).toContainText("takes away your own edits to mine.txt");
+    await button(page, "Go back").click();
+    world.worktree().git("clean", "--force");
 
     await button(page, "Commit message").click();
     await field(page, "Commit message").fill("Typed");
