@@ -39,7 +39,7 @@ suite("the forms of the terminal UI", WHY_NO_TERMINAL, () => {
     await tui.choose("B raise and resume");
     await tui.shows(/Tokens +2000 +Spent: 1,200/);
     tui.type("x");
-    await tui.shows("Tokens: Give a number above 0");
+    await tui.shows("Tokens: Give a whole number above 0");
     tui.press("C-u");
     tui.type("5k");
     await tui.shows(/Budget: 1,200 of 5,000 tokens[^]*Merge into main\? 2 files/);

@@ -55,6 +55,7 @@ export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => v
         Open it as a draft
       </label>
       {message?.trim() && <p className="dim clip">The commit has your message: {firstLine(message)}</p>}
+      {preview.error && <Notice>Vibe can't tell which commits would be pushed. {preview.error.message}</Notice>}
       {warning && <Notice>{revealHidden(warning)}</Notice>}
       {unsent > 0 && <Notice>The agent has not seen your {count(unsent, "line comment")}.</Notice>}
     </FormDialog>

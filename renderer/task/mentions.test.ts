@@ -31,3 +31,8 @@ test.for([
 test("an address is no mention", () => {
   expect(mentionAt("me@example", 10)).toBeUndefined();
 });
+
+test("a folder that is mentioned is not taken for a file in it", () => {
+  expect(meantPath("src/", ["src/a.ts"])).toBeUndefined();
+  expect(meantPath("src/a", ["src/a.ts"])).toBe("src/a.ts");
+});

@@ -13,9 +13,10 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
   return { start: caret - query.length, end: caret + rest.length, query };
 }
 
-/** The path that a query plainly means, which Enter then takes. `@sam` may be a person, whatever files there are. */
+/** The path that a query plainly means, which Enter then takes. `@sam` may be a person, and `@src/` is a folder. */
 export function meantPath(query: string, paths: string[]): string | undefined {
   const wanted = query.toLowerCase();
+  if (wanted.endsWith("/")) return undefined;
   return paths.find((path) => {
     const name = path.toLowerCase().split("/").at(-1) ?? "";
     return /[./]/.test(wanted) ? path.toLowerCase().includes(wanted) : wanted !== "" && name.split(".")[0] === wanted;
