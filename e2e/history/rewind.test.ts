@@ -172,4 +172,8 @@ test("an edit that follows a cancelled turn is a hand edit, and the agent's own 
   world.worktree().write({ "mine.txt": "by hand" });
 
   expect(await handEdits()).toEqual(["mine.txt"]);
+
+  await user.call("rewind", { run: "1a", turn: 0 });
+  const checkpoints = world.log("1a").all("committed");
+  expect(checkpoints.map(({ cause }) => cause)).toEqual(["agent", "outside"]);
 });

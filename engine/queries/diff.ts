@@ -1,7 +1,6 @@
 import type { Diff, Parsed } from "../contract/operations.ts";
 import { isReady } from "../contract/parts/checkout.ts";
 import { lastEditor } from "../contract/parts/session.ts";
-import { canResume } from "../contract/run.ts";
 import { gate } from "../contract/stages/gate.ts";
 import { changedFiles, changedPaths } from "../git/diff.ts";
 import { generatedAmong } from "../git/generated.ts";
@@ -48,9 +47,7 @@ export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff
 /** The files that differ from the last checkpoint, unless that may be the agent's doing. */
 export async function editedByHand(runs: RunManager, ref: string): Promise<string[]> {
   const { run } = await runs.find(ref);
-  // A turn that is stopped makes its checkpoint, unless its host died.
-  const isSaved = canResume(run) && run.status !== "interrupted";
-  if (!run.head || (lastEditor(run) === "agent" && !isSaved)) return [];
+  if (!run.head || lastEditor(run) === "agent") return [];
   const { to } = await diffOf(runs, { run: ref, since: "base" });
   return changedPaths(runs.project.git, run.head, to ?? run.head);
 }

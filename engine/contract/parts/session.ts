@@ -5,7 +5,7 @@ import { LIMITS } from "../limits.ts";
 import type { Message, Run } from "../run.ts";
 import { CostCount, countCost, newCostCount, sharesAfter, usageAfter, withAgentLast } from "../spending.ts";
 import { CallId } from "../values.ts";
-import { definePart } from "./part.ts";
+import { definePart, type Before } from "./part.ts";
 
 export const session = definePart({
   name: "session",
@@ -13,6 +13,8 @@ export const session = definePart({
   state: {
     schema: z.object({
       turns: z.int(),
+      /** From a turn's start until its edits have been looked at. A host that dies in between leaves it set. */
+      has_unsaved_turn: z.boolean(),
       open_calls: z.array(CallId),
       builder_cost: CostCount,
       reviewer_cost: CostCount,
@@ -21,6 +23,7 @@ export const session = definePart({
     }),
     initial: {
       turns: 0,
+      has_unsaved_turn: false,
       open_calls: [],
       builder_cost: newCostCount(),
       reviewer_cost: newCostCount(),
@@ -49,7 +52,7 @@ export const session = definePart({
     },
     turn_started: ({ turn, messages }, { run }) => ({
       queue: run.queue.map((message) => (messages.includes(message.id) ? { ...message, sent: true } : message)),
-      state: { turns: turn },
+      state: { turns: turn, has_unsaved_turn: true },
     }),
     agent_text: (_event, { run }) => informed(run),
     agent_thought: (_event, { run }) => informed(run),
@@ -73,6 +76,12 @@ export const session = definePart({
       const queue = run.queue.filter(({ sent }) => !sent);
       return { ...informed(run), queue, state: run.phase === "build" ? { rewound_to: null } : {} };
     },
+    committed: saved,
+    validation_started: saved,
+    approval_requested: ({ kind }) => (kind === "permission" ? {} : saved()),
+    terminal_opened: saved,
+    paused: stopped,
+    run_finished: stopped,
     rewound: ({ turn }, { run }) => ({ queue: run.queue.filter(outlastsRewind), state: { rewound_to: turn } }),
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
     terminal_closed: (_event, { run }) =>
@@ -95,9 +104,18 @@ export function turnCount(run: Run): number {
   return session.stateOf(run).turns;
 }
 
-/** Whose edits the worktree may hold: the agent's, if a turn began and was not completed. */
-export function lastEditor({ queue }: Run): "agent" | "outside" {
-  return queue.some(({ sent }) => sent) ? "agent" : "outside";
+/** Whose edits the worktree may hold, beyond its last checkpoint. */
+export function lastEditor(run: Run): "agent" | "outside" {
+  return session.stateOf(run).has_unsaved_turn ? "agent" : "outside";
+}
+
+function saved(): { state: { has_unsaved_turn: boolean } } {
+  return { state: { has_unsaved_turn: false } };
+}
+
+/** A driver makes a checkpoint before it stops. A run that had none, such as an interrupted one, is as it was. */
+function stopped(_event: RunEvent, { run }: Before<object>): Partial<ReturnType<typeof saved>> {
+  return run.status === "running" || run.status === "waiting" ? saved() : {};
 }
 
 function taskQueued({ prompt, prompt_file, images }: EventOf<"run_created" | "draft_edited">): Pick<Run, "queue"> {
