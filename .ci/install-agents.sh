@@ -18,6 +18,10 @@ for name in npm_config_registry NPM_CONFIG_REGISTRY NODE_EXTRA_CA_CERTS {https,h
   [ -z "${!name:-}" ] || network+=("$name=${!name}")
 done
 
-for agent in claude codex gemini opencode qwen; do
+for agent in claude codex gemini opencode qwen copilot pi; do
   env -i "${network[@]}" HOME="$home" PATH="$home/bin" VIBE_DATA_DIR="$target" node "$vibe" agents install "$agent"
 done
+
+# pi needs a newer Node than Vibe does.
+[ -x "$target/node/bin/node" ] ||
+  micromamba create --yes --quiet --prefix "$target/node" --override-channels --channel conda-forge nodejs=24

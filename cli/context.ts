@@ -1,6 +1,7 @@
 import { VibeError } from "../engine/contract/errors.ts";
 import { withCommand, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
+import type { AgentCatalog } from "../engine/host/agent-catalog.ts";
 import type { Host } from "../engine/host/host.ts";
 import type { HostedProject } from "../engine/host/hosted-project.ts";
 import { shellWord } from "../engine/system/shell-word.ts";
@@ -36,6 +37,12 @@ export class Context {
   host(): Promise<Host> {
     this.#host ??= import("../engine/host/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
     return this.#host;
+  }
+
+  /** The user's agents, which need no project. */
+  async catalog(): Promise<Pick<AgentCatalog, "call">> {
+    const { catalog } = await this.host();
+    return { call: (name, input) => catalog.call(name, input, this.insideRun) };
   }
 
   async project(): Promise<HostedProject> {

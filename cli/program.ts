@@ -1,9 +1,11 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgents } from "./commands/agents.ts";
+import { addAsk } from "./commands/ask.ts";
 import { addBackground } from "./commands/background.ts";
 import { addBudget } from "./commands/budget.ts";
 import { addCompare } from "./commands/compare.ts";
+import { addSet } from "./commands/controls.ts";
 import { addAnswer, addApprove, addReject } from "./commands/decide.ts";
 import { addDemo } from "./commands/demo.ts";
 import { addDiff } from "./commands/diff.ts";
@@ -17,6 +19,7 @@ import { addLaunch, addLauncher } from "./commands/launch.ts";
 import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
 import { addOpen } from "./commands/open.ts";
+import { addSessions } from "./commands/origin.ts";
 import { addPr } from "./commands/pr.ts";
 import { addProfiles } from "./commands/profiles.ts";
 import { addPrune } from "./commands/prune.ts";
@@ -34,9 +37,22 @@ import { examples } from "./help.ts";
 
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
-  "Start work:": [addRun, addAdd, addStart],
+  "Start work:": [addRun, addAsk, addAdd, addStart, addSessions],
   "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
-  "Steer:": [addApprove, addPr, addReject, addAnswer, addSend, addQueue, addStop, addCancel, addResume, addBudget, addDiscard],
+  "Steer:": [
+    addApprove,
+    addPr,
+    addReject,
+    addAnswer,
+    addSend,
+    addQueue,
+    addStop,
+    addCancel,
+    addResume,
+    addSet,
+    addBudget,
+    addDiscard,
+  ],
   "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],

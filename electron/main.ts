@@ -22,7 +22,7 @@ const APP_ID = "dev.vibe.desktop";
 const Launch = z.object({ folder: z.string().nullable() }).catch({ folder: null });
 
 async function main(): Promise<void> {
-  const host = new Host(process.env);
+  const host = new Host(process.env).keepAgents();
   const folder = launchFolder();
 
   // The single-instance lock lives in userData, so there is one app for each data folder.

@@ -6,13 +6,12 @@ import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
 import { dim, green, mark, yellow } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
-
-const ID_HELP = 'an id or alias from "vibe agents"';
+import { addOwnAgents, ID_HELP } from "./own-agents.ts";
 
 export function addAgents(program: Command, context: Context): void {
   const agents = program
     .command("agents")
-    .summary("list the agents, and install one")
+    .summary("list, install or add agents, and sign in")
     .description("Lists the agents that Vibe knows, and where each is installed. One that is on your PATH is used.")
     .addHelpText("after", examples({ "vibe agents": "a table", "vibe agents install codex": "install one for Vibe" }))
     .action(async () => {
@@ -51,6 +50,8 @@ export function addAgents(program: Command, context: Context): void {
       const rows = models.map(({ id, name }) => [id, name].map(printableLine));
       context.output(models, () => (rows.length > 0 ? table(rows) : ["This agent offers no choice of model."]));
     });
+
+  addOwnAgents(agents, context);
 }
 
 function rowOf({ id, name, path, source, scripted, command, package: pinned }: AgentStatus): string[] {

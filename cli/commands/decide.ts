@@ -15,6 +15,7 @@ const CARRY_ON_HELP = "If no other process drives the run, this one carries it o
 interface ApproveFlags {
   approval?: string;
   always?: boolean;
+  prefix?: string;
   comment?: string;
   commitMessage?: string;
   file?: string;
@@ -26,6 +27,7 @@ export function addApprove(program: Command, context: Context): void {
     .argument("<ref>", REF_HELP)
     .option("--approval <id>", APPROVAL_HELP)
     .option("--always", "also allow this exact command in this project from now on")
+    .option("--prefix <words>", "likewise for every command that begins with these, unless it is chained or redirected")
     .option("--comment <text>", "a note to keep with the decision")
     .option("--commit-message <text>", "the message of the commit that lands")
     .option("--file <file>", "approve the spec or plan in this file, or on stdin with -, in place of the agent's")
@@ -36,12 +38,13 @@ export function addApprove(program: Command, context: Context): void {
       examples({
         "vibe approve 3a": "say yes once",
         "vibe approve 3a --always": "and don't ask for this command again",
+        'vibe approve 3a --prefix "npm test"': "nor for any that begins like it",
       }),
     )
-    .action(async (ref: string, { approval, always, comment, commitMessage, file }: ApproveFlags) => {
+    .action(async (ref: string, { approval, always, prefix, comment, commitMessage, file }: ApproveFlags) => {
       const { target, subject } = await chooseApproval(context, ref, approval);
       const text = file === undefined ? undefined : await readText([], file);
-      const input = { ...target, text, always, comment, commit_message: commitMessage };
+      const input = { ...target, text, always, prefix, comment, commit_message: commitMessage };
       await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
     });
 }
@@ -69,7 +72,13 @@ export function addAnswer(program: Command, context: Context): void {
     .option("--approval <id>", APPROVAL_HELP)
     .summary("answer an agent's question")
     .description('Answers the question that a run is waiting on. "vibe show" prints it, and "vibe reject" skips it.')
-    .addHelpText("after", examples({ "vibe answer 3a SQLite": "choose an option", 'vibe answer 3a 2 "" 1,3': "three fields, of which one is left out" }))
+    .addHelpText(
+      "after",
+      examples({
+        "vibe answer 3a SQLite": "choose an option",
+        'vibe answer 3a 2 "" 1,3': "three fields, of which one is left out",
+      }),
+    )
     .action(async (ref: string, answers: string[], { approval }: { approval?: string }) => {
       const { target, subject } = await chooseApproval(context, ref, approval);
       await drive(context, "answer", { ...target, answers }, { confirmation: `Answered: ${subject}` });

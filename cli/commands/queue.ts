@@ -28,10 +28,19 @@ export function addQueue(program: Command, context: Context): void {
     .option("--file <file>", FILE_HELP)
     .summary("read, edit, withdraw or hurry queued messages")
     .description("Prints the messages that the agent hasn't got yet, each with its id.")
-    .addHelpText("after", examples({ "vibe queue 3a": "read them", 'vibe queue 3a --edit m12 "Use Zustand"': "reword one" }))
+    .addHelpText(
+      "after",
+      examples({ "vibe queue 3a": "read them", 'vibe queue 3a --edit m12 "Use Zustand"': "reword one" }),
+    )
     .action(async (ref: string, words: string[], { edit, withdraw, now, file }: QueueFlags) => {
       if (!edit && (words.length > 0 || file)) throw context.usageError("A text goes with --edit");
-      if (now) return drive(context, "hurryMessage", { run: ref, message: now }, { confirmation: "It is on its way to the agent." });
+      if (now)
+        return drive(
+          context,
+          "hurryMessage",
+          { run: ref, message: now },
+          { confirmation: "It is on its way to the agent." },
+        );
       const seam = await context.seam();
       if (edit) await seam.call("editMessage", { run: ref, message: edit, text: await readText(words, file) });
       if (withdraw) await seam.call("withdrawMessage", { run: ref, message: withdraw });

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Entrant, Input } from "../../engine/contract/operations.ts";
-import { Gate, Permissions, Workflow } from "../../engine/contract/settings.ts";
+import { Gate, Workflow } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
 import { drive, race } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
@@ -9,8 +9,10 @@ import { freshNotices } from "../views/notices.ts";
 import { standing } from "../views/status.ts";
 import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
+import { withControlFlags, type ControlFlags } from "./controls.ts";
+import { agentOfSession, withOriginFlags, type OriginFlags } from "./origin.ts";
 
-interface TaskFlags extends BudgetFlags {
+interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
   agent?: string[];
   profile?: string[];
@@ -20,7 +22,7 @@ interface TaskFlags extends BudgetFlags {
   base?: string;
   check?: string[];
   gates?: Gate[];
-  permissions?: Permissions;
+  withChanges?: boolean;
 }
 
 interface FollowFlags {
@@ -41,6 +43,7 @@ export function addRun(program: Command, context: Context): void {
         'vibe run "Add a --verbose flag"': "use the project's settings",
         'vibe run "Fix #12" --check "npm test"': "name the checks",
         "vibe run --file task.md --detach": "leave it in the background",
+        'vibe run "Finish this" --with-changes': "begin with your uncommitted edits",
         'vibe run "Fix typos" --gates none': "merge without asking",
         'vibe run "Add SSO" --workflow full': "spec, plan, build and review",
         'vibe run "Fix #12" --agent claude --agent codex': "race two agents",
@@ -90,8 +93,8 @@ function withTaskFlags(command: Command): Command {
     .option("--base <branch>", "the branch to start from and merge into; origin/NAME uses your branch NAME")
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
-    .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));
-  return withBudgetFlags(command);
+    .option("--with-changes", "begin with your uncommitted edits, which then land with the run");
+  return withBudgetFlags(withOriginFlags(withControlFlags(command)));
 }
 
 function withFollowFlags(command: Command): Command {
@@ -99,10 +102,17 @@ function withFollowFlags(command: Command): Command {
 }
 
 async function taskOf(context: Context, words: string[], flags: TaskFlags): Promise<Input<"create"> | Input<"race">> {
-  const { reviewer, workflow, base, check: checks, gates, permissions } = flags;
+  const { reviewer, workflow, base, check: checks, gates, permissions, effort, option: options, from, session } = flags;
   const entrants = entrantsOf(context, flags);
+  const prompt = await readText(words, flags.file);
+  const owner = flags.agent ? undefined : await agentOfSession(context, session);
   const task = {
-    prompt: await readText(words, flags.file),
+    prompt,
+    effort,
+    options,
+    from,
+    session,
+    with_changes: flags.withChanges,
     reviewer,
     workflow,
     base,
@@ -111,7 +121,7 @@ async function taskOf(context: Context, words: string[], flags: TaskFlags): Prom
     permissions,
     budget: budgetOf(flags),
   };
-  return entrants.length > 1 ? { ...task, entrants } : { ...task, ...entrants[0] };
+  return entrants.length > 1 ? { ...task, entrants } : { ...task, ...entrants[0], ...(owner && { agent: owner }) };
 }
 
 /** A flag given once holds for every run. One given several times has a value for each. */

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { whyUnanswerable } from "../../engine/contract/later.ts";
+import { isEffort } from "../../engine/contract/offers.ts";
+import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { Context } from "../context.ts";
@@ -50,7 +52,7 @@ function promptLines({ prompt, title }: Run): string[] {
 
 function facts(run: Run): string[] {
   const model = run.session?.model ?? run.settings.model;
-  const optional = (text: string | null): string[] => (text ? [printableLine(text)] : []);
+  const optional = (text: string | null | undefined): string[] => (text ? [printableLine(text)] : []);
   const work = {
     Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
     Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
@@ -58,7 +60,10 @@ function facts(run: Run): string[] {
   const values: Record<string, string[]> = {
     Status: [inStatusColour(run, run.status)],
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
+    Effort: optional(run.settings.effort ?? run.options.find(isEffort)?.current),
     Base: optional(run.base),
+    "Carries on": optional(run.settings.from ?? run.settings.session),
+    "Carried on in": optional(run.carried_on_in.join(", ")),
     Branch: optional(run.status === "done" ? null : run.branch),
     Worktree: optional(run.worktree),
     // The merge gate lists them itself.
@@ -66,6 +71,8 @@ function facts(run: Run): string[] {
     Review: run.review ? [reviewSummary(run.review)] : [],
     "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status] ?? "[?]"} ${printableLine(content)}`),
     Spent: run.active_ms > 0 ? [spending(run)] : [],
+    Context: optional(describeContext(run)),
+    Limit: optional(describeUsageLimit(run)),
     Budget: describeBudget(run).map(printableLine),
   };
   return table(

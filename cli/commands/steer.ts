@@ -21,7 +21,12 @@ export function addSend(program: Command, context: Context): void {
     .addHelpText("after", examples({ 'vibe send 3a "Update the README too"': "also resumes a stopped run" }))
     .action(async (run: string, words: string[], { file, now }: { file?: string; now?: boolean }) => {
       const text = await readText(words, file);
-      await drive(context, "send", { run, text, now }, { confirmation: now ? "The follow-up is on its way to the agent." : "The follow-up is queued for the agent." });
+      await drive(
+        context,
+        "send",
+        { run, text, now },
+        { confirmation: now ? "The follow-up is on its way to the agent." : "The follow-up is queued for the agent." },
+      );
     });
 }
 

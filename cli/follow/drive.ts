@@ -1,5 +1,6 @@
 import type { Input } from "../../engine/contract/operations.ts";
-import { isActive, isAtGate, type Run } from "../../engine/contract/run.ts";
+import { hasIdleAgent } from "../../engine/contract/parts/session.ts";
+import { isActive, isAtGate, isAtRest, type Run } from "../../engine/contract/run.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import { print, printJson } from "../terminal/print.ts";
@@ -8,7 +9,8 @@ import { standing } from "../views/status.ts";
 import type { RaceOptions } from "./race.ts";
 
 /** The operations after which this process may be the one that drives the run. */
-export type DrivingName = "create" | "start" | "resume" | "approve" | "reject" | "answer" | "send" | "hurryMessage" | "budget" | "pr";
+export type DrivingName =
+  "create" | "ask" | "start" | "resume" | "approve" | "reject" | "answer" | "send" | "hurryMessage" | "budget" | "pr";
 
 interface DriveOptions {
   /** Whether to stay for a decision at a gate. */
@@ -38,7 +40,9 @@ export async function drive<Name extends DrivingName>(
   onApplied?.(after);
   if (confirmation && !context.json) print([printable(confirmation)]);
 
-  if (!before || hosted.owns(after.id)) {
+  // A host that only keeps the agent up wasn't driving the run, so this command still sees it to its next stop.
+  const isSetGoing = before && isAtRest(before) && hasIdleAgent(before) && isActive(after);
+  if (!before || hosted.owns(after.id) || isSetGoing) {
     await follow(context, { hosted, before, after, wait });
     return;
   }

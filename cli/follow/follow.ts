@@ -2,8 +2,9 @@ import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
+import { hasIdleAgent } from "../../engine/contract/parts/session.ts";
 import { hasWon } from "../../engine/contract/race.ts";
-import { isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
+import { isActive, isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
 import type { HostedProject } from "../../engine/host/hosted-project.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
@@ -30,16 +31,18 @@ setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
 
 const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
-/** Shows a run that this process drives until it stops. Then lets go of it, and sets the exit code. */
+/** Shows a run that this process drives, or has set going, until it stops. Then lets go of it, and sets the exit code. */
 export async function follow(context: Context, { hosted, before, after, wait, decide }: Following): Promise<Run> {
   const seam = hosted.seam("cli", context.insideRun);
   const leave = new AbortController();
+  const isElsewhere = before !== undefined && hasIdleAgent(before) && !hosted.owns(after.id);
+  let latest = after;
   let cancelling: Promise<unknown> | undefined;
   const isCancelling = (): boolean => cancelling !== undefined;
   const handlers: SignalHandlers = {
     terminate: () => leave.abort(),
     interrupt: () => {
-      if (!hosted.working().some(({ id }) => id === after.id)) return leave.abort();
+      if (!(isElsewhere ? isWorking(latest) : hosted.working().some(({ id }) => id === after.id))) return leave.abort();
       cancelling ??= seam.call("cancel", { run: after.id }).catch((error: unknown) => warn(messageOf(error)));
     },
   };
@@ -62,11 +65,13 @@ export async function follow(context: Context, { hosted, before, after, wait, de
     return shown ?? after;
   }
 
-  /** True if it left the run at a gate, from where any later event is another process's doing. */
+  /** True if it left the run at a stop, from where any later event is another process's doing. */
   async function watch(): Promise<boolean> {
     for await (const envelopes of seam.subscribe(after.id, before?.seq ?? 0, leave.signal)) {
       const run = show(envelopes);
       if (run.seq < after.seq) continue;
+      latest = run;
+      if (isElsewhere && !isActive(run)) return true;
       if (isAtGate(run) && !wait) {
         if (await hosted.leaveAtGate(run.id)) return true;
         continue;
@@ -85,7 +90,7 @@ export async function follow(context: Context, { hosted, before, after, wait, de
     return isWorking(run) ? seam.call("show", { run: run.id }) : run;
   }
 
-  void hosted.released(after.id).then(() => leave.abort());
+  if (!isElsewhere) void hosted.released(after.id).then(() => leave.abort());
   const leftAtGate = await watch();
   if (hosted.owns(after.id)) await context.close();
   const run = leftAtGate && shown ? shown : await showTheRest();

@@ -1,4 +1,5 @@
 import { answersTo, questionOf, type ActionId } from "../../engine/contract/actions.ts";
+import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
 import { messageOf, VibeError } from "../../engine/contract/errors.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -19,6 +20,7 @@ const ANSWER_WORDS: Partial<Record<ActionId, string>> = {
   answer: "answer",
   reject: "no",
   always_allow: "always",
+  allow_similar: "similar",
   edit_document: "edit",
   pull_request: "pull request",
 };
@@ -68,6 +70,17 @@ export async function askApproval(asking: Asking): Promise<Ending> {
       await seam.call("approve", { ...target, always: choice === "always" });
       return "decided";
     }
+    if (choice === "similar") {
+      const proposed = proposedPrefix(approval.command ?? "") ?? "";
+      const words = await screen.ask(
+        [],
+        `Always allow commands that begin with (Enter takes ${printableLine(proposed)}): `,
+        signal,
+      );
+      if (typeof words !== "string") return words;
+      await seam.call("approve", { ...target, prefix: words.trim() || proposed });
+      return "decided";
+    }
     if (choice === "pull request") {
       await seam.call("pr", target);
       return "decided";
@@ -102,7 +115,9 @@ async function askFields({ screen, seam, run, approval, signal, label }: Asking)
     }
     const isSkipped = fields.length > 0 ? answers.join("") === "" : !/^y(es)?$/i.test(answers.join(""));
     try {
-      await (isSkipped ? seam.call("reject", target) : seam.call("answer", { ...target, answers: answers.slice(0, fields.length) }));
+      await (isSkipped
+        ? seam.call("reject", target)
+        : seam.call("answer", { ...target, answers: answers.slice(0, fields.length) }));
       return "decided";
     } catch (error) {
       if (VibeError.from(error).code !== "invalid_input") throw error;

@@ -1,5 +1,5 @@
 import type { Envelope } from "../../engine/contract/events.ts";
-import type { Approval, Run } from "../../engine/contract/run.ts";
+import { isQuestion, type Approval, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { Row } from "../../engine/contract/timeline/rows.ts";
 import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
@@ -59,7 +59,9 @@ export class RunView implements View {
   event(envelope: Envelope, run: Run, before: Run | undefined): void {
     this.#run = run;
     if (hasBegun(run, before)) {
-      const where = `${run.agent} on ${run.branch}, from ${run.base}`;
+      const where = isQuestion(run)
+        ? `${run.agent}, reading ${run.base}`
+        : `${run.agent} on ${run.branch}, from ${run.base}`;
       this.#transcript.write([bold(printableLine(`${run.id}: ${run.title}`)), dim(printableLine(where)), ""]);
     }
     this.#transcript.add(envelope);

@@ -5,6 +5,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import type { App } from "./app.ts";
 import { confirmation } from "./dialogs.ts";
 import { answer, changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
+import { allowSimilar, carryOn, changeControls } from "./agent-forms.ts";
 import { newTask } from "./new-task.ts";
 
 /** Something that one key does now. It is bound to the run and the approval that were on the screen. */
@@ -29,12 +30,15 @@ export const BINDINGS: Record<ActionId, Binding> = {
   answer: { key: "a", perform: answer },
   reject: { key: "r", perform: reject },
   always_allow: { key: "A", perform: approve },
+  allow_similar: { key: "P", perform: allowSimilar },
   edit_document: { key: "e", perform: editDocument },
   start: { key: "s", perform: ({ seam }, { id }) => seam.call("start", { run: id }) },
   edit: { key: "e", perform: editDraft },
   sign_in: { key: "i", perform: launch },
   resume: { key: "s", perform: ({ seam }, { id }) => seam.call("resume", { run: id }) },
   follow_up: { key: "f", perform: followUp },
+  carry_on: { key: "N", perform: carryOn },
+  controls: { key: "m", perform: changeControls },
   send_now: { key: "F", perform: followUp },
   stop: { key: "S", perform: (app, { id }) => app.during(`Stopping ${id}…`, app.seam.call("stop", { run: id })) },
   cancel: { key: "c", perform: (app, { id }) => app.during(`Cancelling ${id}…`, app.seam.call("cancel", { run: id })) },

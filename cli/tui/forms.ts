@@ -30,8 +30,11 @@ export function reject(app: App, run: Run, { approval = "" }: RunAction): void {
   };
   const { kind = "merge" } = run.approvals[0] ?? {};
   const words = isRequest(kind)
-      ? { title: `${kind === "question" ? "Skip the question" : "Deny the request"} of ${run.id}`, placeholder: "Tell the agent why, or leave this empty" }
-      : { title: `What should change in ${run.id}?`, placeholder: "With no reason, the run pauses" };
+    ? {
+        title: `${kind === "question" ? "Skip the question" : "Deny the request"} of ${run.id}`,
+        placeholder: "Tell the agent why, or leave this empty",
+      }
+    : { title: `What should change in ${run.id}?`, placeholder: "With no reason, the run pauses" };
   app.ask(prompt({ ...words, verb: "send", field, accept }));
 }
 
@@ -40,9 +43,12 @@ export function answer(app: App, run: Run, { approval = "" }: RunAction): void {
   const entries = fields.map((field) => ({
     label: printableLine(firstLine(field.title, 24)),
     field: app.field(`answer ${run.id} ${approval} ${field.name}`),
-    placeholder: optionsOf(field).map(({ label }, index) => `${index + 1} ${label}`).join(", "),
+    placeholder: optionsOf(field)
+      .map(({ label }, index) => `${index + 1} ${label}`)
+      .join(", "),
   }));
-  const accept = (): Promise<Run> => app.seam.call("answer", { run: run.id, approval, answers: entries.map(({ field }) => field.text) });
+  const accept = (): Promise<Run> =>
+    app.seam.call("answer", { run: run.id, approval, answers: entries.map(({ field }) => field.text) });
   app.ask(form({ title, detail: fields.map(wordsOfField).join(" "), verb: "answer", entries, accept }));
 }
 

@@ -15,10 +15,16 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
   if (approval.kind === "permission") {
     const asker = run.phase === "review" ? "The reviewer" : "The agent";
     const heading = approval.command ? `${asker} wants to run:` : `${asker} asks: ${printableLine(approval.title)}`;
-    return [yellow(bold(heading)), ...indent(await requestLines(seam, run, approval))];
+    const explanation = approval.explanation
+      ? printableLines(`It says: ${approval.explanation}`).map((line) => dim(line))
+      : [];
+    return [yellow(bold(heading)), ...indent([...(await requestLines(seam, run, approval)), ...explanation])];
   }
   if (approval.kind === "question") {
-    return [...printableLines(approval.title).map((line) => yellow(bold(line))), ...indent((approval.fields ?? []).flatMap(fieldLines))];
+    return [
+      ...printableLines(approval.title).map((line) => yellow(bold(line))),
+      ...indent((approval.fields ?? []).flatMap(fieldLines)),
+    ];
   }
   if (approval.kind !== "merge") {
     return [
@@ -42,9 +48,18 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
 }
 
 function fieldLines(field: QuestionField): string[] {
-  const options = optionsOf(field).map(({ label, description }, index) => `${index + 1}  ${printableLine(label)}${description ? dim(`  ${printableLine(description)}`) : ""}`);
-  const hints = [field.type === "choices" && "Any number, with commas between.", options.length > 0 && field.other && "Or your own words."];
-  return [...printableLines(wordsOfField(field)), ...indent([...options, ...hints.flatMap((hint) => (hint ? dim(hint) : []))])];
+  const options = optionsOf(field).map(
+    ({ label, description }, index) =>
+      `${index + 1}  ${printableLine(label)}${description ? dim(`  ${printableLine(description)}`) : ""}`,
+  );
+  const hints = [
+    field.type === "choices" && "Any number, with commas between.",
+    options.length > 0 && field.other && "Or your own words.",
+  ];
+  return [
+    ...printableLines(wordsOfField(field)),
+    ...indent([...options, ...hints.flatMap((hint) => (hint ? dim(hint) : []))]),
+  ];
 }
 
 export function warningLines(approval: Approval, race?: Run[]): string[] {

@@ -1,7 +1,10 @@
 import { actionsOf, type ActionId, type RunAction, type Circumstances } from "../../engine/contract/actions.ts";
+import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
+import { bringingQuestion } from "../../engine/contract/forms.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { isRequest } from "../../engine/contract/values.ts";
+import { shellWord } from "../../engine/system/shell-word.ts";
 
 /** Commands without their `vibe`, and what each does. */
 export type Steps = Record<string, string>;
@@ -10,8 +13,11 @@ export type Steps = Record<string, string>;
 export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => string | string[]) | null> = {
   approve: ({ id }) => `approve ${id}`,
   answer: ({ id, approvals }) => `answer ${id}${" TEXT".repeat(approvals[0]?.fields?.length ?? 0)}`,
-  reject: ({ id, approvals: [approval] }) => `reject ${id}${approval && isRequest(approval.kind) ? "" : " --reason TEXT"}`,
+  reject: ({ id, approvals: [approval] }) =>
+    `reject ${id}${approval && isRequest(approval.kind) ? "" : " --reason TEXT"}`,
   always_allow: ({ id }) => `approve ${id} --always`,
+  allow_similar: ({ id, approvals }) =>
+    `approve ${id} --prefix ${shellWord(proposedPrefix(approvals[0]?.command ?? "") ?? "")}`,
   edit_document: ({ id }) => `approve ${id} --file FILE`,
   start: ({ id }) => `start ${id}`,
   // A draft is one command, which is as quickly typed again.
@@ -19,6 +25,11 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   sign_in: ({ id }) => `launch --run ${id} --sign-in`,
   resume: ({ id }) => `resume ${id}`,
   follow_up: ({ id }) => `send ${id} TEXT`,
+  carry_on: (run) => [
+    `run --from ${run.id} TEXT`,
+    ...(bringingQuestion(run) ? [`run --from ${run.id} --with-changes TEXT`] : []),
+  ],
+  controls: ({ id }) => `set ${id}`,
   send_now: ({ id }) => `send ${id} TEXT --now`,
   stop: ({ id }) => `stop ${id}`,
   cancel: ({ id }) => `cancel ${id}`,
@@ -53,7 +64,12 @@ export function raceSteps(race: Run[]): Steps {
 function stepsOf(run: Run, circumstances: Circumstances, wanted: (action: RunAction) => boolean): Steps {
   const actions = actionsOf(run, circumstances).filter(wanted);
   const steps = actions.flatMap(({ id, meaning }) =>
-    [COMMANDS[id]?.(run, circumstances.race ?? []) ?? []].flat().map((command) => [command, meaning]),
+    [COMMANDS[id]?.(run, circumstances.race ?? []) ?? []]
+      .flat()
+      .map((command) => [
+        command,
+        command.includes("--with-changes") ? "and with your uncommitted edits, which it saw" : meaning,
+      ]),
   );
   return { ...(actions[0]?.approval && readingStep(run)), ...Object.fromEntries(steps) };
 }

@@ -1,7 +1,7 @@
 import type { Envelope } from "../../engine/contract/events.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { callWords, isSettled, markOf, wordsOf } from "../../engine/contract/timeline/rows.ts";
+import { callWords, isSettled, markOf, parentOf, wordsOf } from "../../engine/contract/timeline/rows.ts";
 import type { CallRow, MessageRow, NoteRow, Row } from "../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
 import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
@@ -62,7 +62,8 @@ export class Transcript {
   /** The words beside the spinner. */
   activity(run: Run): string {
     if (run.status === "queued" || isAtGate(run)) return printableLine(describeStatus(run));
-    if (run.status === "waiting") return run.approvals[0]?.kind === "question" ? "Waiting for your answer" : "Waiting for permission";
+    if (run.status === "waiting")
+      return run.approvals[0]?.kind === "question" ? "Waiting for your answer" : "Waiting for permission";
     const step = run.phase === "build" ? run.todo.find(({ status }) => status === "in_progress") : undefined;
     return printableLine(firstLine(this.#timeline.busyWith ?? step?.content ?? describeStatus(run), 60));
   }
@@ -73,7 +74,7 @@ export class Transcript {
       this.#page.stream(row.text);
       this.#last = "text";
     } else if (row.type === "thought" || row.type === "reply" || (row.type === "call" && row.source === "tool")) {
-      this.write(indent(linesOf(row, run)));
+      this.write(indent(linesOf(row, run), parentOf(row) ? 4 : 2));
       this.#last = "step";
     } else {
       this.endTurn();
@@ -90,6 +91,8 @@ function linesOf(row: Row, run: string): string[] {
     case "reply":
     case "handover":
       return [`${mark} ${dim(printableLine(wordsOf(row)))}`];
+    case "image":
+      return [`${mark} ${dim(printableLine(`${wordsOf(row)}: ${row.image.file}`))}`];
     case "message":
       return messageLines(row);
     case "call":
@@ -108,10 +111,13 @@ function messageLines({ caption, text, text_file: file }: MessageRow): string[] 
 }
 
 function callLines(mark: string, row: CallRow, run: string): string[] {
-  const { source, changes, state, durationMs, failure } = row;
+  const { source, changes, state, durationMs, failure, images = [] } = row;
   const words = printableLine(callWords(row).join(""));
   if (source === "tool")
-    return [`${mark} ${dim(words)}${changes && state === "passed" ? ` ${lineCounts(changes)}` : ""}`];
+    return [
+      `${mark} ${dim(words)}${changes && state === "passed" ? ` ${lineCounts(changes)}` : ""}`,
+      ...indent(images.map(({ file }) => dim(printableLine(`An image: ${file}`)))),
+    ];
   const line = `${mark} ${words}${durationMs === undefined ? "" : ` ${dim(formatDuration(durationMs))}`}`;
   if (failure === undefined) return [line];
   const output = withoutColours(failure).trimEnd();

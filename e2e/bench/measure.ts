@@ -83,6 +83,17 @@ export function reportRatio(work: string, key: keyof Cost, own: Cost, reference:
   );
 }
 
+export function reportMargin(work: string, own: Cost, reference: Cost, mostSeconds: number): void {
+  const more = own.seconds - reference.seconds;
+  row(
+    work,
+    `${figure(own.seconds)} s (+${more.toFixed(2)} s)`,
+    `${figure(reference.seconds)} s`,
+    `+${mostSeconds} s`,
+    more <= mostSeconds,
+  );
+}
+
 export function reportLimit(work: string, ms: number, mostMs: number): void {
   row(work, `${figure(ms)} ms`, "", `${figure(mostMs)} ms`, ms <= mostMs);
 }

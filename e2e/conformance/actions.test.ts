@@ -40,7 +40,14 @@ test("the runs are in every status, and have every action between them", () => {
 
 test("an interface lacks only these", () => {
   expect(lacking(CLI_COMMANDS)).toEqual(["edit"]);
-  expect(lacking(EDITOR_COMMANDS)).toEqual(["always_allow", "edit_document", "edit", "compare"]);
+  expect(lacking(EDITOR_COMMANDS)).toEqual([
+    "always_allow",
+    "allow_similar",
+    "edit_document",
+    "edit",
+    "compare",
+    "controls",
+  ]);
   expect(ACTION_IDS.filter((id) => TRAY_ACTIONS[id])).toEqual(["approve", "reject"]);
 });
 

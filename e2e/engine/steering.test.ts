@@ -1,174 +1,179 @@
-import { describe, expect, test } from "vitest";
-import { createLatch } from "../support/latch.ts";
+import { expect, test } from "vitest";
+import { queuedMessages } from "../../engine/contract/timeline/timeline.ts";
+import type { Script, Step } from "../support/scripted-agent.ts";
+import { userOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
-const write = (text: string) => ({ write: "a.txt", text });
+const WRITE: Step = { write: "a.txt", text: "a" };
+const HELD: Step[] = [{ say: "Using Redux." }, { wait: "working" }];
 
-describe("a follow-up", () => {
-  test("sent mid-turn is the agent's next turn, before any gate", async () => {
-    const world = createWorld({ script: { turns: [[write("one"), { wait: "go" }], [write("two")]] } });
-    await (await world.host()).call("create", { prompt: "Write one" });
-    await world.agent.reached("go");
+async function inTurn(script: Script, entry: object = {}) {
+  const world = createWorld({ script: { turns: [[...HELD, WRITE], [WRITE]], ...script } });
+  world.data.write({ "agents.json": { agents: [{ id: "scripted", acp: { ...world.agent.acp, ...entry } }] } });
+  const user = await userOf(world);
+  await user.call("create", { prompt: "Add a store" });
+  await world.agent.reached("working");
+  return { world, user, log: world.log() };
+}
 
-    await world.user.call("send", { run: "1a", text: "Make it two" });
-    world.agent.signal("go");
+test("a message sent now reaches an agent that offers it inside its turn, and only once", async () => {
+  const { world, user, log } = await inTurn({ steering: "injected" });
 
-    const { commit } = await world.log().gate();
-    expect(world.agent.prompts[1]).toContain("Make it two");
-    expect(world.agent.prompts[1]).not.toContain("Write one");
-    expect(world.project.git("show", `${commit}:a.txt`)).toBe("two");
-    expect(world.agent.received("start")).toHaveLength(1);
-  });
+  await user.call("send", { run: "1a", text: "STOP, not Redux", now: true });
+  await log.event("message_steered");
+  world.agent.signal("working");
+  await log.gate();
 
-  test("sent during the checks is done before anything lands", async () => {
-    const world = createWorld({ script: { turns: [[write("one")], [write("two")]] } });
-    const latch = createLatch(world);
-    const running = world.user.run({ prompt: "Write one", checks: [latch.command], gates: [] });
-    await latch.reached();
-
-    await world.user.call("send", { run: "1a", text: "Make it two" });
-    latch.open();
-
-    await running;
-    expect(world.project.read("a.txt")).toBe("two");
-  });
-
-  test("sent at the gate withdraws it, so that the old approval can't land the new work", async () => {
-    const world = createWorld({ script: { turns: [[write("one")], [write("two")]] } });
-    await world.user.run({ prompt: "Write one" });
-    const { approval } = await world.log().gate();
-
-    await world.user.send("Make it two");
-
-    expect(world.log().all("approval_resolved")).toMatchObject([{ approval, withdrawn: true }]);
-    await expect(world.user.approve("1a", { approval })).rejects.toMatchObject({ code: "already_decided" });
-    expect(world.log().state.status).toBe("waiting");
-    expect(world.landings()).toEqual([]);
-  });
-
-  test("answers an agent that asked a question and changed nothing", async () => {
-    const world = createWorld({ script: { turns: [[{ say: "Which file do you mean?" }], [write("one")]] } });
-
-    expect(await world.user.run({ prompt: "Change the file" })).toMatchObject({ status: "paused" });
-    expect(world.log().state).toMatchObject({ status: "paused", reason_code: "no_changes" });
-    expect(world.log().state.reason).toContain("Which file do you mean?");
-
-    await world.user.send("a.txt");
-    expect(world.log().state.status).toBe("waiting");
-  });
-
-  test("is refused once the run is done", async () => {
-    const world = createWorld();
-    await world.user.run({ prompt: "Write a file", gates: [] });
-
-    await expect(world.user.send("More")).rejects.toMatchObject({ code: "wrong_state" });
-  });
+  expect(world.agent.received("_session/steering")).toMatchObject([
+    { prompt: [{ text: "STOP, not Redux" }], _meta: { steering: { idleBehavior: "promptRequired" } } },
+  ]);
+  expect(world.agent.prompts).toHaveLength(1);
 });
 
-describe("a rejection", () => {
-  test("gives its reason to the agent, and the gate comes again with what changed since", async () => {
-    const world = createWorld({ script: { turns: [[write("one")], [{ write: "b.txt", text: "test" }]] } });
-    await world.user.run({ prompt: "Write one" });
+test("an agent that fetches its messages gets them between its tools", async () => {
+  const { world, user, log } = await inTurn(
+    { turns: [[...HELD, { request: "own/pull" }, WRITE]] },
+    { pulls_messages: "own/pull" },
+  );
 
-    expect(await world.user.reject("1a", { reason: "Add a test" })).toMatchObject({ status: "waiting" });
+  await user.call("send", { run: "1a", text: "STOP, not Redux", now: true });
+  world.agent.signal("working");
+  await log.gate();
 
-    expect(world.agent.prompts[1]).toContain("Add a test");
-    expect(await world.log().gate(2)).toMatchObject({ changes: { files: 2 } });
-    expect(await world.user.changed("review")).toEqual(["b.txt"]);
-  });
-
-  test("gives line comments to the agent with their place and code", async () => {
-    const world = createWorld();
-    const host = await world.host();
-    await host.call("create", { prompt: "Write a file" });
-    const { approval } = await world.log().gate();
-
-    const comment = { path: "1a.txt", line: 1, side: "new", code: "done", text: "Say more" } as const;
-    await host.call("reject", { run: "1a", approval, comments: [comment] });
-
-    await world.log().gate(2);
-    expect(world.agent.prompts[1]).toMatch(/1a\.txt.*1.*done.*Say more/s);
-  });
-
-  test("with no reason pauses for the user's own edits", async () => {
-    const world = createWorld();
-    await world.user.run({ prompt: "Write a file" });
-    await world.user.reject();
-    expect(world.log().state).toMatchObject({ status: "paused", reason_code: "rejected" });
-
-    world.worktree().write({ "1a.txt": "mine\n" });
-    await world.user.resume();
-    await world.user.approve();
-
-    expect(world.project.read("1a.txt")).toBe("mine\n");
-    expect(world.agent.prompts).toHaveLength(1);
-  });
+  expect(world.agent.received("result")).toEqual([
+    { items: [{ content: [{ type: "text", text: "STOP, not Redux" }] }] },
+  ]);
+  expect(world.agent.prompts).toHaveLength(1);
 });
 
-describe("cancelling", () => {
-  test("with follow-ups queued stays stopped, and keeps them for a resume", async () => {
-    const world = createWorld({ script: { turns: [[write("one"), { wait: "never" }]] } });
-    const host = await world.host();
-    await host.call("create", { prompt: "Write one" });
-    await world.agent.reached("never");
-    await host.call("send", { run: "1a", text: "Then two" });
+test.for([{}, { steering: "failed" }, { stubborn: true }] as Script[])(
+  "with %j the turn is stopped, and the next has only the message",
+  async (script) => {
+    const { world, user, log } = await inTurn(script);
 
-    expect(await host.call("cancel", { run: "1a" })).toMatchObject({ status: "cancelled" });
-    await host.close();
+    await user.call("send", { run: "1a", text: "STOP, not Redux", now: true });
+    await log.gate();
 
-    expect(world.log().types.at(-1)).toBe("run_finished");
-    expect(world.agent.received("session/cancel")).toHaveLength(1);
-    expect(world.agent.prompts).toHaveLength(1);
+    expect(log.all("turn_finished")).toMatchObject([{ stopped: true }, { complete: true }]);
+    expect(world.agent.prompts[1]).toBe("STOP, not Redux");
+  },
+);
 
-    await world.user.resume();
-    expect(world.agent.prompts[1]).toContain("Then two");
-  });
+test.for(["stop", "cancel"] as const)(
+  "after a person's %s, the agent keeps its conversation and isn't told to finish",
+  async (name) => {
+    const { world, user, log } = await inTurn({});
 
-  test("kills an agent that ignores it, and all that the agent started", async () => {
-    const ignoring = "trap '' TERM; while :; do sleep 1; done";
-    const world = createWorld({
-      script: { stubborn: true, turns: [[{ daemon: ignoring }, { tool: "Think", open: true }, { wait: "never" }]] },
-    });
-    const host = await world.host();
-    await host.call("create", { prompt: "Hang" });
-    await world.agent.reached("never");
+    const stopped = await user.call(name, { run: "1a" });
+    await user.send("Use Zustand");
 
-    expect((await world.user.cancel()).status).toBe("cancelled");
+    expect([stopped.status, stopped.reason_code]).toEqual(
+      name === "stop" ? ["paused", "stopped"] : ["cancelled", null],
+    );
+    expect(world.agent.prompts[1]).toBe("Use Zustand");
+    expect(log.state.session?.memory).toBe("resumed");
+    await expect(user.call("stop", { run: "1a" })).rejects.toThrow("not in a turn");
+  },
+);
 
-    expect(world.processes()).toEqual([]);
-    expect(world.log().all("tool_returned")).toMatchObject([{ abandoned: true }]);
-  });
+test("queued messages can be edited, withdrawn and sent now, until the agent has them", async () => {
+  const { world, user, log } = await inTurn({ steering: "injected" });
+  for (const text of ["One", "Two", "Three"]) await user.call("send", { run: "1a", text });
+  const [one, two, three] = queuedMessages(log.state).map(({ id }) => ({ run: "1a", message: id }));
 
-  test("answers an open permission request as cancelled", async () => {
-    const world = createWorld({ script: { turns: [[{ run: "touch ran", ask: true }]] } });
-    await (await world.host()).call("create", { prompt: "Ask" });
-    await world.log().permission();
+  await user.call("editMessage", { ...one, text: "First" });
+  await user.call("withdrawMessage", two);
+  await user.call("hurryMessage", three);
+  await log.event("message_steered");
+  await expect(user.call("withdrawMessage", three)).rejects.toThrow("may have it already");
+  world.agent.signal("working");
+  await log.gate();
 
-    await world.user.cancel();
+  expect(world.agent.received("_session/steering")).toMatchObject([{ prompt: [{ text: "Three" }] }]);
+  expect(world.agent.prompts.slice(1)).toEqual(["First"]);
+  expect((await user.call("brief", { run: "1a" })).text).toMatch(/Later requests\s+First\s+Three\s/);
+});
 
-    expect(world.agent.answers).toEqual(["cancelled"]);
-    expect(world.log().all("approval_resolved")).toMatchObject([{ withdrawn: true }]);
-  });
+test("a slash command has a turn to itself, with nothing before or after it", async () => {
+  const { world, user, log } = await inTurn({ steering: "injected" });
+  for (const text of ["One", "Two", "/compact briefly", "Three"]) await user.call("send", { run: "1a", text });
+  world.agent.signal("working");
+  await log.gate();
 
-  test("stops an agent that is still starting", async () => {
-    const world = createWorld({ script: { before: { initialize: [{ wait: "never" }] } } });
-    const running = world.user.run({ prompt: "Hang" });
-    await world.agent.reached("never");
+  expect(world.agent.prompts.slice(1)).toEqual(["One\n\n---\n\nTwo", "/compact briefly", "Three"]);
+});
 
-    await world.user.cancel();
+test("a brief and a note of a rewind wait for the turn after a command", async () => {
+  const world = createWorld({ script: { reopen: "neither", turns: [[WRITE], [{ write: "b.txt", text: "b" }]] } });
+  await world.user.run();
+  await world.user.send("More");
+  await world.user.rewind(1);
 
-    expect(await running).toMatchObject({ status: "cancelled" });
-    expect(world.processes()).toEqual([]);
-  });
+  await world.user.send("/review");
+  await world.user.send("Go on");
 
-  test("at the gate withdraws it, and resuming asks again with no new turn", async () => {
-    const world = createWorld();
-    await world.user.run({ prompt: "Write a file" });
+  expect(world.agent.prompts[2]).toBe("/review");
+  expect(world.agent.prompts[3]).toMatch(/taking over a task[^]*after turn 1[^]*Go on/);
+});
 
-    expect(await world.user.cancel()).toMatchObject({ status: "cancelled", approvals: [] });
-    await world.user.resume();
+test("the agent's commands are listed for its project, less those that its entry hides", async () => {
+  const commands = [
+    { name: "fix", description: "Fix an issue", input: { hint: "number" } },
+    { name: "logout", description: "" },
+  ];
+  const { user } = await inTurn({ commands }, { hidden_commands: ["logout"] });
 
-    expect(world.log().state.approvals).toMatchObject([{ kind: "merge" }]);
-    expect(world.agent.prompts).toHaveLength(1);
-  });
+  await expect
+    .poll(() => user.call("commands", { agent: "scripted" }))
+    .toEqual([{ name: "fix", description: "Fix an issue", hint: "number" }]);
+});
+
+const QUESTION: Step = {
+  request: "elicitation/create",
+  params: {
+    mode: "form",
+    message: "Which database?",
+    requestedSchema: {
+      type: "object",
+      properties: { db: { type: "string", title: "Database", enum: ["SQLite", "Postgres"] } },
+    },
+  },
+};
+
+async function asked(steps: Step[] = [WRITE]) {
+  const world = createWorld({ script: { turns: [[{ say: "Hm." }, QUESTION, ...steps], [WRITE]] } });
+  const user = await userOf(world);
+  await user.call("create", { prompt: "Store it", permissions: "all" });
+  const { approval } = await world.log().event("approval_requested");
+  return { world, user, target: { run: "1a", approval } };
+}
+
+test("no policy and no bare yes answers a question, and a wrong answer leaves it open", async () => {
+  const { world, user, target } = await asked();
+
+  await expect(user.call("approve", target)).rejects.toMatchObject({ remedy: { action: "answer", target: "1a" } });
+  await expect(user.call("answer", { ...target, answers: ["Oracle"] })).rejects.toThrow("takes one of: SQLite");
+  await user.drive("answer", { ...target, answers: ["2"] });
+
+  expect(world.agent.received("result")).toEqual([{ action: "accept", content: { db: "Postgres" } }]);
+  expect(world.agent.prompts).toHaveLength(1);
+});
+
+test("a question that is skipped is declined", async () => {
+  const { world, user } = await asked();
+
+  await user.reject();
+
+  expect(world.agent.received("result")).toEqual([{ action: "decline" }]);
+});
+
+test("an answer whose turn is cut short is given again", async () => {
+  const { world, user, target } = await asked([{ wait: "thinking" }]);
+  await user.call("answer", { ...target, answers: ["sqlite"] });
+  await world.agent.reached("thinking");
+  await user.host.close();
+
+  await world.user.resume();
+
+  expect(world.agent.prompts[1]).toContain("Database\n→ SQLite");
 });

@@ -3,10 +3,12 @@ import { expect, test } from "vitest";
 import { RunEvent, type EventType } from "../../engine/contract/events.ts";
 import { NEVER, type Moment } from "./doomed-host.ts";
 import type { Story } from "./story.ts";
+import { TalkTrial } from "./talk-trial.ts";
 import { Trial } from "./trial.ts";
 
-const KILLS = Number(process.env.VIBE_TEST_KILLS ?? 120);
+const KILLS = Number(process.env.VIBE_TEST_KILLS ?? 160);
 const SEED = Number(process.env.VIBE_TEST_SEED ?? 1);
+const TALK_EVERY = 4;
 const TRIALS_AT_ONCE = 2;
 const TIMEOUT_MS = 600_000 + KILLS * 10_000;
 
@@ -15,10 +17,12 @@ const NOT_OF_DRIVING = /^(terminal_|rewind_|rewound|revert|restored|pull_request
 const TYPES = RunEvent.options.map(({ shape }) => shape.type.value).filter((type) => !NOT_OF_DRIVING.test(type));
 
 /** After one of these, a resumed run has less to do. */
-const MILESTONE = /^(run_created|worktree_ready|document_written|committed|checks_passed|review_finished|.*merged)$/;
+const MILESTONE =
+  /^(run_created|worktree_ready|document_written|committed|changes_taken|message_.*|checks_passed|review_finished|.*merged)$/;
 
 /** In each of these, a host is killed after the first event of every type. */
-const SWEPT_STORIES: Story[] = [
+const SWEPT_STORIES: (Story | "talk")[] = [
+  "talk",
   { workflow: "full", hasConflict: false, isMeddled: false, isForgetful: false, ending: "merged" },
   { workflow: "quick", hasConflict: true, isMeddled: true, isForgetful: true, ending: "merged" },
   { workflow: "plan", hasConflict: false, isMeddled: false, isForgetful: false, ending: "discarded" },
@@ -40,14 +44,16 @@ const anyChance = fc.record({
 
 const tally = { afterEvents: 0, atRandom: 0, types: new Set<EventType>(), merged: 0, discarded: 0 };
 
-async function killAfterEachType(trial: Trial): Promise<void> {
+const typesOf = (trial: Trial | TalkTrial) => trial.envelopes.map(({ event }) => event.type);
+
+async function killAfterEachType(trial: Trial | TalkTrial): Promise<void> {
   const left = new Set(TYPES);
   for (;;) {
-    const before = trial.log.types.length;
+    const before = typesOf(trial).length;
     if (!(await trial.killAt({ events: [...left] }))) return;
     tally.afterEvents += 1;
     // Events that were written together can't be parted by a kill.
-    const logged = trial.log.types.slice(before);
+    const logged = typesOf(trial).slice(before);
     const last = logged.slice(logged.findIndex((type) => left.has(type)));
     for (const type of last) {
       left.delete(type);
@@ -59,9 +65,9 @@ async function killAfterEachType(trial: Trial): Promise<void> {
   }
 }
 
-async function killAtRandom(trial: Trial, seed: number): Promise<void> {
+async function killAtRandom(trial: Trial | TalkTrial, seed: number): Promise<void> {
   const chances = fc.sample(fc.noBias(anyChance), { seed, numRuns: 1000 });
-  const milestones = () => trial.log.types.filter((type) => MILESTONE.test(type)).length;
+  const milestones = () => typesOf(trial).filter((type) => MILESTONE.test(type)).length;
   // The longer a run has been held back, the more steps its next host may be given.
   for (let setbacks = 0; ;) {
     const before = milestones();
@@ -80,15 +86,17 @@ function isEnough(): boolean {
 
 async function runTrial(index: number): Promise<void> {
   const seed = SEED * 100_003 + index;
-  const story = SWEPT_STORIES[index] ?? fc.sample(fc.noBias(anyStory), { seed, numRuns: 1 })[0]!;
-  const trial = new Trial(story);
+  const story =
+    SWEPT_STORIES[index] ??
+    (index % TALK_EVERY === 0 ? "talk" : fc.sample(fc.noBias(anyStory), { seed, numRuns: 1 })[0]!);
+  const trial = story === "talk" ? new TalkTrial() : new Trial(story);
   try {
     if (index < SWEPT_STORIES.length) await killAfterEachType(trial);
     else await killAtRandom(trial, seed);
     await trial.checkEnding();
-    tally[story.ending] += 1;
+    tally[story === "talk" ? "merged" : story.ending] += 1;
   } catch (error) {
-    const ending = trial.log.envelopes.slice(-25).map(({ event }) => JSON.stringify(event).slice(0, 240));
+    const ending = trial.envelopes.slice(-25).map(({ event }) => JSON.stringify(event).slice(0, 240));
     console.error(`VIBE_TEST_SEED=${SEED} failed in trial ${index}: ${JSON.stringify(story)}\n${ending.join("\n")}`);
     throw error;
   } finally {

@@ -28,6 +28,10 @@ export class Trial {
     return this.#person.log;
   }
 
+  get envelopes(): Envelope[] {
+    return this.log.envelopes;
+  }
+
   /** Carries the story on in a new host, and checks the log that it leaves. False if the story ended before the moment. */
   async killAt(moment: Moment): Promise<boolean> {
     const host = new DoomedHost(this.world, moment);

@@ -1,5 +1,5 @@
-import { mkdirSync, symlinkSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { locateAgent } from "../../engine/agents/installation.ts";
 import { findAgent } from "../../engine/agents/registry.ts";
@@ -118,6 +118,24 @@ export const REAL_AGENTS = {
     shell: (command) => ({ name: "run_shell_command", input: { command, is_background: false } }),
     headless: (resumeArgs, prompt) => [...resumeArgs, "--prompt", prompt],
   },
+  copilot: {
+    apiPath: "/v1",
+    model: "test-model",
+    env: { COPILOT_OFFLINE: "true", COPILOT_AUTO_UPDATE: "false" },
+    login: {},
+    write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
+    shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
+    headless: (resumeArgs, prompt) => [...resumeArgs, "--prompt", prompt],
+  },
+  pi: {
+    apiPath: "/v1",
+    model: "test-model",
+    env: { PI_OFFLINE: "1" },
+    login: {},
+    write: (path, content) => ({ name: "write", input: { path, content } }),
+    shell: (command) => ({ name: "bash", input: { command } }),
+    headless: (resumeArgs, prompt) => [...resumeArgs, "--print", prompt],
+  },
 } satisfies Record<string, RealAgent>;
 
 export type RealAgentId = keyof typeof REAL_AGENTS;
@@ -125,12 +143,15 @@ export type RealAgentId = keyof typeof REAL_AGENTS;
 /** The data folder in which `.ci/install-agents.sh` had Vibe install them. */
 const CACHE = resolve(process.env.VIBE_TEST_AGENTS ?? "no-agents");
 
+/** pi needs a newer Node than Vibe does. */
+const NEWER_NODE = resolve(CACHE, "node/bin/node");
+
 function cachedProgram(id: RealAgentId): string | undefined {
   return locateAgent(findAgent(CACHE, id), { dataDir: CACHE, env: { PATH: CACHE }, programs: CACHE })?.path;
 }
 
 export function whyNoRealAgent(id: RealAgentId): string | null {
-  if (cachedProgram(id)) return whyNoPrivateNetwork();
+  if (cachedProgram(id) && (id !== "pi" || existsSync(NEWER_NODE))) return whyNoPrivateNetwork();
   return `${id} is not installed: run "bash .ci/install-agents.sh DIR" and set VIBE_TEST_AGENTS=DIR`;
 }
 
@@ -155,6 +176,7 @@ export async function addRealAgent(world: World, id: RealAgentId, reviewer?: Rea
     const agent: RealAgent = REAL_AGENTS[agentId];
     symlinkSync(resolve(CACHE, "agents", agentId), world.data.file(`agents/${agentId}`));
     Object.assign(world.env, agent.env, { TEST_KEY: DUMMY_KEY });
+    if (agentId === "pi") world.env.PATH += delimiter + dirname(NEWER_NODE);
     world.home.write(agent.login);
     return { name, base_url: url + agent.apiPath, model: agent.model, key: { source: "env", name: "TEST_KEY" } };
   }

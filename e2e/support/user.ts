@@ -34,6 +34,7 @@ function actionsOf(project: string, visit: Visit) {
     call,
     drive,
     run: (task: Details<"create"> = {}) => drive("create", { prompt: "Do it", ...task }),
+    ask: (question: Details<"ask"> = {}) => drive("ask", { prompt: "Why?", ...question }),
     draft: (task: Details<"create"> = {}) => call("create", { prompt: "Do it", ...task, draft: true }),
     start: (run = "1a") => drive("start", { run }),
     approve: (run = "1a", answer: Details<"approve"> = {}) => drive("approve", { ...pending(run), ...answer }),
@@ -62,8 +63,8 @@ async function rested(project: string, host: Seam, { id, seq }: Run): Promise<Ru
 }
 
 /** A user with one host in the test's own process, which stays as a window's does. */
-export async function userOf(world: World) {
-  const host = await world.host();
+export async function userOf(world: World, idleAgents?: { most: number; ms: number }) {
+  const host = await world.host(undefined, idleAgents);
   const { path } = world.project;
   return { ...actionsOf(path, (work) => work(host)), host, rested: (run: Run) => rested(path, host, run) };
 }

@@ -1,5 +1,7 @@
 import * as acp from "@agentclientprotocol/sdk/unstable";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, VibeError } from "../contract/errors.ts";
+import { formatDuration } from "../contract/wording.ts";
 import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { messageStream } from "./message-stream.ts";
@@ -10,6 +12,15 @@ import { readUpdate } from "./update.ts";
 const STDERR_TAIL_CHARS = 2000;
 /** How far apart a process's exit and the end of its output can be. */
 const LAST_WORDS_MS = 1000;
+/** Opening a conversation starts the project's MCP servers, and may replay a long history. */
+const ANSWER_TIMEOUT_MS = 120_000;
+
+interface Launch {
+  entry: AgentEntry;
+  plan: LaunchPlan;
+  uuid: string;
+  signal: () => AbortSignal;
+}
 
 export interface ClientHandlers {
   /** Any message at all. */
@@ -26,12 +37,14 @@ export interface ClientHandlers {
 /** ACP over the stdio of one supervised process. */
 export class Connection {
   readonly process: Supervised;
-  readonly #entry: AgentEntry;
   readonly #acp: acp.ClientConnection;
+  readonly #launch: Launch;
   #stderr = "";
+  #heard = 0;
 
-  constructor(entry: AgentEntry, plan: LaunchPlan, uuid: string, handlers: ClientHandlers) {
-    this.#entry = entry;
+  constructor(launch: Launch, handlers: ClientHandlers) {
+    const { entry, plan, uuid } = launch;
+    this.#launch = launch;
     this.process = new Supervised(plan, uuid, { stdio: "pipe" });
     const { stdin, stdout, stderr } = this.process.pipes;
     stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -39,13 +52,53 @@ export class Connection {
     });
     const client = acp
       .client({ name: "vibe" })
-      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) => handlers.onPermission(params, signal))
+      .onRequest(acp.methods.client.session.requestPermission, ({ params, signal }) =>
+        handlers.onPermission(params, signal),
+      )
       .onRequest(acp.methods.client.elicitation.create, ({ params, signal }) => handlers.onForm(params, signal));
     const { pulls_messages: pull } = entry.acp;
-    if (pull) client.onRequest(pull, (params) => valueAt(params, "sessionId"), ({ params }) => handlers.onPull(params));
-    this.#acp = client.connect(messageStream(stdin, stdout, (message) => takeNotification(message, handlers)));
+    if (pull)
+      client.onRequest(
+        pull,
+        (params) => valueAt(params, "sessionId"),
+        ({ params }) => handlers.onPull(params),
+      );
+    this.#acp = client.connect(
+      messageStream(stdin, stdout, (message) => {
+        this.#heard += 1;
+        return takeNotification(message, handlers);
+      }),
+    );
     // A command that the agent started can hold the pipe open after the agent has died.
     void this.process.exited.then(() => within(LAST_WORDS_MS, this.#acp.closed)).then(() => this.#acp.close());
+  }
+
+  get isOpen(): boolean {
+    return this.process.isRunning && !this.#acp.signal.aborted;
+  }
+
+  /**
+   * As `request`, for one that must be answered in time.
+   *
+   * @param what Names it in an error.
+   */
+  async ask<Result = unknown>(
+    what: string,
+    method: string,
+    params: object,
+    timeoutMs = ANSWER_TIMEOUT_MS,
+  ): Promise<Result> {
+    const { plan, signal } = this.#launch;
+    const reply = await within(
+      timeoutMs,
+      this.request((agent) => agent.request<Result>(method, params)),
+      signal(),
+    );
+    if (reply !== TIMED_OUT) return reply;
+    throw this.failure(
+      `did not answer ${what} within ${formatDuration(timeoutMs)}`,
+      `Check that "${plan.command}" speaks ACP, then try again.`,
+    );
   }
 
   /** Rejects with a `Refusal` if the agent answers with an error, and with `agent_failed` if it dies instead. */
@@ -53,9 +106,17 @@ export class Connection {
     try {
       return await send(this.#acp.agent);
     } catch (error) {
-      if (error instanceof acp.RequestError) throw new Refusal(this.#entry, error);
+      if (error instanceof acp.RequestError) throw new Refusal(this.#launch.entry, error);
       const exit = await within(LAST_WORDS_MS, this.process.exited);
       throw this.failure(exit === TIMED_OUT ? `broke its connection (${messageOf(error)})` : exit.description);
+    }
+  }
+
+  /** Resolves once no message has come for this long. */
+  async quiet(ms: number): Promise<void> {
+    for (let before = -1; before !== this.#heard;) {
+      before = this.#heard;
+      await sleep(ms, undefined, { signal: this.#launch.signal() });
     }
   }
 
@@ -63,7 +124,7 @@ export class Connection {
   failure(what: string, advice = "Try again once the cause is cleared."): VibeError {
     const stderr = this.#stderr.trim();
     const output = stderr ? ` Its last output:\n${stderr}` : "";
-    return new VibeError("agent_failed", `${this.#entry.name} ${what}. ${advice}${output}`);
+    return new VibeError("agent_failed", `${this.#launch.entry.name} ${what}. ${advice}${output}`);
   }
 
   async close(): Promise<void> {

@@ -8,7 +8,7 @@ import { ownIdentity } from "../system/identity.ts";
 import { startTimeOf } from "../system/process-table.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { readOutput } from "../system/read-output.ts";
-import { packageFolder, programIn, type Installation, type Package } from "./installation.ts";
+import { packageFolder, packagesOf, programIn, type Installation, type Package } from "./installation.ts";
 import type { AgentEntry } from "./registry.ts";
 
 const TIMEOUT_MS = 60 * 60_000;
@@ -68,9 +68,18 @@ export async function installPackage(
   }
 }
 
-function npmArguments({ name, version, scripts = false }: Package, prefix: string): string[] {
+function npmArguments(wanted: Package, prefix: string): string[] {
+  const { scripts = false } = wanted;
   const flags = ["--global=false", "--include=optional", `--ignore-scripts=${!scripts}`, "--no-audit", "--no-fund"];
-  return ["install", "--prefix", prefix, ...flags, "--color=false", "--loglevel=info", `${name}@${version}`];
+  return [
+    "install",
+    "--prefix",
+    prefix,
+    ...flags,
+    "--color=false",
+    "--loglevel=info",
+    ...packagesOf(wanted).map(({ name, version }) => `${name}@${version}`),
+  ];
 }
 
 /** Makes reports from npm's log. They name no address, since a registry's can hold a password. */

@@ -63,12 +63,30 @@ export function defaultAgent(installation: Installation): AgentEntry | undefined
 }
 
 /** Where Vibe installs an agent. The folder exists only once it is complete. */
-export function packageFolder(dataDir: string, agent: string, { version }: Package): string {
-  return join(dataDir, "agents", agent, version);
+export function packageFolder(dataDir: string, agent: string, wanted: Package): string {
+  return join(
+    dataDir,
+    "agents",
+    agent,
+    packagesOf(wanted)
+      .map(({ version }) => version)
+      .join("+"),
+  );
+}
+
+/** The agent's package, and those that it needs beside it. */
+export function packagesOf(wanted: Package): Pick<Package, "name" | "version">[] {
+  return [wanted, ...(wanted.with ?? [])];
 }
 
 /** Reads the package's manifest, since what npm puts in `.bin` differs between systems. */
-export function programIn(folder: string, { name }: Package, command: string): string | undefined {
+export function programIn(folder: string, wanted: Package, command: string): string | undefined {
+  return packagesOf(wanted)
+    .map(({ name }) => programOf(folder, name, command))
+    .find(Boolean);
+}
+
+function programOf(folder: string, name: string, command: string): string | undefined {
   const root = join(folder, "node_modules", name);
   const bin = readRecord(join(root, "package.json"), Manifest)?.bin ?? {};
   const programs = typeof bin === "string" ? [[name.replace(/.*\//, ""), bin]] : Object.entries(bin);

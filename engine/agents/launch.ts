@@ -1,6 +1,9 @@
-import { extname } from "node:path";
+import { delimiter, extname, join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
+import type { Environment } from "../system/environment.ts";
+import { ensureFile } from "../system/files.ts";
 import { Secrets } from "../system/secrets.ts";
+import { shellWord } from "../system/shell-word.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import {
   expand,
@@ -10,11 +13,14 @@ import {
   type Installation,
   type Location,
 } from "./installation.ts";
-import { ownNode } from "./own-node.ts";
+import { commandFile } from "./integrate/stable-command.ts";
+import { nodeFor, ownNode } from "./own-node.ts";
 import { knownKeys, readKey } from "./profiles/keys.ts";
 import { renderProfile, type Rendered } from "./profiles/render.ts";
 import { findProfile } from "./profiles/saved.ts";
 import type { AgentEntry, Program } from "./registry.ts";
+import { Remembered } from "./remembered.ts";
+import { findMethod } from "./sign-in.ts";
 
 export interface LaunchRequest extends Pick<LaunchPlan, "env" | "cwd"> {
   /** A profile's name. Without one, the agent uses its own login. */
@@ -43,7 +49,7 @@ export async function planAcpLaunch(
   installation: Installation,
   request: LaunchRequest,
 ): Promise<AcpPlan> {
-  const plan = planOf(entry.acp, requireInstalled(entry, installation), installation, request);
+  const plan = planOf(entry, entry.acp, requireInstalled(entry, installation), installation, request);
   const { env, args, key, modelToChoose } = await withProfile(entry, installation, { ...request, env: plan.env });
   return { ...plan, args: [...plan.args, ...args], env, key, modelToChoose };
 }
@@ -62,18 +68,32 @@ export async function planTerminalLaunch(
   return dryRun ? new Secrets(knownKeys(installation)).maskValue(whole) : whole;
 }
 
-/** The agent's own way to sign in. No profile applies, since a profile has no login. */
+/**
+ * The agent's own way to sign in: the one in its entry, or else one that it offers. No profile applies, since a profile
+ * has no login.
+ */
 export function planSignIn(
   entry: AgentEntry,
   installation: Installation,
   request: Pick<LaunchPlan, "env" | "cwd">,
+  methodId?: string,
 ): LaunchPlan {
-  if (!entry.sign_in) {
-    const advice = `Sign in the way that its manual says, or give it "sign_in" in agents.json.`;
-    throw new VibeError("wrong_state", `Vibe doesn't know how to sign in to ${entry.name}. ${advice}`);
+  if (entry.sign_in && entry.terminal && !methodId) {
+    const plan = planOwnCli(entry, installation, request);
+    return { ...plan, args: [...plan.args, ...entry.sign_in.args] };
   }
-  const plan = planOwnCli(entry, installation, request);
-  return { ...plan, args: [...plan.args, ...entry.sign_in.args] };
+  const plan = planOf(entry, entry.acp, requireInstalled(entry, installation), installation, request);
+  const methods = new Remembered(installation.dataDir, entry.id).offer?.sign_in;
+  const isOpen = !methodId && (methods === undefined || methods.length > 1);
+  const method = isOpen ? undefined : findMethod(entry, methods ?? [], methodId);
+  if (method?.terminal)
+    return { ...plan, args: [...plan.args, ...method.terminal.args], env: { ...plan.env, ...method.terminal.env } };
+  // Vibe's own command lets the user choose, and speaks ACP to the agent.
+  return {
+    ...request,
+    command: commandFile(installation.dataDir),
+    args: ["agents", "sign-in", entry.id, ...(method ? [method.id] : [])],
+  };
 }
 
 function planOwnCli(entry: AgentEntry, installation: Installation, request: LaunchRequest): LaunchPlan {
@@ -81,21 +101,43 @@ function planOwnCli(entry: AgentEntry, installation: Installation, request: Laun
   if (!terminal) throw new VibeError("wrong_state", `${name} has no terminal command. Give it one in agents.json.`);
   for (const program of terminal.fallback ? [terminal, terminal.fallback] : [terminal]) {
     const location = locateProgram(entry, program.command, installation);
-    if (location) return planOf(program, location, installation, request);
+    if (location) return planOf(entry, program, location, installation, request);
   }
   throw notInstalled(entry, terminal.command, installation);
 }
 
-function planOf(program: Program, location: Location, installation: Installation, request: LaunchRequest): LaunchPlan {
-  const { path, source } = location;
-  const isScript = source === "vibe" && /^\.[cm]?js$/.test(extname(path));
-  const args = program.args?.map((arg) => expand(arg, installation)) ?? [];
+function planOf(
+  entry: AgentEntry,
+  program: Program,
+  location: Location,
+  installation: Installation,
+  request: LaunchRequest,
+): LaunchPlan {
+  const [command = "", ...lead] = wordsToRun(entry, location, installation);
   return {
-    command: isScript || path === process.execPath ? ownNode(installation) : path,
-    args: isScript ? [path, ...args] : args,
-    env: { ...request.env, ...program.env },
+    command,
+    args: [...lead, ...(program.args?.map((arg) => expand(arg, installation)) ?? [])],
+    env: { ...withCompanions(entry, installation, request.env), ...program.env },
     cwd: request.cwd,
   };
+}
+
+function wordsToRun(entry: AgentEntry, { path, source }: Location, installation: Installation): string[] {
+  if (path === process.execPath) return [ownNode(installation)];
+  return source === "vibe" && /^\.[cm]?js$/.test(extname(path)) ? [nodeFor(entry, installation), path] : [path];
+}
+
+/** An adapter looks on the PATH for the program that it drives. One that Vibe installed with it comes last there. */
+function withCompanions(entry: AgentEntry, installation: Installation, env: Environment): Environment {
+  const command = entry.package?.with && entry.terminal?.command;
+  const location = command && locateProgram(entry, command, installation);
+  if (!location || location.source !== "vibe") return env;
+  const folder = join(installation.dataDir, "runtime", entry.id);
+  const words = wordsToRun(entry, location, installation);
+  if (process.platform === "win32")
+    ensureFile(join(folder, `${command}.cmd`), `@${words.map((word) => `"${word}"`).join(" ")} %*\r\n`);
+  else ensureFile(join(folder, command), `#!/bin/sh\nexec ${words.map(shellWord).join(" ")} "$@"\n`, 0o755);
+  return { ...env, PATH: [env.PATH, folder].filter(Boolean).join(delimiter) };
 }
 
 async function withProfile(

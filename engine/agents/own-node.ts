@@ -1,9 +1,11 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import { ensureFile } from "../system/files.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { Installation } from "./installation.ts";
+import type { AgentEntry } from "./registry.ts";
 
 const PRELOAD = `// Written by Vibe. It makes Electron pass for Node.
 // The commands that an agent runs must not inherit this: it would break any Electron program among them.
@@ -27,4 +29,21 @@ export function ownNode({ env, dataDir }: Installation): string {
   const preload = ensureFile(join(folder, "preload.cjs"), PRELOAD);
   const command = `ELECTRON_RUN_AS_NODE=1 exec ${shellWord(process.execPath)} --require ${shellWord(preload)} "$@"`;
   return ensureFile(join(folder, "node"), `#!/bin/sh\n${command}\n`, 0o755);
+}
+
+/** The Node for a package that Vibe installed. If Vibe's own is too old for it, the one on the PATH may do. */
+export function nodeFor({ name, package: pinned }: AgentEntry, installation: Installation): string {
+  const least = pinned?.node ?? 0;
+  if (Number.parseInt(process.versions.node) >= least) return ownNode(installation);
+  const nodes = which.sync("node", { path: installation.env.PATH, nothrow: true, all: true }) ?? [];
+  const node = nodes.find(
+    (path) =>
+      Number.parseInt(spawnSync(path, ["--version"], { encoding: "utf8", env: installation.env }).stdout?.slice(1)) >=
+      least,
+  );
+  if (node) return node;
+  throw new VibeError(
+    "agent_missing",
+    `${name} needs Node.js ${least} or later. Put one on your PATH, or use the desktop app, which has it.`,
+  );
 }

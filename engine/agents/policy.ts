@@ -11,13 +11,17 @@ export interface Request {
   command: string | undefined;
   /** As the agent wrote them. */
   paths: string[];
+  /** Those that a command is to run in. */
+  folders?: string[];
 }
 
 export interface Policy {
   permissions: Permissions;
   worktree: string;
-  /** Exact commands that the user always allows. */
-  commands: string[];
+  /** Whether the user always allows a command. */
+  isAllowed: (command: string) => boolean;
+  /** The commands that Vibe will run there anyway. */
+  checks: string[];
 }
 
 /** @param kind ACP's kind of tool. */
@@ -26,9 +30,12 @@ export function changesFiles(kind: string): boolean {
 }
 
 /** Why a request is allowed without asking, or undefined if a person must answer it. */
-export function reasonToAllow({ kind, command, paths }: Request, policy: Policy): string | undefined {
+export function reasonToAllow({ kind, command, paths, folders = [] }: Request, policy: Policy): string | undefined {
   if (policy.permissions === "all") return "This run allows everything.";
-  if (command !== undefined && policy.commands.includes(command)) return "You always allow this command here.";
+  if (command !== undefined && policy.isAllowed(command)) return "You always allow this command here.";
+  const isCheck = command !== undefined && policy.checks.includes(command.trim());
+  if (policy.permissions === "edits" && isCheck && folders.every((folder) => staysInside(policy.worktree, folder)))
+    return "It is one of this run's checks.";
   const isFileWork = policy.permissions === "edits" && FILE_KINDS.has(kind) && paths.length > 0;
   return isFileWork && paths.every((path) => staysInside(policy.worktree, path))
     ? "This run allows reads and edits in its worktree."

@@ -1,54 +1,44 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { VibeError, messageOf } from "../contract/errors.ts";
+import type { SlashCommand } from "../contract/offers.ts";
 import type { Model } from "../contract/values.ts";
-import { Secrets } from "../system/secrets.ts";
-import { Agent, type AgentCallbacks } from "./agent.ts";
+import { Wakeup } from "../system/wakeup.ts";
 import type { Installation } from "./installation.ts";
-import { planAcpLaunch } from "./launch.ts";
-import { rememberModels } from "./models.ts";
 import { modeFor } from "./modes.ts";
-import { knownKeys } from "./profiles/keys.ts";
 import { findProfile } from "./profiles/saved.ts";
-import { adviceOnSignIn, Refusal } from "./refusal.ts";
 import type { AgentEntry } from "./registry.ts";
+import { Remembered } from "./remembered.ts";
+import { signedIn } from "./sign-in.ts";
+import { visitAgent } from "./visit.ts";
 
-/**
- * Starts an agent and opens a conversation, but sends no prompt. Gives the models that it offers. This happens in an
- * empty folder, because opening a conversation starts the MCP servers of the project that it is in.
- */
-export async function probeAgent(
+/** An agent lists its commands unasked, soon after a conversation opens. One that has none never does. */
+const COMMANDS_WAIT_MS = 2000;
+
+export interface Probe {
+  profile?: string;
+  signal: AbortSignal;
+  onNotice?: (message: string) => void;
+  awaitsCommands?: boolean;
+}
+
+/** Opens a conversation, but sends no prompt. Remembers what the agent offers, and gives its models. */
+export function probeAgent(
   entry: AgentEntry,
   installation: Installation,
-  { profile, signal, onNotice }: { profile?: string; signal: AbortSignal; onNotice?: (message: string) => void },
+  { profile, signal, onNotice, awaitsCommands }: Probe,
 ): Promise<Model[]> {
-  const { env, dataDir } = installation;
-  const secrets = new Secrets(knownKeys(installation));
-  const cwd = mkdtempSync(join(tmpdir(), "vibe-probe-"));
-  let agent: Agent | undefined;
-  try {
-    const plan = await planAcpLaunch(entry, installation, { env, cwd, profile, signal });
-    secrets.add(plan.key ?? "");
-    const callbacks: AgentCallbacks = {
-      onUpdate: () => {},
-      onPermission: () => Promise.resolve("cancel"),
-      onNotice: (message) => onNotice?.(secrets.mask(message)),
-    };
-    agent = new Agent({ entry, plan, uuid: "probe", signal, callbacks });
-    await agent.initialize();
-    await agent.open();
+  const remembered = new Remembered(installation.dataDir, entry.id);
+  const listed = new Wakeup();
+  let commands: SlashCommand[] | undefined;
+  const onCommands = (latest: SlashCommand[]): void => {
+    commands = latest;
+    listed.ring();
+  };
+  return visitAgent(entry, installation, { profile, signal, callbacks: { onNotice, onCommands } }, async (agent) => {
+    await signedIn(agent, profile ? undefined : remembered.signInMethod, () => agent.open());
     await agent.holdMode(modeFor(entry, "ask", false));
-    const models = agent.models?.models ?? [];
-    if (!findProfile(dataDir, profile)) rememberModels(dataDir, entry.id, models);
+    if (awaitsCommands) await listed.sleep(COMMANDS_WAIT_MS, signal);
+    const models = agent.options.models ?? [];
+    if (!findProfile(installation.dataDir, profile)) remembered.noteModels(models);
+    remembered.noteOffer(agent.greeting, { options: agent.options.offered, ...(commands && { commands }) });
     return models;
-  } catch (error) {
-    const signIn = error instanceof Refusal && error.kind === "sign_in" ? adviceOnSignIn(entry, profile) : undefined;
-    const { code, remedy } =
-      error instanceof Refusal ? ({ code: "agent_failed", remedy: signIn?.remedy } as const) : VibeError.from(error);
-    throw new VibeError(code, (signIn ? `${signIn.advice} ` : "") + secrets.mask(messageOf(error)), { remedy });
-  } finally {
-    await agent?.shutdown();
-    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }

@@ -17,11 +17,20 @@ const Choices = z.object({
   oneOf: Titled,
   anyOf: Titled,
 });
-const Property = z.object({ ...Choices.shape, type: z.string(), title: Text, description: Text, items: Choices.nullish() });
+const Property = z.object({
+  ...Choices.shape,
+  type: z.string(),
+  title: Text,
+  description: Text,
+  items: Choices.nullish(),
+});
 const Form = z.object({
   mode: z.literal("form").optional(),
   message: z.string(),
-  requestedSchema: z.object({ properties: z.record(z.string(), Property).default({}), required: z.array(z.string()).nullish() }),
+  requestedSchema: z.object({
+    properties: z.record(z.string(), Property).default({}),
+    required: z.array(z.string()).nullish(),
+  }),
 });
 
 const TYPES: Partial<Record<string, QuestionField["type"]>> = {
@@ -41,8 +50,15 @@ export function questionInForm(request: unknown): Question | undefined {
   for (const [name, property] of Object.entries(properties)) {
     if (fields.some(({ other }) => other === name)) continue;
     const choices = property.items ?? property;
-    const listed = choices.oneOf ?? choices.anyOf ?? choices.enum?.map((value) => ({ const: value, title: value, description: null }));
-    const options = (listed ?? []).map((option) => ({ value: option.const, label: option.title ?? option.const, description: option.description || undefined }));
+    const listed =
+      choices.oneOf ??
+      choices.anyOf ??
+      choices.enum?.map((value) => ({ const: value, title: value, description: null }));
+    const options = (listed ?? []).map((option) => ({
+      value: option.const,
+      label: option.title ?? option.const,
+      description: option.description || undefined,
+    }));
     const type = property.type === "string" && options.length > 0 ? "choice" : TYPES[property.type];
     if (!type || (type === "choices" && options.length === 0)) return undefined;
     const hasOther = options.length > 0 && properties[name + OWN_WORDS]?.type === "string";
@@ -88,6 +104,8 @@ export function questionInList(list: unknown): Question | undefined {
 
 /** A list's answers are one text for each index. */
 export function answersToList({ fields }: Question, content: AnswerContent): Record<string, string> {
-  const texts = fields.map(({ name, other = "" }) => [name, [content[name], content[other]].flat().filter(Boolean).join(", ")] as const);
+  const texts = fields.map(
+    ({ name, other = "" }) => [name, [content[name], content[other]].flat().filter(Boolean).join(", ")] as const,
+  );
   return Object.fromEntries(texts.filter(([, text]) => text !== ""));
 }

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import type { RequestError } from "@agentclientprotocol/sdk/unstable";
 import { DIRECT } from "../contract/agents.ts";
+import type { Offer } from "../contract/offers.ts";
 import type { Remedy } from "../contract/remedies.ts";
 import { startOf } from "../contract/wording.ts";
 import { valueAt, type AgentEntry, type RefusalKind } from "./registry.ts";
@@ -60,12 +61,21 @@ export class Refusal extends Error {
   }
 }
 
+export function canSignIn({ terminal, sign_in }: AgentEntry, offer: Offer | undefined): boolean {
+  return Boolean((terminal && sign_in) ?? offer?.sign_in.length);
+}
+
 export function adviceOnSignIn(
-  { id, name, sign_in }: AgentEntry,
+  entry: AgentEntry,
+  offer: Offer | undefined,
   profile = DIRECT,
 ): { advice: string; remedy?: Remedy } {
+  const { id, name } = entry;
   if (profile !== DIRECT) return { advice: `${name} was not let in with the profile "${profile}". Check its key.` };
-  return { advice: `Sign in to ${name}.`, remedy: sign_in && { action: "sign_in", target: id } };
+  return {
+    advice: `Sign in to ${name}.`,
+    remedy: canSignIn(entry, offer) ? { action: "sign_in", target: id } : undefined,
+  };
 }
 
 /** JSON-RPC's own message says nothing, and the cause is then in the data. */

@@ -5,7 +5,7 @@ import builtIn from "../../resources/agents.json";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { Permissions } from "../contract/settings.ts";
 import { CostScope } from "../contract/values.ts";
-import { readConfig } from "../system/config-file.ts";
+import { changeConfig, readConfig } from "../system/config-file.ts";
 import { Locations } from "./integrate/locations.ts";
 
 const Id = z
@@ -15,6 +15,8 @@ const Id = z
 
 const PackageName = z.string().regex(/^(@\w[\w.-]*\/)?\w[\w.-]*$/, "Give the name of an npm package");
 const Version = z.string().regex(/^\d+\.\d+\.\d+[\w.+-]*$/, "Give an exact version, such as 1.2.3");
+
+const Pinned = z.object({ name: PackageName, version: Version });
 
 const Program = z.object({
   command: z.string().min(1),
@@ -60,7 +62,11 @@ const Entry = z.object({
   name: z.string().min(1).optional(),
   aliases: z.array(Id).optional(),
   scripted: z.boolean().optional(),
-  package: z.object({ name: PackageName, version: Version, scripts: z.boolean().optional() }).optional(),
+  package: Pinned.extend({
+    scripts: z.boolean().optional(),
+    with: z.array(Pinned).optional(),
+    node: z.int().optional(),
+  }).optional(),
   acp: Program.extend({
     ask_mode: z.string().optional(),
     modes: z.partialRecord(Permissions, z.string()).optional(),
@@ -69,13 +75,16 @@ const Entry = z.object({
     start_timeout_ms: z.int().min(1).optional(),
     pulls_messages: z.string().min(1).optional(),
     questions_field: Field.optional(),
+    bound_to_folder: z.boolean().optional(),
+    hidden_commands: z.array(z.string()).optional(),
+    hidden_options: z.array(z.string()).optional(),
     silence_ms: z.int().min(1).optional(),
   }),
   terminal: Program.extend({ resume_args: z.array(z.string()).optional(), fallback: Program.optional() }).optional(),
   sign_in: z.object({ args: z.array(z.string()) }).optional(),
   profile: z.array(ProfilePart).optional(),
   ...Locations.shape,
-  output: z.object({ file: Field.optional(), delta: Field.optional() }).optional(),
+  output: z.object({ file: Field.optional(), delta: Field.optional(), exit_code: Field.optional() }).optional(),
   tokens: z
     .object({
       in_updates: Field.optional(),
@@ -85,6 +94,7 @@ const Entry = z.object({
     })
     .optional(),
   cost_scope: CostScope.optional(),
+  limit_field: Field.optional(),
   subagent_mark: Field.optional(),
   errors: z
     .object({
@@ -99,6 +109,17 @@ const Entry = z.object({
 export type AgentEntry = z.infer<typeof Entry> & { name: string };
 
 const AgentsFile = z.object({ agents: z.array(Entry).default([]) });
+
+export function isBuiltIn(id: string): boolean {
+  return builtIn.agents.some((entry) => entry.id === id);
+}
+
+/** Gives the user's file this entry under the id, or none. Hold the data folder's lock. */
+export function writeOwnEntry(dataDir: string, id: string, entry?: AgentEntry): void {
+  changeConfig(join(dataDir, "agents.json"), AgentsFile, ({ agents }) => ({
+    agents: [...agents.filter((other) => other.id !== id), ...(entry ? [entry] : [])],
+  }));
+}
 
 /** The built-in agents, in order of preference, then the user's own. An entry of the user's overrides key by key. */
 export function readRegistry(dataDir: string): AgentEntry[] {

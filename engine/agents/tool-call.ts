@@ -1,4 +1,4 @@
-import type { Diff, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import type { Diff, ImageContent, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
@@ -9,6 +9,10 @@ import { shellWord } from "../system/shell-word.ts";
 import { valueAt, type AgentEntry } from "./registry.ts";
 
 const PATH_KEY = /^((file|notebook|old|new|source|dest|destination|target)_?)?path$|^(source|destination)$/i;
+const FOLDER_KEY = /^(cwd|workdir|dir_path|directory)$/;
+const REASON_KEYS = ["description", "justification", "reason"];
+const USUAL_DELTA = "_meta.terminal_output_delta.data";
+const USUAL_EXIT_CODE = "_meta.terminal_exit.exit_code";
 /** Past this many changed lines, comparing takes long enough to stall other runs. */
 const MAX_DIFF_LINES = 2000;
 
@@ -21,6 +25,9 @@ export class ToolCall {
   #text = "";
   #appended = "";
   #outputFile: string | undefined;
+  #foreword = "";
+  images: ImageContent[] = [];
+  exitCode: number | undefined;
 
   constructor(worktree: string, fields: AgentEntry["output"]) {
     this.#worktree = worktree;
@@ -37,8 +44,15 @@ export class ToolCall {
       item.type === "content" && item.content.type === "text" ? item.content.text : [],
     );
     // Before a call runs, its content describes it and is not its output.
-    if (texts.length > 0 && (update.status ?? this.#said.status) !== "pending") this.#text = texts.join("\n");
-    const delta = textAt(update, this.#fields?.delta);
+    if (texts.length > 0 && (update.status ?? this.status) === "pending") this.#foreword = texts.join("\n");
+    else if (texts.length > 0) this.#text = texts.join("\n");
+    const images = content.flatMap((item) =>
+      item.type === "content" && item.content.type === "image" ? item.content : [],
+    );
+    if (images.length > 0) this.images = images;
+    const code = valueAt(update, this.#fields?.exit_code ?? USUAL_EXIT_CODE);
+    if (Number.isSafeInteger(code)) this.exitCode = Number(code);
+    const delta = textAt(update, this.#fields?.delta ?? USUAL_DELTA);
     if (delta && this.#appended.length < LIMITS.toolOutputBytes) this.#appended += delta;
     this.#outputFile = textAt(update, this.#fields?.file) ?? this.#outputFile;
   }
@@ -66,6 +80,25 @@ export class ToolCall {
     return [...[...(locations ?? []), ...this.#diffs].map(({ path }) => path), ...inputs];
   }
 
+  /** The folders that it names to run in. */
+  get folders(): string[] {
+    const { rawInput } = this.#said;
+    return Object.entries(isRecord(rawInput) ? rawInput : {}).flatMap(([key, value]) =>
+      FOLDER_KEY.test(key) && typeof value === "string" ? value : [],
+    );
+  }
+
+  /** Why the agent wants to make the call, if it says. */
+  get explanation(): string | undefined {
+    const stated = REASON_KEYS.map((key) => textAt(this.#said.rawInput, key));
+    return [...stated, this.#foreword].find((text) => text?.trim())?.trim();
+  }
+
+  /** What it has put out so far, while it runs. */
+  get partialOutput(): string {
+    return this.#appended || this.#text;
+  }
+
   details(): ToolDetails {
     const { title, kind, rawInput } = this.#said;
     const command = this.#command();
@@ -87,7 +120,7 @@ export class ToolCall {
     if (file && stats?.isFile() && stats.size <= LIMITS.toolOutputBytes) return readFileSync(file, "utf8");
     if (this.#appended) return this.#appended;
     if (typeof rawOutput === "string" && rawOutput) return rawOutput;
-    return this.#text || (rawOutput ? JSON.stringify(rawOutput, null, 2) : "");
+    return this.#text || (rawOutput && this.images.length === 0 ? JSON.stringify(rawOutput, null, 2) : "");
   }
 
   #command(): string | undefined {

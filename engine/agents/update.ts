@@ -12,8 +12,14 @@ function itemsOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<S
 
 const Text = z.object({ type: z.literal("text"), text: z.string() });
 
+const Content = z.discriminatedUnion("type", [
+  Text,
+  z.object({ type: z.literal("image"), data: z.string(), mimeType: z.string() }),
+  z.object({ type: z.literal("resource_link"), uri: z.string(), name: z.string() }),
+]);
+
 const ToolContent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("content"), content: Text }),
+  z.object({ type: z.literal("content"), content: Content }),
   z.object({ type: z.literal("diff"), path: z.string(), oldText: lenient(z.string()), newText: z.string() }),
 ]);
 
@@ -21,12 +27,24 @@ const _meta = z.unknown().optional();
 
 const Update = z.discriminatedUnion("sessionUpdate", [
   z.object({
-    sessionUpdate: z.enum(["agent_message_chunk", "agent_thought_chunk"]),
-    content: Text,
+    sessionUpdate: z.enum(["agent_message_chunk", "agent_thought_chunk", "user_message_chunk"]),
+    content: Content,
     messageId: lenient(z.string()),
     _meta,
   }),
   z.object({ sessionUpdate: z.literal("notice"), title: z.string(), description: lenient(z.string()) }),
+  z.object({
+    sessionUpdate: z.literal("available_commands_update"),
+    availableCommands: itemsOf(
+      z.object({ name: z.string(), description: lenient(z.string()), input: lenient(z.object({ hint: z.string() })) }),
+    ),
+  }),
+  z.object({
+    sessionUpdate: z.literal("compaction_update"),
+    compactionId: z.string(),
+    status: z.string(),
+    error: lenient(z.string()),
+  }),
   z.object({ sessionUpdate: z.literal("current_mode_update"), currentModeId: z.string() }),
   z.object({
     sessionUpdate: z.literal("config_option_update"),
@@ -54,6 +72,8 @@ const Update = z.discriminatedUnion("sessionUpdate", [
   }),
   z.object({
     sessionUpdate: z.literal("usage_update"),
+    used: lenient(z.number()),
+    size: lenient(z.number()),
     cost: lenient(z.object({ amount: z.number(), currency: z.string() })),
     _meta,
   }),

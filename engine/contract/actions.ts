@@ -1,11 +1,12 @@
 // What a person can do to a run now, and the words for it. Every interface offers these, and decides none itself.
 import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
+import { isPlainCommand } from "./command-prefix.ts";
 import { allows } from "./decide.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
-import { canResume, isActive, type Approval, type Run } from "./run.ts";
+import { canResume, isActive, isQuestion, type Approval, type Run } from "./run.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
@@ -47,6 +48,7 @@ const CONDITIONS = {
   answer: (run) => gateOf(run) === "question",
   reject: (run) => gateOf(run) !== undefined,
   always_allow: (run) => gateOf(run) === "permission" && Boolean(run.approvals[0]?.command),
+  allow_similar: (run) => gateOf(run) === "permission" && isPlainCommand(run.approvals[0]?.command ?? ""),
   edit_document: (run) => gateOf(run) === "spec" || gateOf(run) === "plan",
   start: (run) => allows(run, "start"),
   edit: (run) => allows(run, "edit"),
@@ -58,6 +60,7 @@ const CONDITIONS = {
   resume: (run) => canResume(run) && allows(run, "resume"),
   compare: (_run, { race = [] }) => race.length > 1,
   follow_up: (run) => allows(run, "send"),
+  carry_on: (run) => run.status === "done" && run.outcome !== "discarded",
   send_now: (run) => isSteerable(run) && allows(run, "send"),
   stop: (run) => allows(run, "stop"),
   cancel: isActive,
@@ -65,6 +68,7 @@ const CONDITIONS = {
   pull_request: (run) => allows(run, "pr"),
   rewind: (run) => allows(run, "rewind"),
   budget: (run) => allows(run, "budget"),
+  controls: (run) => run.status !== "draft" && allows(run, "set"),
   launch: (run, { agents }) =>
     allows(run, "handOver") && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
   discard: (run) => allows(run, "discard") && !run.merged_commit && !run.pull_request,
@@ -79,7 +83,7 @@ function isOverBudget(run: Run): boolean {
 }
 
 const ANSWERS: Record<ApprovalKind, ActionId[]> = {
-  permission: ["approve", "reject", "always_allow"],
+  permission: ["approve", "reject", "always_allow", "allow_similar"],
   question: ["answer", "reject"],
   spec: ["approve", "reject", "edit_document"],
   plan: ["approve", "reject", "edit_document"],
@@ -107,6 +111,7 @@ function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return ANSWERS[gate];
   if (run.status === "draft") return ["start", "edit"];
+  if (run.outcome === "answered") return ["follow_up", "carry_on"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
   return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
@@ -141,14 +146,22 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
       "Always allow this exact command in this project?",
       commandInBrief(approvals[0]?.command ?? ""),
     ),
+  allow_similar: () => ({ label: "Allow similar", meaning: "allow commands that begin like it from now on" }),
   edit_document: (run) => ({ label: `Edit the ${gateOf(run)}`, meaning: "go ahead with your own version" }),
   start: () => ({ label: "Start", meaning: "start it" }),
   edit: () => ({ label: "Edit", meaning: "change its task" }),
   sign_in: () => ({ label: "Sign in", meaning: "sign in, and carry on" }),
   resume: ({ reason_code }) => RESUMING[reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" },
-  follow_up: (run) => ({
-    label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
-    meaning: "tell the agent what to do",
+  follow_up: (run) =>
+    isQuestion(run)
+      ? { label: "Ask more", meaning: "ask more" }
+      : {
+          label: waysOn(run)[0] === "follow_up" ? "Tell the agent what to do" : "Follow up",
+          meaning: "tell the agent what to do",
+        },
+  carry_on: (run) => ({
+    label: isQuestion(run) ? "Now build it" : "Carry on",
+    meaning: "start a task with this conversation",
   }),
   send_now: () => ({ label: "Send now", meaning: "tell the agent during its turn" }),
   stop: () => ({ label: "Stop the turn", meaning: "stop the agent, and keep its conversation" }),
@@ -175,6 +188,7 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     isOverBudget(run)
       ? { label: "Raise and resume", meaning: "raise its budget, and carry on" }
       : { label: "Budget", meaning: "limit what it may spend" },
+  controls: () => ({ label: "Model and permissions", meaning: "change its model, effort or permissions" }),
   launch: () => ({ label: "Launch agent in terminal", meaning: "take it over in the agent's own CLI" }),
   discard: ({ id, branch }) =>
     asking(

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { READS, WRITES } from "./access.ts";
+import { decides, READS, WRITES } from "./access.ts";
 import { LIMITS } from "./limits.ts";
+import { Offer } from "./offers.ts";
 import { Remedy } from "./remedies.ts";
 import type { Run } from "./run.ts";
 import { Settings } from "./settings.ts";
@@ -27,6 +28,8 @@ export const AgentInfo = z.object({
   scripted: z.boolean(),
   /** What the agent offered when it last ran. */
   models: z.array(Model),
+  /** Null until it has run. */
+  options: Offer.shape.options.nullable(),
   limitations: z.array(Limitation),
 });
 export type AgentInfo = z.infer<typeof AgentInfo>;
@@ -46,6 +49,10 @@ export const AgentStatus = AgentInfo.extend({
   install_error: z.string().nullable(),
   has_terminal: z.boolean(),
   has_sign_in: z.boolean(),
+  /** Whether the user added it, and so can remove it. */
+  added: z.boolean(),
+  /** Null until it has run. */
+  offer: Offer.nullable(),
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
@@ -149,6 +156,34 @@ export const agentOperations = {
     access: WRITES,
     input: agent.extend({ profile: Settings.shape.profile }),
     output: z.array(Model),
+  },
+  tryAgent: {
+    summary: "Start an agent, and learn what it offers. Nothing is sent to a model",
+    access: WRITES,
+    input: agent.extend({ profile: Settings.shape.profile }),
+    output: AgentStatus,
+  },
+  addAgent: {
+    summary: "Try a command, and add it as an agent if it speaks ACP",
+    access: decides("add an agent"),
+    input: z.strictObject({
+      name: Settings.shape.agent,
+      /** The program and its arguments, as a list or as a line with quotes. No shell is involved. */
+      command: z.union([Line, z.array(z.string().max(LIMITS.entryChars)).min(1).max(LIMITS.listEntries)]),
+    }),
+    output: AgentStatus,
+  },
+  removeAgent: {
+    summary: "Remove an agent that was added",
+    access: decides("remove an agent"),
+    input: agent,
+    output: z.array(AgentStatus),
+  },
+  signIn: {
+    summary: "Sign in by one of an agent's own methods that needs no terminal. It answers when that is done",
+    access: decides("sign in"),
+    input: agent.extend({ method: Line }),
+    output: AgentStatus,
   },
   profiles: {
     summary: `The user's profiles, without "${DIRECT}"`,

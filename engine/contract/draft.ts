@@ -11,8 +11,10 @@ export interface Task {
 }
 
 /** What to know before starting a task from this base. */
-export function noticesFor({ notices }: ProjectInfo, base: string | undefined): string[] {
-  return notices.filter((notice) => notice.base === null || notice.base === base).map(({ message }) => message);
+export function noticesFor({ notices }: ProjectInfo, base: string | undefined, withChanges = false): string[] {
+  return notices
+    .filter((notice) => (notice.base ?? base) === base && !(withChanges && notice.uncommitted))
+    .map(({ message }) => message);
 }
 
 /** All that `edit` must be given to leave a draft as it is. */

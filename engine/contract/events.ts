@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
+import { AgentOption, UsageLimit } from "./offers.ts";
 import { AnswerContent, QuestionField } from "./questions.ts";
 import { Remedy } from "./remedies.ts";
-import { Budget, Settings } from "./settings.ts";
+import { Budget, Controls, Settings } from "./settings.ts";
 import {
   ApprovalKind,
   CallId,
@@ -81,6 +82,8 @@ export const ApprovalDetails = ToolDetails.partial().extend({
   /** At a merge gate: the message that lands unless the answer gives another. */
   commit_message: z.string().optional(),
   call: CallId.optional(),
+  /** Of a permission request: why the agent wants it, in its own words. */
+  explanation: z.string().optional(),
   fields: z.array(QuestionField).optional(),
 });
 
@@ -102,6 +105,10 @@ const headMoved = {
   /** The whole run's changes, not this commit's. */
   changes: Changes,
 };
+
+/** Uncommitted edits in the user's checkout, as two commits on the base: its files, and its index. */
+export const Uncommitted = z.object({ files: Commit, index: Commit });
+export type Uncommitted = z.infer<typeof Uncommitted>;
 
 /** Where a rewind takes a run. */
 export const Rewind = z.object({
@@ -138,6 +145,16 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** As people know the agent. */
     agent_name: z.string().optional(),
   }),
+  event("changes_taken", "The checkout's uncommitted edits to `files` are in `commit`, with which the run begins.", {
+    ...headMoved,
+    /** The checkout's index as it was. */
+    staged: Commit,
+    files: z.array(z.string()),
+    files_file: whole,
+    /** Of each file's bytes. */
+    digests: z.array(z.string()),
+    digests_file: whole,
+  }),
   event("run_started", "A host began to drive the run. It comes at each start and resume.", {
     base_commit: Commit,
     branch: z.string(),
@@ -153,6 +170,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     subjects: z.array(z.string()).optional(),
   }),
   event("worktree_lost", "The worktree is gone, and will be rebuilt from the branch.", {}),
+  event("worktree_removed", "An answered run gave up its worktree. A follow-up makes it again.", {}),
   event("phase_started", "A phase began. A phase can come more than once.", { phase: Phase }),
   event("phase_finished", "A phase ended.", { phase: Phase, success: z.boolean() }),
   event("message_queued", "Something is to be told to the agent in its next turn.", {
@@ -172,7 +190,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     text_file: whole,
   }),
   event("message_withdrawn", "A queued message will not be sent.", { message: z.string(), by: z.string() }),
-  event("message_hurried", "A queued message is not to wait for the end of the turn.", { message: z.string(), by: z.string() }),
+  event("message_hurried", "A queued message is not to wait for the end of the turn.", {
+    message: z.string(),
+    by: z.string(),
+  }),
   event("message_steered", "The agent took a message inside its turn.", { message: z.string() }),
   event("session_lost", "The agent could not reopen its conversation, so its id is forgotten.", { reason: z.string() }),
   event("agent_started", "An agent process is ready. `memory` says what it knows of the run.", {
@@ -184,20 +205,54 @@ export const RunEvent = z.discriminatedUnion("type", [
     reviewer: z.boolean().optional(),
     /** What its `session_cost` covers, if that is known. */
     cost_scope: CostScope.optional(),
+    /** The run, or else the agent's own session, whose conversation it has just taken up. */
+    from_run: RunId.optional(),
+    from_session: z.string().optional(),
+    /** What that conversation had cost by then. */
+    cost_before: z.number().optional(),
   }),
+  event("agent_idled", "The agent stays up between turns, in the host that owns the run.", {}),
+  event("agent_stopped", "The agent that stayed up is gone. Its conversation is kept.", {}),
+  event("carried_on", "The run `to` carries this run's conversation on.", { to: RunId }),
+  event("settings_changed", "A person changed these settings. Null takes a choice back.", {
+    ...Controls.shape,
+    by: z.string(),
+  }),
+  event("options_reported", "The conversation's options as they now are, beside its model and mode.", {
+    options: z.array(AgentOption),
+    options_file: whole,
+  }),
+  event("context_reported", "How many tokens the agent's context holds, and can hold.", {
+    used: z.number(),
+    size: z.number(),
+  }),
+  event("context_compacted", "The agent replaced its conversation so far with a summary.", {}),
+  event("limit_reported", "How near the agent's account is to its usage limit.", { limit: UsageLimit }),
   event("turn_started", "The queued messages with these ids were sent to the agent.", {
     turn: z.int(),
     messages: z.array(z.string()),
+    /** The one message is a slash command. */
+    command: z.boolean().optional(),
   }),
   event("agent_text", "Part of the agent's reply. Joined in order, these are exactly what it said.", {
     text: z.string(),
   }),
-  event("agent_thought", "Part of the agent's thinking.", { text: z.string() }),
+  event("agent_image", "An image in the agent's reply.", { image: StoredImage }),
+  event(
+    "agent_thought",
+    "Part of the agent's thinking, or of the words of the subagent that the call `parent` began.",
+    { text: z.string(), parent: CallId.optional() },
+  ),
   event("agent_plan", "The agent's whole to-do list, replacing the last one.", {
     entries: z.array(TodoEntry),
     entries_file: whole,
   }),
-  event("tool_called", "The agent used a tool.", { call: CallId, tool: z.string(), ...toolDetails }),
+  event("tool_called", "The agent used a tool, or the subagent that the call `parent` began did.", {
+    call: CallId,
+    parent: CallId.optional(),
+    tool: z.string(),
+    ...toolDetails,
+  }),
   event("tool_updated", "The agent corrected or completed what it had said about a call.", {
     call: CallId,
     ...toolDetails,
@@ -206,6 +261,9 @@ export const RunEvent = z.discriminatedUnion("type", [
     call: CallId,
     is_error: z.boolean(),
     abandoned: z.boolean().optional(),
+    /** Of a command, if the agent says. */
+    exit_code: z.int().optional(),
+    images: z.array(StoredImage).optional(),
     preview: z.string(),
     output_chars: z.int(),
     output_file: z.string(),
@@ -217,12 +275,16 @@ export const RunEvent = z.discriminatedUnion("type", [
     session_cost: z.number().optional(),
     currency: z.string().optional(),
   }),
-  event("turn_finished", "A turn ended. Unless it is `complete`, or was `stopped` for a newer message, its messages are sent again on resume.", {
-    turn: z.int(),
-    stop_reason: z.string(),
-    complete: z.boolean(),
-    stopped: z.boolean().optional(),
-  }),
+  event(
+    "turn_finished",
+    "A turn ended. Unless it is `complete`, or was `stopped` for a newer message, its messages are sent again on resume.",
+    {
+      turn: z.int(),
+      stop_reason: z.string(),
+      complete: z.boolean(),
+      stopped: z.boolean().optional(),
+    },
+  ),
   event("approval_requested", "A question for a person. If `automatic`, a policy's answer follows at once.", {
     approval: z.string(),
     automatic: z.boolean().optional(),
@@ -314,6 +376,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("landing_started", "The squashed commit exists, and the base is about to move to it.", {
     commit: Commit,
     base_commit: Commit,
+    replaces: Uncommitted.optional(),
   }),
   event("landing_abandoned", "The base did not move to the squashed commit.", {}),
   event("merged", "The base was seen to hold the change.", { commit: Commit, branch: z.string(), base: z.string() }),
@@ -337,6 +400,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("revert_started", "`commit` undoes the merged commit `reverts`, and the base is about to move to it.", {
     commit: Commit,
     reverts: Commit,
+    /** `commit` with the user's own edits on top, which the checkout gets back uncommitted. */
+    gives_back: Commit.optional(),
     base_commit: Commit,
     by: z.string(),
   }),

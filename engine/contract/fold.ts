@@ -1,21 +1,24 @@
 import { z } from "zod";
 import { VibeError } from "./errors.ts";
 import type { Envelope, RunEvent } from "./events.ts";
+import { brought } from "./parts/brought.ts";
 import { checkout } from "./parts/checkout.ts";
 import { conflicts } from "./parts/conflicts.ts";
 import { documents } from "./parts/documents.ts";
+import { gauges } from "./parts/gauges.ts";
 import { lifecycle, taskOf } from "./parts/lifecycle.ts";
 import type { Part, Reducer } from "./parts/part.ts";
+import { queue } from "./parts/queue.ts";
 import { session } from "./parts/session.ts";
 import { Run } from "./run.ts";
 import { STAGES } from "./stages/workflows.ts";
 import { SCHEMA } from "./values.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 8;
+export const FOLD_VERSION = 9;
 
 /** What a run has beside its stages. */
-export const PARTS: Part[] = [lifecycle, session, checkout, conflicts, documents];
+export const PARTS: Part[] = [lifecycle, session, queue, gauges, checkout, brought, conflicts, documents];
 
 /** Every stage hears every event, since a draft can change its workflow, and a later workflow must still be shown. */
 const KEEPERS = [...PARTS, ...STAGES];
@@ -80,6 +83,11 @@ function create(event: RunEvent, at: string): Run {
     updated_at: at,
     ended_at: null,
     session: null,
+    options: [],
+    context: null,
+    usage_limit: null,
+    carried_on_in: [],
+    brought_files: [],
     queue: [],
     todo: [],
     documents: { spec: null, plan: null },

@@ -1,11 +1,12 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
 import type { PullRequestOrder } from "./events.ts";
 import type { PullRequestPreview } from "./history.ts";
-import { isWorking, type Run } from "./run.ts";
+import { isQuestion, isWorking, type Run } from "./run.ts";
+import type { Controls, Settings } from "./settings.ts";
 import { gate } from "./stages/gate.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Launch } from "./terminal-operations.ts";
-import { count, firstLine } from "./wording.ts";
+import { count, firstLine, listNames } from "./wording.ts";
 
 export interface Form {
   title: string;
@@ -73,4 +74,43 @@ export function describeLaunch(
 ): string {
   if (isSignIn) return `Opened the sign-in in ${terminal}.`;
   return `Opened ${agent} in ${terminal}.${continues ? "" : " The conversation is new, so tell it the task."}`;
+}
+
+export function controlsForm({ id }: Run): Form {
+  const detail =
+    "The agent takes its model and options from its next turn, and keeps its conversation. Permissions apply at once.";
+  return { title: `Model and permissions of ${id}`, detail, action: "Save" };
+}
+
+/** The task that carries a run on. With no words, it is to build what an answer said. */
+export function carriedOn({ id, title }: Run, text: string): { prompt: string; from: string } {
+  return { prompt: text.trim() === "" ? `Now build it: ${title}` : text, from: id };
+}
+
+/** For an answer that saw uncommitted edits, which a new task lacks unless it brings them. */
+export function bringingQuestion(
+  run: Run,
+): { title: string; detail: string; action: string; refusal: string } | undefined {
+  if (!isQuestion(run) || run.brought_files.length === 0) return undefined;
+  const detail = `The answer saw your edits to ${listNames(run.brought_files, 5)}. If you bring them, they land with the task. If not, the agent is told that they are gone.`;
+  return { title: "Bring your uncommitted edits?", detail, action: "Bring them", refusal: "Start without" };
+}
+
+export const PREFIX_FORM: Form = {
+  title: "Always allow commands that begin with",
+  detail:
+    "In this project, with any further arguments. A chained, redirected or substituted command is still asked about.",
+  action: "Always allow",
+};
+
+/** Of all that a form holds, what differs from the run's settings. */
+export function changedControls(settings: Settings, { model, effort, options = {}, permissions }: Controls): Controls {
+  const before = settings.options ?? {};
+  const isSame = Object.keys({ ...before, ...options }).every((id) => before[id] === options[id]);
+  return {
+    model: (model ?? undefined) === settings.model ? undefined : (model ?? null),
+    effort: (effort ?? undefined) === settings.effort ? undefined : (effort ?? null),
+    options: isSame ? undefined : options,
+    permissions: permissions === settings.permissions ? undefined : permissions,
+  };
 }

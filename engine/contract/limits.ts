@@ -19,6 +19,10 @@ export const LIMITS = {
   toolOutputBytes: 256 * MIB,
   /** Of one question with all its options, and of all the answers to it. */
   questionBytes: 16 * KIB,
+  /** Of the app, the server or the terminal UI: how many agents stay up between turns, and for how long. */
+  idleAgents: 4,
+  idleMs: 5 * 60_000,
+  sessions: 200,
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,

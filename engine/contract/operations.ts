@@ -5,9 +5,10 @@ import { Envelope } from "./events.ts";
 import { historyOperations } from "./history.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
+import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
-import { Budget, ConfigScope, ProjectConfig, Settings, UserConfig } from "./settings.ts";
+import { Budget, ConfigScope, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
 import { terminalOperations } from "./terminal-operations.ts";
 import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
 
@@ -40,7 +41,13 @@ export type Overrides = z.infer<typeof Overrides>;
 const NewTask = Overrides.extend({ prompt: Text, images: Images.optional() });
 
 /** One side of a race. */
-export const Entrant = Overrides.pick({ agent: true, profile: true, model: true }).strict();
+export const Entrant = Overrides.pick({
+  agent: true,
+  profile: true,
+  model: true,
+  effort: true,
+  options: true,
+}).strict();
 export type Entrant = z.infer<typeof Entrant>;
 
 /** A run would not merge cleanly with its base, or with another open run. `other` is that branch or that run's id. */
@@ -98,7 +105,12 @@ export const TraceEntry = z.object({
 export type TraceEntry = z.infer<typeof TraceEntry>;
 
 /** Something that the user has, and that a run would lack. It holds for runs from `base`, or for all if that is null. */
-export const StartNotice = z.object({ base: z.string().nullable(), message: z.string() });
+export const StartNotice = z.object({
+  base: z.string().nullable(),
+  message: z.string(),
+  /** Set on the notice of uncommitted edits, which `with_changes` would bring. */
+  uncommitted: z.int().optional(),
+});
 export type StartNotice = z.infer<typeof StartNotice>;
 
 export const ProjectInfo = z.object({
@@ -125,6 +137,7 @@ export const Configuration = z.object({
   user: z.object({ file: z.string(), values: UserConfig, problem: z.string().nullable() }),
   /** Commands that the user always allows in this project. */
   allowed_commands: z.array(z.string()),
+  allowed_prefixes: z.array(z.string()),
 });
 export type Configuration = z.infer<typeof Configuration>;
 
@@ -158,6 +171,28 @@ export const operations = {
     summary: "Create a run and start it, or keep it as a draft",
     access: SETS_TASK,
     input: NewTask.extend({ draft: z.boolean().default(false) })
+      .strict()
+      .refine(saysSomething, EMPTY),
+    output: Run,
+  },
+  ask: {
+    summary: "Ask an agent about the code as it is now. It changes nothing, and the run ends as answered",
+    access: SETS_TASK,
+    input: NewTask.pick({
+      prompt: true,
+      images: true,
+      agent: true,
+      profile: true,
+      model: true,
+      effort: true,
+      options: true,
+      permissions: true,
+      base: true,
+      from: true,
+      session: true,
+      folder: true,
+      budget: true,
+    })
       .strict()
       .refine(saysSomething, EMPTY),
     output: Run,
@@ -208,6 +243,8 @@ export const operations = {
     input: decision.extend({
       comment: Text.optional(),
       always: z.boolean().default(false),
+      /** As `always`, for every command that begins with these words and has no chain, redirection or substitution. */
+      prefix: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
       /** At a spec or plan gate, approves this text in place of the agent's. */
       text: Text.refine((text) => text.trim() !== "", "The text is empty. Write it, or reject it instead.").optional(),
       /** For this approval alone. An empty one leaves the message that the gate shows. */
@@ -236,10 +273,13 @@ export const operations = {
     summary: "Queue a follow-up for the agent, with any line comments, and resume the run if it is stopped",
     access: WRITES,
     input: target
-      .extend({ text: Text, images: Images.optional(), comments: Comments.optional(),
-      /** Reaches the agent inside its turn where it offers that, and otherwise stops the turn and starts the next. */
-      now: z.boolean().optional(),
- })
+      .extend({
+        text: Text,
+        images: Images.optional(),
+        comments: Comments.optional(),
+        /** Reaches the agent inside its turn where it offers that, and otherwise stops the turn and starts the next. */
+        now: z.boolean().optional(),
+      })
       .refine(saysSomething, EMPTY),
     output: Run,
   },
@@ -252,9 +292,16 @@ export const operations = {
   withdrawMessage: { summary: "Take a message out of the queue", access: WRITES, input: queued, output: Run },
   hurryMessage: { summary: "Send a queued message now", access: WRITES, input: queued, output: Run },
   stop: {
-    summary: "Stop the agent's turn and pause the run. The agent keeps its conversation, and isn't told to finish the turn",
+    summary:
+      "Stop the agent's turn and pause the run. The agent keeps its conversation, and isn't told to finish the turn",
     access: WRITES,
     input: target,
+    output: Run,
+  },
+  set: {
+    summary: "Change an open run's model, effort, other options or permissions",
+    access: decides("change a run's permissions or options", ({ permissions, options }) => !!(permissions ?? options)),
+    input: target.extend(Controls.shape),
     output: Run,
   },
   budget: {
@@ -319,8 +366,19 @@ export const operations = {
   output: {
     summary: "A page of a call's complete output. `next` is the following page's offset, or null at the end",
     access: READS,
-    input: target.extend({ call: CallId, offset: z.int().min(0).default(0) }),
+    input: target.extend({
+      call: CallId,
+      offset: z.int().min(0).default(0),
+      /** Gives only the last few lines, as of a command that is still running. */
+      tail: z.boolean().optional(),
+    }),
     output: z.object({ text: z.string(), next: z.int().nullable(), total_bytes: z.int() }),
+  },
+  file: {
+    summary: "A text file as of a run's last checkpoint. `path` can be as an agent wrote it: whole, or only its end",
+    access: READS,
+    input: target.extend({ path: z.string().min(1).max(LIMITS.entryChars) }),
+    output: z.object({ path: z.string(), text: z.string() }),
   },
   attachment: {
     summary: "An image, or the whole of a value that an event's `<field>_file` names",
@@ -347,6 +405,18 @@ export const operations = {
     }),
     output: z.array(z.string()),
   },
+  commands: {
+    summary: "An agent's slash commands, as it last listed them in this project",
+    access: READS,
+    input: z.strictObject({ agent: Settings.shape.agent }),
+    output: z.array(SlashCommand),
+  },
+  sessions: {
+    summary: "Start each agent, or one, and list the sessions that its own CLI began in this project, newest first",
+    access: WRITES,
+    input: z.strictObject({ agent: Settings.shape.agent.optional(), profile: Settings.shape.profile }),
+    output: z.object({ sessions: z.array(OwnSession), problems: z.array(z.string()) }),
+  },
   configuration: {
     summary: "The project's and the user's config",
     access: READS,
@@ -365,9 +435,9 @@ export const operations = {
     output: Configuration,
   },
   disallow: {
-    summary: "Stop always allowing a command",
+    summary: "Stop always allowing a command, or a prefix",
     access: WRITES,
-    input: z.strictObject({ command: z.string() }),
+    input: z.strictObject({ command: z.string(), is_prefix: z.boolean().default(false) }),
     output: Configuration,
   },
   propose: {

@@ -16,6 +16,7 @@ const RULES: Record<Phase, PhaseRules> = {
   checks: {},
   review: { readOnly: true },
   merge: { free: true },
+  answer: { readOnly: true },
 };
 
 /** No rule holds before the first phase, or in one that a later Vibe added. */

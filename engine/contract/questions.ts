@@ -53,7 +53,8 @@ export function readAnswers(fields: QuestionField[], answers: Answers): { conten
     if (parts.length === 0 && field.required) throw refusal(field, "needs an answer.");
     return parts.length > 0 ? { field, ...readField(field, parts) } : [];
   });
-  if (read.length === 0 && fields.length > 0) throw new VibeError("invalid_input", "Give an answer, or skip the question.");
+  if (read.length === 0 && fields.length > 0)
+    throw new VibeError("invalid_input", "Give an answer, or skip the question.");
   return {
     content: Object.fromEntries(read.flatMap(({ entries }) => entries)),
     summary: read.map(({ field, shown }) => `${wordsOfField(field)}\n→ ${shown}`).join("\n"),
@@ -62,7 +63,8 @@ export function readAnswers(fields: QuestionField[], answers: Answers): { conten
 
 function partsOf(field: QuestionField, answer: Answers[number]): string[] {
   const pieces = typeof answer === "string" && field.type === "choices" ? answer.split(",") : [];
-  const isList = pieces.length > 1 && !optionIn(field, String(answer)) && pieces.every((piece) => optionIn(field, piece));
+  const isList =
+    pieces.length > 1 && !optionIn(field, String(answer)) && pieces.every((piece) => optionIn(field, piece));
   return (isList ? pieces : [answer].flat()).map((part) => part.trim()).filter(Boolean);
 }
 
@@ -76,7 +78,10 @@ function optionIn(field: QuestionField, typed: string): QuestionField["options"]
   );
 }
 
-function readField(field: QuestionField, parts: string[]): { entries: [string, AnswerContent[string]][]; shown: string } {
+function readField(
+  field: QuestionField,
+  parts: string[],
+): { entries: [string, AnswerContent[string]][]; shown: string } {
   const { name, type, other } = field;
   const text = parts.join(", ");
   if (type === "text") return { entries: [[name, text]], shown: text };
@@ -88,13 +93,17 @@ function readField(field: QuestionField, parts: string[]): { entries: [string, A
   const chosen = [...new Set(parts.flatMap((part) => optionIn(field, part) ?? []))];
   const own = parts.filter((part) => !optionIn(field, part)).join(", ");
   if ((own && !other) || (type !== "choices" && parts.length > 1)) {
-    const labels = listNames(optionsOf(field).map(({ label }) => label), 20);
+    const labels = listNames(
+      optionsOf(field).map(({ label }) => label),
+      20,
+    );
     throw refusal(field, `takes ${type === "choices" ? "any" : "one"} of: ${labels}.`);
   }
   const values = chosen.map(({ value }) => value);
   const [first] = values;
   const entries: [string, AnswerContent[string]][] = own && other ? [[other, own]] : [];
-  if (first !== undefined) entries.push([name, type === "choices" ? values : type === "boolean" ? first === "true" : first]);
+  if (first !== undefined)
+    entries.push([name, type === "choices" ? values : type === "boolean" ? first === "true" : first]);
   return { entries, shown: [...chosen.map(({ label }) => label), own].filter(Boolean).join(", ") };
 }
 

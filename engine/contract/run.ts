@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ErrorCode } from "./errors.ts";
 import { ApprovalDetails } from "./events.ts";
+import { AgentOption, UsageLimit } from "./offers.ts";
 import { Remedy } from "./remedies.ts";
 import { Settings } from "./settings.ts";
 import {
@@ -120,6 +121,15 @@ export const Run = z.object({
       cost: z.number(),
     })
     .nullable(),
+  /** The conversation's options, beside its model and mode. */
+  options: z.array(AgentOption),
+  /** In tokens. */
+  context: z.object({ used: z.number(), size: z.number() }).nullable(),
+  usage_limit: UsageLimit.nullable(),
+  /** The runs that carry its conversation on. Each names it in `settings.from`. */
+  carried_on_in: z.array(RunId),
+  /** The files whose uncommitted edits it began with, or the first hundred of them. */
+  brought_files: z.array(z.string()),
   queue: z.array(Message),
   todo: z.array(TodoEntry),
   documents: z.object({ spec: Document.nullable(), plan: Document.nullable() }),
@@ -156,7 +166,21 @@ export function canResume(run: Run): boolean {
   return ["paused", "interrupted", "failed", "cancelled"].includes(run.status);
 }
 
-/** A run at a gate has no process, so it can keep waiting with no host. */
+/** Whether the run has come to a stop from which a message sets it going again. */
+export function isAtRest(run: Run): boolean {
+  return canResume(run) || run.outcome === "answered";
+}
+
+/** An answered run is done, and can still be asked more. */
+export function hasEnded({ status, outcome }: Run): boolean {
+  return status === "done" && outcome !== "answered";
+}
+
+export function isQuestion({ settings }: Run): boolean {
+  return settings.workflow === "ask";
+}
+
+/** A run at a gate needs no process, so it can keep waiting with no host. */
 export function isAtGate(run: Run): boolean {
   return run.status === "waiting" && run.approvals.every(({ kind }) => !isRequest(kind));
 }

@@ -1,8 +1,13 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.ts";
+import { RunRef } from "./values.ts";
 
-export const Workflow = z.enum(["quick", "plan", "full"]);
+export const Workflow = z.enum(["quick", "plan", "full", "ask"]);
 export type Workflow = z.infer<typeof Workflow>;
+
+/** Those that make a change. */
+export const TaskWorkflow = Workflow.exclude(["ask"]);
+export type TaskWorkflow = z.infer<typeof TaskWorkflow>;
 
 export const Gate = z.enum(["spec", "plan", "merge"]);
 export type Gate = z.infer<typeof Gate>;
@@ -29,8 +34,17 @@ export const Settings = z.object({
   /** Without one, the agent uses its own login. */
   profile: Name.optional(),
   model: Name.optional(),
+  effort: Name.optional(),
+  /** The agent's other options, by their ids. */
+  options: z.record(Name, Name).optional(),
   workflow: Workflow,
   base: Name,
+  /** The run whose conversation this one carries on. */
+  from: RunRef.optional(),
+  /** Or the id of a session that was begun in the agent's own CLI. */
+  session: Name.optional(),
+  /** Whether the run begins with the checkout's uncommitted edits. */
+  with_changes: z.boolean().optional(),
   gates: z.array(Gate),
   permissions: Permissions,
   checks: Entries,
@@ -60,8 +74,14 @@ export const ProjectConfig = Settings.omit({
   profile: true,
   reviewer_profile: true,
   model: true,
+  effort: true,
+  options: true,
+  from: true,
+  session: true,
+  with_changes: true,
   folder: true,
 })
+  .extend({ workflow: TaskWorkflow })
   .partial()
   .strict();
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
@@ -76,6 +96,15 @@ export const UserConfig = ProjectConfig.extend({
   editor: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
 });
 export type UserConfig = z.infer<typeof UserConfig>;
+
+/** What a person can change of an open run. Null takes a choice back, and `options` replaces them all. */
+export const Controls = z.object({
+  model: Name.nullable().optional(),
+  effort: Name.nullable().optional(),
+  options: Settings.shape.options,
+  permissions: Permissions.optional(),
+});
+export type Controls = z.infer<typeof Controls>;
 
 export const ConfigScope = z.enum(["project", "user"]);
 export type ConfigScope = z.infer<typeof ConfigScope>;

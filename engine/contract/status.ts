@@ -10,6 +10,7 @@ const OUTCOME_NAMES: Record<Outcome, string> = {
   pull_request: "Pull request opened",
   discarded: "Discarded",
   reverted: "Reverted",
+  answered: "Answered",
 };
 
 const PAUSE_NAMES: Record<string, string> = {
@@ -51,6 +52,7 @@ export function describeActivity(run: Run, agentName: string): string {
   if (!run.phase) return "Preparing the worktree";
   if (run.silent) return `Waiting to hear from ${agentName}`;
   if (isPublishing(run)) return OPENING_PULL_REQUEST;
+  if (run.phase === "answer") return `${agentName} is reading`;
   return run.phase === "build" ? `${agentName} is working` : `${phaseName(run.phase)} in progress`;
 }
 
@@ -65,9 +67,11 @@ export function describeStatus(run: Run): string {
     case "running":
       if (isPublishing(run)) return OPENING_PULL_REQUEST;
       if (!run.phase) return "Preparing";
+      if (run.phase === "answer" && !run.silent) return "Answering";
       return run.silent ? `${phaseName(run.phase)}, agent silent` : phaseName(run.phase);
     case "waiting":
-      if (approval && (approval.kind === "question" || whyUnanswerable(approval))) return `Asks: ${firstLine(approval.title)}`;
+      if (approval && (approval.kind === "question" || whyUnanswerable(approval)))
+        return `Asks: ${firstLine(approval.title)}`;
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
       if (approval?.kind !== "permission") return "Ready to merge";
       return approval.command

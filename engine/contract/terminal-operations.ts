@@ -31,6 +31,8 @@ export const terminalOperations = {
       run: RunRef.optional(),
       /** Opens the agent's sign-in instead. A run that waits for it resumes afterwards. */
       sign_in: z.boolean().default(false),
+      /** With `sign_in`, one of the methods that the agent offers. */
+      method: Settings.shape.agent.optional(),
       /** Opens no terminal: the caller runs the launcher in its own. */
       here: z.boolean().default(false),
       dry_run: z.boolean().default(false),

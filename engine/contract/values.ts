@@ -30,10 +30,10 @@ export const Status = z.enum([
 ]);
 export type Status = z.infer<typeof Status>;
 
-export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted"]);
+export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered"]);
 export type Outcome = z.infer<typeof Outcome>;
 
-export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge"]);
+export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge", "answer"]);
 export type Phase = z.infer<typeof Phase>;
 
 export const PauseCode = z.enum([
@@ -81,7 +81,7 @@ export const MessageKind = z.enum([
 ]);
 export type MessageKind = z.infer<typeof MessageKind>;
 
-export const Memory = z.enum(["fresh", "resumed", "briefed"]);
+export const Memory = z.enum(["fresh", "resumed", "briefed", "forked"]);
 export type Memory = z.infer<typeof Memory>;
 
 /** What an agent hasn't reported is null, never zero. */

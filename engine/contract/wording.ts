@@ -8,6 +8,7 @@ export const PHASE_NAMES: Record<Phase, string> = {
   checks: "Checks",
   review: "Review",
   merge: "Merge",
+  answer: "Answer",
 };
 
 /** A value that a later Vibe added is in no table, and is called by its own words. */

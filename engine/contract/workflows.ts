@@ -1,5 +1,5 @@
 import type { Run } from "./run.ts";
-import type { Gate, ProjectConfig, UserConfig, Workflow } from "./settings.ts";
+import type { Gate, ProjectConfig, TaskWorkflow, UserConfig, Workflow } from "./settings.ts";
 import { WORKFLOWS } from "./stages/workflows.ts";
 import type { Phase } from "./values.ts";
 
@@ -18,7 +18,7 @@ export function configuredGates(workflow: Workflow, user: UserConfig, project: P
 }
 
 /** The project's workflow, unless it has no place for a gate at which the user's own would ask. */
-export function configuredWorkflow(user: UserConfig, project: ProjectConfig): Workflow {
+export function configuredWorkflow(user: UserConfig, project: ProjectConfig): TaskWorkflow {
   const own = user.workflow ?? "quick";
   const wanted = project.workflow ?? own;
   const isLost = (gate: Gate): boolean =>

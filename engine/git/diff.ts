@@ -39,7 +39,15 @@ export interface EntryChange {
 
 /** Reads no file's content, and so knows no renames. */
 export async function changedEntries(git: Git, from: string, to: string): Promise<EntryChange[]> {
-  const fields = await git.fields(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", from, to]);
+  return entriesIn(await git.fields(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", from, to]));
+}
+
+/** How the index differs from a commit. A file that is only meant to be added doesn't count. */
+export async function stagedEntries(git: Git, commit: string): Promise<EntryChange[]> {
+  return entriesIn(await git.fields(["diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", commit]));
+}
+
+function entriesIn(fields: string[]): EntryChange[] {
   return fields.flatMap((record, index) => {
     if (index % 2 === 1) return [];
     const [oldMode = "", mode = "", oldId = "", id = ""] = record.slice(1).split(" ");

@@ -33,8 +33,14 @@ export type FastForward = { plan: LaunchPlan } | { inTheWay: string[] } | { unwr
  * refuses to touch an edited or ignored one.
  *
  * @param key Names this base in this project, for `awaitFastForwards`.
+ * @param cleared Edits that will have made way by then.
  */
-export async function planFastForward(project: Git, { base, tip, commit }: Move, key: string): Promise<FastForward> {
+export async function planFastForward(
+  project: Git,
+  { base, tip, commit }: Move,
+  key: string,
+  cleared: string[] = [],
+): Promise<FastForward> {
   const [checkout, now] = await Promise.all([checkoutOf(project, base), tipOf(project, base)]);
   // git would also go forward from an older commit, and so bring back those that the user has just dropped.
   if (now !== tip) return "moved";
@@ -48,6 +54,7 @@ export async function planFastForward(project: Git, { base, tip, commit }: Move,
   const user = new Git(checkout, project.env);
   const [entries, deleted] = await Promise.all([changedEntries(project, tip, commit), deletedIn(user)]);
   const paths = entries.map(({ path }) => path);
+  for (const path of cleared) deleted.delete(path);
   // Outside submodules, the one edit that git would overwrite is a deletion.
   const inTheWay = [...paths.filter((path) => deleted.has(path)), ...(await lostWithSubmodules(user, entries))];
   if (inTheWay.length > 0) return { inTheWay };

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { commitTree, setRef } from "./commit.ts";
 import { NO_HOOKS, NO_MAINTENANCE, PATHS_FROM_INPUT, pathspecs, type Git } from "./git.ts";
 import { isAncestor, tipOf } from "./repository.ts";
+import { withScratchIndex } from "./scratch-index.ts";
 import type { Worktree } from "./worktree.ts";
 
 /**
@@ -92,13 +90,8 @@ export async function replay(git: Git, [from, to]: [string, string], onto: strin
 /** The tree of a merge, with each file that conflicts as a commit has it. */
 export async function settledAs(git: Git, { tree, conflicts }: TreeMerge, commit: string): Promise<string> {
   if (conflicts.length === 0) return tree;
-  const folder = mkdtempSync(join(tmpdir(), "vibe-index-"));
-  const scratch = git.with({ GIT_INDEX_FILE: join(folder, "index") });
-  try {
-    await scratch.run([...NO_HOOKS, "read-tree", tree]);
+  return withScratchIndex(git, tree, async (scratch) => {
     await scratch.run([...NO_HOOKS, "reset", "--quiet", ...PATHS_FROM_INPUT, commit], { input: pathspecs(conflicts) });
-    return await scratch.text(["write-tree"]);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return scratch.text(["write-tree"]);
+  });
 }

@@ -1,17 +1,26 @@
 import { mkdirSync } from "node:fs";
 import { locateAgent, type Installation } from "../agents/installation.ts";
 import { Installs } from "../agents/installs.ts";
+import { planSignIn } from "../agents/launch.ts";
 import { limitationsOf } from "../agents/limitations.ts";
-import { rememberedModels } from "../agents/models.ts";
-import { probeAgent } from "../agents/probe.ts";
+import { newEntry } from "../agents/new-entry.ts";
+import { probeAgent, type Probe } from "../agents/probe.ts";
 import { findProfile, readProfiles, removeProfile, saveProfile } from "../agents/profiles/saved.ts";
-import { findAgent, readRegistry, type AgentEntry } from "../agents/registry.ts";
+import { canSignIn } from "../agents/refusal.ts";
+import { findAgent, isBuiltIn, readRegistry, writeOwnEntry, type AgentEntry } from "../agents/registry.ts";
+import { Remembered } from "../agents/remembered.ts";
+import { findMethod } from "../agents/sign-in.ts";
+import { SignInNeeded, visitAgent } from "../agents/visit.ts";
+import { refuseAgent } from "../contract/access.ts";
 import { DIRECT, type AgentOperationName, type AgentStatus, type Profile } from "../contract/agents.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
+import type { SignInMethod } from "../contract/offers.ts";
 import { operations, type Input, type Output, type Parsed } from "../contract/operations.ts";
 import type { Model } from "../contract/values.ts";
+import { defaultProfile } from "../session/agent-choice.ts";
 import { editConfigFile, readUserConfig, userConfigFile } from "../store/config.ts";
 import { withLock } from "../store/lock.ts";
+import type { LaunchPlan } from "../system/supervisor.ts";
 
 /** The user's agents and profiles, as one host sees them. None of it needs a project. */
 export class AgentCatalog {
@@ -27,8 +36,10 @@ export class AgentCatalog {
   }
 
   /** As `Seam.call`, for a caller that has no project. */
-  async call<Name extends AgentOperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-    return catalogHandlers[name]({ catalog: this }, parseInput(operations[name].input, input) as never);
+  async call<Name extends AgentOperationName>(name: Name, input: Input<Name>, isAgent = false): Promise<Output<Name>> {
+    const parsed = parseInput(operations[name].input, input);
+    if (isAgent) refuseAgent(operations[name].access, parsed);
+    return catalogHandlers[name]({ catalog: this }, parsed as never);
   }
 
   /** The name of the user's default profile. */
@@ -43,6 +54,7 @@ export class AgentCatalog {
   statusOf(entry: AgentEntry): AgentStatus {
     const { id, name, aliases = [], scripted = false, package: pinned } = entry;
     const location = locateAgent(entry, this.installation);
+    const { models, offer } = new Remembered(this.installation.dataDir, id);
     return {
       id,
       name,
@@ -56,17 +68,40 @@ export class AgentCatalog {
       source: location?.source ?? null,
       package: pinned ? { name: pinned.name, version: pinned.version } : null,
       has_terminal: entry.terminal !== undefined,
-      has_sign_in: entry.terminal !== undefined && entry.sign_in !== undefined,
-      models: rememberedModels(this.installation.dataDir, id),
+      has_sign_in: canSignIn(entry, offer),
+      added: !isBuiltIn(id),
+      models,
+      options: offer?.options ?? null,
+      offer: offer ?? null,
       limitations: limitationsOf(entry),
     };
   }
 
-  probe(entry: AgentEntry, profile: string | undefined, onNotice?: (message: string) => void): Promise<Model[]> {
+  probe(entry: AgentEntry, probe: Omit<Probe, "signal">): Promise<Model[]> {
+    return this.whileOpen(() => probeAgent(entry, this.installation, { ...probe, signal: this.closing }));
+  }
+
+  /** Asks the agent for its methods, and gives the chosen one's id. `plan` is set if that needs a terminal. */
+  async wayToSignIn(
+    name: string,
+    cwd: string,
+    choose: (methods: SignInMethod[]) => Promise<string | undefined>,
+  ): Promise<{ method: string; plan?: LaunchPlan }> {
+    const { installation, closing: signal } = this;
+    const entry = this.find(name);
+    const methods = await this.whileOpen(() =>
+      visitAgent(entry, installation, { signal }, async (agent) => agent.greeting.sign_in),
+    );
+    const { id, terminal } = findMethod(entry, methods, await choose(methods));
+    return { method: id, plan: terminal && planSignIn(entry, installation, { env: installation.env, cwd }, id) };
+  }
+
+  /** For work that starts an agent, which closing must wait for. */
+  whileOpen<Result>(work: () => Promise<Result>): Promise<Result> {
     this.closing.throwIfAborted();
-    const probe = probeAgent(entry, this.installation, { profile, signal: this.closing, onNotice });
-    this.#probes.add(probe);
-    return probe.finally(() => this.#probes.delete(probe));
+    const working = work();
+    this.#probes.add(working);
+    return working.finally(() => this.#probes.delete(working));
   }
 
   /** For the host, once it has aborted `closing`. Resolves when no process of an install or a probe is left. */
@@ -93,7 +128,45 @@ export const catalogHandlers: CatalogHandlers = {
     await catalog.installs.cancel(catalog.find(agent).id);
     return catalog.statusOf(catalog.find(agent));
   },
-  models: ({ catalog }, { agent, profile }) => catalog.probe(catalog.find(agent), profile),
+  models: ({ catalog }, { agent, profile }) => catalog.probe(catalog.find(agent), { profile }),
+  async tryAgent({ catalog }, { agent, profile }) {
+    const entry = catalog.find(agent);
+    await catalog.probe(entry, {
+      profile: profile ?? defaultProfile(catalog.installation.dataDir, entry),
+      awaitsCommands: true,
+    });
+    return catalog.statusOf(entry);
+  },
+  async addAgent({ catalog }, input) {
+    const entry = newEntry(catalog.installation, input);
+    // One that wants a sign-in speaks ACP, and can be signed in to once it is added.
+    await catalog.probe(entry, { awaitsCommands: true }).catch((error: unknown) => {
+      if (!(error instanceof SignInNeeded)) throw error;
+    });
+    await changeData(catalog, (dataDir) => writeOwnEntry(dataDir, entry.id, entry));
+    return catalog.statusOf(entry);
+  },
+  async removeAgent({ catalog }, { agent }) {
+    const { id, name } = catalog.find(agent);
+    if (isBuiltIn(id))
+      throw new VibeError("wrong_state", `${name} comes with Vibe. Only an agent that you added can be removed.`);
+    await changeData(catalog, (dataDir) => writeOwnEntry(dataDir, id));
+    return catalog.call("agents", {});
+  },
+  async signIn({ catalog }, { agent: name, method: id }) {
+    const { installation, closing: signal } = catalog;
+    const entry = catalog.find(name);
+    await catalog.whileOpen(() =>
+      visitAgent(entry, installation, { signal }, async (agent) => {
+        const method = findMethod(entry, agent.greeting.sign_in, id);
+        const remedy = { action: "sign_in", target: entry.id } as const;
+        if (method.terminal) throw new VibeError("invalid_input", `"${method.name}" needs a terminal.`, { remedy });
+        await agent.signIn(method.id);
+      }),
+    );
+    new Remembered(installation.dataDir, entry.id).noteSignIn(id);
+    return catalog.statusOf(entry);
+  },
   profiles: ({ catalog }) => readProfiles(catalog.installation.dataDir),
   saveProfile: ({ catalog }, profile) => changeProfiles(catalog, (dataDir) => saveProfile(dataDir, profile)),
   async useProfile({ catalog }, { name }) {
@@ -113,9 +186,15 @@ export const catalogHandlers: CatalogHandlers = {
     }),
 };
 
-async function changeProfiles({ installation }: AgentCatalog, change: (dataDir: string) => void): Promise<Profile[]> {
-  const { dataDir } = installation;
+async function changeProfiles(catalog: AgentCatalog, change: (dataDir: string) => void): Promise<Profile[]> {
+  await changeData(catalog, change);
+  return readProfiles(catalog.installation.dataDir);
+}
+
+async function changeData(
+  { installation: { dataDir } }: AgentCatalog,
+  change: (dataDir: string) => void,
+): Promise<void> {
   mkdirSync(dataDir, { recursive: true });
   await withLock(dataDir, () => change(dataDir));
-  return readProfiles(dataDir);
 }

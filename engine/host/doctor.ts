@@ -96,7 +96,7 @@ async function* examineAgents(catalog: AgentCatalog): AsyncIterable<Diagnosis> {
 async function greet(catalog: AgentCatalog, entry: AgentEntry, onNotice: (message: string) => void): Promise<string> {
   const { installation } = catalog;
   const profile = defaultProfile(installation.dataDir, entry);
-  await catalog.probe(entry, profile, onNotice);
+  await catalog.probe(entry, { profile, onNotice });
   const as = profile ? ` with the profile "${profile}"` : "";
   return `Opens a conversation${as}: ${locateAgent(entry, installation)?.path}`;
 }

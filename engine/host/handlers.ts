@@ -1,3 +1,4 @@
+import { Remembered } from "../agents/remembered.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
 import type { OperationName, Output, Parsed } from "../contract/operations.ts";
@@ -6,7 +7,7 @@ import { compareRuns, type Run } from "../contract/run.ts";
 import { filePatchOf, patchOf } from "../git/diff.ts";
 import { conflictsOf } from "../queries/conflicts.ts";
 import { diffOf, editedByHand } from "../queries/diff.ts";
-import { matchFiles } from "../queries/files.ts";
+import { matchFiles, readFile } from "../queries/files.ts";
 import { historyOf } from "../queries/history.ts";
 import { traceOf } from "../queries/trace.ts";
 import { originOf } from "../queries/why.ts";
@@ -15,7 +16,7 @@ import { listRuns } from "../runs/feed.ts";
 import { pruneRuns } from "../runs/prune.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 import { briefOf } from "../session/brief.ts";
-import { setCommandAllowed } from "../store/allowed-commands.ts";
+import { setAlwaysAllowed } from "../store/allowed-commands.ts";
 import { readAttachment } from "../store/attachments.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
@@ -30,6 +31,7 @@ import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
+import { sessionsOf } from "./sessions.ts";
 
 interface Caller {
   runs: RunManager;
@@ -51,15 +53,16 @@ function toOwner(name: CommandName): (caller: Caller, input: { run: string; forc
 export const handlers: Handlers = {
   list: async ({ runs }) => (await listRuns(runs)).runs,
   show: async ({ runs, project }, { run }) => (await asOnBase(project.git, [(await runs.find(run)).run]))[0] as Run,
-  create: async ({ runs }, input) => (await runs.create({ ...input, entrants: [{}] }))[0] as Run,
-  race: ({ runs }, input) => runs.create(input),
+  create: async ({ runs, by }, input) => (await runs.create({ ...input, entrants: [{}] }, by))[0] as Run,
+  ask: (caller, input) => handlers.create(caller, { ...input, workflow: "ask", draft: false }),
+  race: ({ runs, by }, input) => runs.create(input, by),
   edit: toOwner("edit"),
   start: toOwner("start"),
   resume: toOwner("resume"),
   cancel: toOwner("cancel"),
   async approve(caller, input) {
     const run = await toOwner("approve")(caller, input);
-    if (input.always) await allowWaiting(caller.runs, caller.by);
+    if (input.always || input.prefix) await allowWaiting(caller.runs, caller.by);
     return run;
   },
   reject: toOwner("reject"),
@@ -69,6 +72,7 @@ export const handlers: Handlers = {
   withdrawMessage: toOwner("withdrawMessage"),
   hurryMessage: toOwner("hurryMessage"),
   stop: toOwner("stop"),
+  set: toOwner("set"),
   budget: toOwner("budget"),
   discard: toOwner("discard"),
   launch: ({ runs, by }, input) => launch(runs, by, input),
@@ -99,7 +103,9 @@ export const handlers: Handlers = {
   },
   conflicts: ({ runs }, { run }) => conflictsOf(runs, run),
   trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
-  output: ({ project }, { run, call, offset }) => readTracePage(project.store.locate(run), call, offset),
+  output: ({ project }, { run, call, offset, tail }) =>
+    readTracePage(project.store.locate(run), call, tail ? "tail" : offset),
+  file: ({ runs }, input) => readFile(runs, input),
   attachment: ({ project }, { run, file }) => ({
     base64: readAttachment(project.store.locate(run), file).toString("base64"),
   }),
@@ -116,14 +122,17 @@ export const handlers: Handlers = {
 
   project: ({ project, catalog }) => describeProject(project, catalog),
   files: ({ runs }, input) => matchFiles(runs, input),
+  commands: ({ project, catalog }, { agent }) =>
+    new Remembered(project.dataDir, catalog.find(agent).id).commandsIn(project.root),
+  sessions: ({ project, catalog }, input) => sessionsOf(project, catalog, input),
   configuration: ({ project }) => configurationOf(project),
   async configure({ project, runs }, input) {
     await editConfig(project, input);
-    runs.slots.admit();
+    runs.room.slots.admit();
     return configurationOf(project);
   },
-  async disallow({ project }, { command }) {
-    await setCommandAllowed(project.dataDir, project.root, command, false);
+  async disallow({ project }, { command, is_prefix }) {
+    await setAlwaysAllowed(project, is_prefix ? "prefixes" : "commands", command, false);
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),

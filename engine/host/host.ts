@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
+import { LIMITS } from "../contract/limits.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
 import { Git } from "../git/git.ts";
+import { IdleAgents } from "../runs/idle-agents.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { Slots } from "../runs/slots.ts";
 import { readUserConfig } from "../store/config.ts";
@@ -21,7 +23,7 @@ export class Host {
   readonly programs: string;
   readonly catalog: AgentCatalog;
   readonly #projects = new Map<string, HostedProject>();
-  readonly #slots = new Slots(() => this.#concurrency());
+  readonly #room = { slots: new Slots(() => this.#concurrency()), idleAgents: new IdleAgents() };
   readonly #closing = new AbortController();
 
   /** @param programs The folder of Vibe's built programs, which is this module's own once it is bundled. */
@@ -39,6 +41,12 @@ export class Host {
     } catch {
       // Looking at runs must work on a full or read-only disk. Whatever needs the command tries again, and reports.
     }
+    return this;
+  }
+
+  /** For a host that stays: an agent then stays up for a while after its turn, ready for the next message. */
+  keepAgents(limits: { most: number; ms: number } = { most: LIMITS.idleAgents, ms: LIMITS.idleMs }): this {
+    this.#room.idleAgents.allow(limits);
     return this;
   }
 
@@ -76,7 +84,7 @@ export class Host {
     };
     const hosted =
       this.#projects.get(root) ??
-      new HostedProject(new RunManager(project, this.#slots, this.#closing.signal), this.catalog, this.#closing.signal);
+      new HostedProject(new RunManager(project, this.#room, this.#closing.signal), this.catalog, this.#closing.signal);
     this.#projects.set(root, hosted);
     return hosted;
   }

@@ -44,7 +44,7 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
   const env = { ...project.env, VIBE_PROJECT: project.root, ...runEnv };
   const planFor = async (session: string | undefined, dryRun: boolean): Promise<LaunchPlan> =>
     input.sign_in
-      ? planSignIn(entry, project, { env, cwd })
+      ? planSignIn(entry, project, { env, cwd }, input.method)
       : planTerminalLaunch(entry, project, { ...choice, env, cwd, session, dryRun });
   let session = sessionToContinue(entry, handed?.run);
   const describe = async (launcher: string | null): Promise<Launch> => {

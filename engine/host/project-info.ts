@@ -5,7 +5,7 @@ import { messageOf } from "../contract/errors.ts";
 import type { Configuration, ProjectInfo } from "../contract/operations.ts";
 import { requireIdentity } from "../git/identity.ts";
 import { currentBranch } from "../git/repository.ts";
-import { allowedCommands } from "../store/allowed-commands.ts";
+import { alwaysAllowed } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
 import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
 import type { Project } from "../tasks/project.ts";
@@ -61,7 +61,8 @@ export function configurationOf({ root, store, dataDir }: Project): Configuratio
   return {
     project: describeFile(store.config, () => readProjectConfig(store).values),
     user: describeFile(userConfigFile(dataDir), () => readUserConfig(dataDir)),
-    allowed_commands: allowedCommands(dataDir, root),
+    allowed_commands: alwaysAllowed({ dataDir, root }, "commands"),
+    allowed_prefixes: alwaysAllowed({ dataDir, root }, "prefixes"),
   };
 }
 

@@ -1,5 +1,8 @@
-import { basename } from "node:path";
-import type { Parsed } from "../contract/operations.ts";
+import { basename, isAbsolute } from "node:path";
+import { VibeError } from "../contract/errors.ts";
+import { LIMITS } from "../contract/limits.ts";
+import type { Output, Parsed } from "../contract/operations.ts";
+import { listNames } from "../contract/wording.ts";
 import { listFiles, listFilesOf } from "../git/repository.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 import { findBase } from "../tasks/base-branch.ts";
@@ -41,6 +44,29 @@ export async function matchFiles(runs: RunManager, input: Parsed<"files">): Prom
     .toSorted((first, second) => first.rank - second.rank || first.path.length - second.path.length)
     .slice(0, MAX_MATCHES)
     .map(({ path }) => path);
+}
+
+/** Agents name a file by its path in the project, by its whole path in their worktree, or by the end of either. */
+export async function readFile(runs: RunManager, { run: ref, path: written }: Parsed<"file">): Promise<Output<"file">> {
+  const { git } = runs.project;
+  const { run } = await runs.find(ref);
+  const commit = run.head ?? `refs/heads/${run.base}`;
+  const wanted = `/${written.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
+  const files = await listFilesOf(git, commit);
+  const [whole] = files
+    .filter((file) => wanted.endsWith(`/${file}`) && (`/${file}` === wanted || isAbsolute(written)))
+    .toSorted((first, second) => second.length - first.length);
+  const matches = whole ? [whole] : files.filter((file) => `/${file}`.endsWith(wanted));
+  const [path] = matches;
+  if (!path) throw new VibeError("not_found", `Run ${run.id} has no file ${written}.`);
+  if (matches.length > 1)
+    throw new VibeError("invalid_input", `Several files are named ${written}: ${listNames(matches, 5)}.`);
+  const object = `${commit}:${path}`;
+  if (Number(await git.text(["cat-file", "-s", object])) > LIMITS.fileDiffBytes)
+    throw new VibeError("too_large", `${path} is over 1 MiB. Open it in your editor.`);
+  const { stdout } = await git.run(["cat-file", "blob", object]);
+  if (stdout.includes(0)) throw new VibeError("invalid_input", `${path} is not text.`);
+  return { path, text: new TextDecoder().decode(stdout) };
 }
 
 function hasInOrder(text: string, letters: string): boolean {

@@ -51,5 +51,10 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
   const requests = [{ id: "", text: run.prompt, text_file: run.prompt_file }, ...later];
   const built = new Set([...heldAfter.values()].flat());
   const rewound = requests.flatMap(({ id }, index) => (built.has(id) && !held.includes(id) ? index : []));
-  return { prompts: requests.map(({ text, text_file }) => wholeText(folder, text, text_file)), rewound, approval, checkpoints };
+  return {
+    prompts: requests.map(({ text, text_file }) => wholeText(folder, text, text_file)),
+    rewound,
+    approval,
+    checkpoints,
+  };
 }

@@ -1,49 +1,50 @@
-import getPort from "get-port";
 import { nextStep } from "../contract/decide.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
+import { awaitsChanges } from "../contract/parts/brought.ts";
 import { isReady } from "../contract/parts/checkout.ts";
 import { lastEditor, turnCount } from "../contract/parts/session.ts";
 import { FailurePause, Pause } from "../contract/pause.ts";
 import { enterPhase, finish, pause } from "../contract/transitions.ts";
 import type { Phase } from "../contract/values.ts";
-import { openSession } from "../session/session.ts";
+import { TurnStopped } from "../session/surroundings.ts";
 import type { Journal } from "../store/journal.ts";
-import type { Project } from "../tasks/project.ts";
 import { workFor } from "../workflows/all.ts";
 import { BaseClaim } from "../workflows/common/base-claim.ts";
 import type { Means, Step } from "../workflows/work.ts";
+import { takeChanges } from "../workspace/brought.ts";
 import { checkpoint } from "../workspace/checkpoint.ts";
-import { runEnvironment } from "../workspace/environment.ts";
 import { mendWorktree } from "../workspace/mend.ts";
 import { begin } from "../workspace/prepare.ts";
 import { Processes } from "../workspace/processes.ts";
 import { fullDiskOf, type Workspace } from "../workspace/workspace.ts";
 import { watchBudget } from "./budget-watch.ts";
+import type { Crew } from "./crew.ts";
 import type { Release, Slots } from "./slots.ts";
 
 /** A queued run becomes a running one once there is room for it. */
 const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace) };
+/** The user's edits are taken as they are when the run is started, however long it then waits. */
+const TAKE_CHANGES: Step = { perform: ({ workspace }) => takeChanges(workspace) };
 
 /**
  * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
- * left. After an abort, the caller logs why the run stopped.
+ * left but an agent that rests. After an abort, the caller logs why the run stopped.
  */
-export async function drive(project: Project, slots: Slots, workspace: Workspace, stop: AbortSignal): Promise<void> {
-  const { journal, worktree } = workspace;
+export async function drive(crew: Crew, slots: Slots, workspace: Workspace, stop: AbortSignal): Promise<void> {
+  const { journal } = workspace;
   const budget = watchBudget(journal);
   const signal = AbortSignal.any([stop, budget.signal]);
-  const env = runEnvironment(project.env, project.root, journal.run.id);
-  const driver = new Driver(slots, {
-    workspace,
-    processes: new Processes(workspace, env, signal),
-    session: openSession({ project, journal, cwd: worktree.path, env, signal }),
-    baseClaim: new BaseClaim(journal),
-    signal,
-  });
   let queuedAtStop = Infinity;
   try {
-    env.VIBE_PORT = String(await getPort({ host: "127.0.0.1" }));
+    const processes = new Processes(workspace, await crew.join(signal), signal);
+    const driver = new Driver(slots, crew, {
+      workspace,
+      processes,
+      session: crew.session,
+      baseClaim: new BaseClaim(journal),
+      signal,
+    });
     await driver.run().finally(() => {
       queuedAtStop = journal.run.queue.length;
       return driver.release();
@@ -74,14 +75,16 @@ function withTrueCause(workspace: Workspace, error: unknown): unknown {
 /** Asks the workflow for a step, gets ready for it, performs it, and asks again. It knows no stage. */
 class Driver {
   readonly #slots: Slots;
+  readonly #crew: Crew;
   readonly #means: Means;
   readonly #journal: Journal;
   #releaseSlot: Release | undefined;
   /** Whose edits the worktree may hold that no checkpoint has yet. */
   #uncommitted: "agent" | "outside" | undefined;
 
-  constructor(slots: Slots, means: Means) {
+  constructor(slots: Slots, crew: Crew, means: Means) {
     this.#slots = slots;
+    this.#crew = crew;
     this.#means = means;
     this.#journal = means.workspace.journal;
     const { run } = this.#journal;
@@ -98,13 +101,15 @@ class Driver {
   }
 
   async release(): Promise<void> {
-    this.#means.baseClaim.release();
-    await this.#means.session.builder.close().finally(() => this.#releaseSlot?.());
+    const { baseClaim, signal } = this.#means;
+    const mayRest = !signal.aborted || signal.reason instanceof TurnStopped;
+    baseClaim.release();
+    await (mayRest ? this.#crew.rest() : this.#crew.stop()).finally(() => this.#releaseSlot?.());
   }
 
   #next(): { step: Step; phase?: Phase } | undefined {
     const { run } = this.#journal;
-    if (run.status === "queued") return { step: BEGIN };
+    if (run.status === "queued") return { step: awaitsChanges(run) ? TAKE_CHANGES : BEGIN };
     const next = nextStep(run);
     return next && { step: workFor(next.stage).steps[next.step] as Step, phase: next.stage.phase };
   }
@@ -113,9 +118,13 @@ class Driver {
   #getReadyFor({ needs = [], keeps = [] }: Step, phase: Phase | undefined): Promise<unknown> | undefined {
     const { workspace, session, baseClaim } = this.#means;
     if (!needs.includes("base") && !keeps.includes("base")) baseClaim.release();
-    if (!keeps.includes("agent") && session.builder.isOpen) {
+    if (!keeps.includes("agent") && session.builder.isAtWork) {
       this.#uncommitted = "agent";
-      return session.builder.close();
+      return needs.includes("no_agent") ? this.#crew.stop() : this.#crew.rest();
+    }
+    if (needs.includes("no_agent") && session.builder.isOpen) {
+      this.#uncommitted ??= "outside";
+      return this.#crew.stop();
     }
     if (needs.includes("slot") && !this.#releaseSlot) return this.#takeSlot();
     if (needs.includes("base") && !baseClaim.isHeld) return this.#takeBase(phase);
@@ -140,6 +149,7 @@ class Driver {
 
   async #findWorktree(): Promise<void> {
     const { workspace } = this.#means;
+    await this.#crew.stop();
     await mendWorktree(workspace);
     this.#uncommitted = "outside";
     if (!workspace.worktree.isWhole) await this.#journal.write({ type: "worktree_lost" });

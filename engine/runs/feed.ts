@@ -2,6 +2,7 @@ import type { FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { detourOf } from "../contract/decide.ts";
 import { messageOf } from "../contract/errors.ts";
+import { hasIdleAgent } from "../contract/parts/session.ts";
 import { compareRuns, isWorking, type Run } from "../contract/run.ts";
 import type { FeedUpdate } from "../contract/seam.ts";
 import { holderOf } from "../store/claim.ts";
@@ -133,7 +134,7 @@ class Survey {
     try {
       const run = await this.#runs.read(folder);
       seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
-      seen.isLive = run && (isWorking(run) || detourOf(run) !== undefined);
+      seen.isLive = run && (isWorking(run) || hasIdleAgent(run) || detourOf(run) !== undefined);
       seen.landed = run && hasLanded(run) ? run : undefined;
       return seen.state === before ? undefined : run;
     } catch (error) {

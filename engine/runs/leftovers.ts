@@ -18,15 +18,17 @@ export const Prune = z
 
 /** Removes a done run's traces and any worktree or branch that it left. Its log, attachments and refs stay. Safe to repeat. */
 export async function removeLeftovers(
-  { workspace, log }: CommandContext,
+  { workspace, log, stop, seeThrough }: CommandContext,
   { freed, has_branch }: z.output<typeof Prune>,
 ): Promise<void> {
   const { journal, worktree } = workspace;
   const { id, status } = journal.run;
   if (status !== "done") throw new VibeError("wrong_state", `Run ${id} was brought back, and needs its files.`);
   const bytes = freed + (await bytesIn(journal.folder.traces)) + (await bytesIn(worktree.path));
+  await stop();
   // First, as keeping the worktree's edits needs room on the disk.
   await removeTraces(journal.folder);
+  await seeThrough();
   if (worktree.exists || has_branch) await cleanUp(workspace);
   await log({ type: "pruned", bytes });
 }

@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { detourOf, unfinishedStage } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
-import { session } from "../contract/parts/session.ts";
+import { hasIdleAgent, session } from "../contract/parts/session.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
@@ -34,8 +34,10 @@ export async function claimRecovery(folder: RunFolder): Promise<Claim> {
 
 /** For a run that nobody holds: whether its log still speaks of a process that is gone. */
 export function needsRecovery(run: Run, dataDir: string): boolean {
-  const detour = detourOf(run);
-  return isWorking(run) || (detour !== undefined && !workFor(detour).recovery?.isAlive?.(run, dataDir));
+  const stage = run.status === "done" ? unfinishedStage(run) : detourOf(run);
+  return (
+    isWorking(run) || hasIdleAgent(run) || (stage !== undefined && !workFor(stage).recovery?.isAlive?.(run, dataDir))
+  );
 }
 
 /**
@@ -55,6 +57,7 @@ export async function recover(workspace: Workspace, reason = HOST_DIED): Promise
     });
   }
   if (isWorking(journal.run)) await interrupt(journal, reason);
+  if (hasIdleAgent(journal.run)) await journal.write({ type: "agent_stopped" });
 }
 
 /** Finishes whatever a stage has begun and left, if anything. */

@@ -1,4 +1,5 @@
 import { knownKeys } from "../agents/profiles/keys.ts";
+import { detourOf } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
 import { whyOnlyShown } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
@@ -17,8 +18,7 @@ import { openWorkspace } from "../workspace/workspace.ts";
 import { deliver } from "./delivery.ts";
 import { refuseForeignRun } from "./foreign.ts";
 import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
-import { RunOwner } from "./run-owner.ts";
-import type { Slots } from "./slots.ts";
+import { RunOwner, type Room } from "./run-owner.ts";
 
 const NOT_SAVED = "The run stopped because its log could not be written.";
 const HOST_GONE = "The process that was driving this run has ended.";
@@ -26,7 +26,7 @@ const HOST_GONE = "The process that was driving this run has ended.";
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
 export class RunManager {
   readonly project: Project;
-  readonly slots: Slots;
+  readonly room: Room;
   readonly #closing: AbortSignal;
   readonly #owners = new Map<string, RunOwner>();
   readonly #recoveries = new Map<string, Promise<void>>();
@@ -35,8 +35,8 @@ export class RunManager {
   /** Work that may yet take a claim, which closing waits for. */
   readonly #claiming = new Set<Promise<unknown>>();
 
-  constructor(project: Project, slots: Slots, closing: AbortSignal) {
-    this.slots = slots;
+  constructor(project: Project, room: Room, closing: AbortSignal) {
+    this.room = room;
     this.project = project;
     this.#closing = closing;
   }
@@ -62,6 +62,7 @@ export class RunManager {
       return await loadRun(folder);
     } catch (error) {
       await stopOrphans(run);
+      if (!isWorking(run) && !detourOf(run)) return run;
       // The status must be true even where it can't be stored, as on a full disk.
       const failure = failureIn(folder.claims);
       if (failure) return asInterrupted(run, `${NOT_SAVED} ${failure}`);
@@ -78,9 +79,14 @@ export class RunManager {
   }
 
   /** Creates a task with a run for each entrant, and starts them unless they are drafts. */
-  create(input: Parsed<"race">): Promise<Run[]> {
+  create(input: Parsed<"race">, by: string): Promise<Run[]> {
     return this.#whileOpen(async () => {
-      const created = await createTask(this.project, input);
+      const source = input.from === undefined ? undefined : (await this.find(input.from)).run;
+      const created = await createTask(this.project, input, source);
+      for (const { journal } of source ? created : []) {
+        // A source whose owner doesn't answer is still forked, or briefed from.
+        await this.command(source?.id ?? "", { name: "carryOn", input: { to: journal.run.id }, by }).catch(() => {});
+      }
       return Promise.all(
         created.map(async ({ journal, claim }) => {
           const run = journal.stored;
@@ -176,7 +182,7 @@ export class RunManager {
 
   #own(journal: Journal, claim: Claim): RunOwner {
     const { id } = journal.folder;
-    const owner = new RunOwner(this.project, this.slots, journal, claim);
+    const owner = new RunOwner(this.project, this.room, journal, claim);
     this.#owners.set(id, owner);
     void owner.released.then(() => {
       if (this.#owners.get(id) === owner) this.#owners.delete(id);

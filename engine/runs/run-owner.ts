@@ -5,7 +5,9 @@ import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import { whyUnanswerable } from "../contract/later.ts";
 import { lifecycle } from "../contract/parts/lifecycle.ts";
+import { hasIdleAgent } from "../contract/parts/session.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
+import { TurnStopped } from "../session/surroundings.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
@@ -13,7 +15,9 @@ import type { Project } from "../tasks/project.ts";
 import { ALL_WORK } from "../workflows/all.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { applyCommand } from "./commands/apply.ts";
+import { Crew } from "./crew.ts";
 import { drive } from "./driver.ts";
+import type { IdleAgents } from "./idle-agents.ts";
 import { seeThrough } from "./recovery.ts";
 import type { Slots } from "./slots.ts";
 
@@ -23,31 +27,46 @@ const HOST_CLOSED = "Vibe was closed while this run was working. Nothing is lost
 /** The input of any command that answers an approval. */
 const Answer = z.object({ approval: z.string() });
 
+/** A host's limits, which all its projects share. */
+export interface Room {
+  slots: Slots;
+  idleAgents: IdleAgents;
+}
+
 /**
  * This host's hold on one run. It applies commands one at a time, from this process and from the inbox, keeps a driver
- * going while the run has work, and lets go once the run has stopped.
+ * going while the run has work, and lets go once the run and its agent have stopped.
  */
 export class RunOwner {
   /** Resolves once the claim is let go. It never rejects. */
   readonly released: Promise<void>;
   readonly #project: Project;
   readonly #slots: Slots;
+  readonly #idleAgents: IdleAgents;
   readonly #workspace: Workspace;
+  readonly #crew: Crew;
   readonly #claim: Claim;
   readonly #inbox: Inbox;
   readonly #watcher: FSWatcher | undefined;
   readonly #timer: NodeJS.Timeout;
   readonly #inTurn = pLimit(1);
+  readonly #dismissAgent = (): void => {
+    this.#act(async () => (this.#driver ? undefined : this.#crew.stop())).catch((error: unknown) =>
+      this.#fail(VibeError.from(error)),
+    );
+  };
   #driver: { controller: AbortController; done: Promise<void> } | undefined;
   #hasDriven = false;
   #isReleased = false;
   #onReleased = (): void => {};
   #failure: VibeError | undefined;
 
-  constructor(project: Project, slots: Slots, journal: Journal, claim: Claim) {
+  constructor(project: Project, { slots, idleAgents }: Room, journal: Journal, claim: Claim) {
     this.#project = project;
     this.#slots = slots;
     this.#workspace = openWorkspace(project, journal);
+    this.#idleAgents = idleAgents;
+    this.#crew = new Crew(project, this.#workspace, idleAgents);
     this.#claim = claim;
     this.#inbox = new Inbox(journal.folder.inbox);
     this.#watcher = this.#inbox.watch(() => this.wake());
@@ -102,11 +121,17 @@ export class RunOwner {
 
   async #followState(): Promise<void> {
     if (this.#isReleased) return;
+    const { run } = this;
+    if (this.#failure) return this.#release();
+    const isResting = hasIdleAgent(run) && !isWorking(run);
+    if (isResting && !this.#driver) this.#idleAgents.add(this.#dismissAgent);
+    else this.#idleAgents.remove(this.#dismissAgent);
     // A run at a gate is kept by the host that brought it there, and not by one that only came to ask something.
-    if (this.#failure || !(isWorking(this.run) || (isAtGate(this.run) && this.#hasDriven))) return this.#release();
-    if (this.#driver || isAtGate(this.run)) return;
+    if (isResting || (isAtGate(run) && this.#hasDriven)) return;
+    if (!isWorking(run)) return this.#release();
+    if (this.#driver) return;
     const controller = new AbortController();
-    const done = drive(this.#project, this.#slots, this.#workspace, controller.signal)
+    const done = drive(this.#crew, this.#slots, this.#workspace, controller.signal)
       .catch((error: unknown) => this.#fail(VibeError.from(error)))
       .finally(() => {
         this.#driver = undefined;
@@ -134,17 +159,18 @@ export class RunOwner {
     const log = (...events: NewEvent[]): Promise<void> =>
       this.#workspace.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
     const workspace = this.#workspace;
-    const stop = async (): Promise<void> => {
-      await this.#stopDriver();
+    const stop = async (but?: "agent"): Promise<void> => {
+      await this.#stopDriver(but);
       for (const work of ALL_WORK) await work.stop?.(workspace);
     };
     const context = { project: this.#project, workspace, by: letter.by, log, stop };
     await applyCommand({ ...context, seeThrough: () => seeThrough(workspace) }, letter);
   }
 
-  async #stopDriver(): Promise<void> {
-    this.#driver?.controller.abort();
+  async #stopDriver(but?: "agent"): Promise<void> {
+    this.#driver?.controller.abort(but && new TurnStopped());
     await this.#driver?.done;
+    if (!but) await this.#crew.stop();
   }
 
   /** With no log to write to, the run is left as a dead owner would leave it, for the next reader to recover. The claim says why. */
@@ -158,7 +184,11 @@ export class RunOwner {
     this.#isReleased = true;
     this.#watcher?.close();
     clearInterval(this.#timer);
-    await this.#stopDriver();
+    this.#idleAgents.remove(this.#dismissAgent);
+    // Whatever fails here is left to the next reader's recovery.
+    await this.#stopDriver().catch(() => {});
+    if (this.run.status === "done" && !this.#failure && this.#hasDriven)
+      await seeThrough(this.#workspace).catch(() => {});
     await this.#workspace.journal.close().catch(() => {});
     this.#claim.release(this.#failure?.message);
     this.#onReleased();

@@ -4,7 +4,7 @@ import { findAgent, type AgentEntry } from "../agents/registry.ts";
 import type { Settings } from "../contract/settings.ts";
 import { readUserConfig } from "../store/config.ts";
 
-export type AgentChoice = Pick<Settings, "agent" | "profile" | "model">;
+export type AgentChoice = Pick<Settings, "agent" | "profile" | "model" | "effort" | "options">;
 
 /** The choice as a run records it, or an error if the agent or the profile is unknown, or they don't go together. */
 export function checkChoice(dataDir: string, { agent, profile: name, model }: AgentChoice): AgentChoice {

@@ -1,6 +1,6 @@
 import { on } from "node:events";
-import type { Reply } from "../agents/agent.ts";
 import type { Question } from "../agents/questions.ts";
+import type { Reply } from "../agents/requests.ts";
 import type { EventOf, RunEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { withdraw } from "../contract/transitions.ts";
@@ -13,7 +13,11 @@ type Request = Omit<EventOf<"approval_requested">, "type" | "run" | "approval">;
  *
  * @param signal Aborts if the agent takes the request back.
  */
-export async function askPerson(journal: Journal, request: Request, signal: AbortSignal): Promise<EventOf<"approval_resolved"> | undefined> {
+export async function askPerson(
+  journal: Journal,
+  request: Request,
+  signal: AbortSignal,
+): Promise<EventOf<"approval_resolved"> | undefined> {
   const approval = journal.nextId("a");
   journal.append({ type: "approval_requested", approval, ...request });
   try {
@@ -28,7 +32,11 @@ export async function askPerson(journal: Journal, request: Request, signal: Abor
 }
 
 /** No policy answers a question. */
-export async function askQuestion(journal: Journal, question: Question | undefined, signal: AbortSignal): Promise<Reply> {
+export async function askQuestion(
+  journal: Journal,
+  question: Question | undefined,
+  signal: AbortSignal,
+): Promise<Reply> {
   if (!question || Buffer.byteLength(JSON.stringify(question)) > LIMITS.questionBytes) {
     const why = question ? "is over 16 KiB" : "is not a form that Vibe can show";
     await journal.write({ type: "notice", message: `The agent's question ${why}, so it was declined.` });

@@ -1,64 +1,46 @@
 import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
-import { Agent } from "../agents/agent.ts";
-import { hostedServer } from "../agents/integrate/hosted-server.ts";
 import { planAcpLaunch } from "../agents/launch.ts";
 import { hiddenError, warningsFor } from "../agents/limitations.ts";
-import { rememberModels } from "../agents/models.ts";
-import { modeFor } from "../agents/modes.ts";
 import { Refusal } from "../agents/refusal.ts";
-import { findAgent, type AgentEntry } from "../agents/registry.ts";
+import { findAgent } from "../agents/registry.ts";
+import { signedIn } from "../agents/sign-in.ts";
 import { messageOf } from "../contract/errors.ts";
+import type { RunEvent } from "../contract/events.ts";
+import { isSlashCommand } from "../contract/parts/queue.ts";
 import { turnCount } from "../contract/parts/session.ts";
-import { phaseIs } from "../contract/phases.ts";
 import { unsentDenials } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import { ownTurn, unlessAborted } from "../system/wakeup.ts";
 import type { AgentChoice } from "./agent-choice.ts";
-import { askQuestion } from "./ask-person.ts";
-import { briefOf } from "./brief.ts";
-import { hasFailedToOpen, noticeOnce, tokensOfSession } from "./past.ts";
-import { decidePermission } from "./permission.ts";
-import type { Order } from "./prompts.ts";
-import { Recorder } from "./recorder.ts";
+import { LiveAgent } from "./live-agent.ts";
+import { noticeOnce } from "./past.ts";
+import { composeMessage, type Order } from "./prompts.ts";
 import { asPause } from "./refusals.ts";
 import type { Role } from "./roles.ts";
-import { SilenceWatch } from "./silence.ts";
 import { Steering } from "./steering.ts";
-import type { Surroundings } from "./surroundings.ts";
+import { TurnStopped, type Surroundings } from "./surroundings.ts";
 import { unenforcedParts } from "./unenforced.ts";
 
 const INTERNAL_ERROR = -32603;
-
-interface Live {
-  entry: AgentEntry;
-  agent: Agent;
-  recorder: Recorder;
-  silence: SilenceWatch;
-  /** Aborts if going on would lose what the agent says, or would break the run's policy. */
-  broken: AbortController;
-  /** Owed to the agent with its next prompt. */
-  brief?: string;
-  /** Of its latest turn. */
-  steering?: Steering;
-}
 
 export interface TurnEnd {
   stopReason: string;
   complete: boolean;
 }
 
-/** A run's agent, for as long as one driver needs it. It is started by the first turn. */
+/** A run's agent, which is started by the first turn that needs it. */
 export class Conversation {
   readonly #surroundings: Surroundings;
   readonly #role: Role;
-  readonly #signal: AbortSignal;
-  #live: Live | undefined;
+  #live: LiveAgent | undefined;
+  /** What the live agent was started with. Unset until it has its conversation. */
+  #liveChoice: string | undefined;
+  #isAtWork = false;
   #lastWords = "";
 
   constructor(surroundings: Surroundings, role: Role) {
     this.#surroundings = surroundings;
     this.#role = role;
-    this.#signal = surroundings.signal;
   }
 
   get #choice(): AgentChoice {
@@ -70,6 +52,22 @@ export class Conversation {
     return this.#live !== undefined;
   }
 
+  /** From the start of a turn until `rest` or `close`. */
+  get isAtWork(): boolean {
+    return this.#isAtWork;
+  }
+
+  /** Whether the agent is up, and could take the run's next turn as it is. */
+  get isFit(): boolean {
+    const live = this.#live;
+    return (
+      live !== undefined &&
+      live.agent.isAlive &&
+      !live.broken.signal.aborted &&
+      this.#liveChoice === keyOf(this.#choice)
+    );
+  }
+
   /** The agent's closing message in its latest turn. */
   get lastWords(): string {
     return this.#lastWords;
@@ -77,65 +75,52 @@ export class Conversation {
 
   /**
    * Sends the queued messages and the order, and records the turn. Pauses the run if the agent's provider refuses. A turn
-   * that is stopped for a newer message is followed at once by another, with the same order.
+   * that is stopped for a newer message is followed at once by another, and so is a slash command's if an order waits.
    */
   async turn(order: Order): Promise<TurnEnd> {
+    const isCommand = this.#role.messages(this.#surroundings.journal.run).some(isSlashCommand);
     const end = await this.#turn(order).catch((error: unknown) => {
       throw asPause(error, this.#surroundings.project.dataDir, () => this.#choice);
     });
-    return end === "stopped" ? this.turn(order) : end;
+    return end === "stopped" || (isCommand && end.complete && order.text) ? this.turn(order) : end;
+  }
+
+  /** For a wait between turns: ends what the agent has left running by itself. */
+  async rest(): Promise<void> {
+    this.#isAtWork = false;
+    await this.#live?.agent.stopStrays();
+  }
+
+  /** Stops the agent and everything that it started. */
+  async close(): Promise<void> {
+    const live = this.#live;
+    this.#live = this.#liveChoice = undefined;
+    this.#isAtWork = false;
+    await live?.agent.shutdown();
+    live?.recorder.endTurn();
   }
 
   async #turn(order: Order): Promise<TurnEnd | "stopped"> {
     const { journal } = this.#surroundings;
-    const live = this.#live ?? (await this.#open());
-    const { entry, agent, recorder, silence, brief } = live;
-    const signal = AbortSignal.any([this.#signal, live.broken.signal]);
-    await agent.holdMode(modeFor(entry, journal.run.settings.permissions, !phaseIs("readOnly", journal.run.phase)));
-    const { run } = journal;
-    const messages = this.#role.messages(run);
-    const knowsSent = run.session?.informed === true || brief !== undefined;
-    const prompt = this.#role.prompt(journal.folder, { run, order, brief, knowsSent, takesImages: agent.takesImages });
-    const turn = turnCount(run) + 1;
-    live.brief = undefined;
-    await journal.write({ type: "turn_started", turn, messages: messages.map(({ id }) => id) });
-
-    recorder.startTurn();
-    const steering = (live.steering = new Steering(journal, live));
-    const stopped = { type: "turn_finished", turn, stop_reason: "cancelled", complete: false, stopped: true } as const;
-    let response: PromptResponse | undefined;
-    try {
-      signal.throwIfAborted();
-      silence.start();
-      const answered = agent.prompt(prompt).then((answer) => void (response = answer));
-      steering.start();
-      await unlessAborted(answered, AbortSignal.any([signal, steering.ignored])).finally(() => silence.stop());
-      await steering.end();
-    } catch (error) {
-      journal.append(
-        ...withdraw(journal.run.approvals, this.#signal.aborted ? "The run was stopped." : messageOf(error)),
-      );
-      await Promise.all([steering.end(), this.close()]);
-      // An agent that is stopped still says what the turn used, and may have finished it just then.
-      recorder.endTurn(response);
-      // However badly it took the stop, the message goes to a new process.
-      if (steering.hasStopped && !signal.aborted) return journal.write(stopped).then(() => "stopped");
-      const complete = response?.stopReason === "end_turn";
-      const stop_reason = complete ? "end_turn" : this.#signal.aborted ? "cancelled" : "error";
-      journal.append({ type: "turn_finished", turn, stop_reason, complete });
-      throw error;
+    const live = (this.isFit && this.#live) || (await this.#open());
+    const { entry, recorder } = live;
+    this.#isAtWork = true;
+    await live.holdMode();
+    const turn = turnCount(journal.run) + 1;
+    const response = await this.#exchange(live, order, turn);
+    if (response === "stopped") {
+      await journal.write({ type: "turn_finished", turn, stop_reason: "cancelled", complete: false, stopped: true });
+      return response;
     }
-    journal.append(...withdraw(journal.run.approvals, "The agent ended its turn without waiting for the answer."));
-    recorder.endTurn(response);
-    // Some agents end a turn that was cancelled as they do any other.
-    if (steering.hasStopped) return journal.write(stopped).then(() => "stopped");
     this.#lastWords = recorder.lastWords;
     const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
     // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
     const wasDenied = unsentDenials(journal.run).length > 0;
-    const error = stop_reason === "end_turn" && !wasDenied && hiddenError(entry, recorder.closingWords);
+    const mayBeSilent = wasDenied || journal.run.queue.some((message) => message.sent && isSlashCommand(message));
+    const error = stop_reason === "end_turn" && !mayBeSilent && hiddenError(entry, recorder.closingWords);
     if (error) {
       await journal.write({ type: "turn_finished", turn, stop_reason: "error", complete: false });
+      await this.close();
       throw new Refusal(entry, new RequestError(INTERNAL_ERROR, error));
     }
     const complete = stop_reason === "end_turn" || (stop_reason === "cancelled" && wasDenied);
@@ -144,102 +129,109 @@ export class Conversation {
     return { stopReason: stop_reason, complete };
   }
 
-  /** Stops the agent and everything that it started. */
-  async close(): Promise<void> {
-    const live = this.#live;
-    this.#live = undefined;
-    await live?.agent.shutdown();
-    live?.recorder.endTurn();
+  /** Sends the prompt and waits for its answer. It logs the turn's end only where it throws. */
+  async #exchange(live: LiveAgent, order: Order, turn: number): Promise<PromptResponse | undefined | "stopped"> {
+    const { journal, cwd } = this.#surroundings;
+    const { agent, recorder, silence, brief } = live;
+    const stop = this.#surroundings.signal();
+    const signal = AbortSignal.any([stop, live.broken.signal]);
+    const listener = { folder: journal.folder, cwd, takesImages: agent.greeting.features.images };
+    const preface = await this.#role.preface(this.#surroundings);
+    const { run } = journal;
+    const messages = this.#role.messages(run);
+    const command = messages.find(isSlashCommand);
+    const knowsSent = run.session?.informed === true || brief !== undefined;
+    const prompt = command
+      ? composeMessage(listener, command)
+      : this.#role.prompt(listener, { run, messages, order, brief, preface, knowsSent });
+    if (!command) live.brief = undefined;
+    await journal.write({
+      type: "turn_started",
+      turn,
+      messages: messages.map(({ id }) => id),
+      command: command && true,
+    });
+
+    recorder.startTurn();
+    const steering = (live.steering = new Steering(journal, live, listener));
+    const followPolicy = (event: RunEvent): void => {
+      if (event.type === "settings_changed" && event.permissions)
+        live.holdMode().catch((error) => live.broken.abort(error));
+    };
+    let response: PromptResponse | undefined;
+    try {
+      signal.throwIfAborted();
+      silence.start();
+      journal.on("stored", followPolicy);
+      const answered = agent.prompt(prompt).then((answer) => void (response = answer));
+      steering.start();
+      await unlessAborted(answered, AbortSignal.any([signal, steering.ignored])).finally(() => {
+        silence.stop();
+        journal.off("stored", followPolicy);
+      });
+      await steering.end();
+    } catch (error) {
+      journal.append(...withdraw(journal.run.approvals, stop.aborted ? "The run was stopped." : messageOf(error)));
+      const ending = steering.end();
+      if (error instanceof TurnStopped) await agent.cancel();
+      await Promise.all([ending, error instanceof TurnStopped && response ? undefined : this.close()]);
+      // An agent that is stopped still says what the turn used, and may have finished it just then.
+      recorder.endTurn(response);
+      // However badly it took the stop, the message goes to a new process.
+      if (steering.hasStopped && !signal.aborted) return "stopped";
+      const complete = response?.stopReason === "end_turn";
+      journal.append({
+        type: "turn_finished",
+        turn,
+        stop_reason: complete ? "end_turn" : stop.aborted ? "cancelled" : "error",
+        complete,
+      });
+      throw error;
+    }
+    journal.append(...withdraw(journal.run.approvals, "The agent ended its turn without waiting for the answer."));
+    recorder.endTurn(response);
+    // Some agents end a turn that was cancelled as they do any other.
+    return steering.hasStopped ? "stopped" : response;
   }
 
-  async #open(): Promise<Live> {
-    const { project, journal, cwd, env } = this.#surroundings;
-    const { run } = journal;
-    const { agent: id, profile, model } = this.#choice;
-    const session = this.#role.session(run);
-    const entry = findAgent(project.dataDir, id);
+  async #open(): Promise<LiveAgent> {
+    await this.close();
+    const { project, journal, cwd, env, signal } = this.#surroundings;
+    const choice = this.#choice;
+    const { profile, model } = choice;
+    const entry = findAgent(project.dataDir, choice.agent);
     await noticeOnce(journal, warningsFor(entry, journal.run.settings));
-    const recorder = new Recorder(journal, cwd, entry);
-    const silence = new SilenceWatch(journal, entry, () => recorder.toolAtWork);
-    const broken = new AbortController();
-    const storing = (store: () => void): void => {
-      try {
-        store();
-      } catch (error) {
-        broken.abort(error);
-      }
-    };
-    const request = { env, cwd, profile, model, signal: this.#signal };
-    const plan = await planAcpLaunch(entry, project, request);
+    const plan = await planAcpLaunch(entry, project, { env: env(), cwd, profile, model, signal: signal() });
     if (plan.key) journal.secrets.add(plan.key);
     await ownTurn();
-    const agent = new Agent({
-      entry,
-      uuid: run.uuid,
-      mcpServers: [hostedServer(project)],
-      plan,
-      signal: this.#signal,
-      callbacks: {
-        onUpdate: (update) => storing(() => recorder.record(update)),
-        onNotice: (message) => storing(() => recorder.notice(message)),
-        onExtension: (notification) => recorder.meter.hear(notification),
-        onSignOfLife: () => silence.hear(),
-        onModeLost: (error) => broken.abort(error),
-        onPermission: ({ call, canAllowOnce }, signal) =>
-          this.#attend(live, "cancel", () => decidePermission(this.#surroundings, recorder.logRequested(call), canAllowOnce, signal)),
-        onQuestion: (question, signal) => this.#attend(live, "cancel", () => askQuestion(journal, question, signal)),
-        onPull: () => this.#attend(live, [], async () => (await live.steering?.pull()) ?? []),
-      },
-    });
-    const live: Live = { entry, agent, recorder, silence, broken };
-    this.#live = live;
-    await agent.initialize();
+    const live = (this.#live = new LiveAgent(this.#surroundings, entry, plan));
+    const { agent, remembered } = live;
+    remembered.noteOffer(await agent.initialize());
+    const method = profile ? undefined : remembered.signInMethod;
+    const { brief, ...opening } = await signedIn(agent, method, () => this.#role.open(this.#surroundings, live));
+    live.brief = brief;
 
-    // A conversation in which the agent never answered may not hold the task, even if it reopens.
-    const reason = session?.informed ? await this.#reopen(agent, session.id) : undefined;
-    if (reason) await journal.write({ type: "session_lost", reason });
-    const isResumed = session?.informed === true && !reason;
-    if (!isResumed) await agent.open();
-    else if (entry.tokens?.running_total) recorder.meter.startFrom(await tokensOfSession(journal, agent.sessionId));
-    if (!isResumed && this.#role.needsBrief(run)) live.brief = await briefOf(journal.folder, journal.run);
-
-    if (agent.models && !profile) rememberModels(project.dataDir, entry.id, agent.models.models);
-    if (plan.modelToChoose) await agent.chooseModel(plan.modelToChoose);
-    const memory = isResumed ? "resumed" : live.brief ? "briefed" : "fresh";
+    const { options } = agent;
+    if (options.models && !profile) remembered.noteModels(options.models);
+    if (plan.modelToChoose) await options.chooseModel(plan.modelToChoose);
+    remembered.noteOffer(agent.greeting, { options: options.offered });
+    const problems = await options.choose(choice);
     journal.append({
       type: "agent_started",
       agent: entry.id,
       session: agent.sessionId,
-      memory,
-      model: agent.models?.current,
+      ...opening,
+      model: options.model,
       cost_scope: entry.cost_scope,
       ...this.#role.marks,
     });
+    live.recorder.options(options.offered);
+    await noticeOnce(journal, problems);
+    this.#liveChoice = keyOf(choice);
     return live;
   }
+}
 
-  /** An error that may pass pauses the run once. If it comes again, the conversation is given up, so the run can go on. */
-  async #reopen(agent: Agent, sessionId: string): Promise<string | undefined> {
-    try {
-      return await agent.reopen(sessionId);
-    } catch (error) {
-      // A lapsed login or a rate limit says nothing about the conversation, however often it comes.
-      if (!(error instanceof Refusal) || error.kind !== "other") throw error;
-      if (await hasFailedToOpen(this.#surroundings.journal)) return error.message;
-      error.message +=
-        "\nIts conversation is kept. If it can't be reopened next time, a new one is briefed from the log.";
-      throw error;
-    }
-  }
-
-  /** Answers a request of the agent's, unless its turn is being ended. A failure ends the turn. */
-  async #attend<Result>({ broken, steering }: Live, refusal: NoInfer<Result>, answer: () => Promise<Result>): Promise<Result> {
-    if (this.#signal.aborted || broken.signal.aborted || steering?.hasStopped) return refusal;
-    try {
-      return await answer();
-    } catch (error) {
-      broken.abort(error);
-      return refusal;
-    }
-  }
+function keyOf({ agent, profile, model, effort, options }: AgentChoice): string {
+  return JSON.stringify([agent, profile, model, effort, options]);
 }

@@ -1,10 +1,11 @@
-import type { Answer } from "../agents/agent.ts";
 import { changesFiles, reasonToAllow } from "../agents/policy.ts";
+import type { Answer } from "../agents/requests.ts";
+import { LIMITS } from "../contract/limits.ts";
 import { phaseIs } from "../contract/phases.ts";
-import { firstLine } from "../contract/wording.ts";
-import { allowedCommands } from "../store/allowed-commands.ts";
+import { firstLine, startOf } from "../contract/wording.ts";
+import { isAlwaysAllowed } from "../store/allowed-commands.ts";
 import { askPerson } from "./ask-person.ts";
-import type { LoggedCall } from "./recorder.ts";
+import type { LoggedCall } from "./call-log.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 const NO_SINGLE_YES = "The agent offers no way to allow this only once, and would stop asking.";
@@ -18,22 +19,28 @@ const NO_SINGLE_YES = "The agent offers no way to allow this only once, and woul
  */
 export async function decidePermission(
   { project, journal, cwd }: Surroundings,
-  { call, details, paths }: LoggedCall,
+  { call, details, tool }: LoggedCall,
   canAllowOnce: boolean,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const { permissions } = journal.run.settings;
+  const {
+    phase,
+    settings: { permissions, checks },
+  } = journal.run;
+  const isReadOnly = phaseIs("readOnly", phase);
   const { command } = details;
-  const commands = (): string[] => allowedCommands(project.dataDir, project.root);
+  const isAllowed = (line: string): boolean => isAlwaysAllowed(project, line);
   const yes = (): Answer | undefined => {
     if (canAllowOnce) return "allow_once";
-    const isStanding = permissions === "all" || (command !== undefined && commands().includes(command));
+    const isStanding = permissions === "all" || (command !== undefined && isAllowed(command));
     return isStanding ? "allow_always" : undefined;
   };
-  const policy = { permissions, worktree: cwd, commands: commands() };
-  const { phase } = journal.run;
-  const allowance = reasonToAllow({ kind: details.tool_kind, command, paths }, policy);
-  const isForbidden = phaseIs("readOnly", phase) && changesFiles(details.tool_kind);
+  const policy = { permissions, worktree: cwd, isAllowed, checks: isReadOnly ? [] : checks };
+  const allowance = reasonToAllow(
+    { kind: details.tool_kind, command, paths: tool.paths, folders: tool.folders },
+    policy,
+  );
+  const isForbidden = isReadOnly && changesFiles(details.tool_kind);
   const denial = isForbidden ? `No file may change in the ${phase} phase.` : allowance && !yes() && NO_SINGLE_YES;
   const comment = denial || allowance;
   if (!isForbidden && !yes()) {
@@ -50,6 +57,7 @@ export async function decidePermission(
     return (!denial && yes()) || "reject_once";
   }
 
-  const answer = await askPerson(journal, { kind: "permission", call, ...details }, signal);
+  const explanation = tool.explanation && startOf(tool.explanation, LIMITS.entryChars);
+  const answer = await askPerson(journal, { kind: "permission", call, ...details, explanation }, signal);
   return answer ? (answer.approved && yes()) || "reject_once" : "cancel";
 }

@@ -1,7 +1,8 @@
-import { basename, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
 import answer from "../../resources/prompts/answer.md?raw";
-import briefTemplate from "../../resources/prompts/brief.md?raw";
 import build from "../../resources/prompts/build.md?raw";
 import checkFailure from "../../resources/prompts/check-failure.md?raw";
 import conflict from "../../resources/prompts/conflict.md?raw";
@@ -13,11 +14,13 @@ import imageAlone from "../../resources/prompts/image-alone.md?raw";
 import rejection from "../../resources/prompts/rejection.md?raw";
 import rewound from "../../resources/prompts/rewound.md?raw";
 import unfinished from "../../resources/prompts/unfinished.md?raw";
+import { isSlashCommand } from "../contract/parts/queue.ts";
 import { session } from "../contract/parts/session.ts";
 import type { Message, Run } from "../contract/run.ts";
 import type { MessageKind } from "../contract/values.ts";
 import { readAttachment, wholeText } from "../store/attachments.ts";
 import type { RunFolder } from "../store/layout.ts";
+import { isInside, realPathOf } from "../system/files.ts";
 import { fill } from "./template.ts";
 
 /** What a person wrote as a task or a follow-up reaches the agent word for word. */
@@ -34,7 +37,8 @@ const TEMPLATES: Record<MessageKind, string> = {
 };
 
 const DIVIDER = "\n\n---\n\n";
-const SLASH_COMMAND = /^\/[\w:-]+(\s|$)/;
+const MENTION = /(?:^|[\s(])@([^\s@]{1,1000})/g;
+const MOST_LINKS = 50;
 
 /** What a stage tells the agent in one turn, beside the queued messages. */
 export interface Order {
@@ -46,26 +50,35 @@ export interface Order {
   postscript?: string;
 }
 
+/** The agent that a prompt is for. */
+export interface Listener {
+  folder: RunFolder;
+  /** Where it works. */
+  cwd: string;
+  takesImages: boolean;
+}
+
 export interface TurnInput {
   run: Run;
+  messages: Message[];
   order: Order;
   /** The record of the run, for an agent that has lost it. */
   brief: string | undefined;
+  preface: string | undefined;
   /** Whether the agent has seen, or is being briefed on, the messages marked as sent. */
   knowsSent: boolean;
-  takesImages: boolean;
 }
 
 /** All that the agent is told in one turn. */
 export function composePrompt(
-  folder: RunFolder,
-  { run, order, brief, knowsSent, takesImages }: TurnInput,
+  listener: Listener,
+  { run, messages, order, brief, preface, knowsSent }: TurnInput,
 ): ContentBlock[] {
-  const { queue: messages, settings } = run;
+  const { settings } = run;
   const isNewTo = (...kinds: MessageKind[]): boolean =>
     brief !== undefined || messages.some(({ kind }) => kinds.includes(kind));
   const parts = messages.map((message) => {
-    const body = wordingOf(folder, message);
+    const body = wordingOf(listener.folder, message);
     return message.sent && knowsSent && message.kind !== "answer" ? fill(unfinished, { text: body }) : body;
   });
   if (settings.folder && isNewTo("task")) parts.push(fill(folderNote, { folder: settings.folder }));
@@ -75,31 +88,56 @@ export function composePrompt(
   if (instructions) parts.push(instructions);
   const { rewound_to: turn } = session.stateOf(run);
   if (turn !== null) parts.unshift(fill(rewound, { point: turn === 0 ? "before you began" : `after turn ${turn}` }));
-  if (brief) parts.unshift(fill(briefTemplate, { record: brief }));
-  const images = messages.flatMap((message) => imagesOf(folder, message, takesImages));
-  const text = parts.join(DIVIDER);
-  // After a slash command, more text would become its arguments.
-  const last: ContentBlock[] =
-    postscript && !SLASH_COMMAND.test(text) ? [{ type: "text", text: DIVIDER + postscript }] : [];
-  return [{ type: "text", text }, ...images, ...last];
+  if (preface) parts.unshift(preface);
+  if (brief) parts.unshift(brief);
+  const last: ContentBlock[] = postscript ? [{ type: "text", text: DIVIDER + postscript }] : [];
+  return [
+    { type: "text", text: parts.join(DIVIDER) },
+    ...messages.flatMap((message) => enclosuresOf(listener, message)),
+    ...last,
+  ];
 }
 
-/** One message by itself, for the middle of a turn. */
-export function composeMessage(folder: RunFolder, message: Message, takesImages: boolean): ContentBlock[] {
-  return [{ type: "text", text: wordingOf(folder, message) }, ...imagesOf(folder, message, takesImages)];
+/** One message by itself: for the middle of a turn, or a slash command, whose arguments anything more would become. */
+export function composeMessage(listener: Listener, message: Message): ContentBlock[] {
+  const text = wordingOf(listener.folder, message);
+  if (!isSlashCommand(message)) return [{ type: "text", text }, ...enclosuresOf(listener, message)];
+  return [{ type: "text", text: text.trim() }, ...imagesOf(listener, message)];
 }
 
-function imagesOf(folder: RunFolder, { images = [] }: Message, takesImages: boolean): ContentBlock[] {
+/** The text, after the reasons for which the reviewer's own requests were denied. */
+export function composeReviewPrompt({ folder }: Listener, { messages, order }: TurnInput): ContentBlock[] {
+  return [{ type: "text", text: [...messages.map((message) => wordingOf(folder, message)), order.text].join(DIVIDER) }];
+}
+
+function enclosuresOf(listener: Listener, message: Message): ContentBlock[] {
+  const isTyped = message.kind === "task" || message.kind === "follow_up" || message.kind === "rejection";
+  const text = isTyped ? wholeText(listener.folder, message.text, message.text_file) : "";
+  return [...linksIn(text, listener.cwd), ...imagesOf(listener, message)];
+}
+
+/** A link for each `@path` that is one of the agent's files. */
+function linksIn(text: string, cwd: string): ContentBlock[] {
+  const written = [...text.matchAll(MENTION)].slice(0, MOST_LINKS).map(([, word = ""]) => word);
+  const isFile = (path: string): boolean =>
+    existsSync(resolve(cwd, path)) && isInside(realPathOf(cwd), realPathOf(resolve(cwd, path)));
+  // The marks that end a sentence, and a line's number, are no part of the path.
+  const paths = written.flatMap(
+    (word) => [word.replace(/(:[\d:-]+)?[,;).:!?"'`]*$/, ""), word].find((path) => path && isFile(path)) ?? [],
+  );
+  return [...new Set(paths)].map((name) => ({
+    type: "resource_link",
+    name,
+    uri: pathToFileURL(resolve(cwd, name)).href,
+  }));
+}
+
+function imagesOf({ folder, takesImages }: Listener, { images = [] }: Message): ContentBlock[] {
   return images.map(({ file, mime }) =>
     takesImages
       ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }
       : { type: "text", text: `An image is attached: ${join(folder.attachments, basename(file))}` },
   );
-}
-
-/** The text, after the reasons for which the reviewer's own requests were denied. */
-export function composeReviewPrompt(folder: RunFolder, denials: Message[], { text }: Order): ContentBlock[] {
-  return [{ type: "text", text: [...denials.map((message) => wordingOf(folder, message)), text].join(DIVIDER) }];
 }
 
 function wordingOf(folder: RunFolder, { kind, text, text_file }: Message): string {

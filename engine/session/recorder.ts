@@ -1,44 +1,32 @@
-import type { PromptResponse, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import type { ContentBlock, PromptResponse, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import { isDeepStrictEqual } from "node:util";
 import { valueAt, type AgentEntry } from "../agents/registry.ts";
 import { TokenMeter, type Tokens } from "../agents/tokens.ts";
-import { ToolCall } from "../agents/tool-call.ts";
-import type { NewEvent, ToolDetails } from "../contract/events.ts";
+import { limitIn } from "../agents/usage-limit.ts";
+import type { NewEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { startOf } from "../contract/wording.ts";
+import type { AgentOption } from "../contract/offers.ts";
+import { percentOf } from "../contract/parts/gauges.ts";
+import { isReviewersTurn } from "../contract/parts/session.ts";
 import type { Journal } from "../store/journal.ts";
-import { writeTrace } from "../store/traces.ts";
+import { CallLog, storeImages, type LoggedCall } from "./call-log.ts";
 import { TextJoiner, type TextKind } from "./text-joiner.ts";
 
-const PREVIEW_CHARS = 500;
-
 const USUAL_SUBAGENT_MARK = "_meta.parentToolCallId";
-
-interface OpenCall {
-  tool: ToolCall;
-  /** Vibe's id for the call, and what the log says about it. Missing until it is logged. */
-  logged?: { call: string; details: string };
-}
-
-export interface LoggedCall {
-  call: string;
-  details: ToolDetails;
-  /** As the agent wrote them. */
-  paths: string[];
-}
 
 /** Turns what an agent reports into a run's events. */
 export class Recorder {
   readonly meter: TokenMeter;
   readonly #journal: Journal;
-  readonly #worktree: string;
   readonly #entry: AgentEntry;
   readonly #text: TextJoiner;
-  /** By the agent's own ids. */
-  readonly #open = new Map<string, OpenCall>();
-  readonly #closed = new Set<string>();
+  readonly #calls: CallLog;
   /** The message that each kind of text last came from, since the last tool call. */
   readonly #messages = new Map<TextKind, string>();
+  /** The call whose subagent spoke last. */
+  #speaker: string | undefined;
   #lastNotice = "";
+  #lastCompaction = "";
   #reply = "";
   /** Where in the reply the agent last used a tool. */
   #lastToolAt = 0;
@@ -47,11 +35,19 @@ export class Recorder {
   constructor(journal: Journal, worktree: string, entry: AgentEntry) {
     this.meter = new TokenMeter(entry);
     this.#journal = journal;
-    this.#worktree = worktree;
     this.#entry = entry;
     this.#text = new TextJoiner(journal.secrets, (type, text) => {
       if (type === "agent_text") this.#remember(text);
-      journal.append({ type, text });
+      journal.append(
+        type === "agent_thought" && this.#speaker ? { type, text, parent: this.#speaker } : { type, text },
+      );
+    });
+    this.#calls = new CallLog(journal, worktree, entry, (isNewCall) => {
+      this.flush();
+      if (!isNewCall) return;
+      this.#lastToolAt = this.#reply.length;
+      this.#messages.clear();
+      this.#lastNotice = "";
     });
   }
 
@@ -65,17 +61,21 @@ export class Recorder {
     return this.closingWords || this.#reply.trim();
   }
 
-  /** The title of the latest call that hasn't ended. */
   get toolAtWork(): string | undefined {
-    return [...this.#open.values()].findLast(({ logged }) => logged)?.tool.details().title;
+    return this.#calls.atWork;
   }
 
   startTurn(): void {
     this.#reply = "";
     this.#lastToolAt = 0;
-    this.#closed.clear();
+    this.#calls.startTurn();
     this.#messages.clear();
     this.meter.startTurn();
+  }
+
+  /** Logs the text that is held back, so that what is logged next comes after it. */
+  flush(): void {
+    this.#text.flush();
   }
 
   /** An agent that retries may say the same each time. */
@@ -90,30 +90,40 @@ export class Recorder {
     this.#messages.clear();
   }
 
+  options(options: AgentOption[]): void {
+    const { run } = this.#journal;
+    if (!isReviewersTurn(run) && !isDeepStrictEqual(options, run.options))
+      this.#append({ type: "options_reported", options: structuredClone(options) });
+  }
+
   record(update: SessionUpdate): void {
     this.#recordTokens(this.meter.inUpdate(update));
-    const parentCall = valueAt(update, this.#entry.subagent_mark ?? USUAL_SUBAGENT_MARK);
+    const mark = valueAt(update, this.#entry.subagent_mark ?? USUAL_SUBAGENT_MARK);
+    const parent = this.#calls.idOf(mark);
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
       case "agent_thought_chunk": {
-        if (update.content.type !== "text") return;
-        // A subagent speaks to the agent and not to the user, so its words are part of the agent's thinking.
-        const isReply = update.sessionUpdate === "agent_message_chunk" && !parentCall;
-        const message = JSON.stringify([parentCall, update.messageId]);
-        return this.#recordText(isReply ? "agent_text" : "agent_thought", message, update.content.text);
+        if (parent !== this.#speaker) this.flush();
+        this.#speaker = parent;
+        // A subagent speaks to the agent and not to the user, so its words are no part of the reply.
+        const isReply = update.sessionUpdate === "agent_message_chunk" && !mark;
+        return this.#recordContent(
+          isReply ? "agent_text" : "agent_thought",
+          JSON.stringify([mark, update.messageId]),
+          update.content,
+        );
       }
       case "tool_call":
-        this.#closed.delete(update.toolCallId);
-        return this.#recordCall(update);
       case "tool_call_update":
-        return this.#recordCall(update);
+        return this.#calls.record(update, update.sessionUpdate === "tool_call", parent);
       case "plan":
-        if (parentCall) return;
+        if (mark) return;
         return this.#append({
           type: "agent_plan",
           entries: update.entries.map(({ content, status }) => ({ content, status })),
         });
       case "usage_update":
+        if (!mark) this.#recordGauges(update);
         // An agent that has no price for its model reports zero.
         if (!update.cost?.amount || update.cost.amount === this.#cost) return;
         this.#cost = update.cost.amount;
@@ -122,23 +132,38 @@ export class Recorder {
           session_cost: update.cost.amount,
           currency: update.cost.currency,
         });
+      case "compaction_update":
+        if (update.status === "failed")
+          this.notice(`The agent could not compact its context. ${update.error ?? ""}`.trim());
+        if (update.status !== "completed" || update.compactionId === this.#lastCompaction) return;
+        this.#lastCompaction = update.compactionId;
+        return this.#append({ type: "context_compacted" });
       default:
         return;
     }
   }
 
-  /** Logs a call that the agent asks permission for, even one that it never announced. */
   logRequested(update: ToolCallUpdate): LoggedCall {
-    this.#closed.delete(update.toolCallId);
-    const open = this.#apply(update);
-    return { ...this.#log(open), paths: open.tool.paths };
+    return this.#calls.logRequested(update);
   }
 
   /** Closes the calls that the agent left open. `response` is missing if the turn never ended by itself. */
   endTurn(response?: PromptResponse): void {
     this.#text.stop();
-    for (const [id, open] of this.#open) this.#close(id, open, true);
+    this.#calls.abandonAll();
     this.#recordTokens(this.meter.atEndOfTurn(response));
+  }
+
+  /** Only a change that a person would see is logged. */
+  #recordGauges(update: Extract<SessionUpdate, { sessionUpdate: "usage_update" }>): void {
+    const { run } = this.#journal;
+    const { used, size } = update;
+    if (isReviewersTurn(run)) return;
+    const isNews = used > 0 && size > 0 && (!run.context || percentOf(run.context) !== percentOf({ used, size }));
+    if (isNews) this.#append({ type: "context_reported", used, size });
+    const limit = limitIn(update, this.#entry);
+    if (limit && JSON.stringify(limit) !== JSON.stringify(run.usage_limit))
+      this.#append({ type: "limit_reported", limit });
   }
 
   #recordTokens(tokens: Tokens | undefined): void {
@@ -146,7 +171,15 @@ export class Recorder {
   }
 
   /** A new message begins a new paragraph. */
-  #recordText(kind: TextKind, message: string, text: string): void {
+  #recordContent(kind: TextKind, message: string, content: ContentBlock): void {
+    if (content.type === "image") {
+      for (const image of storeImages(this.#journal, [content])) this.#append({ type: "agent_image", image });
+      return;
+    }
+    const text =
+      content.type === "text"
+        ? content.text
+        : content.type === "resource_link" && `[${content.name}](<${content.uri}>)`;
     if (!text) return;
     const isNew = (this.#messages.get(kind) ?? message) !== message;
     this.#messages.set(kind, message);
@@ -160,58 +193,8 @@ export class Recorder {
     this.#reply = this.#reply.slice(LIMITS.promptChars);
   }
 
-  #recordCall(update: ToolCallUpdate): void {
-    if (this.#closed.has(update.toolCallId)) return;
-    const open = this.#apply(update);
-    const { status, isDescribed } = open.tool;
-    // Output can be sent again many times a second. It stays in memory until the call ends.
-    const addsDetails =
-      update.title ?? update.rawInput ?? update.locations ?? update.content?.find(({ type }) => type === "diff");
-    if (isDescribed && (addsDetails || !open.logged)) this.#log(open);
-    if (status === "completed" || status === "failed") this.#close(update.toolCallId, open, false);
-  }
-
-  #apply(update: ToolCallUpdate): OpenCall {
-    const open = this.#open.get(update.toolCallId) ?? { tool: new ToolCall(this.#worktree, this.#entry.output) };
-    this.#open.set(update.toolCallId, open);
-    open.tool.apply(update);
-    return open;
-  }
-
-  #log(open: OpenCall): Omit<LoggedCall, "paths"> {
-    this.#text.flush();
-    const details = open.tool.details();
-    const logged = { call: open.logged?.call ?? this.#journal.nextId("c"), details: JSON.stringify(details) };
-    const { call } = logged;
-    if (!open.logged) this.#append({ type: "tool_called", call, tool: open.tool.name, ...details });
-    else if (open.logged.details !== logged.details) this.#append({ type: "tool_updated", call, ...details });
-    if (!open.logged) {
-      this.#lastToolAt = this.#reply.length;
-      this.#messages.clear();
-      this.#lastNotice = "";
-    }
-    open.logged = logged;
-    return { call, details };
-  }
-
-  #close(id: string, open: OpenCall, abandoned: boolean): void {
-    const { call } = open.logged ?? this.#log(open);
-    const output = this.#journal.secrets.mask(open.tool.output());
-    this.#open.delete(id);
-    this.#closed.add(id);
-    this.#append({
-      type: "tool_returned",
-      call,
-      is_error: open.tool.status !== "completed",
-      ...(abandoned && { abandoned }),
-      preview: startOf(output, PREVIEW_CHARS),
-      output_chars: output.length,
-      output_file: writeTrace(this.#journal.folder, call, output),
-    });
-  }
-
   #append(event: NewEvent): void {
-    this.#text.flush();
+    this.flush();
     this.#journal.append(event);
   }
 }

@@ -1,6 +1,7 @@
 import { MissingKey } from "../agents/profiles/keys.ts";
 import { adviceOnSignIn, Refusal } from "../agents/refusal.ts";
 import { findAgent } from "../agents/registry.ts";
+import { Remembered } from "../agents/remembered.ts";
 import { Pause } from "../contract/pause.ts";
 import type { AgentChoice } from "./agent-choice.ts";
 
@@ -12,7 +13,7 @@ export function asPause(error: unknown, dataDir: string, choice: () => AgentChoi
   const { kind, message } = error;
   if (kind === "sign_in") {
     const { agent, profile } = choice();
-    const { advice, remedy } = adviceOnSignIn(findAgent(dataDir, agent), profile);
+    const { advice, remedy } = adviceOnSignIn(findAgent(dataDir, agent), new Remembered(dataDir, agent).offer, profile);
     return new Pause(kind, `${advice} Then resume. Your prompt is kept. ${message}`, remedy);
   }
   if (kind === "rate_limit")

@@ -1,33 +1,31 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
-import type { Agent } from "../agents/agent.ts";
-import type { AgentEntry } from "../agents/registry.ts";
+import { isSlashCommand } from "../contract/parts/queue.ts";
 import { isSteerable } from "../contract/parts/session.ts";
 import { urgentMessages } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import type { Journal } from "../store/journal.ts";
-import { composeMessage } from "./prompts.ts";
-import type { Recorder } from "./recorder.ts";
-
-interface Listener {
-  entry: AgentEntry;
-  agent: Agent;
-  recorder: Recorder;
-}
+import type { LiveAgent } from "./live-agent.ts";
+import { composeMessage, type Listener } from "./prompts.ts";
 
 /** For one turn, gets the messages that can't wait to the agent: inside the turn if it takes them, and else by stopping it. */
 export class Steering {
   readonly #journal: Journal;
+  readonly #live: LiveAgent;
   readonly #listener: Listener;
   readonly #ignored = new AbortController();
   readonly #look = (): void => {
-    if (!this.#delivery && this.#isDue) this.#delivery = this.#deliver().catch(() => {}).finally(() => this.#lookAgain());
+    if (!this.#delivery && this.#isDue && !this.#isLeftToPull)
+      this.#delivery = this.#deliver()
+        .catch(() => {})
+        .finally(() => this.#lookAgain());
   };
   #delivery: Promise<void> | undefined;
   #isOver = false;
   #hasStopped = false;
 
-  constructor(journal: Journal, listener: Listener) {
+  constructor(journal: Journal, live: LiveAgent, listener: Listener) {
     this.#journal = journal;
+    this.#live = live;
     this.#listener = listener;
   }
 
@@ -43,7 +41,6 @@ export class Steering {
 
   /** Call it once the prompt is sent. */
   start(): void {
-    if (this.#listener.entry.acp.pulls_messages) return;
     this.#journal.on("stored", this.#look);
     this.#look();
   }
@@ -57,9 +54,9 @@ export class Steering {
 
   /** For an agent that fetches its messages. Those that it doesn't fetch begin its next turn. */
   async pull(): Promise<ContentBlock[][]> {
-    const messages = this.#isDue ? urgentMessages(this.#journal.run) : [];
-    const prompts = messages.map((message) => composeMessage(this.#journal.folder, message, this.#listener.agent.takesImages));
-    for (const { id } of messages) this.#listener.recorder.steered(id);
+    const messages = this.#isDue && this.#isLeftToPull ? urgentMessages(this.#journal.run) : [];
+    const prompts = messages.map((message) => composeMessage(this.#listener, message));
+    for (const { id } of messages) this.#live.recorder.steered(id);
     await this.#journal.write();
     return prompts;
   }
@@ -69,6 +66,11 @@ export class Steering {
     return !this.#isOver && !this.#hasStopped && isSteerable(run) && urgentMessages(run).length > 0;
   }
 
+  /** A slash command needs a turn of its own. */
+  get #isLeftToPull(): boolean {
+    return this.#live.entry.acp.pulls_messages !== undefined && !urgentMessages(this.#journal.run).some(isSlashCommand);
+  }
+
   #lookAgain(): void {
     this.#delivery = undefined;
     this.#look();
@@ -76,10 +78,11 @@ export class Steering {
 
   async #deliver(): Promise<void> {
     const journal = this.#journal;
-    const { agent, recorder } = this.#listener;
+    const { agent, recorder } = this.#live;
     const [message] = urgentMessages(journal.run);
     // One that can't be read is left to fail the next turn, which says why.
-    const isTaken = async (): Promise<boolean> => message !== undefined && agent.steer(composeMessage(journal.folder, message, agent.takesImages));
+    const isTaken = async (): Promise<boolean> =>
+      message !== undefined && !isSlashCommand(message) && agent.steer(composeMessage(this.#listener, message));
     if (message && (await isTaken().catch(() => false))) return recorder.steered(message.id);
     if (this.#isOver) return;
     this.#hasStopped = true;

@@ -8,7 +8,11 @@ export interface Surroundings {
   journal: Journal;
   /** The folder that the agent works in. */
   cwd: string;
-  env: Environment;
-  /** Aborts when the run is stopped. */
-  signal: AbortSignal;
+  /** This and the next are new each time that the run is set going. */
+  env: () => Environment;
+  /** It aborts when the run is stopped. */
+  signal: () => AbortSignal;
 }
+
+/** As the reason of an abort: a person has stopped the turn, and the agent may stay up. */
+export class TurnStopped extends Error {}

@@ -2,31 +2,43 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { covers } from "../contract/command-prefix.ts";
 import { readConfig } from "../system/config-file.ts";
 import { withLock } from "./lock.ts";
 
-/** Exact commands, by the path of their project. It is among the user's files, where no project can write to it. */
-const AllowedCommands = z.record(z.string(), z.array(z.string()));
+/** By the path of their project. They are among the user's files, where no project can write to them. */
+const ByProject = z.record(z.string(), z.array(z.string()));
 
-function fileIn(dataDir: string): string {
-  return join(dataDir, "allowed-commands.json");
+/** Exact commands, or their first words. Each kind has a file, so that neither can be taken for the other. */
+type Kind = "commands" | "prefixes";
+
+interface Place {
+  dataDir: string;
+  root: string;
 }
 
-export function allowedCommands(dataDir: string, root: string): string[] {
-  return readConfig(fileIn(dataDir), AllowedCommands)[root] ?? [];
+function fileOf({ dataDir }: Place, kind: Kind): string {
+  return join(dataDir, `allowed-${kind}.json`);
 }
 
-export async function setCommandAllowed(
-  dataDir: string,
-  root: string,
-  command: string,
-  allowed: boolean,
-): Promise<void> {
+export function alwaysAllowed(place: Place, kind: Kind): string[] {
+  return readConfig(fileOf(place, kind), ByProject)[place.root] ?? [];
+}
+
+export function isAlwaysAllowed(place: Place, command: string): boolean {
+  return (
+    alwaysAllowed(place, "commands").includes(command) ||
+    alwaysAllowed(place, "prefixes").some((prefix) => covers(prefix, command))
+  );
+}
+
+export async function setAlwaysAllowed(place: Place, kind: Kind, text: string, allowed: boolean): Promise<void> {
+  const { dataDir, root } = place;
   mkdirSync(dataDir, { recursive: true });
   await withLock(dataDir, () => {
-    const projects = readConfig(fileIn(dataDir), AllowedCommands);
-    const others = projects[root]?.filter((other) => other !== command) ?? [];
-    projects[root] = allowed ? [...others, command] : others;
-    writeFileAtomic.sync(fileIn(dataDir), `${JSON.stringify(projects, null, 2)}\n`, { mode: 0o600 });
+    const projects = readConfig(fileOf(place, kind), ByProject);
+    const others = projects[root]?.filter((other) => other !== text) ?? [];
+    projects[root] = allowed ? [...others, text] : others;
+    writeFileAtomic.sync(fileOf(place, kind), `${JSON.stringify(projects, null, 2)}\n`, { mode: 0o600 });
   });
 }

@@ -11,7 +11,12 @@ export class Requests {
 
   add(event: RunEvent): void {
     if (event.type === "message_queued" && event.by !== "vibe") {
-      this.#byId.set(event.message, { id: event.message, kind: event.kind, text: event.text, text_file: event.text_file });
+      this.#byId.set(event.message, {
+        id: event.message,
+        kind: event.kind,
+        text: event.text,
+        text_file: event.text_file,
+      });
     } else if (event.type === "approval_resolved" && event.answers && event.comment) {
       this.#byId.set(event.approval, { id: event.approval, kind: "answer", text: event.comment });
     } else if (event.type === "message_edited") {

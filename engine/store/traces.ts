@@ -6,6 +6,8 @@ import type { Output } from "../contract/operations.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
+const TAIL_BYTES = 4096;
+
 /** @param call A `CallId`. */
 export function traceFile(folder: RunFolder, call: string): string {
   return join(folder.traces, `${call}.txt`);
@@ -30,8 +32,9 @@ export function locateTrace(folder: RunFolder, call: string): { file: string; by
   return { file, bytes: stats.size };
 }
 
-export function readTracePage(folder: RunFolder, call: string, offset: number): Output<"output"> {
+export function readTracePage(folder: RunFolder, call: string, offset: number | "tail"): Output<"output"> {
   const { file, bytes } = locateTrace(folder, call);
+  if (offset === "tail") return { text: readTraceEnd(folder, call, TAIL_BYTES), next: null, total_bytes: bytes };
   const page = readBytes(file, offset, LIMITS.outputPageBytes);
   if (offset + page.length >= bytes) return { text: page.toString(), next: null, total_bytes: bytes };
   // End the page before its last character, which may be cut short.

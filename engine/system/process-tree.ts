@@ -71,13 +71,17 @@ export class ProcessTree {
     for (const deadline = Date.now() + timeoutMs; isRunning() && Date.now() < deadline;) await sleep(POLL_MS);
   }
 
-  /** SIGTERM, then SIGKILL for whatever is left after the grace period. Resolves once all are gone. */
-  async stop(graceMs: number): Promise<void> {
+  /**
+   * SIGTERM, then SIGKILL for whatever is left after the grace period. Resolves once all are gone.
+   *
+   * @param spared A process that stays, with its descendants.
+   */
+  async stop(graceMs: number, spared?: number): Promise<void> {
     const killAt = Date.now() + graceMs;
     const terminated = new Set<string>();
     while (Date.now() < killAt + KILL_WAIT_MS) {
       await ownTurn();
-      const left = this.members();
+      const left = without(this.members(), spared);
       if (left.length === 0) return;
       for (const entry of left) {
         if (Date.now() >= killAt) signalProcess(entry.pid, "SIGKILL");
@@ -87,6 +91,12 @@ export class ProcessTree {
       await sleep(POLL_MS);
     }
   }
+}
+
+function without(members: ProcessEntry[], ancestor: number | undefined): ProcessEntry[] {
+  const family = new Set([ancestor]);
+  for (const pid of family) for (const entry of members) if (entry.parent === pid) family.add(entry.pid);
+  return members.filter(({ pid }) => !family.has(pid));
 }
 
 function keyOf({ pid, started }: ProcessEntry): string {

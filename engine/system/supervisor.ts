@@ -55,6 +55,15 @@ export class Supervised {
     return { stdin, stdout, stderr };
   }
 
+  get isRunning(): boolean {
+    return this.#child.pid !== undefined && this.#child.exitCode === null && this.#child.signalCode === null;
+  }
+
+  /** Ends the processes of its tree that no longer descend from it. */
+  stopStrays(): Promise<void> {
+    return this.#tree.stop(TERMINATE_GRACE_MS, this.#child.pid);
+  }
+
   /** Notes which processes are in the tree now, before something is done that may orphan them. */
   survey(): void {
     this.#tree.members();

@@ -6,6 +6,7 @@ import { knownKeys } from "../agents/profiles/keys.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
+import type { Run } from "../contract/run.ts";
 import type { Settings } from "../contract/settings.ts";
 import { notices } from "../contract/transitions.ts";
 import { WORKFLOW_PHASES } from "../contract/workflows.ts";
@@ -17,18 +18,24 @@ import { withLock } from "../store/lock.ts";
 import { Secrets } from "../system/secrets.ts";
 import { KEPT_REFS } from "../workspace/refs.ts";
 import type { Project } from "./project.ts";
-import { requireRunnable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
+import { withSource } from "./origin.ts";
+import { requireStartable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
 
-/** Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals. */
+/**
+ * Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals.
+ *
+ * @param source The run that `from` names.
+ */
 export async function createTask(
   project: Project,
   { prompt: typed, images, draft, entrants, ...overrides }: Parsed<"race">,
+  source: Run | undefined,
 ): Promise<{ claim: Claim; journal: Journal }[]> {
   const { store } = project;
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
-    const { settings, warnings } = await settingsFor(project, { ...overrides, ...entrant }, draft);
+    const { settings, warnings } = await settingsFor(project, withSource({ ...overrides, ...entrant }, source), draft);
     if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
-    if (!draft) await requireRunnable(project, settings);
+    if (!draft) await requireStartable(project, settings);
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };
   const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);

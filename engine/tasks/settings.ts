@@ -17,6 +17,7 @@ import { checkChoice, defaultProfile, reviewerChoice } from "../session/agent-ch
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
 import { folderWithin, ifExists, isInside, realPathOf } from "../system/files.ts";
 import { findBase, provideBase } from "./base-branch.ts";
+import { requireOnBase, settingsOfQuestion } from "./origin.ts";
 import type { Project } from "./project.ts";
 import { shellFor } from "./shell.ts";
 import { startNotices } from "./start-notices.ts";
@@ -54,7 +55,7 @@ export async function defaultsOf(
   const agent = config.agent ?? defaultAgent(project)?.id;
   const base = config.base ?? (await currentBranch(project.git)) ?? undefined;
   const warnings = ignored.map((key) => `"${key}" in .vibe/config.json is ignored: only your own config can set it.`);
-  warnings.push(...ignoredInProject(user, values, chosen));
+  if (chosen !== "ask") warnings.push(...ignoredInProject(user, values, chosen));
   const budget = configuredBudget(user, values);
   const instructions = mergeKeys(user.instructions, values.instructions);
   // That profile is for the reviewer that the user chose, and its key must not go to one that a project chooses.
@@ -90,7 +91,14 @@ export async function settingsFor(
   const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const { dataDir } = project;
   given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
-  const { agent, base, ...rest } = { ...defaults, ...given, budget: mergeKeys(defaults.budget, given.budget) };
+  if (given.with_changes) given.base ??= (await currentBranch(project.git)) ?? undefined;
+  const fixed = given.workflow === "ask" && (await settingsOfQuestion(project.git, given.base));
+  const { agent, base, ...rest } = {
+    ...defaults,
+    ...given,
+    ...fixed,
+    budget: mergeKeys(defaults.budget, given.budget),
+  };
   const found = await findBase(project.git, base);
   if (!agent) throw noAgentInstalled();
   const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
@@ -112,7 +120,9 @@ export async function settingsFor(
 }
 
 export async function noticesAtStart({ git }: Project, settings: Settings): Promise<string[]> {
-  return (await startNotices(git, settings)).map(({ message }) => message);
+  if (settings.workflow === "ask") return [];
+  const notices = await startNotices(git, settings);
+  return notices.filter(({ uncommitted }) => !(uncommitted && settings.with_changes)).map(({ message }) => message);
 }
 
 /** Undefined for the top of the project. */
@@ -122,8 +132,15 @@ function requireFolder({ root }: Project, written: string): string | undefined {
   throw new VibeError("invalid_input", `The project has no folder ${written}. Give its path from the project's top.`);
 }
 
+/** As `requireRunnable`, for a run that is about to begin. */
+export async function requireStartable(project: Project, settings: Settings): Promise<void> {
+  await requireRunnable(project, settings);
+  if (settings.with_changes && settings.workflow !== "ask") await requireOnBase(project.git, settings);
+}
+
 /** Refuses, before anything is made, a run that could not get to its end. */
-export async function requireRunnable(project: Project, { agent, reviewer, workflow, shell }: Settings): Promise<void> {
+export async function requireRunnable(project: Project, settings: Settings): Promise<void> {
+  const { agent, reviewer, workflow, shell } = settings;
   const agents = reviewer && WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent];
   for (const id of agents) requireInstalled(findAgent(project.dataDir, id), project);
   if (shell) shellFor(project, shell);

@@ -20,5 +20,12 @@ export async function startNotices(
   });
   if (files.length === 0) return notices;
   const problem = `A run starts from the last commit, without your uncommitted changes to ${listNames(files, NAMED_FILES)}.`;
-  return [{ base: null, message: `${problem} To include them, commit before you start a task.` }, ...notices];
+  return [
+    {
+      base: null,
+      message: `${problem} To include them, commit first, or start the task with your changes.`,
+      uncommitted: files.length,
+    },
+    ...notices,
+  ];
 }

@@ -25,10 +25,10 @@ export interface Step {
   perform: (means: Means) => Promise<unknown>;
   /**
    * What the driver gets first: a `slot` within the limit on runs at once; a `checkpoint`, so that the worktree exists and
-   * has no edit that the log lacks; the claim on the `base`.
+   * has no edit that the log lacks; the claim on the `base`; `no_agent`, not even one that rests.
    */
-  needs?: ("slot" | "checkpoint" | "base")[];
-  /** What the driver would otherwise give up first: the running `agent`, and the claim on the `base`. */
+  needs?: ("slot" | "checkpoint" | "base" | "no_agent")[];
+  /** What the driver would otherwise give up first: the `agent` as it is, with all that it has running, and the claim on the `base`. */
   keeps?: ("agent" | "base")[];
   /** It is performed even after a cancel. */
   unstoppable?: true;
@@ -41,8 +41,12 @@ export interface CommandContext {
   by: string;
   /** Stores the command's effect. The owner then drives the run on, or lets it go, as its new state requires. */
   log: (...events: NewEvent[]) => Promise<void>;
-  /** Resolves once the run has no process left, in the driver or in a terminal. Its state may have changed by then. */
-  stop: () => Promise<void>;
+  /**
+   * Resolves once the run has no process left, in the driver or in a terminal. Its state may have changed by then.
+   *
+   * @param but An agent that ends its turn when asked may stay up.
+   */
+  stop: (but?: "agent") => Promise<void>;
   /** Finishes whatever a stage has begun and left. */
   seeThrough: () => Promise<void>;
 }

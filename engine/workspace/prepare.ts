@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { FailurePause } from "../contract/pause.ts";
+import { isQuestion } from "../contract/run.ts";
 import { notices } from "../contract/transitions.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
 import { recentSubjects } from "../git/commit.ts";
@@ -51,7 +52,7 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
   journal.append(...notices(await alignSubmodules(worktree.git, git)));
 
   const { copy, setup } = journal.run.settings;
-  const hook = await checkoutHookOf(git, worktree);
+  const hook = isQuestion(journal.run) ? undefined : await checkoutHookOf(git, worktree);
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
     ? await noteGenerated(workspace, "setup", async () => {

@@ -1,21 +1,25 @@
-import { Download, SquareTerminal } from "lucide-react";
+import { Download, SquareTerminal, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
-import { useAction, useOperation } from "../connection/queries.ts";
+import { seam } from "../connection/bridge.ts";
+import { refreshProject, useAction, useOperation } from "../connection/queries.ts";
 import { shortPath } from "../state/window.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { confirm } from "../ui/confirm.tsx";
 import { Notice, Spinner } from "../ui/states.tsx";
+import { AgentOffer } from "./agent-offer.tsx";
 import { IntegrationSwitches } from "./integration-switches.tsx";
 import { launchAgent, openSignIn } from "./launch.ts";
 import { Limitations } from "./limitations.tsx";
 import { useInstall } from "./use-install.ts";
 
-export function AgentRow({ agent }: { agent: AgentStatus }): ReactNode {
+export function AgentRow({ agent, isNew }: { agent: AgentStatus; isNew: boolean }): ReactNode {
   return (
     <li className="stack" aria-label={agent.name}>
       {agent.installed ? <Installed agent={agent} /> : <Missing agent={agent} />}
       {agent.install_error && !agent.installing && <Notice>{agent.install_error}</Notice>}
       <Limitations agent={agent} />
+      {agent.installed && <AgentOffer agent={agent} isNew={isNew} />}
       <IntegrationSwitches agent={agent} />
     </li>
   );
@@ -48,6 +52,7 @@ function Installed({ agent }: { agent: AgentStatus }): ReactNode {
             Launch in terminal
           </Button>
         )}
+        <Remove agent={agent} />
       </div>
     </div>
   );
@@ -87,6 +92,21 @@ function Missing({ agent }: { agent: AgentStatus }): ReactNode {
           Install
         </Button>
       )}
+      <Remove agent={agent} />
     </div>
+  );
+}
+
+function Remove({ agent: { id, name, added } }: { agent: AgentStatus }): ReactNode {
+  const question = {
+    title: `Remove ${name}?`,
+    detail: "Its entry is taken out of your agents.json. Its program and its runs stay.",
+    action: "Remove",
+  };
+  const remove = useAction(
+    async () => (await confirm(question)) && seam.call("removeAgent", { agent: id }).then(refreshProject),
+  );
+  return (
+    added && <IconButton icon={Trash2} label={`Remove ${name}`} busy={remove.pending} onClick={() => remove.run()} />
   );
 }

@@ -19,7 +19,7 @@ export async function launchAgent(agent: string, name: string, run?: string): Pr
 }
 
 /** Opens an agent's own sign-in. A run that waits for it resumes afterwards. */
-export async function openSignIn(target: { agent: string } | { run: string }): Promise<void> {
+export async function openSignIn(target: { agent: string; method?: string } | { run: string }): Promise<void> {
   const launched = await seam.call("launch", { ...target, sign_in: true });
   showDone(describeLaunch({ ...launched, terminal: `${launched.terminal}${WHERE}` }, true));
 }

@@ -1,14 +1,16 @@
-import { memo, type ComponentProps, type MouseEvent, type ReactNode } from "react";
+import { memo, use, type ComponentProps, type MouseEvent, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { shell } from "../connection/bridge.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Tokens } from "./code.tsx";
+import { ShowPlace } from "./file-viewer.tsx";
 import { highlight } from "./highlight.ts";
 import { keepNames } from "./keep-names.ts";
+import { linkPlaces, placeIn } from "./places.ts";
 
-const PLUGINS = [remarkGfm, keepNames];
+const PLUGINS = [remarkGfm, keepNames, linkPlaces];
 
 const components: Components = {
   a: Link,
@@ -27,14 +29,28 @@ const components: Components = {
 /** An agent's words. HTML in them stays text. */
 export const Markdown = memo(({ text }: { text: string }): ReactNode => (
   <div className="markdown">
-    <ReactMarkdown remarkPlugins={PLUGINS} components={components}>
+    <ReactMarkdown remarkPlugins={PLUGINS} components={components} urlTransform={keepAddress}>
       {text}
     </ReactMarkdown>
   </div>
 ));
 
+/** `Link` makes a real link of a web address alone. */
+function keepAddress(address: string): string {
+  return address;
+}
+
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
-  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  const showPlace = use(ShowPlace);
+  if (!/^https?:\/\//i.test(href)) {
+    const place = placeIn(href);
+    if (!place || !showPlace) return <span title={href}>{children}</span>;
+    return (
+      <button type="button" className="place" title={`Open ${place.path}`} onClick={() => showPlace(place)}>
+        {children}
+      </button>
+    );
+  }
   function open(event: MouseEvent): void {
     event.preventDefault();
     shell.call("openLink", { url: href }).catch(showError);

@@ -1,6 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState, type ReactNode } from "react";
-import type { Run } from "../../engine/contract/run.ts";
+import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { useCommand } from "../state/commands.ts";
@@ -27,12 +27,16 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
   const hasFailure = run.checks.some(({ passed }) => passed === false);
   const tabs: Tab[] = [
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
-    {
-      name: "Changes",
-      badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
-      content: <ChangesTab run={run} />,
-    },
-    { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
+    ...(isQuestion(run)
+      ? []
+      : [
+          {
+            name: "Changes",
+            badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
+            content: <ChangesTab run={run} />,
+          },
+          { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
+        ]),
     ...DocumentKind.options.flatMap((kind) => {
       const document = run.documents[kind];
       return document

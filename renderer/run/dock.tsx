@@ -2,7 +2,7 @@ import { Circle, CircleCheck, CircleDashed, CircleDot, ListTodo } from "lucide-r
 import { useState, type ComponentType, type ReactNode } from "react";
 import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
 import { hasWon } from "../../engine/contract/race.ts";
-import { canResume, type Run } from "../../engine/contract/run.ts";
+import { canResume, hasEnded, type Run } from "../../engine/contract/run.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
@@ -10,6 +10,7 @@ import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/states.tsx";
 import { useRunAction } from "./actions.ts";
 import type { ApprovalProps } from "./card.tsx";
+import { CarryOn } from "./carry-on.tsx";
 import { ConflictWarning } from "./conflict-warning.tsx";
 import { DocumentCard } from "./document-card.tsx";
 import { DoneCard } from "./done-card.tsx";
@@ -59,14 +60,14 @@ function Controls({ run }: { run: Run }): ReactNode {
   const why = whyUnanswerable(approval);
   const ApprovalCard = approval && !why && APPROVAL_CARDS[approval.kind];
   const WayOn = useRunAction(run, "budget")?.isWayOn ? BudgetCard : StoppedCard;
-  const isDone = run.status === "done";
   return (
     <>
       {why && <UpdateCard run={run} why={why} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
       {canResume(run) && <WayOn key={`${run.status} ${run.reason_code}`} run={run} />}
       {hasWon(run) && <DiscardRivals task={run.task} />}
-      {isDone ? <DoneCard key={run.outcome} run={run} /> : <FollowUp run={run} />}
+      {hasEnded(run) && <DoneCard key={run.outcome} run={run} />}
+      {hasEnded(run) ? <CarryOn run={run} /> : <FollowUp run={run} />}
     </>
   );
 }

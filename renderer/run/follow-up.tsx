@@ -1,21 +1,19 @@
-import { ArrowUp, MessageSquare } from "lucide-react";
+import { ArrowUp, Hammer, MessageSquare } from "lucide-react";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
-import type { NewImage } from "../../engine/contract/operations.ts";
-import { isWorking, type Run } from "../../engine/contract/run.ts";
+import { isQuestion, isWorking, type Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction, useAgentName } from "../connection/queries.ts";
+import { useAction } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { forgetSent, useSaved } from "../state/saved.ts";
 import { unsettle } from "../state/settling.ts";
-import { PERMISSION_OPTIONS } from "../task/options.ts";
 import { PromptBox } from "../task/prompt-box.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { isSubmitKey } from "../ui/keys.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { useActionCommand, useRunAction } from "./actions.ts";
-
-const NO_IMAGES: NewImage[] = [];
+import { NO_IMAGES, useCarryOn } from "./carry-on.tsx";
+import { RunControls } from "./run-controls.tsx";
 
 export function FollowUp({ run }: { run: Run }): ReactNode {
   const textKey = `${run.uuid}/follow-up`;
@@ -24,12 +22,21 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   const [images, setImages] = useSaved(imagesKey, NO_IMAGES);
   const comments = useComments(run);
   const field = useRef<HTMLTextAreaElement>(null);
-  const agent = useAgentName(run.agent);
+  const carryOn = useCarryOn(run, textKey);
+  useActionCommand(run, "carry_on", carryOn.run);
   const action = useRunAction(run, "follow_up");
   useActionCommand(run, "follow_up", () => field.current?.focus());
 
   const send = useAction(async (now: boolean) => {
-    await seam.call("send", { run: run.id, text, images, comments: comments.written, now });
+    // An older Vibe that drives the run refuses any message that names comments.
+    const { written } = comments;
+    await seam.call("send", {
+      run: run.id,
+      text,
+      images,
+      comments: written.length > 0 ? written : undefined,
+      now: now || undefined,
+    });
     forgetSent(textKey, text);
     forgetSent(imagesKey, images);
     comments.forgetSent();
@@ -50,40 +57,47 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
     submit();
   }
 
-  const permissions = PERMISSION_OPTIONS.find(({ value }) => value === run.settings.permissions)?.label;
   return (
     <PromptBox
       label="Follow-up"
-      placeholder={isWorking(run) ? "Queue a follow-up for the next turn…" : "Send a follow-up…"}
+      placeholder={
+        isWorking(run)
+          ? "Queue a follow-up for the next turn…"
+          : isQuestion(run)
+            ? "Ask more, or say what to build…"
+            : "Send a follow-up…"
+      }
       field={field}
       text={text}
       onText={setText}
       images={images}
       onImages={setImages}
       files={{ run: run.id }}
+      agent={run.agent}
       onEnter={submit}
       onKeyDown={onKeyDown}
     >
-      <small className="grow clip dim">
-        {[agent, run.session?.model ?? run.settings.model, permissions].filter(Boolean).join(" · ")}
-      </small>
-      {commentCount > 0 && (
-        <small className="with-comments row accent fixed">
-          <MessageSquare />
-          With your {count(commentCount, "line comment")}
-        </small>
-      )}
-      <ActionButton run={run} action="stop" look="quiet" command="stop" hidden={canSend} />
-      <ActionButton run={run} action="send_now" look="quiet" command="send_now" hidden={!canSend} />
-      <IconButton
-        data-action={action?.id}
-        look={canSend ? "primary" : "quiet"}
-        icon={ArrowUp}
-        label="Send follow-up"
-        disabled={!canSend}
-        busy={send.pending}
-        onClick={submit}
-      />
+      <RunControls run={run} />
+      <span className="sending row wrap">
+        {commentCount > 0 && (
+          <small className="with-comments row accent fixed">
+            <MessageSquare />
+            With your {count(commentCount, "line comment")}
+          </small>
+        )}
+        <ActionButton run={run} action="stop" look="quiet" command="stop" hidden={canSend} />
+        <ActionButton run={run} action="send_now" look="quiet" command="send_now" hidden={!canSend} />
+        <ActionButton run={run} action="carry_on" icon={Hammer} busy={carryOn.pending} />
+        <IconButton
+          data-action={action?.id}
+          look={canSend ? "primary" : "quiet"}
+          icon={ArrowUp}
+          label="Send follow-up"
+          disabled={!canSend}
+          busy={send.pending}
+          onClick={submit}
+        />
+      </span>
     </PromptBox>
   );
 }

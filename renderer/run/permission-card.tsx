@@ -43,6 +43,7 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
       aside={others > 0 && <small className="dim fixed">{others} more waiting</small>}
     >
       {!approval.command && <p className="reason dim verbatim">{revealHidden(approval.title)}</p>}
+      {approval.explanation && <p className="reason dim verbatim">It says: {revealHidden(approval.explanation)}</p>}
       <ToolInput run={run.id} details={approval} />
       {isReplying ? (
         <ReplyForm
@@ -63,6 +64,9 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
             command="always_allow"
             title="Allow this exact command in this project from now on. You can take it back in Settings."
           />
+          <ActionButton run={run} action="allow_similar">
+            {(label) => `${label}…`}
+          </ActionButton>
           <ActionButton run={run} action="reject" busy={deny.pending} />
           <span className="grow" />
           <Button look="quiet" onClick={() => setReplying(true)}>

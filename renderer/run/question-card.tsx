@@ -42,7 +42,11 @@ export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
 
   const others = run.approvals.length - 1;
   return (
-    <Card title="The agent has a question" tone="asking" aside={others > 0 && <small className="dim fixed">{others} more waiting</small>}>
+    <Card
+      title="The agent has a question"
+      tone="asking"
+      aside={others > 0 && <small className="dim fixed">{others} more waiting</small>}
+    >
       <div className="question stack">
         <p className="verbatim">{revealHidden(approval.title)}</p>
         {fields.map((field) => (
@@ -56,7 +60,14 @@ export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
         ))}
       </div>
       <div className="row wrap">
-        <ActionButton run={run} action="answer" look="primary" command="approve" disabled={!canAnswer} busy={answer.pending} />
+        <ActionButton
+          run={run}
+          action="answer"
+          look="primary"
+          command="approve"
+          disabled={!canAnswer}
+          busy={answer.pending}
+        />
         <ActionButton run={run} action="reject" busy={skip.pending} />
       </div>
     </Card>
@@ -76,7 +87,11 @@ function Field({ field, isOnly, choice: { values, text }, onChange }: FieldProps
   const isMany = field.type === "choices";
   const title = revealHidden(field.title);
   function toggle(value: string): void {
-    if (isMany) onChange({ values: values.includes(value) ? values.filter((other) => other !== value) : [...values, value], text });
+    if (isMany)
+      onChange({
+        values: values.includes(value) ? values.filter((other) => other !== value) : [...values, value],
+        text,
+      });
     else onChange({ values: [value], text: "" });
   }
   return (
@@ -88,7 +103,12 @@ function Field({ field, isOnly, choice: { values, text }, onChange }: FieldProps
       )}
       {options.map(({ value, label, description }) => (
         <label key={value} className="option">
-          <input type={isMany ? "checkbox" : "radio"} name={field.name} checked={values.includes(value)} onChange={() => toggle(value)} />
+          <input
+            type={isMany ? "checkbox" : "radio"}
+            name={field.name}
+            checked={values.includes(value)}
+            onChange={() => toggle(value)}
+          />
           <span className="grow verbatim">
             {revealHidden(label)}
             {description && <small className="dim">{revealHidden(description)}</small>}

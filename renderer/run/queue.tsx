@@ -43,13 +43,20 @@ function Queued({ run, message }: { run: Run; message: Message }): ReactNode {
   return (
     <li className="row">
       <Clock className="dim" />
-      <button type="button" className={isOpen ? "grow verbatim" : "grow clip"} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button
+        type="button"
+        className={isOpen ? "grow verbatim" : "grow clip"}
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
         {(isOpen && whole.trim()) || messageInBrief(message, 200)}
       </button>
       <small className="dim fixed wide-only">{describeQueue(run, message)}</small>
       {!isOnItsWay && (
         <span className="tools row fixed">
-          {(isSteerable(run) || canResume(run)) && <IconButton icon={ArrowUp} label="Send this now" busy={hurry.pending} onClick={() => hurry.run()} />}
+          {(isSteerable(run) || canResume(run)) && (
+            <IconButton icon={ArrowUp} label="Send this now" busy={hurry.pending} onClick={() => hurry.run()} />
+          )}
           <IconButton icon={Pencil} label="Edit this message" busy={edit.pending} onClick={() => edit.run()} />
           <IconButton icon={X} label="Withdraw this message" busy={withdraw.pending} onClick={() => withdraw.run()} />
         </span>

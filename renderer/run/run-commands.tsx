@@ -5,13 +5,17 @@ import { BudgetDialog } from "../budget/run-budget.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import type { MenuAction } from "../ui/action-menu.tsx";
 import { onceRead, usePerform, useRunActions, WAYS } from "./actions.ts";
+import { PrefixDialog } from "./prefix-dialog.tsx";
 import { PullRequestDialog } from "./pull-request-dialog.tsx";
 import { RewindDialog } from "./rewind-dialog.tsx";
+import { ControlsDialog } from "./run-controls.tsx";
 
 const DIALOGS: Partial<Record<ActionId, ComponentType<{ run: Run; onClose: () => void }>>> = {
   pull_request: PullRequestDialog,
   rewind: RewindDialog,
   budget: BudgetDialog,
+  controls: ControlsDialog,
+  allow_similar: PrefixDialog,
 };
 
 /** For "More actions", with the one that can't be taken lightly last. */

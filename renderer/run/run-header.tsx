@@ -27,7 +27,9 @@ import { StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { useRunActions } from "./actions.ts";
+import { Relatives } from "./carry-on.tsx";
 import { menuActionsOf } from "./run-commands.tsx";
+import { Gauges } from "./run-controls.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
   const { id, branch, worktree } = run;
@@ -73,6 +75,8 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
       </div>
       <div className="row wrap">
         <Phases run={run} />
+        <Relatives run={run} />
+        <Gauges run={run} />
         <small className="dim fixed">
           {id} · <Elapsed run={run} />
           {formatUsage(run.usage).map((part) => ` · ${part}`)}

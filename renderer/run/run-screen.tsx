@@ -3,7 +3,7 @@ import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { whyOnlyShown } from "../../engine/contract/later.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { RunTabs } from "../review/run-tabs.tsx";
 import { useFeed } from "../state/runs.ts";
 import { DraftScreen } from "../task/task-screens.tsx";
@@ -26,7 +26,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
       </Empty>
     );
   if (run.status === "draft" && !whyOnlyShown(run)) return <DraftScreen key={run.uuid} run={run} />;
-  if (isWide) return <SideBySide key={run.uuid} run={run} />;
+  if (isWide && !isQuestion(run)) return <SideBySide key={run.uuid} run={run} />;
   return (
     <div key={run.uuid} className="pane narrow">
       <RunHeader run={run} />

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { NewImage } from "../../engine/contract/operations.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { hasEnded, type Run } from "../../engine/contract/run.ts";
 import type { FieldEdit } from "../state/edits.ts";
 import { newTaskPrefix } from "../state/new-task-slot.ts";
 import { navigate } from "../state/route.ts";
@@ -12,7 +12,7 @@ import { unsentOf, type Unsent } from "./unsent.ts";
 
 /** Keeps in sight what the user wrote, until they use it or drop it. */
 export function UnsentNotices({ run }: { run: Run }): ReactNode {
-  const isDone = run.status === "done";
+  const isDone = hasEnded(run);
   const drop = ({ keys }: Unsent): void => keys.forEach((key) => save(`${run.uuid}/${key}`, undefined));
   function reuse(unsent: Unsent): void {
     (isDone ? addToNewTask : addToFollowUp)(unsent, run);

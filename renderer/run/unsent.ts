@@ -1,6 +1,6 @@
 // What the user wrote for a run and can no longer send from where they wrote it, because the run moved on elsewhere.
 import type { LineComment, NewImage } from "../../engine/contract/operations.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { hasEnded, type Run } from "../../engine/contract/run.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import type { FieldEdit } from "../state/edits.ts";
 
@@ -48,7 +48,7 @@ export function unsentOf(run: Run, saved: Record<string, unknown>): Unsent[] {
   ];
   const text = texts.filter((part) => typeof part === "string" && part.trim() !== "").join("\n\n");
   const images = (saved["follow-up-images"] ?? []) as NewImage[];
-  if (run.status === "done" && (text || images.length > 0)) {
+  if (hasEnded(run) && (text || images.length > 0)) {
     const keys = ["follow-up", "follow-up-images", "reason", "denial", "comments"];
     found.push({ about: "The run ended before you sent this.", text, images, keys });
   }

@@ -44,7 +44,7 @@ export function SettingsScreen(): ReactNode {
               <Profiles chosen={configuration.user.values.profile} />
             </Tabs.Panel>
             <Tabs.Panel value="allowed" tabIndex={-1}>
-              <AllowedCommands commands={configuration.allowed_commands} />
+              <AllowedCommands commands={configuration.allowed_commands} prefixes={configuration.allowed_prefixes} />
             </Tabs.Panel>
             {isDesktop && (
               <Tabs.Panel value="browser" tabIndex={-1}>

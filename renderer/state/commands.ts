@@ -44,16 +44,18 @@ export function runCommand(id: string): void {
 }
 
 export function bindKeys(): void {
-  const bindings = Object.entries(KEYS).filter(([id]) => id !== "stop").map(([id, keys]) => [
-    keys.replace("CmdOrCtrl", "$mod"),
-    (event: KeyboardEvent): void => {
-      const isTaken = event.defaultPrevented || document.querySelector("[data-modal][data-open]") !== null;
-      event.preventDefault();
-      if (!isTaken && !event.repeat) runCommand(id);
-      // Whatever this press did, a second must not answer anything.
-      if (event.key === "Enter") unsettle();
-    },
-  ]);
+  const bindings = Object.entries(KEYS)
+    .filter(([id]) => id !== "stop")
+    .map(([id, keys]) => [
+      keys.replace("CmdOrCtrl", "$mod"),
+      (event: KeyboardEvent): void => {
+        const isTaken = event.defaultPrevented || document.querySelector("[data-modal][data-open]") !== null;
+        event.preventDefault();
+        if (!isTaken && !event.repeat) runCommand(id);
+        // Whatever this press did, a second must not answer anything.
+        if (event.key === "Enter") unsettle();
+      },
+    ]);
   tinykeys(window, Object.fromEntries(bindings));
   addEventListener("keydown", stopOnEscape);
   // The field that the user is typing in has gone, and the Ctrl+Enter that follows was meant for it.
@@ -69,6 +71,7 @@ function stopOnEscape({ key, target, timeStamp, defaultPrevented, isComposing }:
   if (key !== "Escape") return;
   const isRepeated = timeStamp - lastEscapeAt < LIMITS.settleMs;
   lastEscapeAt = timeStamp;
-  const hasOwnUse = target instanceof Element && target.closest("input, .input, .document, .popup, .dialog, [data-popup-open]");
+  const hasOwnUse =
+    target instanceof Element && target.closest("input, .input, .document, .popup, .dialog, [data-popup-open]");
   if (!isRepeated && !defaultPrevented && !isComposing && !hasOwnUse) runCommand("stop");
 }

@@ -1,5 +1,5 @@
 import type { AgentInfo, ProjectInfo } from "../../engine/contract/operations.ts";
-import type { Permissions, Workflow } from "../../engine/contract/settings.ts";
+import type { Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
 export const PERMISSION_OPTIONS: Option<Permissions>[] = [
@@ -8,7 +8,7 @@ export const PERMISSION_OPTIONS: Option<Permissions>[] = [
   { value: "all", label: "Allow everything", hint: "The agent can run any command as you, unasked." },
 ];
 
-export const WORKFLOW_OPTIONS: Option<Workflow>[] = [
+export const WORKFLOW_OPTIONS: Option<TaskWorkflow>[] = [
   { value: "quick", label: "Quick", hint: "Build, check and merge." },
   { value: "plan", label: "Plan first", hint: "The agent writes a plan before it builds." },
   { value: "full", label: "Full", hint: "A spec, a plan, the build, and a review in a fresh conversation." },

@@ -21,7 +21,11 @@ export function Rivals({ project, agent, rivals, onChange }: RivalsProps): React
     <div className="list-field rivals stack">
       {rivals.map((rival, index) => (
         <fieldset key={index} className="row wrap" aria-label={`Rival ${index + 1}`}>
-          <EntrantChoices project={project} entrant={rival} onChange={(own) => onChange(rivals.with(index, own))} />
+          <EntrantChoices
+            project={project}
+            entrant={rival}
+            onChange={(own) => onChange(rivals.with(index, { ...rival, ...own }))}
+          />
           <span className="grow" />
           <IconButton
             icon={X}

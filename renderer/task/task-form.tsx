@@ -1,4 +1,4 @@
-import { GitBranch, Shield, Sparkles, Trash2 } from "lucide-react";
+import { GitBranch, MessageCircleQuestion, Shield, Sparkles, Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { noticesFor } from "../../engine/contract/draft.ts";
 import type { ProjectInfo } from "../../engine/contract/operations.ts";
@@ -24,11 +24,13 @@ import { ListField } from "../ui/list-field.tsx";
 import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
-import { EntrantChoices } from "./entrant-choices.tsx";
+import { EntrantChoices, useProfiles } from "./entrant-choices.tsx";
+import { rememberChoices, useLastChoices } from "./last-choices.ts";
 import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
+import { OptionFields, OriginFields } from "./origin-fields.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
-import { BLANK_TASK, createRuns, draftQuery, editDraft, type TaskValues } from "./task-values.ts";
+import { askQuestion, BLANK_TASK, createRuns, draftQuery, editDraft, type TaskValues } from "./task-values.ts";
 import { WorkflowFields } from "./workflow-fields.tsx";
 
 interface TaskFormProps {
@@ -41,7 +43,10 @@ interface TaskFormProps {
 export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
   const prefix = draft ? `${draft.uuid}/edit/` : newTaskPrefix();
   const form = useEdits(prefix, stored);
-  const { values, change } = form;
+  const { change } = form;
+  const { agent: chosen = project.defaults.agent } = form.values;
+  const last = useLastChoices(project, chosen, useProfiles(project, form.values).chosen);
+  const values = draft ? form.values : { ...last, ...form.values };
   const { prompt, images, rivals, budget, ...overrides } = values;
   const isInRace = useRunsOf(draft?.task ?? 0).length > 1;
   const field = useRef<HTMLTextAreaElement>(null);
@@ -50,8 +55,9 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
   const settings = { ...project.defaults, ...overrides };
   const agent = project.agents.find(({ id }) => id === settings.agent);
 
-  async function create(isDraft: boolean): Promise<void> {
-    const runs = await createRuns(values, project, isDraft);
+  async function create(making: Promise<Run[]>): Promise<void> {
+    const runs = await making;
+    if (runs[0]) void rememberChoices(runs[0], project);
     form.noteSaved(BLANK_TASK);
     change((latest) => ({ prompt: remainderOf(latest.prompt, prompt), images: remainderOf(latest.images, images) }));
     // The user may have gone elsewhere meanwhile.
@@ -64,15 +70,18 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
       form.noteSaved((await queryClient.fetchQuery(draftQuery(saved))).values);
       if (!isDraft) await seam.call("start", { run: draft.id });
     } else {
-      await create(isDraft);
+      await create(createRuns(values, project, isDraft));
     }
     if (isDraft) showDone("Draft saved.");
   }
   const start = useAction(() => submit(false), prefix);
   const saveDraft = useAction(() => submit(true), prefix);
-  const isSaving = start.pending || saveDraft.pending;
+  const ask = useAction(() => create(askQuestion(values, project).then((run) => [run])), prefix);
+  const isSaving = start.pending || saveDraft.pending || ask.pending;
   const canSubmit = (prompt.trim() !== "" || images.length > 0) && form.clashes.length === 0 && !isSaving;
   useCommand("approve", "Start this task", canSubmit && start.run);
+  const canAsk = canSubmit && !draft && rivals.length === 0;
+  useCommand("ask", "Ask this as a question", canAsk && ask.run);
 
   return (
     <div className="page task">
@@ -89,13 +98,14 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
         ))}
         <PromptBox
           label="Task"
-          placeholder="Describe the change. Type @ to point at a file, or paste an image."
+          placeholder="Describe a change, or ask a question. Type @ for a file, / for a command, or paste an image."
           field={field}
           text={prompt}
           onText={(text) => change({ prompt: text })}
           images={images}
           onImages={(next) => change((latest) => ({ images: next(latest.images) }))}
-          files={{ base: settings.base }}
+          files={{ base: settings.with_changes ? undefined : settings.base }}
+          agent={settings.agent}
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
           <EntrantChoices project={project} entrant={overrides} onChange={change} />
@@ -114,7 +124,7 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
             onChange={(permissions) => change({ permissions })}
           />
         </PromptBox>
-        {noticesFor(project, settings.base).map((notice) => (
+        {noticesFor(project, settings.base, settings.with_changes).map((notice) => (
           <Notice key={notice}>{notice}</Notice>
         ))}
         <MissingAgent agents={project.agents} chosen={agent} />
@@ -131,6 +141,8 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
             isRace={isInRace || rivals.length > 0}
             onChange={change}
           />
+          {agent && <OptionFields agent={agent} overrides={overrides} onChange={change} />}
+          <OriginFields project={project} overrides={overrides} onChange={change} />
           {!draft && (
             <div className="task-option">
               <h2>Race</h2>
@@ -173,6 +185,17 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
           <Button disabled={!canSubmit} busy={saveDraft.pending} onClick={() => saveDraft.run()}>
             {draft ? "Save draft" : "Save as draft"}
           </Button>
+          {!draft && (
+            <Button
+              icon={MessageCircleQuestion}
+              title="The agent reads your checkout as it is now, and answers. It changes nothing."
+              disabled={!canAsk}
+              busy={ask.pending}
+              onClick={() => ask.run()}
+            >
+              Ask
+            </Button>
+          )}
           <Button
             look="primary"
             command="approve"

@@ -34,6 +34,11 @@ export async function createRuns(values: TaskValues, project: ProjectInfo, draft
   return seam.call("race", { ...task, entrants: [values, ...values.rivals].map(entrantOf) });
 }
 
+export function askQuestion(values: TaskValues, project: ProjectInfo): Promise<Run> {
+  const { prompt, images, permissions, base, session, folder, budget } = sharedPartOf(values, project);
+  return seam.call("ask", { prompt, images, permissions, base, session, folder, budget, ...entrantOf(values) });
+}
+
 /** It is refused if the draft has changed since it was read. */
 export async function editDraft(values: TaskValues, project: ProjectInfo, { id, seq }: Run): Promise<Run> {
   return seam.call("edit", { run: id, seq, ...sharedPartOf(values, project), ...entrantOf(values) });
@@ -43,7 +48,15 @@ function sharedPartOf(
   values: TaskValues,
   { defaults }: ProjectInfo,
 ): Overrides & Pick<TaskValues, "prompt" | "images"> {
-  const { agent: _agent, profile: _profile, model: _model, rivals: _rivals, ...shared } = values;
+  const {
+    agent: _agent,
+    profile: _profile,
+    model: _model,
+    effort: _effort,
+    options: _options,
+    rivals: _rivals,
+    ...shared
+  } = values;
   return {
     ...shared,
     checks: shared.checks && withoutBlanks(shared.checks),
@@ -52,6 +65,6 @@ function sharedPartOf(
   };
 }
 
-function entrantOf({ agent, profile, model }: Entrant): Entrant {
-  return { agent, profile, model: model?.trim() || undefined };
+function entrantOf({ agent, profile, model, effort, options }: Entrant): Entrant {
+  return { agent, profile, model: model?.trim() || undefined, effort: effort || undefined, options };
 }

@@ -73,7 +73,9 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
           </fieldset>
         </div>
       </div>
-      {!asks("merge") && <Notice>This task merges as soon as its checks pass, without asking you.</Notice>}
+      {phases.includes("merge") && !asks("merge") && (
+        <Notice>This task merges as soon as its checks pass, without asking you.</Notice>
+      )}
     </>
   );
 }

@@ -1,9 +1,9 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useMemo, type ReactNode } from "react";
 import type { ToolDetails } from "../../engine/contract/events.ts";
 import type { Output } from "../../engine/contract/operations.ts";
 import type { CallRow } from "../../engine/contract/timeline/rows.ts";
-import { withoutTerminalCodes } from "../../engine/contract/wording.ts";
+import { revealHidden, withoutTerminalCodes } from "../../engine/contract/wording.ts";
 import { CodeBox } from "../code/code.tsx";
 import { PatchBox } from "../code/diff-line.tsx";
 import { useWholeText } from "../connection/attachments.ts";
@@ -12,11 +12,15 @@ import { useOperation } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Loaded } from "../ui/states.tsx";
 
+const LIVE_MS = 400;
+const LIVE_LINES = 5;
+
 export function CallDetails({ run, row }: { run: string; row: CallRow }): ReactNode {
   return (
     <>
       {row.detailsSeq && <StoredInput run={run} seq={row.detailsSeq} />}
       <CallOutput run={run} call={row.call} hasEnded={row.state !== "running"} />
+      {row.exitCode !== undefined && <small className="dim">Exit code {row.exitCode}</small>}
     </>
   );
 }
@@ -85,7 +89,7 @@ export function CallOutput({ run, call, hasEnded }: { run: string; call: string;
   const text = useMemo(() => withoutTerminalCodes(data?.pages.map((page) => page.text).join("") ?? ""), [data]);
   const lastPage = data?.pages.at(-1);
 
-  if (!hasEnded) return <small className="dim">The output appears when it ends.</small>;
+  if (!hasEnded) return <OutputSoFar run={run} call={call} />;
   if (!lastPage) return <small className="dim">{error?.message ?? "Loading the output…"}</small>;
   if (!text) return <small className="dim">No output.</small>;
   return (
@@ -99,6 +103,34 @@ export function CallOutput({ run, call, hasEnded }: { run: string; call: string;
       )}
     </>
   );
+}
+
+/** Output is no event, so the end of it is read again while its call runs. */
+function useTail(run: string, call: string): string {
+  const { data = "" } = useQuery({
+    queryKey: ["tail", run, call],
+    // There is no trace until there is output.
+    queryFn: () =>
+      seam.call("output", { run, call, tail: true }).then(
+        ({ text }) => text,
+        () => "",
+      ),
+    refetchInterval: LIVE_MS,
+    gcTime: 0,
+  });
+  // A progress bar draws its line again and again.
+  return withoutTerminalCodes(data.replace(/^.*\r(?!\n|$)/gm, "")).trimEnd();
+}
+
+function OutputSoFar({ run, call }: { run: string; call: string }): ReactNode {
+  const text = useTail(run, call);
+  return text ? <CodeBox label="Output so far" text={text} /> : <small className="dim">No output yet.</small>;
+}
+
+/** The last few lines of a command that is running. */
+export function LiveOutput({ run, call }: { run: string; call: string }): ReactNode {
+  const text = useTail(run, call);
+  return text && <pre className="live-output dim">{revealHidden(text.split("\n").slice(-LIVE_LINES).join("\n"))}</pre>;
 }
 
 async function wholeOutput(run: string, call: string): Promise<string> {

@@ -39,13 +39,17 @@ export function Message({
           {open ? "Show less" : "Show all"}
         </Button>
       )}
-      {images.length > 0 && (
-        <div className="row wrap">
-          {images.map((image, index) => (
-            <StoredThumbnail key={index} run={run} image={image} label={`Image ${index + 1}`} />
-          ))}
-        </div>
-      )}
+      {images.length > 0 && <Images run={run} images={images} />}
+    </div>
+  );
+}
+
+export function Images({ run, images }: { run: string; images: StoredImage[] }): ReactNode {
+  return (
+    <div className="row wrap">
+      {images.map((image, index) => (
+        <StoredThumbnail key={index} run={run} image={image} label={`Image ${index + 1}`} />
+      ))}
     </div>
   );
 }

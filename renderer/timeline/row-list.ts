@@ -32,11 +32,11 @@ export class RowList {
     }
   }
 
-  #stream({ type, text, continues }: SpeechRow): void {
+  #stream({ type, text, continues, parent }: SpeechRow): void {
     const last = continues ? this.#rows.pop() : undefined;
     const whole = last && isSpeech(last) ? last.text + text : text;
     for (const piece of type === "text" ? splitMarkdown(whole) : [whole]) {
-      this.#rows.push({ type, text: piece, continues: false, key: this.#rows.length });
+      this.#rows.push({ type, text: piece, parent, continues: false, key: this.#rows.length });
     }
   }
 }

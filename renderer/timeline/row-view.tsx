@@ -21,18 +21,20 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { callWords, wordsOf, type CallRow, type NoteRow, type Row } from "../../engine/contract/timeline/rows.ts";
-import { revealHidden } from "../../engine/contract/wording.ts";
+import { callWords, wordsOf, type CallRow, type NoteRow } from "../../engine/contract/timeline/rows.ts";
+import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Counts, Duration, ResultMark } from "../ui/marks.tsx";
 import { Spinner } from "../ui/states.tsx";
-import { CallDetails, WholeText } from "./call-details.tsx";
-import { Message } from "./message.tsx";
+import { CallDetails, LiveOutput, WholeText } from "./call-details.tsx";
+import { Images, Message } from "./message.tsx";
+import type { NestedRow } from "./nesting.ts";
 import { ReviewEntry } from "./review-entry.tsx";
 
 const LONG_THOUGHT_CHARS = 20_000;
+const NESTING_PX = 18;
 
 const TOOL_ICONS = new Map<string, LucideIcon>(
   Object.entries({
@@ -58,7 +60,7 @@ const NOTE_ICONS: Record<NoteRow["icon"], ReactNode> = {
   failed: <X className="bad" />,
 };
 
-interface RowViewProps<Shown = Row> {
+interface RowViewProps<Shown = NestedRow> {
   run: Run;
   row: Shown;
   open: boolean;
@@ -68,7 +70,9 @@ interface RowViewProps<Shown = Row> {
 export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
   const step = (line: ReactNode): ReactNode => (
     <div className="entry">
-      <div className="step">{line}</div>
+      <div className="step" style={row.depth ? { marginLeft: row.depth * NESTING_PX } : undefined}>
+        {line}
+      </div>
     </div>
   );
   switch (row.type) {
@@ -97,6 +101,12 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
         <Disclosure icon={<ScanEye />} summary={wordsOf(row)} {...toggle}>
           <CodeBox label="Reply" text={row.text} />
         </Disclosure>,
+      );
+    case "image":
+      return (
+        <div className="entry speech">
+          <Images run={run.id} images={[row.image]} />
+        </div>
       );
     case "review":
       return (
@@ -127,22 +137,33 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
   }
 }
 
-function Call({ run, row, ...toggle }: RowViewProps<CallRow>): ReactNode {
+function Call({ run, row, ...toggle }: RowViewProps<CallRow & NestedRow>): ReactNode {
   const isWaiting = run.approvals.some((approval) => approval.call === row.call);
   const [lead, subject, remarks] = callWords(row);
   const summary = (
     <>
       {lead}
       {row.isCommand ? <code>{revealHidden(subject)}</code> : subject}
+      {row.calls !== undefined && `, in a subagent · ${count(row.calls, "call")}`}
       {remarks}
       {isWaiting && " · waiting for you"}
     </>
   );
   const aside = row.changes && row.state !== "failed" ? <Counts {...row.changes} /> : <Duration ms={row.durationMs} />;
   return (
-    <Disclosure icon={iconOf(row, isWaiting)} summary={summary} aside={aside} {...toggle}>
-      <CallDetails run={run.id} row={row} />
-    </Disclosure>
+    <>
+      <Disclosure icon={iconOf(row, isWaiting)} summary={summary} aside={aside} {...toggle}>
+        <CallDetails run={run.id} row={row} />
+      </Disclosure>
+      {row.state === "running" && row.isCommand && !isWaiting && !toggle.open && (
+        <LiveOutput run={run.id} call={row.call} />
+      )}
+      {row.images && (
+        <div className="disclosed">
+          <Images run={run.id} images={row.images} />
+        </div>
+      )}
+    </>
   );
 }
 

@@ -4,12 +4,14 @@ import { agentAtWork } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeActivity } from "../../engine/contract/status.ts";
 import type { Row } from "../../engine/contract/timeline/rows.ts";
+import { FileViewer } from "../code/file-viewer.tsx";
 import { useAgentName } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useToggles } from "../ui/disclosure.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { Failure, Loading, Spinner } from "../ui/states.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
+import { nest } from "./nesting.ts";
 import { RowView } from "./row-view.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
 import { useRows } from "./use-rows.ts";
@@ -20,7 +22,13 @@ const ACTIVITY = { key: "activity", type: "activity" } as const;
 export function Timeline({ run }: { run: Run }): ReactNode {
   const { rows, error, retry } = useRows(run);
   if (error) return <Failure what="the timeline" message={error} retry={retry} />;
-  return rows ? <Rows run={run} rows={rows} /> : <Loading what="the timeline" />;
+  return rows ? (
+    <FileViewer run={run}>
+      <Rows run={run} rows={rows} />
+    </FileViewer>
+  ) : (
+    <Loading what="the timeline" />
+  );
 }
 
 function Rows({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
@@ -28,7 +36,8 @@ function Rows({ run, rows }: { run: Run; rows: Row[] }): ReactNode {
   const [isFollowing, follow] = useFollowEnd(scroller);
   const [opened, toggle] = useToggles();
   const isBusy = run.status === "running" || run.status === "queued";
-  const shown = useMemo(() => (isBusy ? [...rows, ACTIVITY] : rows), [rows, isBusy]);
+  const nested = useMemo(() => nest(rows, ({ key }) => opened.has(`${key}`)), [rows, opened]);
+  const shown = useMemo(() => (isBusy ? [...nested, ACTIVITY] : nested), [nested, isBusy]);
 
   function onToggle(key: string): void {
     // What the user opens must not scroll away from them.

@@ -20,11 +20,21 @@ interface PickerProps {
   title: string;
   placeholder: string;
   picks: Pick[];
+  empty?: string;
+  /** Why the list may not be whole. */
+  notes?: string[];
   onClose: () => void;
 }
 
 /** A dialog that narrows a list as the user types. */
-export function Picker({ title, placeholder, picks, onClose }: PickerProps): ReactNode {
+export function Picker({
+  title,
+  placeholder,
+  picks,
+  empty = "Nothing matches.",
+  notes = [],
+  onClose,
+}: PickerProps): ReactNode {
   const [query, setQuery] = useState("");
   const found = search(picks, query, ({ label, words = label }) => fold(words)).slice(0, MOST_SHOWN);
   function choose(pick: Pick): void {
@@ -53,7 +63,7 @@ export function Picker({ title, placeholder, picks, onClose }: PickerProps): Rea
               <Autocomplete.Input aria-label={title} placeholder={placeholder} />
             </div>
             <Autocomplete.Empty>
-              <p className="dim">Nothing matches.</p>
+              <p className="dim">{empty}</p>
             </Autocomplete.Empty>
             <Autocomplete.List aria-label="Matches">
               {(pick: Pick) => (
@@ -65,6 +75,11 @@ export function Picker({ title, placeholder, picks, onClose }: PickerProps): Rea
               )}
             </Autocomplete.List>
           </Autocomplete.Root>
+          {notes.map((note) => (
+            <small key={note} className="note dim">
+              {note}
+            </small>
+          ))}
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>

@@ -7,15 +7,15 @@ const KEYS = {
   Answer: {
     a: "Allow a request, answer a question, approve, or merge",
     r: "Deny or request changes, with a reason for the agent",
-    A: "Always allow this exact command in this project",
+    "A  P": "Always allow this command, or all that begin like it",
     e: "Edit a spec or a plan and approve it, or edit a draft",
     p: "Open a pull request instead of merging",
   },
   Steer: {
-    n: "New task, or a race between agents",
+    "n  N": "New task, question or race; or carry a run on",
     s: "Start a draft, or resume a stopped run",
     "f  F": "Send a follow-up for the next turn, or now",
-    B: "See and change the run's budget",
+    "m  B": "Change the model, effort and permissions, or the budget",
     "t  i": "Open the agent in a terminal, or sign in to it",
     "S  c": "Stop the turn, or cancel the run. Its work is kept",
   },

@@ -47,7 +47,10 @@ export function runPane(open: OpenRun, { width, height }: Size): RunPane {
 
 function phasesRow(run: Run, width: number): string {
   const phases = drawnPhases(run);
-  const current = run.outcome === "merged" ? phases.length : phases.findIndex((phase) => phase === run.phase);
+  const current =
+    run.outcome === "merged" || run.outcome === "answered"
+      ? phases.length
+      : phases.findIndex((phase) => phase === run.phase);
   const steps = phases.map((phase, index) => {
     const name = printableLine(phaseName(phase));
     if (index === current) return `${glyphOf(run)} ${inStatusColour(run, name)}`;

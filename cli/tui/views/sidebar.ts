@@ -70,7 +70,8 @@ function entrantOf(run: Run, race: Run[], width: number): string {
 }
 
 function detailRow(edge: string, run: Run, width: number): string {
-  const hasCounts = width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
+  const hasCounts =
+    width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
   const detail = dim(printableLine(`${run.id} · ${describeStatus(run)}`));
   return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.changes) : "", width);
 }

@@ -8,7 +8,7 @@ import { openAiResponses } from "./openai-responses.ts";
 import type { ModelRequest, Provider, Reply } from "./provider.ts";
 
 const PROVIDERS: Provider[] = [anthropic, gemini, openAiChat, openAiResponses];
-const FEWEST_MAIN_TOOLS = 5;
+const FEWEST_MAIN_TOOLS = 4;
 
 /** A reply, or an HTTP error that answers this request and all that follow. */
 export type Answer = Reply | { status: number; message?: string };
@@ -19,7 +19,7 @@ type Step = Answer | (() => Answer);
 /** Stands in for a model. Each request of an agent's main loop takes the next answer of a script. */
 export class ModelServer {
   /** The requests of the main loop. */
-  readonly requests: ModelRequest[] = [];
+  readonly requests: (ModelRequest & { body: string })[] = [];
   /** The keys that requests came with. */
   readonly keys = new Set<string>();
   #answers: Step[] = [];
@@ -46,7 +46,8 @@ export class ModelServer {
     const provider = PROVIDERS.find((candidate) => candidate.path.test(path));
     if (!provider) return sendJson(response, 404, { error: `The test model doesn't serve ${path}.` });
 
-    const request = provider.parse(await json(incoming), path);
+    const body = await json(incoming);
+    const request = { ...provider.parse(body, path), body: JSON.stringify(body) };
     const { authorization, "x-api-key": key = incoming.headers["x-goog-api-key"] } = incoming.headers;
     this.keys.add(String(key ?? authorization?.replace(/^Bearer /, "")));
     const answer = this.#answerTo(request);
@@ -62,7 +63,7 @@ export class ModelServer {
     response.end();
   }
 
-  #answerTo(request: ModelRequest): Answer {
+  #answerTo(request: ModelServer["requests"][number]): Answer {
     // Agents also ask for titles and summaries, at times that a script can't foresee. Those offer few tools or none.
     if (request.tools.length < FEWEST_MAIN_TOOLS) return { text: "A title", free: true };
     this.requests.push(request);

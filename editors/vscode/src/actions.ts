@@ -18,7 +18,7 @@ import { COMMANDS, commandsFor, type ActionCommand, type RunCommand } from "./co
 import { forNotification } from "./messages.ts";
 import type { ProjectRun, Projects } from "./projects.ts";
 import { answerQuestion } from "./questions.ts";
-import { sendFollowUp } from "./tasks.ts";
+import { carryOn, sendFollowUp } from "./tasks.ts";
 
 type Perform = (target: ProjectRun) => Promise<unknown>;
 
@@ -33,6 +33,7 @@ export function performers(approvals: Approvals): Record<ActionCommand, Perform>
     resume: plain("resume"),
     send: (target) => sendFollowUp(target, false),
     sendNow: (target) => sendFollowUp(target, true),
+    carryOn,
     stop: plain("stop"),
     cancel: plain("cancel"),
     discardRivals,

@@ -8,6 +8,7 @@ export const COMMANDS = {
   reject: "reject",
   // A notification has no room to say what this lets through from now on.
   always_allow: null,
+  allow_similar: null,
   // An input box has one line, and these two have many.
   edit_document: null,
   edit: null,
@@ -15,6 +16,8 @@ export const COMMANDS = {
   sign_in: "signIn",
   resume: "resume",
   follow_up: "send",
+  carry_on: "carryOn",
+  controls: null,
   send_now: "sendNow",
   stop: "stop",
   cancel: "cancel",

@@ -19,13 +19,20 @@ export async function answerQuestion({ project, run }: ProjectRun, approval: App
 
 async function ask(title: string, field: QuestionField): Promise<string | string[] | undefined> {
   const words = wordsOfField(field);
-  const type = (): Thenable<string | undefined> => window.showInputBox({ title, prompt: forNotification(words), ignoreFocusOut: true });
-  const options = optionsOf(field).map(({ value, label, description = "" }) => ({ value, label: revealHidden(label), detail: revealHidden(description) }));
+  const type = (): Thenable<string | undefined> =>
+    window.showInputBox({ title, prompt: forNotification(words), ignoreFocusOut: true });
+  const options = optionsOf(field).map(({ value, label, description = "" }) => ({
+    value,
+    label: revealHidden(label),
+    detail: revealHidden(description),
+  }));
   if (options.length === 0) return type();
   const own = { value: "", label: "Something else…", detail: "" };
   const picks = field.other ? [...options, own] : options;
   const shown = { title, placeHolder: revealHidden(words), ignoreFocusOut: true };
-  const picked = await (field.type === "choices" ? window.showQuickPick(picks, { ...shown, canPickMany: true }) : window.showQuickPick(picks, shown));
+  const picked = await (field.type === "choices"
+    ? window.showQuickPick(picks, { ...shown, canPickMany: true })
+    : window.showQuickPick(picks, shown));
   if (!picked) return undefined;
   const chosen = [picked].flat();
   const text = chosen.includes(own) ? await type() : "";

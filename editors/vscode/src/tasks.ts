@@ -2,6 +2,8 @@ import { basename, relative, sep } from "node:path";
 import { realpathSync } from "node:fs";
 import { window, type TextEditor } from "vscode";
 import { VibeError } from "../../../engine/contract/errors.ts";
+import { bringingQuestion, carriedOn } from "../../../engine/contract/forms.ts";
+import { revealHidden } from "../../../engine/contract/wording.ts";
 import { showError } from "./messages.ts";
 import type { Project, ProjectRun, Projects } from "./projects.ts";
 
@@ -29,8 +31,27 @@ export async function taskFromSelection(projects: Projects): Promise<ProjectRun 
   );
 }
 
-export async function sendFollowUp({ project, run }: ProjectRun): Promise<void> {
-  await askUntilSent(`Follow-up for ${run.id}`, (text) => project.client.call("send", { run: run.id, text }));
+export async function sendFollowUp({ project, run }: ProjectRun, isUrgent: boolean): Promise<void> {
+  await askUntilSent(`Follow-up for ${run.id}`, (text) =>
+    project.client.call("send", { run: run.id, text, now: isUrgent || undefined }),
+  );
+}
+
+export async function carryOn({ project, run }: ProjectRun): Promise<void> {
+  const question = bringingQuestion(run);
+  const choice =
+    question &&
+    (await window.showInformationMessage(
+      question.title,
+      { modal: true, detail: revealHidden(question.detail) },
+      question.action,
+      question.refusal,
+    ));
+  if (question && !choice) return;
+  const with_changes = (question && choice === question.action) || undefined;
+  await askUntilSent(`New task, carrying on ${run.id}`, (text) =>
+    project.client.call("create", { ...carriedOn(run, text), with_changes }),
+  );
 }
 
 async function create(project: Project, title: string, context: string): Promise<ProjectRun | undefined> {

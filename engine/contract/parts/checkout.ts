@@ -40,6 +40,10 @@ export const checkout = definePart({
       state: { ready: true, copied: { files, files_file }, subjects },
     }),
     worktree_lost: () => ({ state: { ready: false } }),
+    worktree_removed: () => ({ state: { ready: false } }),
+    // An answered run is taken up again.
+    run_queued: (_event, { run }) => (run.status === "done" ? { kept_ref: null } : {}),
+    changes_taken: moved,
     committed: moved,
     base_merged: moved,
     rewound: moved,

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { exhaustedPart } from "../budget.ts";
 import type { EventOf, RunEvent } from "../events.ts";
-import { canResume, isActive, type Run } from "../run.ts";
+import { canResume, hasEnded, isActive, type Run } from "../run.ts";
+import type { Controls, Settings } from "../settings.ts";
 import { describeAnswer, withoutTerminalCodes } from "../wording.ts";
 import { definePart, wrongState } from "./part.ts";
 
@@ -36,16 +37,27 @@ export const lifecycle = definePart({
     draft_edited: taskOf,
     run_queued: ({ agent, profile, model }, { run }) => ({
       status: "queued",
+      outcome: null,
       ended_at: null,
       reason: null,
       reason_code: null,
       remedy: null,
-      ...(agent && { agent, settings: { ...run.settings, agent, profile, model } }),
+      ...(agent && {
+        agent,
+        settings: {
+          ...run.settings,
+          agent,
+          profile,
+          model,
+          ...(agent !== run.agent && { effort: undefined, options: undefined }),
+        },
+      }),
     }),
     run_started: () => ({ status: "running" }),
     phase_started: ({ phase }) => ({ phase, state: { phase_open: true } }),
     phase_finished: () => ({ state: { phase_open: false } }),
     budget_changed: ({ budget }, { run }) => ({ settings: { ...run.settings, budget } }),
+    settings_changed: (change, { run }) => ({ settings: withControls(run.settings, change) }),
     approval_requested(event, { run, at }) {
       const { type: _type, run: _run, request: _request, approval: id, automatic, ...details } = event;
       if (automatic) return {};
@@ -105,8 +117,12 @@ export const lifecycle = definePart({
     },
     send(run) {
       if (run.status === "draft") return wrongState(run, "Edit it or start it first.");
-      return run.status === "done" && wrongState(run, "Create a new task instead.");
+      const remedy = { action: "carry_on", target: run.id } as const;
+      return (
+        hasEnded(run) && wrongState(run, "Create a new task instead, which can carry its conversation on.", remedy)
+      );
     },
+    set: (run) => hasEnded(run) && wrongState(run, "Its agent has no more to do."),
     budget: (run) => run.status === "done" && wrongState(run, "It needs no budget."),
     cancel: (run) =>
       (run.status === "cancelled" || !(isActive(run) || canResume(run))) &&
@@ -117,6 +133,18 @@ export const lifecycle = definePart({
 export function taskOf(event: EventOf<"run_created" | "draft_edited">): Pick<Run, (typeof TASK_FIELDS)[number]> {
   const { title, prompt, prompt_file, images, settings } = event;
   return { title, prompt, prompt_file, images, settings, agent: settings.agent, base: settings.base };
+}
+
+function withControls(
+  settings: Settings,
+  {
+    model = settings.model,
+    effort = settings.effort,
+    options = settings.options,
+    permissions = settings.permissions,
+  }: Controls,
+): Settings {
+  return { ...settings, model: model ?? undefined, effort: effort ?? undefined, options, permissions };
 }
 
 /** The id of the approval that was last answered or withdrawn. */

@@ -4,7 +4,7 @@ import type { EventOf, EventType, RunEvent } from "../events.ts";
 import type { Remedy } from "../remedies.ts";
 import type { Run } from "../run.ts";
 
-/** What only a run's owner may do to it. The last two are pieces of the operations `launch` and `prune`. */
+/** What only a run's owner may do to it. The last three are pieces of the operations `launch`, `prune` and `create`. */
 export type CommandName =
   | "edit"
   | "start"
@@ -18,13 +18,15 @@ export type CommandName =
   | "withdrawMessage"
   | "hurryMessage"
   | "stop"
+  | "set"
   | "budget"
   | "discard"
   | "undo"
   | "rewind"
   | "pr"
   | "handOver"
-  | "prune";
+  | "prune"
+  | "carryOn";
 
 /** The run and the part's state as they were before an event, and the event's time. */
 export interface Before<State> {

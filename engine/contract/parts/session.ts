@@ -1,27 +1,39 @@
-// The conversation: what the agent has still to be told, what it knows, and what it has used.
+// The conversation: what the agent knows, whether it is in a turn, and what it has used.
 import { z } from "zod";
-import type { EventOf, RunEvent } from "../events.ts";
-import { LIMITS } from "../limits.ts";
-import { isWorking, type Message, type Run } from "../run.ts";
+import type { RunEvent } from "../events.ts";
+import { isWorking, type Run } from "../run.ts";
 import { CostCount, countCost, newCostCount, sharesAfter, usageAfter, withAgentLast } from "../spending.ts";
-import { CallId } from "../values.ts";
-import { definePart, wrongState } from "./part.ts";
+import { CallId, isRequest } from "../values.ts";
+import { definePart, wrongState, type Before } from "./part.ts";
+
+const State = z.object({
+  turns: z.int(),
+  /** The turn that is under way. In one for a slash command, the agent is told nothing else. */
+  turn: z.enum(["prompt", "command"]).nullable(),
+  /** From a turn's start until its edits have been looked at. A host that dies in between leaves it set. */
+  has_unsaved_turn: z.boolean(),
+  /** Whether the run's owner keeps the agent up between turns. */
+  idle: z.boolean(),
+  open_calls: z.array(CallId),
+  builder_cost: CostCount,
+  reviewer_cost: CostCount,
+  /** The turn that the files went back to, until the agent has been told. */
+  rewound_to: z.int().nullable(),
+});
+type State = z.infer<typeof State>;
+
+const saved = (): { state: Partial<State> } => ({ state: { has_unsaved_turn: false } });
 
 export const session = definePart({
   name: "session",
-  fields: ["session", "queue", "todo", "usage", "shares", "silent"],
+  fields: ["session", "todo", "usage", "shares", "silent", "carried_on_in"],
   state: {
-    schema: z.object({
-      turns: z.int(),
-      turn_open: z.boolean(),
-      open_calls: z.array(CallId),
-      builder_cost: CostCount,
-      reviewer_cost: CostCount,
-      /** The turn that the files went back to, until the agent has been told. */
-      rewound_to: z.int().nullable(),
-    }),
+    schema: State,
     initial: {
       turns: 0,
+      turn: null,
+      has_unsaved_turn: false,
+      idle: false,
       open_calls: [],
       builder_cost: newCostCount(),
       reviewer_cost: newCostCount(),
@@ -31,43 +43,30 @@ export const session = definePart({
 
   onEvery: (event, { run }) => ({ silent: isSilentAfter(run, event) }),
   on: {
-    run_created: taskQueued,
-    draft_edited: taskQueued,
     run_queued: ({ agent }, { run }) => (agent && agent !== run.agent ? { session: null } : {}),
-    message_queued: ({ message: id, kind, text, text_file, images, now }, { run }) => ({
-      queue: [
-        ...(run.status === "cancelled" ? afterStop(run) : run.queue),
-        { id, kind, text, text_file, images, sent: false, ...(now && { now }) },
-      ],
-    }),
-    message_edited: ({ message, text, text_file }, { run }) => changed(run, [message], { text, text_file }),
-    message_withdrawn: ({ message }, { run }) => ({ queue: run.queue.filter(({ id }) => id !== message) }),
-    message_hurried: ({ message }, { run }) => changed(run, [message], { now: true }),
-    message_steered: ({ message }, { run }) => changed(run, [message], { sent: true }),
-    // It stays queued until the turn is complete, so that it is given again if the turn is cut short.
-    approval_resolved: ({ approval: id, answers, comment: text, comment_file: text_file }, { run }) =>
-      answers && text && !isReviewersTurn(run) ? { queue: [...run.queue, { id, kind: "answer", text, text_file, sent: true }] } : {},
     session_lost: () => ({ session: null }),
-    agent_started({ agent, session: id, memory, model = null, reviewer, cost_scope }, { run, state }) {
+    carried_on: ({ to }, { run }) => ({ carried_on_in: [...new Set([...run.carried_on_in, to])] }),
+    agent_started({ agent, session: id, memory, model = null, reviewer, cost_scope, cost_before = 0 }, { run, state }) {
       const shares = withAgentLast(run.shares, agent);
       if (reviewer) return { shares, state: { reviewer_cost: newCostCount(cost_scope) } };
-      const earlier = run.session?.id === id ? state.builder_cost : newCostCount();
+      const earlier = run.session?.id === id ? state.builder_cost : { ...newCostCount(), last: cost_before };
       return {
         shares,
-        session: { id, memory, model, informed: memory === "resumed", cost: earlier.last },
+        session: { id, memory, model, informed: memory === "resumed" || memory === "forked", cost: earlier.last },
         state: { builder_cost: { ...earlier, scope: cost_scope ?? earlier.scope, is_new: true } },
       };
     },
-    turn_started: ({ turn, messages }, { run }) => ({
-      ...changed(run, messages, { sent: true }),
-      state: { turns: turn, turn_open: true },
+    agent_idled: () => ({ state: { idle: true } }),
+    agent_stopped: () => ({ state: { idle: false } }),
+    turn_started: ({ turn, command }): { state: Partial<State> } => ({
+      state: { turns: turn, turn: command ? "command" : "prompt", has_unsaved_turn: true },
     }),
-    agent_text: (_event, { run }) => informed(run),
-    agent_thought: (_event, { run }) => informed(run),
+    agent_text: (_event, before) => informed(before),
+    agent_thought: (_event, before) => informed(before),
     agent_plan: ({ entries }, { run }) => (isReviewersTurn(run) ? {} : { todo: entries }),
-    tool_called: ({ call }, { run, state }) => ({
-      ...informed(run),
-      state: { open_calls: [...state.open_calls, call] },
+    tool_called: ({ call }, before) => ({
+      ...informed(before),
+      state: { open_calls: [...before.state.open_calls, call] },
     }),
     tool_returned: ({ call }, { state }) => ({
       state: { open_calls: state.open_calls.filter((open) => open !== call) },
@@ -79,30 +78,21 @@ export const session = definePart({
         ? { ...totals, state: { reviewer_cost: count } }
         : { ...totals, session: run.session && { ...run.session, cost: count.last }, state: { builder_cost: count } };
     },
-    turn_finished({ complete, stopped }, { run }) {
-      const state = { turn_open: false, ...(complete && run.phase === "build" && { rewound_to: null }) };
-      if (complete) return { ...informed(run), queue: run.queue.filter(({ sent }) => !sent), state };
-      return { queue: stopped ? afterStop(run) : run.queue, state };
+    turn_finished({ complete }, before) {
+      const isTold = complete && before.run.phase === "build" && before.state.turn === "prompt";
+      return { ...(complete && informed(before)), state: { turn: null, ...(isTold && { rewound_to: null }) } };
     },
-    paused: ({ code }, { run }) => (code === "stopped" ? { queue: afterStop(run) } : {}),
-    interrupted: () => ({ state: { turn_open: false } }),
-    run_finished: () => ({ state: { turn_open: false } }),
-    rewound: ({ turn }, { run }) => ({ queue: run.queue.filter(outlastsRewind), state: { rewound_to: turn } }),
-    // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
-    terminal_closed: (_event, { run }) =>
-      run.changes.files > 0
-        ? { queue: run.queue.filter(({ sent, kind }) => !sent && kind !== "task" && kind !== "build") }
-        : {},
+    committed: saved,
+    validation_started: saved,
+    approval_requested: ({ kind }) => (isRequest(kind) ? {} : saved()),
+    terminal_opened: saved,
+    paused: stopped,
+    run_finished: stopped,
+    interrupted: () => ({ state: { turn: null } }),
+    rewound: ({ turn }) => ({ state: { rewound_to: turn } }),
   },
 
-  refuses: {
-    stop: (run) => !isInTurn(run) && wrongState(run, "Its agent is not in a turn."),
-    send: ({ id, queue }) =>
-      queue.length >= LIMITS.queuedMessages && {
-        code: "too_large",
-        message: `Run ${id} has ${LIMITS.queuedMessages} messages queued. Let the agent catch up.`,
-      },
-  },
+  refuses: { stop: (run) => !isInTurn(run) && wrongState(run, "Its agent is not in a turn.") },
 });
 
 /** How many turns agents have begun in the run. */
@@ -111,7 +101,7 @@ export function turnCount(run: Run): number {
 }
 
 export function isInTurn(run: Run): boolean {
-  return isWorking(run) && session.stateOf(run).turn_open;
+  return isWorking(run) && session.stateOf(run).turn !== null;
 }
 
 /** Whether a message can reach the agent now. A reviewer is told nothing in its turn. */
@@ -119,40 +109,34 @@ export function isSteerable(run: Run): boolean {
   return isInTurn(run) && !isReviewersTurn(run);
 }
 
-/** Whose edits the worktree may hold: the agent's, if a turn began and was not completed. */
-export function lastEditor({ queue }: Run): "agent" | "outside" {
-  return queue.some(({ sent }) => sent) ? "agent" : "outside";
+/** Whether the agent's process outlasts the run's work, in the host that owns the run. */
+export function hasIdleAgent(run: Run): boolean {
+  return session.stateOf(run).idle;
 }
 
-function changed({ queue }: Run, ids: string[], change: Partial<Message>): Pick<Run, "queue"> {
-  return { queue: queue.map((message) => (ids.includes(message.id) ? { ...message, ...change } : message)) };
+/** Whose edits the worktree may hold, beyond its last checkpoint. */
+export function lastEditor(run: Run): "agent" | "outside" {
+  return session.stateOf(run).has_unsaved_turn ? "agent" : "outside";
 }
 
-/** What a person has stopped, the agent is not told to finish. One that never answered may not have heard it, though. */
-function afterStop({ queue, session: conversation }: Run): Message[] {
-  return conversation?.informed ? queue.filter(({ sent }) => !sent) : queue.map((message) => ({ ...message, sent: false }));
-}
-
-function taskQueued({ prompt, prompt_file, images }: EventOf<"run_created" | "draft_edited">): Pick<Run, "queue"> {
-  return { queue: [{ id: "task", kind: "task", text: prompt, text_file: prompt_file, images, sent: false }] };
-}
-
-function isReviewersTurn({ phase }: Run): boolean {
+export function isReviewersTurn({ phase }: Run): boolean {
   return phase === "review";
 }
 
-function informed(run: Run): Partial<Pick<Run, "session">> {
-  const isNews = !isReviewersTurn(run) && run.session?.informed === false;
-  return isNews ? { session: run.session && { ...run.session, informed: true } } : {};
+/** A driver makes a checkpoint before it stops. A run that had none, such as an interrupted one, is as it was. */
+function stopped(_event: RunEvent, { run }: Before<State>): { state: Partial<State> } {
+  return { state: { turn: null, ...((run.status === "running" || run.status === "waiting") && saved().state) } };
 }
 
-/** What was said about the abandoned work no longer applies. A request that was never sent still does. */
-function outlastsRewind({ kind, sent }: Message): boolean {
-  return kind === "task" || kind === "build" || (!sent && (kind === "follow_up" || kind === "rejection"));
+/** A slash command's turn carries no brief, so the agent still needs it. */
+function informed({ run, state }: Before<State>): Partial<Pick<Run, "session">> {
+  const { session: known } = run;
+  if (!known || known.informed || isReviewersTurn(run)) return {};
+  return state.turn === "command" && known.memory === "briefed" ? {} : { session: { ...known, informed: true } };
 }
 
-/** A follow-up or a new budget is a person's doing, and says nothing of the agent. */
+/** A follow-up or a new setting is a person's doing, and says nothing of the agent. */
 function isSilentAfter({ silent }: Run, event: RunEvent): boolean {
   if (event.type === "notice") return event.silent === true;
-  return silent && (event.type === "message_queued" || event.type === "budget_changed");
+  return silent && "by" in event;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ErrorBody } from "../errors.ts";
+import { Uncommitted } from "../events.ts";
 import { refusal, wrongState } from "../parts/part.ts";
 import type { Run } from "../run.ts";
 import { Commit } from "../values.ts";
@@ -8,7 +9,7 @@ import { defineStage } from "./stage.ts";
 const Landing = z.discriminatedUnion("is", [
   z.object({ is: z.literal("to_come") }),
   /** The base may or may not hold the commit, and only git can say. */
-  z.object({ is: z.literal("under_way"), commit: Commit, at: z.string() }),
+  z.object({ is: z.literal("under_way"), commit: Commit, at: z.string(), replaces: Uncommitted.optional() }),
   z.object({ is: z.literal("done"), at: z.string() }),
 ]);
 
@@ -25,7 +26,7 @@ export const merge = defineStage({
   state: { schema: State, initial: { landing: { is: "to_come" } } },
 
   on: {
-    landing_started: ({ commit }, { at }) => becomes({ is: "under_way", commit, at }),
+    landing_started: ({ commit, replaces }, { at }) => becomes({ is: "under_way", commit, at, replaces }),
     landing_abandoned: () => becomes({ is: "to_come" }),
     merged: ({ commit }, { at }) => ({ merged_commit: commit, ...becomes({ is: "done", at }) }),
   },

@@ -10,11 +10,17 @@ export const undo = defineStage({
   fields: ["revert_commit"],
   state: {
     /** `revert` is a commit that the base may or may not hold. */
-    schema: z.object({ revert: z.object({ commit: Commit, base_commit: Commit, at: z.string() }).nullable() }),
+    schema: z.object({
+      revert: z
+        .object({ commit: Commit, base_commit: Commit, gives_back: Commit.optional(), at: z.string() })
+        .nullable(),
+    }),
     initial: { revert: null },
   },
   on: {
-    revert_started: ({ commit, base_commit }, { at }) => ({ state: { revert: { commit, base_commit, at } } }),
+    revert_started: ({ commit, base_commit, gives_back }, { at }) => ({
+      state: { revert: { commit, base_commit, gives_back, at } },
+    }),
     revert_abandoned: () => ({ state: { revert: null } }),
     reverted: ({ commit }) => ({ revert_commit: commit, state: { revert: null } }),
   },

@@ -1,5 +1,6 @@
 import type { Run } from "../run.ts";
 import type { Workflow } from "../settings.ts";
+import { answer } from "./answer.ts";
 import { build } from "./build.ts";
 import { checks } from "./checks.ts";
 import { discard } from "./discard.ts";
@@ -19,6 +20,7 @@ export const WORKFLOWS: Record<Workflow, Stage[]> = {
   quick: [setup, build, checks, gate, pullRequest, merge],
   plan: [setup, plan, build, checks, gate, pullRequest, merge],
   full: [setup, spec, plan, build, checks, review, gate, pullRequest, merge],
+  ask: [setup, answer],
 };
 
 /** Stages that a person's command takes any run through. They have no steps for the driver. */

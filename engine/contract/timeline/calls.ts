@@ -1,10 +1,12 @@
 import type { Envelope, ToolDetails } from "../events.ts";
-import type { Changes } from "../values.ts";
+import type { Changes, StoredImage } from "../values.ts";
 
 /** A tool call, a check or a setup command, as far as the log has told of it. */
 export interface Call {
   call: string;
   source: "tool" | "check" | "setup";
+  /** The call that began the subagent which made this one. */
+  parent?: string;
   /** ACP's kind of tool. */
   toolKind?: string;
   /** The command, or else the tool's title. */
@@ -16,6 +18,8 @@ export interface Call {
   at: string;
   state: "running" | "passed" | "failed" | "abandoned";
   durationMs?: number;
+  exitCode?: number;
+  images?: StoredImage[];
   /** Missing until the log has its end. A call whose run stopped under it never gets one. */
   result?: { isError: boolean; preview: string; outputFile: string };
 }
@@ -56,7 +60,14 @@ export class Calls {
   #after({ seq, at, event }: Envelope): Call | undefined {
     switch (event.type) {
       case "tool_called":
-        return { call: event.call, source: "tool", at, state: "running", ...detailsOf(event, seq) };
+        return {
+          call: event.call,
+          parent: event.parent,
+          source: "tool",
+          at,
+          state: "running",
+          ...detailsOf(event, seq),
+        };
       case "tool_updated": {
         const open = this.#open.get(event.call);
         return open && { ...open, ...detailsOf(event, seq) };
@@ -67,7 +78,14 @@ export class Calls {
         const result = { isError: event.is_error, preview: event.preview, outputFile: event.output_file };
         if (event.abandoned) return { ...open, state: "abandoned", result };
         const durationMs = Date.parse(at) - Date.parse(this.#answeredAt.get(event.call) ?? open.at);
-        return { ...open, state: event.is_error ? "failed" : "passed", durationMs, result };
+        return {
+          ...open,
+          state: event.is_error ? "failed" : "passed",
+          durationMs,
+          exitCode: event.exit_code,
+          images: event.images,
+          result,
+        };
       }
       case "setup_started":
       case "validation_started":
@@ -79,6 +97,7 @@ export class Calls {
           ...commandCall(event, this.#open.get(event.call)?.at ?? at),
           state: event.passed ? "passed" : "failed",
           durationMs: event.duration_ms,
+          exitCode: event.exit_code ?? undefined,
           result: { isError: !event.passed, preview: event.preview, outputFile: event.output_file },
         };
       case "approval_requested":

@@ -1,4 +1,5 @@
 import type { EventOf, EventType } from "../events.ts";
+import type { Controls } from "../settings.ts";
 import { describePause } from "../status.ts";
 import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
@@ -19,6 +20,14 @@ const MEMORY_NOTES: Record<Memory, string | null> = {
   fresh: null,
   resumed: "The agent resumed its conversation, and remembers this run",
   briefed: "The agent began a new conversation, and was briefed from the run's log",
+  forked: null,
+};
+
+const ORIGIN_NOTES: Record<Memory, (origin: string) => string> = {
+  fresh: (origin) => `The agent knows nothing of ${origin}`,
+  resumed: (origin) => `The agent resumed the conversation of ${origin}`,
+  forked: (origin) => `The agent forked the conversation of ${origin}, and remembers it`,
+  briefed: (origin) => `The agent began a new conversation, and was briefed on ${origin}`,
 };
 
 const CHECKPOINT_CAUSES = {
@@ -37,11 +46,27 @@ type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) =>
 
 /** Every type of event is here, so that a new one is given its words or is left out on purpose. */
 const NOTES: Notes = {
-  agent_started: ({ reviewer, memory }) => {
-    const text = reviewer ? "A reviewer began to read the change" : MEMORY_NOTES[memory];
+  agent_started: ({ reviewer, memory, from_run, from_session }) => {
+    const origin = from_run ?? (from_session && "your own session");
+    const known = origin ? ORIGIN_NOTES[memory]?.(origin) : MEMORY_NOTES[memory];
+    const text = reviewer ? "A reviewer began to read the change" : known;
     return text ? { icon: "agent", text } : undefined;
   },
-  turn_finished: ({ stopped }) => (stopped ? { icon: "stopped", text: "The turn was stopped for your message" } : undefined),
+  turn_finished: ({ stopped }) =>
+    stopped ? { icon: "stopped", text: "The turn was stopped for your message" } : undefined,
+  carried_on: ({ to }) => ({ icon: "agent", text: `The conversation is carried on in ${to}` }),
+  changes_taken: ({ files }) =>
+    files.length > 0
+      ? { icon: "commit", text: `Began with your uncommitted edits to ${listNames(files, 3)}` }
+      : undefined,
+  settings_changed: (change, setting) => ({
+    icon: "passed",
+    text: `${describeControls(change)}${from(change.by, setting)}`,
+  }),
+  context_compacted: () => ({
+    icon: "agent",
+    text: "The agent compacted its context, and keeps a summary of what came before",
+  }),
   session_lost: ({ reason }) => warning("The agent could not reopen its conversation", reason),
   worktree_ready: ({ copied }) =>
     copied.length > 0 ? { icon: "passed", text: `Copied ${listNames(copied)}` } : undefined,
@@ -114,6 +139,7 @@ const NOTES: Notes = {
   message_steered: null,
   turn_started: null,
   agent_text: null,
+  agent_image: null,
   agent_thought: null,
   tool_called: null,
   tool_updated: null,
@@ -132,6 +158,12 @@ const NOTES: Notes = {
   phase_finished: null,
   agent_plan: null,
   usage_reported: null,
+  options_reported: null,
+  context_reported: null,
+  limit_reported: null,
+  agent_idled: null,
+  agent_stopped: null,
+  worktree_removed: null,
   commit_message_proposed: null,
   checks_passed: null,
   landing_started: null,
@@ -159,6 +191,11 @@ export function describeDecision(answer: EventOf<"approval_resolved">, setting: 
   const [yes, no] = DECISIONS[kind] ?? ["approved", "sent back"];
   const source = from(by, setting);
   return `${approved ? yes : no} by you${source && `,${source}`}`;
+}
+
+function describeControls({ model, effort, options = {}, permissions }: Controls): string {
+  const changes = Object.entries({ model, effort, ...options, permissions }).filter(([, value]) => value !== undefined);
+  return `Set ${changes.map(([name, value]) => `${name} to ${value ?? "the default"}`).join(", ") || "the options to their defaults"}`;
 }
 
 function from(source: string | undefined, { viewer }: Setting): string {

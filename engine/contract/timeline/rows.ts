@@ -11,6 +11,13 @@ export interface SpeechRow {
   text: string;
   /** Whether it goes on from the last row, whose key it has. */
   continues: boolean;
+  /** The call that began the subagent whose words these are. */
+  parent?: string;
+}
+
+export interface ImageRow {
+  type: "image";
+  image: StoredImage;
 }
 
 /** What a person told the agent. */
@@ -55,13 +62,18 @@ export interface NoteRow {
   isStanding?: boolean;
 }
 
-export type RowContent = SpeechRow | MessageRow | HandoverRow | CallRow | ReviewRow | NoteRow;
+export type RowContent = SpeechRow | ImageRow | MessageRow | HandoverRow | CallRow | ReviewRow | NoteRow;
 
 /** Keys count up from 0. They are numbers since a list looks up every one, and hashing strings would stall it. */
 export type Row = RowContent & { key: number };
 
 export function isSpeech(row: Row): row is Row & SpeechRow {
   return row.type === "text" || row.type === "thought" || row.type === "reply";
+}
+
+/** The call that a subagent's row belongs under. */
+export function parentOf(row: RowContent): string | undefined {
+  return "parent" in row ? row.parent : undefined;
 }
 
 /** For an interface that can't take a line back: whether to write the row now. It is true once for each row. */
@@ -80,7 +92,9 @@ export function wordsOf(row: RowContent): string {
     case "note":
       return row.text;
     case "thought":
-      return "Thinking";
+      return row.parent ? "The subagent's words" : "Thinking";
+    case "image":
+      return "An image";
     case "reply":
       return "The reviewer's reply";
     case "handover":
@@ -95,8 +109,12 @@ export function wordsOf(row: RowContent): string {
 const CALL_LEADS: Record<Call["source"], string> = { tool: "", check: "Check: ", setup: "Setup: " };
 
 /** In three parts, so that a command can be set as code. Whether the call passed is for a mark to show. */
-export function callWords({ source, subject, decision, state }: CallRow): [string, string, string] {
-  const remarks = [decision, state === "abandoned" && "never finished"].filter(Boolean);
+export function callWords({ source, subject, decision, state, exitCode }: CallRow): [string, string, string] {
+  const remarks = [
+    decision,
+    state === "abandoned" && "never finished",
+    source === "tool" && exitCode && `exit code ${exitCode}`,
+  ].filter(Boolean);
   return [CALL_LEADS[source], subject, remarks.map((remark) => ` · ${remark}`).join("")];
 }
 

@@ -37,6 +37,7 @@ export class Timeline {
   #nextKey = 0;
   /** The type of the last row, if it is speech. */
   #speech: SpeechRow["type"] | undefined;
+  #speaker: SpeechRow["parent"];
   #hasTurnEnded = false;
   #isReviewing = false;
   #isGateAnswered = false;
@@ -77,11 +78,15 @@ export class Timeline {
       case "turn_started":
         return this.#beginTurn(event.messages);
       case "message_steered":
-        return this.#take([event.message]).map((content) => this.#row(content.type === "message" ? { ...content, caption: "Sent during the turn" } : content));
+        return this.#take([event.message]).map((content) =>
+          this.#row(content.type === "message" ? { ...content, caption: "Sent during the turn" } : content),
+        );
       case "agent_text":
         return [this.#speak(this.#isReviewing ? "reply" : "text", event.text)];
       case "agent_thought":
-        return [this.#speak("thought", event.text)];
+        return [this.#speak("thought", event.text, event.parent)];
+      case "agent_image":
+        return [this.#row({ type: "image", image: event.image })];
       case "review_finished":
         return [this.#row({ ...event, type: "review" })];
       case "paused":
@@ -99,7 +104,8 @@ export class Timeline {
     if (event.type === "message_withdrawn") this.#unsent.delete(event.message);
     if (event.type === "message_edited") {
       const before = this.#unsent.get(event.message);
-      if (before?.type === "message") this.#unsent.set(event.message, { ...before, text: event.text, text_file: event.text_file });
+      if (before?.type === "message")
+        this.#unsent.set(event.message, { ...before, text: event.text, text_file: event.text_file });
     }
     if (event.type === "phase_started") this.#isReviewing = event.phase === "review";
     if (event.type === "turn_finished") this.#hasTurnEnded = true;
@@ -152,10 +158,12 @@ export class Timeline {
     return contents;
   }
 
-  #speak(type: SpeechRow["type"], text: string): Row {
-    if (this.#speech === type) return { type, text, continues: true, key: this.#nextKey - 1 };
-    const row = this.#row({ type, text, continues: false });
+  #speak(type: SpeechRow["type"], text: string, parent?: string): Row {
+    if (this.#speech === type && this.#speaker === parent)
+      return { type, text, parent, continues: true, key: this.#nextKey - 1 };
+    const row = this.#row({ type, text, parent, continues: false });
     this.#speech = type;
+    this.#speaker = parent;
     return row;
   }
 

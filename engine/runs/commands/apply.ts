@@ -7,6 +7,7 @@ import { ALL_WORK } from "../../workflows/all.ts";
 import { command, type Command } from "../../workflows/work.ts";
 import { Prune, removeLeftovers } from "../leftovers.ts";
 import type { OwnerContext } from "./context.ts";
+import { CarryOn, carryOn, setControls } from "./controls.ts";
 import { answer, approve, reject } from "./decisions.ts";
 import { edit, start } from "./drafts.ts";
 import { editMessage, hurryMessage, withdrawMessage } from "./queue.ts";
@@ -22,6 +23,8 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   withdrawMessage: command(operations.withdrawMessage.input, withdrawMessage),
   hurryMessage: command(operations.hurryMessage.input, hurryMessage),
   stop: command(operations.stop.input, stopTurn),
+  set: command(operations.set.input, setControls),
+  carryOn: command(CarryOn, carryOn),
   budget: command(operations.budget.input, changeBudget),
   cancel: command(operations.cancel.input, cancel),
   approve: command(operations.approve.input, approve),

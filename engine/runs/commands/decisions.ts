@@ -1,4 +1,5 @@
 import { pendingApproval } from "../../contract/approvals.ts";
+import { readPrefix, whyNotCovered } from "../../contract/command-prefix.ts";
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
@@ -7,7 +8,7 @@ import { readAnswers } from "../../contract/questions.ts";
 import { pause } from "../../contract/transitions.ts";
 import { isRequest } from "../../contract/values.ts";
 import { firstLine } from "../../contract/wording.ts";
-import { setCommandAllowed } from "../../store/allowed-commands.ts";
+import { setAlwaysAllowed } from "../../store/allowed-commands.ts";
 import { wholeText } from "../../store/attachments.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
@@ -22,7 +23,9 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
   requireAllowed(journal.run, "approve");
   if (kind === "question") {
     const remedy = { action: "answer", target: journal.run.id } as const;
-    throw new VibeError("invalid_input", `Run ${journal.run.id} asks a question, which a yes doesn't answer.`, { remedy });
+    throw new VibeError("invalid_input", `Run ${journal.run.id} asks a question, which a yes doesn't answer.`, {
+      remedy,
+    });
   }
   const edits: NewEvent[] = [];
   if (input.text !== undefined) {
@@ -30,10 +33,14 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
       throw new VibeError("invalid_input", "Only a spec or a plan can be approved with other text.");
     edits.push({ type: "document_written", kind, by, text: input.text });
   }
-  if (input.always) {
+  if (input.always || input.prefix) {
     if (command === undefined)
       throw new VibeError("invalid_input", "Only a command can always be allowed. Approve this once.");
-    await setCommandAllowed(project.dataDir, project.root, wholeText(journal.folder, command, command_file), true);
+    const whole = wholeText(journal.folder, command, command_file);
+    const prefix = input.prefix && readPrefix(input.prefix);
+    const problem = prefix !== undefined && whyNotCovered(prefix, whole);
+    if (problem) throw new VibeError("invalid_input", problem);
+    await setAlwaysAllowed(project, prefix ? "prefixes" : "commands", prefix ?? whole, true);
   }
   // The agent may have died, and the question lapsed, while that was written.
   const { id: approval } = pendingApproval(journal.run, input.approval);
@@ -52,7 +59,8 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
 export async function answer({ workspace, by, log }: CommandContext, input: Parsed<"answer">): Promise<void> {
   const { run } = workspace.journal;
   const { id: approval, kind, fields = [] } = pendingApproval(run, input.approval);
-  if (kind !== "question") throw new VibeError("invalid_input", `Run ${run.id} asks for a yes or a no. Approve or reject it.`);
+  if (kind !== "question")
+    throw new VibeError("invalid_input", `Run ${run.id} asks for a yes or a no. Approve or reject it.`);
   const { content: answers, summary } = readAnswers(fields, input.answers);
   await log({ type: "approval_resolved", approval, kind, approved: true, by, comment: summary || null, answers });
 }

@@ -3,7 +3,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { notices } from "../../contract/transitions.ts";
 import { saveImages } from "../../store/attachments.ts";
-import { noticesAtStart, requireRunnable, settingsFor, titleOf, withMergeGate } from "../../tasks/settings.ts";
+import { noticesAtStart, requireStartable, settingsFor, titleOf, withMergeGate } from "../../tasks/settings.ts";
 import type { OwnerContext } from "./context.ts";
 
 export async function edit(
@@ -17,7 +17,7 @@ export async function edit(
       `Draft ${id} has changed since you read it, so nothing was saved. Look at it again.`,
     );
   }
-  const { settings, warnings } = await settingsFor(project, overrides, true);
+  const { settings, warnings } = await settingsFor(project, { ...overrides, from: journal.run.settings.from }, true);
   if (overrides.folder === undefined) settings.folder = journal.run.settings.folder;
   if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
   // Only a new base has anything to add to what was said when the draft was made.
@@ -33,6 +33,6 @@ export async function edit(
 export async function start({ project, workspace, log }: OwnerContext): Promise<void> {
   const { run } = workspace.journal;
   requireAllowed(run, "start");
-  await requireRunnable(project, run.settings);
+  await requireStartable(project, run.settings);
   await log({ type: "run_queued" }, ...notices(await noticesAtStart(project, run.settings)));
 }

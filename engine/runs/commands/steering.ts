@@ -5,7 +5,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { wrongState } from "../../contract/parts/part.ts";
-import { canResume, isActive, isAtGate, isWorking } from "../../contract/run.ts";
+import { isActive, isAtGate, isAtRest, isWorking } from "../../contract/run.ts";
 import { Budget } from "../../contract/settings.ts";
 import { finish, pause, withdraw } from "../../contract/transitions.ts";
 import { changeChoice } from "../../session/agent-choice.ts";
@@ -15,7 +15,8 @@ import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
 
-const STOPPED = "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";
+const STOPPED =
+  "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";
 
 export async function resume(
   { project, workspace, log, stop }: OwnerContext,
@@ -32,7 +33,7 @@ export async function resume(
   requireAllowed(run, "resume");
   const choice = isChanged ? changeChoice(project.dataDir, run.settings, { agent, profile, model }) : undefined;
   if (choice) await requireRunnable(project, { ...run.settings, ...choice });
-  await stop();
+  await stop("agent");
   await log({ type: "run_queued", ...choice, agent_name: choice && findAgent(project.dataDir, choice.agent).name });
 }
 
@@ -41,12 +42,18 @@ export async function send(
   { text, images, comments, now }: Parsed<"send">,
 ): Promise<void> {
   requireAllowed(journal.run, "send");
-  if (canResume(journal.run)) await stop();
+  if (isAtRest(journal.run)) await stop("agent");
   const { run } = journal;
-  const message = { message: journal.nextId("m"), kind: "follow_up", by, text: withComments(text, comments), now } as const;
+  const message = {
+    message: journal.nextId("m"),
+    kind: "follow_up",
+    by,
+    text: withComments(text, comments),
+    now,
+  } as const;
   const events: NewEvent[] = [{ type: "message_queued", ...message, images: saveImages(journal.folder, images) }];
   if (isAtGate(run)) events.push(...withdraw(run.approvals, "A follow-up was sent, so the change is not final."));
-  if (canResume(run)) events.push({ type: "run_queued" });
+  if (isAtRest(run)) events.push({ type: "run_queued" });
   await log(...events);
 }
 
@@ -65,7 +72,7 @@ export async function changeBudget(
 
 export async function stopTurn({ workspace: { journal }, log, stop }: CommandContext): Promise<void> {
   requireAllowed(journal.run, "stop");
-  await stop();
+  await stop("agent");
   // The turn may have ended just then, and the run come to rest by itself.
   if (isWorking(journal.run)) await log(...pause(journal.run, "stopped", STOPPED));
 }

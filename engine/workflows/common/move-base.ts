@@ -3,11 +3,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, VibeError } from "../../contract/errors.ts";
+import type { Uncommitted } from "../../contract/events.ts";
 import { listNames } from "../../contract/wording.ts";
+import { changedPaths } from "../../git/diff.ts";
 import { filesNamedIn, findLanded, planFastForward, setBackIfMisplaced, type Move } from "../../git/fast-forward.ts";
 import type { Git } from "../../git/git.ts";
 import { undoHalfWritten } from "../../git/half-written.ts";
+import { PathSet } from "../../git/path-set.ts";
+import { afterClearing, editsToReplace, putBack } from "../../git/replace-edits.ts";
 import { tipOf } from "../../git/repository.ts";
+import type { Snapshot } from "../../git/snapshot.ts";
 import { MARK_VARIABLE } from "../../system/process-tree.ts";
 import { runToCompletion } from "../../system/supervisor.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -22,8 +27,10 @@ export interface Mover {
   /** Of the claim on the base, which the caller holds. */
   key: string;
   purpose: keyof typeof RETRIES;
+  /** Uncommitted edits that the new commit takes the place of, as far as they are still the same. */
+  taken?: Snapshot;
   /** Logs that the base is about to move. False holds it back. */
-  begin: () => Promise<boolean>;
+  begin: (replaces?: Uncommitted) => Promise<boolean>;
   /** Logs whether it did, by `confirmMove`. True if so. */
   settle: () => Promise<boolean>;
 }
@@ -32,15 +39,16 @@ export interface Mover {
 export async function moveBase(
   { journal, git }: Workspace,
   move: Move,
-  { key, purpose, begin, settle }: Mover,
+  { key, purpose, taken, begin, settle }: Mover,
 ): Promise<VibeError | undefined> {
   const retry = RETRIES[purpose];
   const refusal = (problem: string, remedy: string): VibeError =>
     new VibeError("wrong_state", `${problem}. ${remedy}, then ${retry}. Nothing of yours was touched.`);
   const inTheWay = (files: string[]): VibeError =>
     refusal(`Your uncommitted changes are in the way: ${listNames(files)}`, "Commit, stash or move them");
+  const edits = taken && (await editsToReplace(git, move.base, move.tip, taken));
   // Unmarked, since the move must outlive its host.
-  const way = await planFastForward(git.without(MARK_VARIABLE), move, key);
+  const way = await planFastForward(git.without(MARK_VARIABLE), move, key, edits?.paths);
   if (way === "moved") return undefined;
   if ("inTheWay" in way) return inTheWay(way.inTheWay);
   if ("unwritable" in way) {
@@ -49,9 +57,14 @@ export async function moveBase(
       "Make it writable",
     );
   }
-  if (!(await begin())) return undefined;
+  const replaces = edits?.replaces;
+  // git would find these only after the edits had made way.
+  const written = new PathSet(replaces ? await changedPaths(git, move.tip, move.commit) : []);
+  const others = edits?.others.filter((path) => written.collidesWith(path)) ?? [];
+  if (others.length > 0) return inTheWay(others);
+  if (!(await begin(replaces))) return undefined;
   const outputFile = join(journal.folder.traces, `${purpose}.txt`);
-  const exit = await runToCompletion(way.plan, outputFile);
+  const exit = await runToCompletion(replaces ? afterClearing(way.plan, move.tip, replaces) : way.plan, outputFile);
   await journal.secrets.maskFile(outputFile);
   if ((await settle()) || (await tipOf(git, move.base)) !== move.tip) return undefined;
 
@@ -65,13 +78,18 @@ export async function moveBase(
  * The commit in which the base holds a move that was begun. If it doesn't, the user's checkout is left as it was before.
  * Nothing is believed but git, and what git can't say now is an error, never a no.
  */
-export async function confirmMove(git: Git, move: Move & { at: string }, trailer: string): Promise<string | undefined> {
+export async function confirmMove(
+  git: Git,
+  move: Move & { at: string; replaces?: Uncommitted },
+  trailer: string,
+): Promise<string | undefined> {
   const landed = await patiently(() => findLanded(git, move, trailer));
   if (landed) return (await patiently(() => setBackIfMisplaced(git, move))) ? undefined : landed;
   await undoHalfWritten(git, move, move.at).catch((error: unknown) => {
     const message = `${move.base} did not move, but its checkout holds a part of the change that could not be taken out.`;
     throw new VibeError("git_failed", `${message} ${messageOf(error)}`);
   });
+  if (move.replaces) await putBack(git, move.base, move.tip, move.replaces);
   return undefined;
 }
 

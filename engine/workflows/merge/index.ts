@@ -7,7 +7,7 @@ import { land, settle } from "./land.ts";
 export default workOf(merge, {
   steps: {
     land: {
-      needs: ["base", "checkpoint"],
+      needs: ["no_agent", "base", "checkpoint"],
       perform: ({ workspace, processes, baseClaim, signal }) => land(workspace, processes, baseClaim, signal),
     },
     settle: { needs: ["base"], perform: ({ workspace }) => settle(workspace) },

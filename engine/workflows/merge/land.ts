@@ -1,17 +1,21 @@
 import { messageOf } from "../../contract/errors.ts";
+import type { Uncommitted } from "../../contract/events.ts";
 import { FailurePause, Pause } from "../../contract/pause.ts";
 import type { Run } from "../../contract/run.ts";
 import { approvedAt, gate } from "../../contract/stages/gate.ts";
 import { merge } from "../../contract/stages/merge.ts";
 import { notices } from "../../contract/transitions.ts";
+import { setRef } from "../../git/commit.ts";
 import { trailerOf } from "../../git/land.ts";
 import { tipOf } from "../../git/repository.ts";
 import { isSameChange } from "../../git/same-change.ts";
 import { alignSubmodules } from "../../git/submodules.ts";
 import { forgetMerge, mergeBase } from "../../workspace/base-merge.ts";
+import { changesTaken } from "../../workspace/brought.ts";
 import { changesOf, commitWorktree } from "../../workspace/checkpoint.ts";
 import { whileChanging } from "../../workspace/mend.ts";
 import type { Processes } from "../../workspace/processes.ts";
+import { keptRefOf } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BaseClaim } from "../common/base-claim.ts";
 import { confirmMove, moveBase } from "../common/move-base.ts";
@@ -35,14 +39,22 @@ export async function land(
   const commit = await squash(workspace, processes, tip);
   if (!commit) return;
 
-  const begin = async (): Promise<boolean> => {
+  const begin = async (replaces?: Uncommitted): Promise<boolean> => {
+    if (replaces)
+      await setRef(git, keptRefOf(journal.run, "replaced"), replaces.index === tip ? replaces.files : replaces.index);
     // This is the last moment at which a follow-up or a cancel can hold the change back.
     signal.throwIfAborted();
     if (journal.run.queue.length > 0) return false;
-    await journal.write({ type: "landing_started", commit, base_commit: tip });
+    await journal.write({ type: "landing_started", commit, base_commit: tip, replaces });
     return true;
   };
-  const mover = { key: baseClaim.key, purpose: "landing", begin, settle: () => settle(workspace) } as const;
+  const mover = {
+    key: baseClaim.key,
+    purpose: "landing",
+    taken: changesTaken(journal),
+    begin,
+    settle: () => settle(workspace),
+  } as const;
   const obstacle = await moveBase(workspace, { base, tip, commit }, mover);
   if (obstacle) throw new FailurePause("landing_blocked", obstacle.message);
 }
@@ -53,7 +65,7 @@ export async function settle(workspace: Workspace): Promise<boolean> {
   const { base, base_commit, uuid } = journal.run;
   const { landing } = merge.stateOf(journal.run);
   if (landing.is !== "under_way") return landing.is === "done";
-  const move = { base, tip: base_commit ?? "", commit: landing.commit, at: landing.at };
+  const move = { base, tip: base_commit ?? "", commit: landing.commit, at: landing.at, replaces: landing.replaces };
   const commit = await confirmMove(git, move, trailerOf(uuid)).catch((error: unknown) => {
     throw new FailurePause(
       "landing_blocked",

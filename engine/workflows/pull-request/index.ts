@@ -7,7 +7,10 @@ import { requestPullRequest } from "./request.ts";
 
 export default workOf(pullRequest, {
   steps: {
-    publish: { needs: ["checkpoint"], perform: ({ workspace, processes }) => publish(workspace, processes) },
+    publish: {
+      needs: ["no_agent", "checkpoint"],
+      perform: ({ workspace, processes }) => publish(workspace, processes),
+    },
     finish: { unstoppable: true, perform: ({ workspace }) => finishDelivered(workspace, "pull_request") },
   },
   commands: { pr: command(operations.pr.input, requestPullRequest) },

@@ -4,6 +4,9 @@ import { workOf } from "../work.ts";
 
 export default workOf(setup, {
   steps: {
-    prepare: { needs: ["slot"], perform: ({ workspace, processes, signal }) => prepare(workspace, processes, signal) },
+    prepare: {
+      needs: ["no_agent", "slot"],
+      perform: ({ workspace, processes, signal }) => prepare(workspace, processes, signal),
+    },
   },
 });

@@ -6,15 +6,17 @@ import { findLanded } from "../../git/fast-forward.ts";
 import { requireIdentity } from "../../git/identity.ts";
 import { trailerOf } from "../../git/land.ts";
 import { baseCommitOf } from "../../git/merge.ts";
+import { putBack } from "../../git/replace-edits.ts";
 import { commitOfRef, hasCommit, tipOf } from "../../git/repository.ts";
 import { commitRevert, holdsOnly, undoTrailerOf } from "../../git/revert.ts";
 import { changesOf } from "../../workspace/checkpoint.ts";
-import { pin } from "../../workspace/refs.ts";
+import { keptRefOf, pin } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { BaseClaim } from "../common/base-claim.ts";
 import { confirmMove, moveBase } from "../common/move-base.ts";
 import { asOnBase } from "../common/reverts.ts";
 import type { CommandContext } from "../work.ts";
+import { withEditsBack } from "./give-back.ts";
 
 /** Another run can hold the base through all its checks, and this run takes no other command meanwhile. */
 const BASE_WAIT_MS = 30_000;
@@ -48,6 +50,13 @@ export async function settleRevert(workspace: Workspace): Promise<boolean> {
   if (!begun) return false;
   const move = { base, tip: begun.base_commit, commit: begun.commit, at: begun.at };
   const commit = await confirmMove(git, move, undoTrailerOf(uuid));
+  if (commit && begun.gives_back) {
+    const isBack = await putBack(git, base, begun.commit, { files: begun.gives_back, index: begun.commit });
+    const where = isBack
+      ? "back in your checkout, uncommitted"
+      : `at ${keptRefOf(journal.run, "replaced")}, since your checkout has moved on`;
+    journal.append({ type: "notice", message: `The edits that the run began with are ${where}.` });
+  }
   await journal.write(commit ? { type: "reverted", commit, base } : { type: "revert_abandoned" });
   return commit !== undefined;
 }
@@ -71,8 +80,9 @@ async function revert(workspace: Workspace, key: string, by: string): Promise<vo
     throw refusal(`Later commits on ${base} conflict with undoing ${id}: ${listNames(result.conflicts)}. ${advice}`);
   }
   const { commit } = result;
+  const gives_back = await withEditsBack(workspace, commit);
   const begin = async (): Promise<boolean> => {
-    await journal.write({ type: "revert_started", commit, reverts: landed, base_commit: tip, by });
+    await journal.write({ type: "revert_started", commit, reverts: landed, gives_back, base_commit: tip, by });
     return true;
   };
   const obstacle = await moveBase(

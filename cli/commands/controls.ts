@@ -1,0 +1,56 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { Permissions } from "../../engine/contract/settings.ts";
+import type { Context } from "../context.ts";
+import { examples, REF_HELP } from "../help.ts";
+import { controlRows } from "../views/controls.ts";
+import { table } from "../terminal/table.ts";
+
+export interface ControlFlags {
+  effort?: string;
+  option?: Record<string, string>;
+  permissions?: Permissions;
+}
+
+export function withControlFlags(command: Command): Command {
+  return command
+    .option("--effort <level>", 'how hard the agent thinks; "vibe agents show" lists the levels')
+    .option("--option <id=value>", "another of the agent's options; repeatable", addOption)
+    .addOption(new Option("--permissions <policy>", "what the agent may do unasked").choices(Permissions.options));
+}
+
+export function addSet(program: Command, context: Context): void {
+  withControlFlags(
+    program.command("set").argument("<ref>", REF_HELP).option("--model <id>", "one of the agent's models"),
+  )
+    .summary("change a run's model, effort or permissions")
+    .description(
+      "Changes an open run. The agent takes its model and options from its next turn, and permissions apply at once. " +
+        "An empty value takes a choice back. With no flag, it prints what can be chosen.",
+    )
+    .addHelpText(
+      "after",
+      examples({ "vibe set 3a": "see the choices", "vibe set 3a --effort high": "think harder from now on" }),
+    )
+    .action(async (ref: string, { model, effort, option, permissions }: ControlFlags & { model?: string }) => {
+      const seam = await context.seam();
+      let run = await seam.call("show", { run: ref });
+      const options =
+        option &&
+        Object.fromEntries(Object.entries({ ...run.settings.options, ...option }).filter(([, value]) => value));
+      const change = {
+        model: model === "" ? null : model,
+        effort: effort === "" ? null : effort,
+        options,
+        permissions,
+      };
+      if (Object.values(change).some((value) => value !== undefined))
+        run = await seam.call("set", { run: run.id, ...change });
+      context.output(run, () => table(controlRows(run)));
+    });
+}
+
+function addOption(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, id, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!id || value === undefined) throw new InvalidArgumentError("Give an option's id and its value, such as fast=on.");
+  return { ...earlier, [id.trim()]: value.trim() };
+}
