@@ -144,6 +144,9 @@ export const RUNS: Record<string, Run> = {
   question: after([...building, asked("question", { fields: [port] })]),
   "plan gate": after([...ready, phase("plan"), plan, asked("plan")], { workflow: "plan", gates: ["plan"] }),
   "merge gate": after(atGate),
+  answered: after([...ready, phase("answer"), turn("task"), turnEnded, finished("done", { outcome: "answered" })], {
+    workflow: "ask",
+  }),
   landing: after(landing),
   pushing: after(pushing),
   ...Object.fromEntries(PauseCode.options.map((code) => [code, after([...building, paused(code)])])),

@@ -101,7 +101,7 @@ test("the log has every type of event, and makes every type of row", () => {
   const types = RunEvent.options.map(({ shape }) => shape.type.value);
   expect(new Set(EVERY_EVENT.map(({ event }) => event.type))).toEqual(new Set(types));
   expect(new Set(rowsOf(EVERY_EVENT, "cli").map(({ type }) => type))).toEqual(
-    new Set(["text", "thought", "reply", "message", "handover", "call", "review", "note"]),
+    new Set(["text", "image", "thought", "reply", "message", "handover", "call", "review", "note"]),
   );
 });
 

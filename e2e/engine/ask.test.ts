@@ -29,7 +29,7 @@ test("a question reads the checkout as it is, with no setup, check or gate, and 
     changes: { files: 0 },
     brought_files: ["gone.txt", "new.txt", "src/tax.ts"],
   });
-  expect(world.log().all("tool_returned")[0].preview).toBe("edited\nnew\nnew.txt\nsrc\n");
+  expect(world.log().all("tool_returned")[0].preview).toBe("edited\nnew\nREADME.md\nnew.txt\nsrc\n");
   expect(world.log().types.filter((type) => /^(setup|validation|approval|notice)/.test(type))).toEqual([]);
   expect(world.agent.prompts[0]).toMatch(/^Why\?[^]*Don't change any file/);
   expect(world.project.git("status", "--porcelain")).toBe(before);
@@ -73,7 +73,7 @@ test("a follow-up carries the conversation on, about the same files, and `file` 
 });
 
 test("it can be asked with a detached HEAD, or of another branch", async () => {
-  const world = createWorld({ files: FILES, script: { turns: [[{ run: "cat src/tax.ts" }]] } });
+  const world = createWorld({ files: FILES, script: { turns: [[{ run: "cat src/tax.ts" }, { say: "One." }]] } });
   world.project.git("switch", "--quiet", "--detach");
   world.project.write({ "src/tax.ts": "detached\n" });
 
@@ -97,4 +97,16 @@ test("it never counts as needing the user, and can't be rewound, published or ha
 
   expect([run.status, groupOf(run)]).toEqual(["paused", "Done"]);
   await expect(user.rewind(0)).rejects.toMatchObject({ remedy: { action: "carry_on", target: "1a" } });
+});
+
+test("an agent that gives up at a refused edit is told once to go on, and silence is no answer", async () => {
+  const edit = { write: "a.txt", text: "a", ask: true };
+  const world = createWorld({ script: { turns: [[edit], [edit], [{ say: "Because." }]] } });
+
+  expect(await world.user.ask()).toMatchObject({
+    status: "paused",
+    reason: expect.stringContaining("without an answer"),
+  });
+  expect(world.agent.prompts).toEqual([expect.anything(), expect.stringContaining("Go on without it")]);
+  expect((await world.user.resume()).outcome).toBe("answered");
 });

@@ -3,6 +3,7 @@ import type { Script } from "../support/scripted-agent.ts";
 import { createWorld } from "../support/world.ts";
 
 const replies = [
+  { to: "More", steps: [{ say: "No more." }] },
   { to: "Why?", steps: [{ say: "The bird is a KESTREL." }, { usage: { cost: 1 } }] },
   { to: "Build", steps: [{ shell: "ls > {run}.txt" }, { usage: { cost: 1.5 } }] },
 ];

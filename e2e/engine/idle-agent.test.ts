@@ -6,7 +6,7 @@ import { userOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 const LONG = 600_000;
-const WORK: Step[] = [{ shell: "echo more >> {run}.txt" }];
+const WORK: Step[] = [{ shell: "echo more >> {run}.txt" }, { say: "Done." }];
 
 async function keeping(script: Script = { replies: [{ to: "", steps: WORK }] }, limits = { most: 2, ms: LONG }) {
   const world = createWorld({ script });

@@ -66,8 +66,14 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         () => ({ tool: agent.write(world.worktree().file("stray.txt"), "stray\n") }),
         { text: "The bird is a KESTREL." },
       ]);
-      await world.vibe("ask", "Which bird?", "--effort", "high");
-      if (asked.state.outcome !== "answered") await world.vibe("send", "1a", "Only answer");
+      await world.vibe(
+        "ask",
+        "Which bird?",
+        "--effort",
+        "high",
+        "--model",
+        id === "claude" ? "claude-opus-4-6" : agent.model,
+      );
       expect(asked.state).toMatchObject({ outcome: "answered", changes: { files: 0 } });
       expect(asked.text).toContain("KESTREL");
       seen["An edit in a question"] = asked.types.includes("edits_set_aside") ? "undone" : "denied";
@@ -108,6 +114,11 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         ).toEqual([expect.closeTo(model.requests.length - 2, 3), expect.closeTo(model.requests.length - 2, 3)]);
 
       // A command of the project's, in whose turn the model asks a question if it can.
+      seen["Its own slash commands"] = new Remembered(world.data.path, id)
+        .commandsIn(world.project.path)
+        .some(({ name }) => !name.endsWith("bird"))
+        ? "listed"
+        : "missing";
       const command = new Remembered(world.data.path, id)
         .commandsIn(world.project.path)
         .find(({ name }) => name.endsWith("bird"));
@@ -139,7 +150,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         (await world.spawn(plan.command, [...plan.args, ...agent.headless([], "Which fish?")], plan).ended).stdout,
       ).toContain("TURBOT");
       const listed = (await world.vibe("sessions", "--agent", id, "--json")).json;
-      seen["Its own sessions"] = listed.length === 1 ? "listed" : `not listed`;
+      seen["Its own sessions"] = listed.length === 1 ? "listed" : "not listed";
       const session =
         listed[0]?.id ??
         (

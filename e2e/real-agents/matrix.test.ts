@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { planTerminalLaunch } from "../../engine/agents/launch.ts";
+import { limitationsOf } from "../../engine/agents/limitations.ts";
 import { findAgent } from "../../engine/agents/registry.ts";
 import { ELECTRON, whyNoDesktop } from "../support/desktop.ts";
 import { TOKENS } from "../support/model/provider.ts";
@@ -14,6 +15,9 @@ vi.setConfig({ testTimeout: 300_000 });
 
 for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
   const agent = REAL_AGENTS[id];
+  const lacks = (code: string) =>
+    limitationsOf(findAgent("no-data", id)).some((limitation) => limitation.code === code);
+  const asks = !lacks("never_asks");
 
   async function setUp() {
     const world = createWorld();
@@ -37,23 +41,23 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
         { text: `It works with ${DUMMY_KEY} today. The bird is a KESTREL.` },
       ]);
       const owner = world.start("run", "Add the answer", "--check", "node answer.cjs", "--no-wait");
-      const { call, command: asked } = await log.permission();
-      expect(asked).toContain("./answer.cjs");
-      expect(log.text).toContain("I will write the file.");
-      await world.vibe("approve", "1a");
+      if (asks) {
+        expect((await log.permission()).command).toContain("./answer.cjs");
+        expect(log.text).toContain("I will write the file.");
+        await world.vibe("approve", "1a");
+      }
       await owner.ended;
+      const { call } = log.all("tool_returned").at(-1)!;
       expect(log.text).toContain("It works with [hidden] today.");
       expect((await world.vibe("trace", "1a", call!)).stdout).toContain("42042test");
-      // OpenCode counts only a turn's last request, so its tokens stay unknown.
-      expect(log.state.usage.input_tokens).toBe(id === "opencode" ? null : 3 * TOKENS.input);
+      expect(log.state.usage.input_tokens).toBe(lacks("no_tokens") ? null : 3 * TOKENS.input);
       expect(model.requests[0]!.model).toBe(agent.model);
       expect(login()).toEqual(ownLogin);
 
       // A new process has its memory, and still asks.
       model.follow([{ tool: agent.shell("node -p 1 | tee bird.txt") }, { text: "Written." }]);
       const sender = world.start("send", "1a", "Write it down");
-      await log.permission(2);
-      await world.vibe("approve", "1a");
+      if (asks) await log.permission(2).then(() => world.vibe("approve", "1a"));
       await sender.ended;
       expect(model.requests.at(-1)!.conversation).toContain("KESTREL");
       expect(log.text.match(/KESTREL/g)).toHaveLength(1);

@@ -75,6 +75,7 @@ const Entry = z.object({
     start_timeout_ms: z.int().min(1).optional(),
     pulls_messages: z.string().min(1).optional(),
     questions_field: Field.optional(),
+    denial_reply: z.string().optional(),
     bound_to_folder: z.boolean().optional(),
     hidden_commands: z.array(z.string()).optional(),
     hidden_options: z.array(z.string()).optional(),

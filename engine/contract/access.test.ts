@@ -7,12 +7,16 @@ const barredWith = (input: object) =>
   OPERATION_NAMES.filter((name) => operations[name].access.barredToAgents?.({ ...input }));
 
 test("an agent can make no decision, and can loosen nothing", () => {
-  const always = ["approve", "reject", "budget", "undo", "pr"];
+  const ofRuns = ["approve", "reject", "answer", "budget", "undo", "pr"];
+  const ofAgents = ["addAgent", "removeAgent", "signIn"];
+  const always = [...ofRuns, ...ofAgents];
   expect(barredWith({ dry_run: true, scope: "project" })).toEqual(always);
-  expect(barredWith({ dry_run: false, scope: "user" })).toEqual([...always, "configure", "launch"]);
-  for (const loosening of [{ gates: [] }, { permissions: "all" }]) {
-    expect(barredWith({ dry_run: true, ...loosening })).toEqual(["create", "race", "edit", ...always]);
-  }
+  expect(barredWith({ dry_run: false, scope: "user" })).toEqual([...ofRuns, "configure", ...ofAgents, "launch"]);
+  const beyond = (loosening: object) =>
+    barredWith({ dry_run: true, ...loosening }).filter((name) => !always.includes(name));
+  expect(beyond({ gates: [] })).toEqual(["create", "ask", "race", "edit"]);
+  expect(beyond({ permissions: "all" })).toEqual(["create", "ask", "race", "edit", "set"]);
+  expect(beyond({ options: { sandbox: "off" } })).toEqual(["create", "ask", "race", "edit", "set"]);
 });
 
 test("the refusal says what was tried, and who can do it", () => {

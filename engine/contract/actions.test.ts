@@ -14,30 +14,33 @@ function summary(run, surroundings?) {
 test.each(
   Object.entries({
     draft: "start edit | budget discard",
-    queued: "| follow_up cancel budget discard",
-    preparing: "| follow_up cancel budget discard",
-    running: "| follow_up cancel rewind budget launch discard",
-    permission: "approve reject always_allow | follow_up cancel rewind budget launch discard",
-    "permission to edit": "approve reject | follow_up cancel rewind budget launch discard",
-    "plan gate": "approve reject edit_document | follow_up cancel budget discard",
-    "merge gate": "approve reject pull_request | follow_up cancel rewind budget launch discard",
-    landing: "| cancel budget discard",
-    pushing: "| cancel rewind budget launch discard",
-    budget: "budget discard | follow_up rewind launch",
-    sign_in: "sign_in resume | follow_up rewind budget launch discard",
-    "sign_in with a profile": "resume | follow_up rewind budget launch discard",
-    in_terminal: "resume | follow_up rewind budget discard",
-    pull_request_failed: "pull_request resume discard | follow_up rewind budget launch",
-    rejected: "follow_up resume discard | pull_request rewind budget launch",
-    checks_failed: "resume follow_up discard | rewind budget launch",
-    rate_limit: "resume discard | follow_up rewind budget launch",
-    interrupted: "resume discard | follow_up rewind budget launch",
-    failed: "resume discard | follow_up rewind budget launch",
-    cancelled: "resume discard | follow_up rewind budget launch",
-    merged: "| undo",
-    "pull request": "|",
+    queued: "| follow_up cancel budget controls discard",
+    preparing: "| follow_up cancel budget controls discard",
+    running: "| follow_up send_now stop cancel rewind budget controls launch discard",
+    permission:
+      "approve reject always_allow allow_similar | follow_up send_now stop cancel rewind budget controls launch discard",
+    "permission to edit": "approve reject | follow_up send_now stop cancel rewind budget controls launch discard",
+    "plan gate": "approve reject edit_document | follow_up cancel budget controls discard",
+    "merge gate": "approve reject pull_request | follow_up cancel rewind budget controls launch discard",
+    landing: "| cancel budget controls discard",
+    pushing: "| cancel rewind budget controls launch discard",
+    budget: "budget discard | follow_up rewind controls launch",
+    sign_in: "sign_in resume | follow_up rewind budget controls launch discard",
+    "sign_in with a profile": "resume | follow_up rewind budget controls launch discard",
+    in_terminal: "resume | follow_up rewind budget controls discard",
+    pull_request_failed: "pull_request resume discard | follow_up rewind budget controls launch",
+    rejected: "follow_up resume discard | pull_request rewind budget controls launch",
+    checks_failed: "resume follow_up discard | rewind budget controls launch",
+    rate_limit: "resume discard | follow_up rewind budget controls launch",
+    interrupted: "resume discard | follow_up rewind budget controls launch",
+    failed: "resume discard | follow_up rewind budget controls launch",
+    cancelled: "resume discard | follow_up rewind budget controls launch",
+    merged: "| carry_on undo",
+    "pull request": "| carry_on",
     discarded: "undo |",
-    reverted: "|",
+    reverted: "| carry_on",
+    answered: "follow_up carry_on | controls",
+    question: "answer reject | follow_up send_now stop cancel rewind budget controls launch discard",
     "from a later Vibe": "|",
   }),
 )("%s: %s", (state, actions) => {
@@ -45,9 +48,9 @@ test.each(
 });
 
 test.each([
-  ["merge gate", "approve reject pull_request | compare follow_up cancel rewind budget launch discard"],
-  ["merged", "discard_rivals | compare undo"],
-  ["pull request", "discard_rivals | compare"],
+  ["merge gate", "approve reject pull_request | compare follow_up cancel rewind budget controls launch discard"],
+  ["merged", "discard_rivals | compare carry_on undo"],
+  ["pull request", "discard_rivals | compare carry_on"],
   ["discarded", "undo | compare"],
   ["from a later Vibe", "| compare"],
 ])("in a race, %s: %s", (state, actions) => {
@@ -56,7 +59,7 @@ test.each([
 
 test("an agent with no CLI of its own can't be launched or signed in to", () => {
   const agents = [{ id: "wren", has_terminal: false, has_sign_in: false }];
-  expect(summary(RUNS.sign_in, { agents })).toBe("resume | follow_up rewind budget discard");
+  expect(summary(RUNS.sign_in, { agents })).toBe("resume | follow_up rewind budget controls discard");
 });
 
 test.each([

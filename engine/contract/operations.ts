@@ -151,7 +151,11 @@ const queued = target.extend({ message: z.string().min(1).max(64) });
 const range = target.extend({ since: z.enum(["base", "review"]).default("base") });
 
 const ANSWERS = decides("answer approvals");
-const SETS_TASK = decides("choose a run's gates or permissions", ({ gates, permissions }) => !!(gates ?? permissions));
+const SETS_TASK = decides(
+  "choose a run's gates, permissions or options",
+  ({ gates, permissions, options, entrants }) =>
+    !!(gates ?? permissions ?? options) || [entrants].flat().some((entrant) => Object(entrant).options),
+);
 
 interface Operation {
   summary: string;

@@ -202,7 +202,7 @@ export function answered({ approvals }: Run, { approval }: { approval: string })
 
 /** The reasons for denied requests that no turn has carried yet. */
 export function unsentDenials({ queue }: Run): Message[] {
-  return queue.filter(({ kind, sent }) => kind === "denial" && !sent);
+  return queue.filter(({ kind, sent }) => (kind === "denial" || kind === "read_only") && !sent);
 }
 
 /** The messages that are not to wait for the end of the turn, and that the agent hasn't got yet. */

@@ -74,6 +74,7 @@ export const MessageKind = z.enum([
   "rejection",
   "denial",
   "answer",
+  "read_only",
   "check_failure",
   "conflict",
   "build",

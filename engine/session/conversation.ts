@@ -1,4 +1,5 @@
 import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import readOnly from "../../resources/prompts/read-only.md?raw";
 import { planAcpLaunch } from "../agents/launch.ts";
 import { hiddenError, warningsFor } from "../agents/limitations.ts";
 import { Refusal } from "../agents/refusal.ts";
@@ -114,7 +115,15 @@ export class Conversation {
     }
     this.#lastWords = recorder.lastWords;
     const stop_reason = typeof response?.stopReason === "string" ? response.stopReason : "unknown";
-    // Some agents give up the turn when a request is denied. The reason that came with the denial carries them on.
+    // Some agents give up the turn when a request is denied. The reason for the denial carries them on, once.
+    if (live.gaveUp(stop_reason) && !journal.run.queue.some(({ kind }) => kind === "read_only"))
+      journal.append({
+        type: "message_queued",
+        message: journal.nextId("m"),
+        kind: "read_only",
+        by: "vibe",
+        text: readOnly.trim(),
+      });
     const wasDenied = unsentDenials(journal.run).length > 0;
     const mayBeSilent = wasDenied || journal.run.queue.some((message) => message.sent && isSlashCommand(message));
     const error = stop_reason === "end_turn" && !mayBeSilent && hiddenError(entry, recorder.closingWords);
@@ -153,6 +162,7 @@ export class Conversation {
     });
 
     recorder.startTurn();
+    live.wasForbidden = false;
     const steering = (live.steering = new Steering(journal, live, listener));
     const followPolicy = (event: RunEvent): void => {
       if (event.type === "settings_changed" && event.permissions)

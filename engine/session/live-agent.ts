@@ -6,7 +6,7 @@ import type { AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
 import { phaseIs } from "../contract/phases.ts";
 import { askQuestion } from "./ask-person.ts";
-import { decidePermission } from "./permission.ts";
+import { decidePermission, isForbidden } from "./permission.ts";
 import { Recorder } from "./recorder.ts";
 import { SilenceWatch } from "./silence.ts";
 import type { Steering } from "./steering.ts";
@@ -25,6 +25,8 @@ export class LiveAgent {
   brief: string | undefined;
   /** Of its latest turn. */
   steering: Steering | undefined;
+  /** Whether it has wanted to edit in its latest turn, in a phase that only reads. */
+  wasForbidden = false;
   readonly #surroundings: Surroundings;
 
   constructor(surroundings: Surroundings, entry: AgentEntry, plan: AcpPlan) {
@@ -50,9 +52,11 @@ export class LiveAgent {
         onSignOfLife: () => this.silence.hear(),
         onModeLost: (error) => this.broken.abort(error),
         onPermission: ({ call, canAllowOnce }, signal) =>
-          this.#attend("cancel", () =>
-            decidePermission(surroundings, recorder.logRequested(call), canAllowOnce, signal),
-          ),
+          this.#attend("cancel", () => {
+            const logged = recorder.logRequested(call);
+            this.wasForbidden ||= isForbidden(journal.run, logged);
+            return decidePermission(surroundings, logged, canAllowOnce, signal);
+          }),
         onQuestion: (question, signal) =>
           this.#attend("cancel", () => {
             recorder.flush();
@@ -67,6 +71,12 @@ export class LiveAgent {
   holdMode(): Promise<void> {
     const { settings, phase } = this.#surroundings.journal.run;
     return this.agent.holdMode(modeFor(this.entry, settings.permissions, !phaseIs("readOnly", phase)));
+  }
+
+  /** Some agents end their turn at the first refusal, with nothing more to say. */
+  gaveUp(stopReason: string): boolean {
+    const words = this.recorder.closingWords;
+    return this.wasForbidden && (stopReason === "cancelled" || words === "" || words === this.entry.acp.denial_reply);
   }
 
   #store(store: () => void): void {

@@ -2,6 +2,7 @@ import { changesFiles, reasonToAllow } from "../agents/policy.ts";
 import type { Answer } from "../agents/requests.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { phaseIs } from "../contract/phases.ts";
+import type { Run } from "../contract/run.ts";
 import { firstLine, startOf } from "../contract/wording.ts";
 import { isAlwaysAllowed } from "../store/allowed-commands.ts";
 import { askPerson } from "./ask-person.ts";
@@ -9,6 +10,11 @@ import type { LoggedCall } from "./call-log.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 const NO_SINGLE_YES = "The agent offers no way to allow this only once, and would stop asking.";
+
+/** An edit in a phase that only reads, which no policy or person may allow. */
+export function isForbidden({ phase }: Run, { details }: Pick<LoggedCall, "details">): boolean {
+  return phaseIs("readOnly", phase) && changesFiles(details.tool_kind);
+}
 
 /**
  * Answers an agent's request by the run's policy, or else waits for a person. Either way, the answer is on the disk
@@ -40,10 +46,10 @@ export async function decidePermission(
     { kind: details.tool_kind, command, paths: tool.paths, folders: tool.folders },
     policy,
   );
-  const isForbidden = isReadOnly && changesFiles(details.tool_kind);
-  const denial = isForbidden ? `No file may change in the ${phase} phase.` : allowance && !yes() && NO_SINGLE_YES;
+  const mayNot = isForbidden(journal.run, { details });
+  const denial = mayNot ? `No file may change in the ${phase} phase.` : allowance && !yes() && NO_SINGLE_YES;
   const comment = denial || allowance;
-  if (!isForbidden && !yes()) {
+  if (!mayNot && !yes()) {
     const ways = `${command === undefined ? "" : "always allow the command, or "}start a run that allows everything`;
     const message = `${NO_SINGLE_YES} So "${firstLine(details.title)}" is refused even if it is allowed once. To let it through, ${ways}.`;
     journal.append({ type: "notice", message });

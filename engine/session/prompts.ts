@@ -30,6 +30,7 @@ const TEMPLATES: Record<MessageKind, string> = {
   rejection,
   denial,
   answer,
+  read_only: "{{text}}",
   check_failure: checkFailure,
   conflict,
   build,

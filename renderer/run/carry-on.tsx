@@ -66,7 +66,7 @@ export function CarryOn({ run }: { run: Run }): ReactNode {
         data-action="carry_on"
         look={canStart ? "primary" : "quiet"}
         icon={ArrowUp}
-        label="Start the next task"
+        label="Carry on"
         disabled={!canStart}
         busy={start.pending}
         onClick={submit}
@@ -80,7 +80,7 @@ export function Relatives({ run }: { run: Run }): ReactNode {
   const { from } = run.settings;
   const links = [...(from ? [["Carries on", from]] : []), ...run.carried_on_in.map((id) => ["Carried on in", id])];
   return links.map(([words, id = ""]) => (
-    <a key={id} className="relative fixed" href={hrefOf({ screen: "run", run: id })}>
+    <a key={id} className="fixed" href={hrefOf({ screen: "run", run: id })}>
       {words} {id}
     </a>
   ));

@@ -1,4 +1,4 @@
-import { ArrowUp, Hammer, MessageSquare } from "lucide-react";
+import { ArrowUp, Hammer, MessageSquare, Square } from "lucide-react";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
 import { isQuestion, isWorking, type Run } from "../../engine/contract/run.ts";
 import { count } from "../../engine/contract/wording.ts";
@@ -77,7 +77,9 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
       onEnter={submit}
       onKeyDown={onKeyDown}
     >
-      <RunControls run={run} />
+      <span className="run-controls row">
+        <RunControls run={run} />
+      </span>
       <span className="sending row wrap">
         {commentCount > 0 && (
           <small className="with-comments row accent fixed">
@@ -85,14 +87,25 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
             With your {count(commentCount, "line comment")}
           </small>
         )}
-        <ActionButton run={run} action="stop" look="quiet" command="stop" hidden={canSend} />
+        <ActionButton
+          run={run}
+          action="stop"
+          look="quiet"
+          className="icon"
+          icon={Square}
+          aria-label="Stop the turn"
+          title="Stop the turn (Esc)"
+          hidden={canSend}
+        >
+          {() => null}
+        </ActionButton>
         <ActionButton run={run} action="send_now" look="quiet" command="send_now" hidden={!canSend} />
         <ActionButton run={run} action="carry_on" icon={Hammer} busy={carryOn.pending} />
         <IconButton
           data-action={action?.id}
           look={canSend ? "primary" : "quiet"}
           icon={ArrowUp}
-          label="Send follow-up"
+          label={isQuestion(run) ? "Ask more" : "Send follow-up"}
           disabled={!canSend}
           busy={send.pending}
           onClick={submit}

@@ -56,23 +56,26 @@ export function PermissionCard({ run, approval }: ApprovalProps): ReactNode {
           onBack={() => setReplying(false)}
         />
       ) : (
-        <div className="row wrap">
-          <ActionButton run={run} action="approve" look="primary" command="approve" busy={allow.pending} />
-          <ActionButton
-            run={run}
-            action="always_allow"
-            command="always_allow"
-            title="Allow this exact command in this project from now on. You can take it back in Settings."
-          />
-          <ActionButton run={run} action="allow_similar">
-            {(label) => `${label}…`}
-          </ActionButton>
-          <ActionButton run={run} action="reject" busy={deny.pending} />
-          <span className="grow" />
-          <Button look="quiet" onClick={() => setReplying(true)}>
-            Suggest another way
-          </Button>
-        </div>
+        <>
+          <div className="row wrap">
+            <ActionButton run={run} action="approve" look="primary" command="approve" busy={allow.pending} />
+            <ActionButton
+              run={run}
+              action="always_allow"
+              command="always_allow"
+              title="Allow this exact command in this project from now on. You can take it back in Settings."
+            />
+            <ActionButton run={run} action="reject" busy={deny.pending} />
+          </div>
+          <div className="other-ways row wrap">
+            <ActionButton run={run} action="allow_similar" look="quiet">
+              {(label) => `${label}…`}
+            </ActionButton>
+            <Button look="quiet" onClick={() => setReplying(true)}>
+              Suggest another way
+            </Button>
+          </div>
+        </>
       )}
     </Card>
   );

@@ -16,6 +16,9 @@ interface Choice {
   text: string;
 }
 
+/** A heading is cut where it doesn't fit. */
+const HEADING_CHARS = 44;
+
 const NOTHING: Choice = { values: [], text: "" };
 const NO_CHOICES: Record<string, Choice> = {};
 
@@ -40,15 +43,17 @@ export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
   useActionCommand(run, "reject", skip.run);
   useCommand("approve", "Send the answer", canAnswer && (() => isSettled() && runCommand("answer")));
 
+  const question = revealHidden(approval.title);
+  const isBrief = question.length <= HEADING_CHARS && !question.includes("\n");
   const others = run.approvals.length - 1;
   return (
     <Card
-      title="The agent has a question"
+      title={isBrief ? question : "The agent has a question"}
       tone="asking"
       aside={others > 0 && <small className="dim fixed">{others} more waiting</small>}
     >
       <div className="question stack">
-        <p className="verbatim">{revealHidden(approval.title)}</p>
+        {!isBrief && <p className="verbatim">{question}</p>}
         {fields.map((field) => (
           <Field
             key={field.name}

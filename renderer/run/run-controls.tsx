@@ -15,6 +15,7 @@ import { PERMISSION_OPTIONS } from "../task/options.ts";
 import { Choice } from "../ui/choice.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { ActionButton } from "./action-button.tsx";
+import { useRunAction } from "./actions.ts";
 
 /** The agent's list is refreshed by each conversation that it opens. */
 function useModels({ agent, session }: Run): Model[] {
@@ -32,12 +33,14 @@ export function RunControls({ run }: { run: Run }): ReactNode {
   const agent = useAgentName(run.agent);
   const model = settings.model ?? session?.model;
   const modelName = useModels(run).find(({ id }) => id === model)?.name ?? model;
+  const who = revealHidden([agent, modelName].filter(Boolean).join(" · "));
+  const label = useRunAction(run, "controls")?.label;
   const effort = run.options.find(isEffort);
   const set = useAction((controls: Controls) => setControls(run, controls));
   return (
     <>
-      <ActionButton run={run} action="controls" look="quiet" icon={Cpu}>
-        {() => <span className="clip">{revealHidden([agent, modelName].filter(Boolean).join(" · "))}</span>}
+      <ActionButton run={run} action="controls" look="quiet" icon={Cpu} aria-label={label && `${who}: ${label}`}>
+        {() => <span className="clip">{who}</span>}
       </ActionButton>
       {effort && (
         <OptionChoice
@@ -90,7 +93,7 @@ export function ControlsDialog({ run, onClose }: { run: Run; onClose: () => void
   const isChanged = Object.values(changed).some((value) => value !== undefined);
   return (
     <FormDialog {...controlsForm(run)} submit={() => setControls(run, changed)} canSubmit={isChanged} onClose={onClose}>
-      <div className="controls row wrap">
+      <div className="controls">
         <ModelChoice models={useModels(run)} model={chosen.model} onChange={(model) => change({ model })} />
         {run.options.map((option) => (
           <OptionChoice key={option.id} option={option} chosen={chosen} onChange={change} />

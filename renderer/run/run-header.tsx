@@ -75,12 +75,14 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
       </div>
       <div className="row wrap">
         <Phases run={run} />
-        <Relatives run={run} />
-        <Gauges run={run} />
-        <small className="dim fixed">
-          {id} · <Elapsed run={run} />
-          {formatUsage(run.usage).map((part) => ` · ${part}`)}
-        </small>
+        <div className="facts row wrap">
+          <Relatives run={run} />
+          <Gauges run={run} />
+          <small className="dim fixed">
+            {id} · <Elapsed run={run} />
+            {formatUsage(run.usage).map((part) => ` · ${part}`)}
+          </small>
+        </div>
       </div>
       {isOpen && budget && (
         <Button

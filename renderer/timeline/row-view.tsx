@@ -105,6 +105,7 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
     case "image":
       return (
         <div className="entry speech">
+          <span className="visually-hidden">{wordsOf(row)}</span>
           <Images run={run.id} images={[row.image]} />
         </div>
       );

@@ -16,6 +16,7 @@ const SPEAKERS: Record<MessageKind, { caption?: string } | { handover: string }>
   rejection: { caption: "You requested changes" },
   denial: { caption: "You denied the request" },
   answer: { caption: "You answered" },
+  read_only: { handover: "The agent was told to go on without editing" },
   check_failure: { handover: "The failure went back to the agent" },
   conflict: { handover: "The conflicts went to the agent" },
   build: { handover: "The agent was told to build" },

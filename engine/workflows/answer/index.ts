@@ -1,4 +1,6 @@
 import question from "../../../resources/prompts/ask.md?raw";
+import { isSlashCommand, messagesOfNextTurn } from "../../contract/parts/queue.ts";
+import { Pause } from "../../contract/pause.ts";
 import { answer } from "../../contract/stages/answer.ts";
 import { enterPhase, finish } from "../../contract/transitions.ts";
 import type { Conversation } from "../../session/conversation.ts";
@@ -22,9 +24,13 @@ export default workOf(answer, {
   recovery: { canWait: true, finish: giveUpWorktree },
 });
 
-function reply(workspace: Workspace, builder: Conversation): Promise<void> {
-  workspace.journal.append(...enterPhase(workspace.journal.run, "answer"));
-  return takeTurn(workspace, builder, { postscript: question.trim() });
+async function reply(workspace: Workspace, builder: Conversation): Promise<void> {
+  const { journal } = workspace;
+  const isCommand = messagesOfNextTurn(journal.run).some(isSlashCommand);
+  journal.append(...enterPhase(journal.run, "answer"));
+  await takeTurn(workspace, builder, { postscript: question.trim() });
+  if (!builder.lastWords && !isCommand && journal.run.queue.length === 0)
+    throw new Pause("turn_incomplete", "The agent ended its turn without an answer. Resume to ask again.");
 }
 
 async function giveUpWorktree(workspace: Workspace): Promise<void> {
