@@ -14,7 +14,7 @@ suite("the window's forms", whyNoDesktop(), () => {
     world.project.git("branch", "release");
     const first = await openWindow(world);
     await field(first.page, "Task").pressSequentially("Fix @cart");
-    await expect(first.page.getByRole("option")).toHaveText(["src/cart.js"]);
+    await expect(first.page.getByRole("option", { selected: true })).toHaveText(["src/cart.js"]);
     await first.page.keyboard.press("Enter");
     await first.app.evaluate(
       ({ clipboard, nativeImage }, base64) =>
