@@ -153,6 +153,7 @@ describe("what an agent can't do", () => {
     ["pi", [], "turn_incomplete"],
     ["copilot", [{ say: "Error: 400 Bad request" }], "turn_incomplete"],
     ["copilot", [{ say: "Error: 429 Too many requests" }], "rate_limit"],
+    ["copilot", [{ say: "Info: It failed. Retrying..." }, { say: "Error: Authentication failed" }], "sign_in"],
   ])("%s, ending its turn with %j, merges nothing", async ([id, ending, reason_code]) => {
     const { world, log, stopped } = await start(id, [{ say: "First, a file." }, write, ...ending], { gates: [] });
     await stopped();

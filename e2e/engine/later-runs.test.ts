@@ -40,7 +40,7 @@ test("a run that needs a later feature, workflow or status refuses every change"
   const world = laterWorld();
   world.project.write({ ".vibe/tool-output/003-later/3a/c1.txt": "output" });
   const doneLog = world.log("3a").file("events.jsonl");
-  world.root.write({ [doneLog]: world.root.read(doneLog).replace('"quick"', '"ask"') });
+  world.root.write({ [doneLog]: world.root.read(doneLog).replace('"quick"', '"survey"') });
   const logs = logsOf(world);
   const host = await world.host();
 
@@ -82,7 +82,7 @@ test("the CLI shows each, and suggests no command that would be refused", async 
   for (const id of IDS) expect(shown[id]).toContain(`${id}: ${LATER_RUNS[id].state}`);
   for (const id of ["4a", "6a", "7a"]) expect(shown[id]).toMatch(/Update Vibe to [^\n]*\n$/);
   expect(shown["2a"]).toContain("Update Vibe to answer it.");
-  expect(shown["2a"].match(/(?<=^ {2}vibe )\w+/gm)).toEqual(["send", "cancel", "budget", "discard"]);
+  expect(shown["2a"].match(/(?<=^ {2}vibe )\w+/gm)).toEqual(["send", "cancel", "budget", "set", "discard"]);
 });
 
 suite("a later Vibe's runs in the terminal UI", WHY_NO_TERMINAL, () => {

@@ -38,7 +38,7 @@ test("uncommitted edits and a base behind its upstream are named beforehand, and
 
   expect(problems).toEqual([]);
   expect(notices).toEqual([
-    { base: null, message: expect.stringContaining("uncommitted changes to README.md, new.txt.") },
+    { base: null, uncommitted: 2, message: expect.stringContaining("uncommitted changes to README.md, new.txt.") },
     { base: "main", message: expect.stringContaining("main is 1 commit behind origin/main") },
   ]);
   expect(noticesOf(world)).toEqual(notices.map(({ message }) => message));

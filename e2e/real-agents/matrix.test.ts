@@ -98,15 +98,20 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
       // OpenCode passes on the provider's words, and not its status.
       model.follow([{ status: 401, message: id === "opencode" ? "Incorrect API key provided" : undefined }]);
       await world.vibe("run", "Say hello");
-      expect(log.state).toMatchObject({ reason_code: "sign_in", reason: expect.stringContaining('profile "test"') });
+      // pi says nothing of any error, so Vibe knows only that the turn failed.
+      const silence = id === "pi" && "It can't report an error";
+      expect(log.state).toMatchObject({
+        reason_code: silence ? "turn_incomplete" : "sign_in",
+        reason: expect.stringContaining(silence || 'profile "test"'),
+      });
 
       model.follow([{ status: 400 }]);
       await world.vibe("resume", "1a");
 
       expect(log.state).toMatchObject({ reason_code: "turn_incomplete", queue: [{ text: "Say hello" }] });
-      expect(log.state.reason).toContain("Scripted error");
-      // Claude Code says each error as a reply too, with nothing to mark it.
-      if (id !== "claude") expect(log.text).toBe("");
+      expect(log.state.reason).toContain(silence || "Scripted error");
+      // These two say each error as a reply, with nothing to mark it.
+      if (id !== "claude" && id !== "copilot") expect(log.text).toBe("");
     });
 
     // With no login, OpenCode has free models of its own.
@@ -114,6 +119,8 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
       test("pauses for sign-in with no profile and no login", async () => {
         const { world, log } = await setUp();
         for (const file of Object.keys(agent.login)) rmSync(world.home.file(file));
+        // Offline, Copilot takes no login at all. The world's network still holds nothing but the model.
+        delete world.env.COPILOT_OFFLINE;
 
         await world.vibe("run", "Say hello", "--profile", "direct");
 

@@ -11,6 +11,9 @@ const WORDING: Record<LimitationCode, string> = {
   untested: "is untested with Vibe, so it may not ask permission or report errors.",
 };
 
+/** What an agent may say of each try before it gives the error. */
+const RETRIES = /^.*Retrying\.{3}/s;
+
 /** What the agent is known not to do, of all that Vibe relies on. */
 export function limitationsOf(entry: AgentEntry): Limitation[] {
   const codes = new Set(entry.limitations);
@@ -39,5 +42,6 @@ export function warningsFor(entry: AgentEntry, { permissions, budget, gates }: S
 export function hiddenError({ limitations }: AgentEntry, closingWords: string): string | undefined {
   if (!limitations?.includes("hides_errors")) return undefined;
   if (!closingWords) return "nothing. It can't report an error, and a turn that fails ends in this way.";
-  return /^\W*((API )?error|\w+ failed)( \d+)?:/i.test(closingWords) ? closingWords : undefined;
+  const said = closingWords.replace(RETRIES, "");
+  return /^\W*((API )?error|\w+ failed)( \d+)?:/i.test(said) ? said : undefined;
 }
