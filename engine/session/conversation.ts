@@ -146,6 +146,7 @@ export class Conversation {
     const signal = AbortSignal.any([stop, live.broken.signal]);
     const listener = { folder: journal.folder, cwd, takesImages: agent.greeting.features.images };
     const preface = await this.#role.preface(this.#surroundings);
+    signal.throwIfAborted();
     const { run } = journal;
     const messages = this.#role.messages(run);
     const command = messages.find(isSlashCommand);

@@ -1,4 +1,5 @@
 // What the agent has still to be told.
+import { z } from "zod";
 import type { EventOf } from "../events.ts";
 import { LIMITS } from "../limits.ts";
 import type { Message, Run } from "../run.ts";
@@ -10,6 +11,11 @@ const SLASH_COMMAND = /^\/[\w:.-]+(\s|$)/;
 export const queue = definePart({
   name: "queue",
   fields: ["queue"],
+  state: {
+    /** Whether a person has stopped the agent, and has since set the run going only with a message that it hasn't got. */
+    schema: z.object({ is_halted: z.boolean() }),
+    initial: { is_halted: false },
+  },
   on: {
     run_created: taskQueued,
     draft_edited: taskQueued,
@@ -28,12 +34,24 @@ export const queue = definePart({
       answers && text && !isReviewersTurn(run)
         ? { queue: [...run.queue, { id, kind: "answer" as const, text, text_file, sent: true }] }
         : {},
-    turn_started: ({ messages }, { run }) => changed(run, messages, { sent: true }),
+    turn_started: ({ messages }, { run }) => ({
+      queue: run.queue.map((message) => {
+        if (messages.includes(message.id)) return { ...message, sent: true };
+        return isReviewersTurn(run) ? message : forLaterTurn(message);
+      }),
+      state: { is_halted: false },
+    }),
     turn_finished({ complete, stopped }, { run }) {
       if (complete) return { queue: run.queue.filter(({ sent }) => !sent) };
-      return stopped ? { queue: afterStop(run) } : {};
+      return stopped ? { queue: afterStop(run), state: { is_halted: true } } : {};
     },
-    paused: ({ code }, { run }) => (code === "stopped" ? { queue: afterStop(run) } : {}),
+    paused: ({ code }, { run }) => ({
+      ...(code === "stopped" && { queue: afterStop(run) }),
+      state: { is_halted: code === "stopped" },
+    }),
+    run_finished: ({ status }) => ({ state: { is_halted: status === "cancelled" } }),
+    run_queued: (_event, { run }) =>
+      run.queue.every(({ sent, kind }) => sent || kind === "task") ? { state: { is_halted: false } } : {},
     rewound: (_event, { run }) => ({ queue: run.queue.filter(outlastsRewind) }),
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
     terminal_closed: (_event, { run }) =>
@@ -56,10 +74,23 @@ export function isSlashCommand({ kind, text }: Pick<Message, "kind" | "text">): 
   return (kind === "task" || kind === "follow_up") && SLASH_COMMAND.test(text.trimStart());
 }
 
-/** A slash command has a turn to itself. Any other turn takes the messages up to the next such command. */
+/** A slash command has a turn to itself. Any other turn takes the messages that are due before the next such command. */
 export function messagesOfNextTurn({ queue: messages }: Run): Message[] {
-  const index = messages.findIndex(isSlashCommand);
-  return index < 0 ? messages : messages.slice(0, Math.max(index, 1));
+  const due = messages.toSorted((first, second) => rankOf(first) - rankOf(second));
+  const index = due.findIndex(isSlashCommand);
+  const taken = index < 0 ? due : due.slice(0, Math.max(index, 1));
+  return messages.filter((message) => taken.includes(message));
+}
+
+/** The task and what is unfinished are due first, and then what can't wait. */
+function rankOf({ kind, sent, now }: Message): number {
+  if (sent || kind === "task") return 0;
+  return now ? 1 : 2;
+}
+
+/** A message that a turn begins without must neither stop that turn nor end with it. */
+function forLaterTurn({ now: _now, ...message }: Message): Message {
+  return { ...message, sent: false };
 }
 
 function changed(run: Run, ids: string[], change: Partial<Message>): Pick<Run, "queue"> {

@@ -11,7 +11,7 @@ export const answer = defineStage({
   phase: "answer",
   state: { schema: z.object({ replied: z.boolean() }), initial: { replied: false } },
   on: {
-    run_queued: (_event, { run }) => (isActive(run) ? {} : { state: { replied: false } }),
+    run_queued: (_event, { run }) => (isActive(run) || run.outcome === "answered" ? {} : { state: { replied: false } }),
     turn_finished: ({ complete }) => (complete ? { state: { replied: true } } : {}),
   },
   next: ({ queue }, { replied }) => (replied && queue.length === 0 ? "conclude" : "reply"),

@@ -15,7 +15,7 @@ import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
 
-const STOPPED =
+export const STOPPED =
   "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";
 
 export async function resume(
