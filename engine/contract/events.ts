@@ -106,8 +106,11 @@ const headMoved = {
   changes: Changes,
 };
 
-/** Uncommitted edits in the user's checkout, as two commits on the base: its files, and its index. */
-export const Uncommitted = z.object({ files: Commit, index: Commit });
+/**
+ * Uncommitted edits in the user's checkout, as two commits on the base: its files, and its index. If git's filters alter
+ * some of the files, `bytes` has those as they were on the disk.
+ */
+export const Uncommitted = z.object({ files: Commit, index: Commit, bytes: Commit.optional() });
 export type Uncommitted = z.infer<typeof Uncommitted>;
 
 /** Where a rewind takes a run. */

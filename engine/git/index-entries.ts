@@ -20,11 +20,11 @@ export async function indexEntries(git: Git): Promise<IndexEntry[]> {
 }
 
 /** By path, the id that git would give each of these that is a plain file. Nothing is stored. */
-export async function idsOfFiles(git: Git, paths: string[]): Promise<Map<string, string>> {
+export async function idsOfFiles(git: Git, paths: string[], options: string[] = []): Promise<Map<string, string>> {
   const files = paths.filter((path) => ifExists(() => lstatSync(join(git.cwd, path)))?.isFile());
   if (files.length === 0) return new Map();
   const input = files.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join("");
-  const ids = await git.lines(["hash-object", "--stdin-paths"], { input });
+  const ids = await git.lines(["hash-object", ...options, "--stdin-paths"], { input });
   return new Map(files.map((path, index) => [path, ids[index] ?? ""]));
 }
 

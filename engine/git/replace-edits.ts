@@ -5,11 +5,13 @@ import type { Uncommitted } from "../contract/events.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { ABSENT, changedEntries, stagedEntries } from "./diff.ts";
 import { Git, NO_HOOKS, PATHS_FROM_INPUT, pathspecs } from "./git.ts";
+import { displacedBy } from "./on-disk.ts";
 import { PathSet } from "./path-set.ts";
 import { tipOf } from "./repository.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 import { digestOf, NO_FILE, takeSnapshot, type Snapshot } from "./snapshot.ts";
 import { statusOf } from "./status.ts";
+import { commitUnfiltered, restoreUnfiltered } from "./unfiltered.ts";
 import { checkoutOf } from "./worktree.ts";
 
 /**
@@ -21,13 +23,22 @@ const SCRIPT = [
   `hookless read-tree -m -i "$1" "$2" && { hookless update-index -q --refresh; hookless read-tree -m -u "$2" "$3"; } && shift 3 && exec git "$@"`,
 ].join("; ");
 
-/** The checkout's edits that are still as they were taken, and the others. Undefined if the base isn't checked out. */
+interface Edits {
+  replaces?: Uncommitted;
+  /** Those that are still as they were taken. */
+  paths: string[];
+  others: string[];
+  /** Other files, even ignored ones, that git would delete to take those paths back to the tip. */
+  displaced: string[];
+}
+
+/** The checkout's uncommitted edits. Undefined if the base isn't checked out. */
 export async function editsToReplace(
   project: Git,
   base: string,
   tip: string,
   taken: Snapshot,
-): Promise<{ replaces?: Uncommitted; paths: string[]; others: string[] } | undefined> {
+): Promise<Edits | undefined> {
   const folder = await checkoutOf(project, base);
   if (!folder) return undefined;
   const git = new Git(folder, project.env);
@@ -50,11 +61,15 @@ export async function editsToReplace(
   const paths = status.changed.filter(isAsTaken);
   const replaced = new Set(paths);
   const others = status.changed.filter((path) => !replaced.has(path));
-  if (paths.length === 0) return { paths, others };
+  const displaced = [...new Set(paths.flatMap((path) => displacedBy(folder, path)))].filter(
+    (path) => !replaced.has(path),
+  );
+  if (paths.length === 0) return { paths, others, displaced };
   const now = await takeSnapshot(git, tip, { changed: paths });
+  const bytes = await commitUnfiltered(git, tip, now.commit);
   // A file that was saved just now must not pass for the one that was taken.
   if (!paths.every(isAsTaken)) return editsToReplace(project, base, tip, taken);
-  return { replaces: { files: now.commit, index: now.staged }, paths, others };
+  return { replaces: { files: now.commit, index: now.staged, bytes }, paths, others, displaced };
 }
 
 /** The fast-forward, after the edits have made way for it. It is one process, which outlives its host as a whole. */
@@ -67,13 +82,14 @@ export function afterClearing(plan: LaunchPlan, tip: string, { files, index }: U
 
 /**
  * Gives the base's checkout these edits, uncommitted, if the base is at `tip`. It writes only files that are as `tip`
- * has them, so nothing can be lost, and it is safe to repeat. False if the base is elsewhere.
+ * has them, so nothing can be lost, and it is safe to repeat. False if the base is elsewhere, or other files are in
+ * the way of some.
  */
 export async function putBack(
   project: Git,
   base: string,
   tip: string,
-  { files, index }: Uncommitted,
+  { files, index, bytes }: Uncommitted,
 ): Promise<boolean> {
   const folder = await checkoutOf(project, base);
   if (!folder || (await tipOf(project, base)) !== tip) return false;
@@ -85,10 +101,13 @@ export async function putBack(
     ({ path, mode }) => !edited.has(path) || (mode !== ABSENT && digestOf(folder, path) === NO_FILE),
   );
   for (const { path, mode } of missing) if (mode === ABSENT) rmSync(join(folder, path), { force: true });
-  const input = missing.flatMap(({ path, mode }) => (mode === ABSENT ? [] : `${path}\0`)).join("");
+  const toWrite = missing.filter(({ mode }) => mode !== ABSENT);
+  const writable = toWrite.filter(({ path }) => displacedBy(folder, path).length === 0);
+  const input = writable.map(({ path }) => `${path}\0`).join("");
   await withScratchIndex(git, files, (scratch) =>
     scratch.run([...NO_HOOKS, "checkout-index", "--force", "-z", "--stdin"], { input }),
   );
+  if (bytes) await restoreUnfiltered(git, bytes, writable);
 
   // Only what the landing itself may have staged or unstaged is set as it was.
   const [sinceTip, sinceFiles] = await Promise.all([stagedEntries(git, tip), stagedEntries(git, files)]);
@@ -96,5 +115,5 @@ export async function putBack(
   const paths = wanted.map(({ path }) => path).filter((path) => !own.has(path));
   if (paths.length > 0)
     await git.run([...NO_HOOKS, "reset", "--quiet", ...PATHS_FROM_INPUT, index], { input: pathspecs(paths) });
-  return true;
+  return writable.length === toWrite.length;
 }

@@ -1,12 +1,12 @@
 // A copy of the uncommitted edits in the user's checkout. Taking it changes nothing there.
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { ifExists } from "../system/files.ts";
 import { commitTree } from "./commit.ts";
-import { changedPaths, stagedEntries } from "./diff.ts";
+import { ABSENT, changedPaths, stagedEntries } from "./diff.ts";
 import { hasDotGit } from "./git-dirs.ts";
 import { NO_HOOKS, type Git } from "./git.ts";
+import { statsAt } from "./on-disk.ts";
 import { treeWith, withScratchIndex } from "./scratch-index.ts";
 import type { WorktreeStatus } from "./status.ts";
 
@@ -59,10 +59,22 @@ export async function takeSnapshot(
   };
 }
 
+/** Files of `head` that are still there, but that the user has had git forget and ignore, as is done with a secret. */
+export async function newlyIgnored(git: Git, head: string): Promise<string[]> {
+  const forgotten = (await stagedEntries(git, head)).filter(
+    ({ path, mode }) => mode === ABSENT && statsAt(git.cwd, path)?.isDirectory() === false,
+  );
+  if (forgotten.length === 0) return [];
+  // With the dot, a name that begins with a colon is no pattern.
+  const input = forgotten.map(({ path }) => `./${path}\0`).join("");
+  const ignored = await git.fields(["check-ignore", "-z", "--stdin"], { input, expect: [0, 1] });
+  return ignored.map((path) => path.slice("./".length));
+}
+
 /** Of a file's bytes and kind, whatever git's filters would make of them. */
 export function digestOf(checkout: string, path: string): string {
   const file = join(checkout, path);
-  const stats = ifExists(() => lstatSync(file));
+  const stats = statsAt(checkout, path);
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return NO_FILE;
   const kind = stats.isSymbolicLink() ? "link" : `file ${stats.mode & 0o100}`;
   return createHash("sha256")
@@ -72,5 +84,5 @@ export function digestOf(checkout: string, path: string): string {
 }
 
 function isFolder({ cwd }: Git, path: string): boolean {
-  return ifExists(() => lstatSync(join(cwd, path)))?.isDirectory() === true;
+  return statsAt(cwd, path)?.isDirectory() === true;
 }

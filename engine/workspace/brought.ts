@@ -8,7 +8,7 @@ import { setRef } from "../git/commit.ts";
 import { hasDotGit } from "../git/git-dirs.ts";
 import { PathSet } from "../git/path-set.ts";
 import { listUntracked } from "../git/repository.ts";
-import { takeSnapshot, type Snapshot } from "../git/snapshot.ts";
+import { newlyIgnored, takeSnapshot, type Snapshot } from "../git/snapshot.ts";
 import { statusOf } from "../git/status.ts";
 import { wholeList } from "../store/attachments.ts";
 import type { Journal } from "../store/journal.ts";
@@ -35,9 +35,9 @@ export async function takeChanges(workspace: Workspace): Promise<void> {
         : `Your checkout is no longer on ${run.base}. Switch back`;
     throw new VibeError("wrong_state", `Your edits could not be taken. ${problem}, then resume.`);
   }
-  const snapshot = await takeSnapshot(git, head, {
-    changed: status.changed.filter((path) => !path.startsWith(".vibe/")),
-  });
+  const ignored = await newlyIgnored(git, head);
+  const withheld = new PathSet([".vibe", ...ignored, ...status.excluded]);
+  const snapshot = await takeSnapshot(git, head, { changed: status.changed.filter((path) => !withheld.covers(path)) });
   const { commit, staged, files } = snapshot;
   if (files.length > 0) await setRef(git, keptRefOf(run, "yours"), staged === head ? commit : staged);
   const base_commit = isQuestion(run) ? commit : head;
@@ -48,11 +48,12 @@ export async function takeChanges(workspace: Workspace): Promise<void> {
     changes: base_commit === commit ? NO_CHANGES : await changesOf(workspace, head, commit),
   });
   const taken = new Set(files);
-  const left = [...unfit, ...status.changed.filter((path) => !taken.has(path) && hasDotGit(join(git.cwd, path)))];
+  const repositories = status.changed.filter((path) => !taken.has(path) && hasDotGit(join(git.cwd, path)));
+  const left = [...ignored, ...unfit, ...repositories];
   if (left.length > 0)
     journal.append({
       type: "notice",
-      message: `The run lacks your changes to ${listNames(left)}. Other repositories and files over 50 MiB are not taken.`,
+      message: `The run lacks your changes to ${listNames(left)}. Ignored files, other repositories and files over 50 MiB are not taken.`,
     });
   await journal.write();
 }

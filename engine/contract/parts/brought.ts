@@ -12,9 +12,12 @@ export const brought = definePart({
   name: "brought",
   fields: ["brought_files"],
   state: {
-    /** `replaced` holds those of them that the latest landing took the place of, on top of the base as it was. */
-    schema: z.object({ taken: Taken.nullable(), replaced: Commit.nullable() }),
-    initial: { taken: null, replaced: null },
+    /**
+     * `replaced` holds those of them that the latest landing took the place of, on top of the base as it was, and `bytes`
+     * holds them unfiltered.
+     */
+    schema: z.object({ taken: Taken.nullable(), replaced: Commit.nullable(), bytes: Commit.nullable() }),
+    initial: { taken: null, replaced: null, bytes: null },
   },
   on: {
     changes_taken: ({ files, files_file, digests, digests_file, commit, staged }) => ({
@@ -23,7 +26,9 @@ export const brought = definePart({
         taken: { paths: { files, files_file }, digests: { files: digests, files_file: digests_file }, commit, staged },
       },
     }),
-    landing_started: ({ replaces }) => ({ state: { replaced: replaces?.files ?? null } }),
+    landing_started: ({ replaces }) => ({
+      state: { replaced: replaces?.files ?? null, bytes: replaces?.bytes ?? null },
+    }),
   },
 });
 

@@ -61,7 +61,8 @@ export async function moveBase(
   // git would find these only after the edits had made way.
   const written = new PathSet(replaces ? await changedPaths(git, move.tip, move.commit) : []);
   const others = edits?.others.filter((path) => written.collidesWith(path)) ?? [];
-  if (others.length > 0) return inTheWay(others);
+  const obstacles = new Set([...others, ...(edits?.displaced ?? [])]);
+  if (obstacles.size > 0) return inTheWay([...obstacles]);
   if (!(await begin(replaces))) return undefined;
   const outputFile = join(journal.folder.traces, `${purpose}.txt`);
   const exit = await runToCompletion(replaces ? afterClearing(way.plan, move.tip, replaces) : way.plan, outputFile);

@@ -42,6 +42,7 @@ export async function land(
   const begin = async (replaces?: Uncommitted): Promise<boolean> => {
     if (replaces)
       await setRef(git, keptRefOf(journal.run, "replaced"), replaces.index === tip ? replaces.files : replaces.index);
+    if (replaces?.bytes) await setRef(git, keptRefOf(journal.run, "bytes"), replaces.bytes);
     // This is the last moment at which a follow-up or a cancel can hold the change back.
     signal.throwIfAborted();
     if (journal.run.queue.length > 0) return false;

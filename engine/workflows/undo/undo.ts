@@ -1,5 +1,6 @@
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
+import { brought } from "../../contract/parts/brought.ts";
 import { undo } from "../../contract/stages/undo.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
 import { findLanded } from "../../git/fast-forward.ts";
@@ -51,7 +52,8 @@ export async function settleRevert(workspace: Workspace): Promise<boolean> {
   const move = { base, tip: begun.base_commit, commit: begun.commit, at: begun.at };
   const commit = await confirmMove(git, move, undoTrailerOf(uuid));
   if (commit && begun.gives_back) {
-    const isBack = await putBack(git, base, begun.commit, { files: begun.gives_back, index: begun.commit });
+    const bytes = brought.stateOf(journal.run).bytes ?? undefined;
+    const isBack = await putBack(git, base, begun.commit, { files: begun.gives_back, index: begun.commit, bytes });
     const where = isBack
       ? "back in your checkout, uncommitted"
       : `at ${keptRefOf(journal.run, "replaced")}, since your checkout has moved on`;
