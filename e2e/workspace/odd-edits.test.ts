@@ -121,3 +121,18 @@ test.for([
   expect(await world.user.ask()).toMatchObject({ outcome: "answered", reason: null });
   expect(sh(world, "git status --porcelain")).toBe(status);
 });
+
+test("edits that can't be put back, since the landing was killed and the base then moved, are named", async () => {
+  const { world } = await atGate("echo more >> a.txt");
+  const hook = ".git/hooks/reference-transaction";
+  const isMerging = `[ "$1" = committed ] && [ -n "$VIBE_LANDING" ] && grep -q ORIG_HEAD || exit 0`;
+  world.project.write({
+    [hook]: `#!/bin/sh\n${isMerging}\nrm "$0"; git commit -q --allow-empty -m Mine; kill $PPID\n`,
+  });
+  sh(world, `chmod +x ${hook}`);
+
+  await world.user.approve();
+
+  expect(world.log().types).toContain("landing_abandoned");
+  expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining("-replaced") }]);
+});

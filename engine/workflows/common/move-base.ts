@@ -10,7 +10,7 @@ import { filesNamedIn, findLanded, planFastForward, setBackIfMisplaced, type Mov
 import type { Git } from "../../git/git.ts";
 import { undoHalfWritten } from "../../git/half-written.ts";
 import { PathSet } from "../../git/path-set.ts";
-import { afterClearing, editsToReplace, putBack } from "../../git/replace-edits.ts";
+import { afterClearing, editsToReplace } from "../../git/replace-edits.ts";
 import { tipOf } from "../../git/repository.ts";
 import type { Snapshot } from "../../git/snapshot.ts";
 import { MARK_VARIABLE } from "../../system/process-tree.ts";
@@ -76,21 +76,16 @@ export async function moveBase(
 }
 
 /**
- * The commit in which the base holds a move that was begun. If it doesn't, the user's checkout is left as it was before.
+ * The commit in which the base holds a move that was begun. If it doesn't, the user's checkout is rid of any part of it.
  * Nothing is believed but git, and what git can't say now is an error, never a no.
  */
-export async function confirmMove(
-  git: Git,
-  move: Move & { at: string; replaces?: Uncommitted },
-  trailer: string,
-): Promise<string | undefined> {
+export async function confirmMove(git: Git, move: Move & { at: string }, trailer: string): Promise<string | undefined> {
   const landed = await patiently(() => findLanded(git, move, trailer));
   if (landed) return (await patiently(() => setBackIfMisplaced(git, move))) ? undefined : landed;
   await undoHalfWritten(git, move, move.at).catch((error: unknown) => {
     const message = `${move.base} did not move, but its checkout holds a part of the change that could not be taken out.`;
     throw new VibeError("git_failed", `${message} ${messageOf(error)}`);
   });
-  if (move.replaces) await putBack(git, move.base, move.tip, move.replaces);
   return undefined;
 }
 

@@ -7,6 +7,7 @@ import { merge } from "../../contract/stages/merge.ts";
 import { notices } from "../../contract/transitions.ts";
 import { setRef } from "../../git/commit.ts";
 import { trailerOf } from "../../git/land.ts";
+import { putBack } from "../../git/replace-edits.ts";
 import { tipOf } from "../../git/repository.ts";
 import { isSameChange } from "../../git/same-change.ts";
 import { alignSubmodules } from "../../git/submodules.ts";
@@ -66,8 +67,13 @@ export async function settle(workspace: Workspace): Promise<boolean> {
   const { base, base_commit, uuid } = journal.run;
   const { landing } = merge.stateOf(journal.run);
   if (landing.is !== "under_way") return landing.is === "done";
-  const move = { base, tip: base_commit ?? "", commit: landing.commit, at: landing.at, replaces: landing.replaces };
-  const commit = await confirmMove(git, move, trailerOf(uuid)).catch((error: unknown) => {
+  const move = { base, tip: base_commit ?? "", commit: landing.commit, at: landing.at };
+  const confirm = async (): Promise<string | undefined> => {
+    const landed = await confirmMove(git, move, trailerOf(uuid));
+    if (!landed && landing.replaces) await putBackOrSay(workspace, move.tip, landing.replaces);
+    return landed;
+  };
+  const commit = await confirm().catch((error: unknown) => {
     throw new FailurePause(
       "landing_blocked",
       `The change may or may not be on ${base}. Resume to look again.\n\n${messageOf(error)}`,
@@ -77,6 +83,12 @@ export async function settle(workspace: Workspace): Promise<boolean> {
     commit ? { type: "merged", commit, branch: worktree.branch, base } : { type: "landing_abandoned" },
   );
   return commit !== undefined;
+}
+
+async function putBackOrSay({ journal, git }: Workspace, tip: string, edits: Uncommitted): Promise<void> {
+  if (await putBack(git, journal.run.base, tip, edits)) return;
+  const message = `Your checkout moved on during the landing, and may lack the edits that the run began with. They are at ${keptRefOf(journal.run, "replaced")}.`;
+  journal.append({ type: "notice", message });
 }
 
 async function catchUp(workspace: Workspace, tip: string): Promise<void> {
