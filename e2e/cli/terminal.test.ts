@@ -4,7 +4,7 @@ import { createWorld } from "../support/world.ts";
 import { Terminal, WHY_NO_TERMINAL } from "./terminal.ts";
 
 const MERGE = "Merge into main? [y]es, [n]o, [p]ull request, [d]iff, [l]ater:";
-const ALLOW = "Allow? [y]es, [n]o, [a]lways:";
+const ALLOW = "Allow? [y]es, [n]o, [a]lways, [s]imilar:";
 const SPINNER = /[⠀-⣿]/;
 const EDIT = { write: "note.txt", text: "hello\n" };
 
@@ -49,7 +49,7 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     const terminal = new Terminal(world, "run", "Write two files");
 
     await terminal.shows("The agent wants to run:\n  echo one > a.txt\n  echo two > b.txt\n");
-    await terminal.answer(ALLOW, "y");
+    await terminal.answer("Allow? [y]es, [n]o, [a]lways:", "y");
     await terminal.shows(/\+\+\+ b\/b.txt\n.*\n {2}\+two\n/);
     await terminal.answer(MERGE, "yes");
 

@@ -60,7 +60,7 @@ async function killAfterEachType(trial: Trial | TalkTrial): Promise<void> {
       tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
-    if (!last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept)$/.test(type)))
+    if (!last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept|agent_idled)$/.test(type)))
       await trial.checkRecovery();
   }
 }

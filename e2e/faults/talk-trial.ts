@@ -43,7 +43,7 @@ const REPLIES = [
 ];
 
 /**
- * A conversation, with all that must be true of it after a kill. The person asks a question, carries it on with their
+ * A conversation, with all that must be true of it after a kill. The person asks a question twice, carries it on with their
  * uncommitted edits, works on the queue while the agent asks them something, answers, merges and undoes.
  */
 export class TalkTrial {
@@ -122,6 +122,8 @@ export class TalkTrial {
     const [question, task] = await host.call("list", {});
     const run = question?.outcome ? task : question;
     if (!question) await host.call("ask", { prompt: QUESTION });
+    else if (!run && !this.world.log(question.id).types.includes("message_queued"))
+      await host.call("send", { run: question.id, text: QUESTION });
     else if (!run) await host.call("create", { prompt: TASK, from: question.id, with_changes: true });
     else if (run.outcome === "reverted") return false;
     else if (run.outcome) await host.call("undo", { run: run.id });

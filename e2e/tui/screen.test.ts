@@ -121,6 +121,6 @@ suite("the screen of the terminal UI", WHY_NO_TERMINAL, () => {
 
     tui.press("?");
 
-    await tui.shows(/Run 1a can't be opened[^]*n +New task/);
+    await tui.shows(/Run 1a can't be opened[^]*n +N +New task/);
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { covers, proposedPrefix, readPrefix } from "./command-prefix.ts";
 
-test.for(["npm test", " npm test ", "npm test -- --watch=false", `npm test -- -t "a (b) c" 'd'`, "npm test src/*.ts"])(
+test.for(["npm test", " npm test ", "npm test -- --watch=false", `npm test -- -t "a (b) c" 'd'`, "npm test src/*.ts", "npm test ./..."])(
   "npm test … covers %j",
   (command) => {
     expect(covers("npm test", command)).toBe(true);
@@ -31,6 +31,8 @@ test.for([
   `npm test \\" (rm x) \\"`,
   `npm test 'a & calc'`,
   'npm test "open',
+  "npm test -- a-long-na…",
+  "npm test -- a-long-na...",
   "npm test \u2028rm x",
 ])("and never %j", (command) => {
   expect(covers("npm test", command)).toBe(false);

@@ -2,6 +2,8 @@
 
 /** In some shell, each of these can begin another command, a redirection or a substitution, even between quotes. */
 const NEVER_PLAIN = /[;&|<>$`\\\p{Cc}\p{Zl}\p{Zp}]/u;
+/** An agent that names its command only in a title may shorten it, and the rest could be anything. */
+const SHORTENED = /…|(?<!\/)\.{3}\s*$/;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 /** These run whatever comes next, so the word after them says what is being allowed. */
 const RUNNERS = new Set(["run", "exec", "dlx", "-m"]);
@@ -9,7 +11,8 @@ const SUBCOMMAND = /^[a-z][\w:-]*$/;
 
 /** Whether it is one program with its arguments, and nothing that a shell would run beside it. */
 export function isPlainCommand(command: string): boolean {
-  return command.trim() !== "" && !NEVER_PLAIN.test(command) && !/["'(){}]/.test(command.replace(QUOTED, ""));
+  if (NEVER_PLAIN.test(command) || SHORTENED.test(command)) return false;
+  return command.trim() !== "" && !/["'(){}]/.test(command.replace(QUOTED, ""));
 }
 
 /** It is matched by whole words: `npm test` doesn't cover `npm testify`. */
@@ -38,6 +41,6 @@ export function proposedPrefix(command: string): string | undefined {
 /** Why a prefix can't be allowed in answer to this command. Undefined if it can. */
 export function whyNotCovered(prefix: string, command: string): string | undefined {
   if (!isPlainCommand(command))
-    return "No prefix covers a chained, redirected or substituted command. Allow this exact one instead.";
+    return "No prefix covers a chained, redirected, substituted or shortened command. Allow this exact one instead.";
   return covers(prefix, command) ? undefined : "The prefix must be the first words of the command.";
 }

@@ -18,6 +18,9 @@ import { commonDirOf, gitDirOf, link, recordedFolder, recordOf, worktreeRecordsO
 import { Git, NO_HOOKS } from "./git.ts";
 import { tipOf } from "./repository.ts";
 
+/** Writing the files is most of the wait before an agent starts in a large project. */
+const ON_EVERY_CORE = ["-c", "checkout.workers=0"];
+
 const INDEX_SIGNATURE = "DIRC";
 
 /** Tells Vibe's own entries in a worktree's reflog from those of an agent or a person. */
@@ -153,7 +156,7 @@ export class Worktree {
   async populate(): Promise<void> {
     if (this.isWhole) return;
     this.#shareKeys();
-    await this.git.run([...NO_HOOKS, "reset", "--hard", "--quiet", "--no-recurse-submodules"]);
+    await this.git.run([...NO_HOOKS, ...ON_EVERY_CORE, "reset", "--hard", "--quiet", "--no-recurse-submodules"]);
   }
 
   /** Points HEAD at the run's branch, wherever an agent or a landing left it. No file changes. */

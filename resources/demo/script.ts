@@ -47,7 +47,8 @@ export async function perform(turn: Turn, request: string): Promise<void> {
   await turn.plan(STEPS, 2);
   await turn.say("Now the tests.\n");
   const [command = "node --test"] = readConfig(turn.pathOf(CONFIG_FILE), ProjectConfig).checks ?? [];
-  const result = await turn.run(command);
+  // The check itself would be allowed unasked, and the demo is to show a request.
+  const result = await turn.run(`${command} ${TEST_FILE}`);
   if (result === "passed") await turn.plan(STEPS, STEPS.length);
   await turn.say(ENDINGS[result]);
 }

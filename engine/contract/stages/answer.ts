@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ErrorBody } from "../errors.ts";
 import { isReady } from "../parts/checkout.ts";
 import { refusal } from "../parts/part.ts";
-import { isActive, type Run } from "../run.ts";
+import type { Run } from "../run.ts";
 import { defineStage } from "./stage.ts";
 
 /** The agent answers a question about the code, and changes nothing. */
@@ -11,7 +11,8 @@ export const answer = defineStage({
   phase: "answer",
   state: { schema: z.object({ replied: z.boolean() }), initial: { replied: false } },
   on: {
-    run_queued: (_event, { run }) => (isActive(run) || run.outcome === "answered" ? {} : { state: { replied: false } }),
+    // A run that was cut off after its answer has only to end. One that paused is to be asked again.
+    run_queued: (_event, { run }) => (run.status === "paused" ? { state: { replied: false } } : {}),
     turn_finished: ({ complete }) => (complete ? { state: { replied: true } } : {}),
   },
   next: ({ queue }, { replied }) => (replied && queue.length === 0 ? "conclude" : "reply"),
