@@ -1,12 +1,16 @@
 import { expect, test } from "vitest";
 import { covers, proposedPrefix, readPrefix } from "./command-prefix.ts";
 
-test.for(["npm test", " npm test ", "npm test -- --watch=false", `npm test -- -t "a (b) c" 'd'`, "npm test src/*.ts", "npm test ./..."])(
-  "npm test … covers %j",
-  (command) => {
-    expect(covers("npm test", command)).toBe(true);
-  },
-);
+test.for([
+  "npm test",
+  " npm test ",
+  "npm test -- --watch=false",
+  `npm test -- -t "a (b) c" 'd'`,
+  "npm test src/*.ts",
+  "npm test ./...",
+])("npm test … covers %j", (command) => {
+  expect(covers("npm test", command)).toBe(true);
+});
 
 test.for([
   "npm testify",
