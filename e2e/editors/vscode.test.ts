@@ -27,6 +27,16 @@ async function answerBox(page: Page, placeholder: string, text: string): Promise
   await page.keyboard.press("Enter");
 }
 
+async function runCommand(page: Page, title: string, run: RegExp): Promise<void> {
+  await page.keyboard.press("F1");
+  await page.keyboard.type(`Vibe: ${title}`);
+  await page
+    .getByRole("option", { name: `Vibe: ${title}` })
+    .first()
+    .click();
+  await page.getByRole("option", { name: run }).click();
+}
+
 suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
   beforeAll(packageExtension, LIMIT_MS);
 
@@ -126,4 +136,27 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
       await expect(row(page, /1a.*Reverted/)).toBeVisible();
     },
   );
+
+  test("answers the agent's question, steers it and stops its turn", { timeout: LIMIT_MS }, async () => {
+    const requestedSchema = { type: "object", properties: { db: { type: "string", enum: ["SQLite", "Postgres"] } } };
+    const params = { mode: "form", message: "Which database?", requestedSchema };
+    const turn = [{ request: "elicitation/create", params }, { say: "Fine." }, { wait: "working" }];
+    const world = createWorld({ script: { steering: "injected", turns: [turn] } });
+    const { client } = await serve(world);
+    const page = await openVsCode(world);
+    await client.call("create", { prompt: "Store it" });
+
+    await button(notification(page, "asks: Which database?"), "Answer").click();
+    await page.getByRole("option", { name: "Postgres" }).click();
+    await world.agent.reached("working");
+    expect(world.agent.received("result")).toEqual([{ action: "accept", content: { db: "Postgres" } }]);
+
+    await runCommand(page, "Send Follow-up Now", /1a Store it/);
+    await answerBox(page, "What should the agent do?", "No ORM");
+    await world.log().event("message_steered");
+    expect(world.agent.received("_session/steering")).toMatchObject([{ prompt: [{ text: "No ORM" }] }]);
+
+    await runCommand(page, "Stop the Turn", /1a Store it/);
+    await expect(row(page, /1a Store it.*Stopped/)).toBeVisible();
+  });
 });
