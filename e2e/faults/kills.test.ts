@@ -60,8 +60,9 @@ async function killAfterEachType(trial: Trial | TalkTrial): Promise<void> {
       tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
-    if (!last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept|agent_idled)$/.test(type)))
-      await trial.checkRecovery();
+    const isMidway = last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept)$/.test(type));
+    const hasIdleAgent = typesOf(trial).findLast((type) => /^agent_(idled|stopped)$/.test(type)) === "agent_idled";
+    if (!isMidway && !hasIdleAgent) await trial.checkRecovery();
   }
 }
 

@@ -8,14 +8,15 @@ import { showError } from "./messages.ts";
 import { Projects, type ProjectRun } from "./projects.ts";
 import { newTask, taskFromSelection } from "./tasks.ts";
 import { Transcript } from "./transcript.ts";
-import { RunTree } from "./tree.ts";
+import { freshFrom, RunTree } from "./tree.ts";
 
 export function activate({ subscriptions }: ExtensionContext): void {
   const projects = new Projects();
   const documents = new Documents();
   const transcript = new Transcript();
   const approvals = new Approvals(documents);
-  const view = window.createTreeView("vibe.runs", { treeDataProvider: new RunTree(projects) });
+  const tree = new RunTree(projects);
+  const view = window.createTreeView("vibe.runs", { treeDataProvider: tree });
   const status = window.createStatusBarItem("vibe.waiting", StatusBarAlignment.Left);
   status.name = "Vibe";
   status.command = "vibe.runs.focus";
@@ -31,6 +32,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
     view.badge = { value: waiting, tooltip: status.tooltip };
     view.message = connected.flatMap(({ known }) => known.warnings).join("\n") || undefined;
     void commands.executeCommand("setContext", "vibe.connected", connected.length > 0);
+    tree.refresh();
     approvals.raiseNew(runs);
   }
 
@@ -50,7 +52,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
   };
   for (const command of RUN_COMMANDS) {
     register(command, async (clicked) => {
-      const target = clicked ?? (await pickRun(projects, command));
+      const target = clicked ? freshFrom(clicked) : await pickRun(projects, command);
       if (target) await perform[command](target);
     });
   }

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import {
+  EventEmitter,
   ThemeColor,
   ThemeIcon,
   TreeItemCollapsibleState,
-  type Event,
   type TreeDataProvider,
   type TreeItem,
 } from "vscode";
@@ -32,12 +32,20 @@ const ICONS: Record<Status, [icon: string, colour?: string]> = {
 
 /** Runs by what they need from the user, under their projects if there are several. */
 export class RunTree implements TreeDataProvider<Row> {
-  readonly onDidChangeTreeData: Event<void>;
+  readonly #changed = new EventEmitter<void>();
+  readonly onDidChangeTreeData = this.#changed.event;
   readonly #projects: Projects;
+  #drawn = "";
 
   constructor(projects: Projects) {
     this.#projects = projects;
-    this.onDidChangeTreeData = projects.onDidChange;
+  }
+
+  /** VS Code forgets which row was clicked while it redraws, so it is asked to only if a row would look different. */
+  refresh(): void {
+    const drawn = JSON.stringify(this.#outline());
+    if (drawn !== this.#drawn) this.#changed.fire();
+    this.#drawn = drawn;
   }
 
   getChildren(row?: Row): Row[] {
@@ -58,6 +66,15 @@ export class RunTree implements TreeDataProvider<Row> {
     if (!("group" in row)) return { id: root, label: basename(root), tooltip: root, collapsibleState };
     return { id: `${root} ${row.group}`, label: row.group, description: String(row.runs.length), collapsibleState };
   }
+
+  #outline(parent?: Row): unknown[] {
+    return this.getChildren(parent).map((row) => [{ ...this.getTreeItem(row), command: null }, this.#outline(row)]);
+  }
+}
+
+/** A row's run as it is now, but with the approvals that the row was drawn for. */
+export function freshFrom({ project, run }: ProjectRun): ProjectRun {
+  return { project, run: { ...(project.known.runs.get(run.id) ?? run), approvals: run.approvals } };
 }
 
 function runItem({ project, run }: ProjectRun): TreeItem {
