@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { WHY_NO_CHROMIUM } from "../server/chromium.ts";
 import { serve } from "../server/serve.ts";
-import { picture, visit } from "../server/visit.ts";
+import { holdAnswer, picture, visit } from "../server/visit.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { button, expect, region, showRun } from "../window/window.ts";
@@ -81,5 +81,23 @@ suite("long lists", WHY_NO_CHROMIUM, () => {
     await draft("One more");
     await expect(page.getByRole("link", { name: "One more" })).toBeInViewport();
     expect(await region(page, "Runs").evaluate((list) => list.scrollTop)).toBe(0);
+  });
+
+  test("a form that loads late leaves the focus in a search that was begun meanwhile", async () => {
+    const world = createWorld();
+    const page = await visit(world, (await serve(world)).link);
+    const prompt = page.getByRole("main").getByRole("textbox").first();
+    await expect(prompt).toBeFocused();
+    const project = await holdAnswer(page, /\/project$/);
+    // The page's first such call is to connect, and the second is the form's.
+    await page.route(/\/project$/, (route) => route.continue(), { times: 1 });
+    await page.reload();
+    const search = page.getByRole("searchbox", { name: "Search runs" });
+
+    await search.fill("kes");
+    project.release();
+
+    await expect(prompt).toBeVisible();
+    await expect(search).toBeFocused();
   });
 });

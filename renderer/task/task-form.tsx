@@ -33,14 +33,16 @@ import { Rivals } from "./rivals.tsx";
 import { askQuestion, BLANK_TASK, createRuns, draftQuery, editDraft, type TaskValues } from "./task-values.ts";
 import { WorkflowFields } from "./workflow-fields.tsx";
 
-interface TaskFormProps {
+export interface TaskFormProps {
   project: ProjectInfo;
   /** The draft as it is saved, or a blank task. */
   stored: TaskValues;
   draft?: Run;
+  /** What had the focus when the screen was asked for. */
+  opener: Element | null;
 }
 
-export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
+export function TaskForm({ project, stored, draft, opener }: TaskFormProps): ReactNode {
   const prefix = draft ? `${draft.uuid}/edit/` : newTaskPrefix();
   const form = useEdits(prefix, stored);
   const { change } = form;
@@ -50,7 +52,10 @@ export function TaskForm({ project, stored, draft }: TaskFormProps): ReactNode {
   const { prompt, images, rivals, budget, ...overrides } = values;
   const isInRace = useRunsOf(draft?.task ?? 0).length > 1;
   const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => field.current?.focus(), []);
+  useEffect(() => {
+    // The user may have begun to type elsewhere while the form was loading.
+    if (document.activeElement === opener || !document.activeElement?.matches(":read-write")) field.current?.focus();
+  }, [opener]);
 
   const settings = { ...project.defaults, ...overrides };
   const agent = project.agents.find(({ id }) => id === settings.agent);
