@@ -18,6 +18,7 @@ import { useFeed } from "../../renderer/state/runs.ts";
 import { TaskForm } from "../../renderer/task/task-form.tsx";
 import { RIVAL, RUNS } from "./logs.ts";
 
+vi.mock("../../renderer/connection/bridge.ts", () => import("./no-bridge.ts"));
 // A menu draws its items only once it is open.
 vi.mock("../../renderer/ui/action-menu.tsx", () => ({
   ActionMenu: ({ actions }) =>

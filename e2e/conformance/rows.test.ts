@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { createElement } from "react";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { htmlOf, textOf } from "./window.ts";
 import { isFollowed } from "../../cli/follow/run-view.ts";
 import { Activity } from "../../cli/tui/activity.ts";
@@ -14,6 +14,8 @@ import { fold } from "../../engine/contract/fold.ts";
 import { RowList } from "../../renderer/timeline/row-list.ts";
 import { RowView } from "../../renderer/timeline/row-view.tsx";
 import { EVERY_EVENT, RUNS } from "./logs.ts";
+
+vi.mock("../../renderer/connection/bridge.ts", () => import("./no-bridge.ts"));
 
 interface Drawing {
   viewer: string;

@@ -2,10 +2,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createElement, type ReactElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
-import { vi } from "vitest";
 import { queryClient } from "../../renderer/connection/queries.ts";
-
-vi.mock("../../renderer/connection/bridge.ts", () => ({ isDesktop: true, seam: {}, shell: {}, onRunChanged() {} }));
 
 export function htmlOf(...elements: ReactElement[]): string {
   return renderToStaticMarkup(createElement(QueryClientProvider, { client: queryClient }, ...elements));

@@ -56,8 +56,7 @@ async function killAfterEachType(trial: Trial | TalkTrial): Promise<void> {
     const logged = typesOf(trial).slice(before);
     const last = logged.slice(logged.findIndex((type) => left.has(type)));
     for (const type of last) {
-      left.delete(type);
-      tally.types.add(type);
+      if (left.delete(type)) tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
     const isMidway = last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept)$/.test(type));

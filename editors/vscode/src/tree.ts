@@ -43,7 +43,7 @@ export class RunTree implements TreeDataProvider<Row> {
 
   /** VS Code forgets which row was clicked while it redraws, so it is asked to only if a row would look different. */
   refresh(): void {
-    const drawn = JSON.stringify(this.#outline());
+    const drawn = JSON.stringify(this.#outline(), (key, value: unknown) => (key === "command" ? null : value));
     if (drawn !== this.#drawn) this.#changed.fire();
     this.#drawn = drawn;
   }
@@ -68,7 +68,7 @@ export class RunTree implements TreeDataProvider<Row> {
   }
 
   #outline(parent?: Row): unknown[] {
-    return this.getChildren(parent).map((row) => [{ ...this.getTreeItem(row), command: null }, this.#outline(row)]);
+    return this.getChildren(parent).map((row) => [this.getTreeItem(row), this.#outline(row)]);
   }
 }
 
