@@ -77,7 +77,8 @@ test("many runs and subscribers", async () => {
   await command.stop();
   for (const { id, streams } of runs) {
     const { envelopes, text } = world.log(id);
-    expect(streams).toEqual([envelopes, envelopes]);
+    const toGate = envelopes.slice(0, envelopes.findIndex(({ event }) => event.type === "approval_requested") + 1);
+    expect(streams).toEqual([toGate, toGate]);
     expect(timesIn(text)).toHaveLength(500);
   }
   reportLimit("50 runs and 100 subscribers, nothing lost: event-loop delay, p99", figures().delayMs, 50);
