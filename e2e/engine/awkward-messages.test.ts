@@ -101,3 +101,16 @@ test.for(["stop", "now"] as const)(
     expect(world.agent.prompts).toHaveLength(1);
   },
 );
+
+test.for([
+  ["changes nothing", [{ say: "Compacted." }], "paused"],
+  ["edits a file", [{ write: "b.txt", text: "b" }], "waiting"],
+] as [string, Step[], string][])("after a stop, a command that $0 leaves the run $2", async ([, steps, status]) => {
+  const { user } = await inTurn({ turns: [[WRITE, ...HELD], steps] });
+  await user.call("stop", { run: "1a" });
+
+  expect((await user.send("/command")).status).toBe(status);
+
+  if (status === "paused") expect((await user.drive("resume", { run: "1a" })).status).toBe("waiting");
+  expect((await user.send("/compact")).status).toBe("waiting");
+});

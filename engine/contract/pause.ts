@@ -19,3 +19,7 @@ export class Pause extends Error {
 
 /** A pause that comes of a program that failed, whose own account of the cause may be wrong. */
 export class FailurePause extends Pause {}
+
+/** The reason of a run whose turn a person has stopped. */
+export const STOPPED =
+  "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";

@@ -2,21 +2,30 @@ import { z } from "zod";
 import { isActive } from "../run.ts";
 import { defineStage } from "./stage.ts";
 
+const State = z.object({
+  /** Whether a turn was completed since the run was last started or resumed. */
+  turned: z.boolean(),
+  /** A person's stop is `standing` until the work goes on. A slash command that changes nothing is only an `aside`. */
+  stop: z.enum(["standing", "aside"]).nullable(),
+});
+type Change = { state?: Partial<z.infer<typeof State>> };
+
 /** Gives the agent a turn whenever there is something to tell it, or nothing to show yet. */
 export const build = defineStage({
   name: "build",
   phase: "build",
-  state: {
-    /** `turned`: whether a turn was completed since the run was last started or resumed. */
-    schema: z.object({ turned: z.boolean() }),
-    initial: { turned: false },
-  },
+  state: { schema: State, initial: { turned: false, stop: null } },
   on: {
-    run_queued: (_event, { run }) => (isActive(run) ? {} : { state: { turned: false } }),
+    run_queued: (_event, { run, state }) =>
+      isActive(run) ? {} : { state: { turned: false, stop: run.queue.length > 0 ? state.stop : null } },
+    paused: ({ code }): Change => (code === "stopped" ? { state: { stop: "standing" } } : {}),
+    turn_started: ({ command }, { state }): Change => ({ state: { stop: command && state.stop ? "aside" : null } }),
     turn_finished: ({ complete }, { run }) => (complete && run.phase === "build" ? { state: { turned: true } } : {}),
+    committed: ({ cause }, { state }) => (cause === "agent" && state.stop === "aside" ? { state: { stop: null } } : {}),
   },
-  next({ queue, changes }, { turned }) {
+  next({ queue, changes }, { turned, stop }) {
     if (queue.length > 0) return "turn";
+    if (stop === "aside") return "stay_stopped";
     if (changes.files > 0) return undefined;
     return turned ? "pause_unchanged" : "turn";
   },

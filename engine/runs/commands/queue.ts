@@ -4,12 +4,12 @@ import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { queue } from "../../contract/parts/queue.ts";
 import { isInTurn, isSteerable } from "../../contract/parts/session.ts";
+import { STOPPED } from "../../contract/pause.ts";
 import { canResume, isWorking, type Run } from "../../contract/run.ts";
 import { queuedMessages } from "../../contract/timeline/timeline.ts";
 import { pause } from "../../contract/transitions.ts";
 import { listNames } from "../../contract/wording.ts";
 import type { CommandContext } from "../../workflows/work.ts";
-import { STOPPED } from "./steering.ts";
 
 export async function editMessage(
   { workspace, by, log }: CommandContext,

@@ -5,6 +5,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { wrongState } from "../../contract/parts/part.ts";
+import { STOPPED } from "../../contract/pause.ts";
 import { isActive, isAtGate, isAtRest, isWorking } from "../../contract/run.ts";
 import { Budget } from "../../contract/settings.ts";
 import { finish, pause, withdraw } from "../../contract/transitions.ts";
@@ -14,9 +15,6 @@ import { requireRunnable } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
-
-export const STOPPED =
-  "The agent keeps its conversation and its edits. Tell it what to do instead, or resume to go on from here.";
 
 export async function resume(
   { project, workspace, log, stop }: OwnerContext,

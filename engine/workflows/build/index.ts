@@ -1,3 +1,4 @@
+import { Pause, STOPPED } from "../../contract/pause.ts";
 import { build } from "../../contract/stages/build.ts";
 import { workOf } from "../work.ts";
 import { pauseUnchanged, turn } from "./turn.ts";
@@ -9,6 +10,7 @@ export default workOf(build, {
       keeps: ["agent"],
       perform: ({ workspace, session }) => turn(workspace, session.builder),
     },
+    stay_stopped: { needs: ["checkpoint"], perform: () => Promise.reject(new Pause("stopped", STOPPED)) },
     pause_unchanged: {
       needs: ["checkpoint"],
       perform: ({ workspace, session }) => pauseUnchanged(workspace, session.builder.lastWords),
