@@ -15,6 +15,6 @@ test("makes docs/images/run.png", async () => {
   await field(page, "Comment").fill("This map never shrinks. Drop accounts whose window has passed.");
   await button(page, "Done").click();
   await page.getByRole("heading", { level: 1 }).click();
-  await expect(page.getByRole("button", { name: /^Merge/ })).toBeEnabled();
+  await expect(button(page, "Merge")).toBeEnabled();
   await page.screenshot({ path: join(PACKAGE_ROOT, "docs/images/run.png"), animations: "disabled" });
 });
