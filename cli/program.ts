@@ -12,6 +12,7 @@ import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addDocuments } from "./commands/document.ts";
 import { addEvents } from "./commands/events.ts";
+import { addFiles, addTakeBack } from "./commands/files.ts";
 import { addHistory } from "./commands/history.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
@@ -38,7 +39,7 @@ import { examples } from "./help.ts";
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAsk, addAdd, addStart, addSessions],
-  "Look:": [addList, addShow, addDocuments, addDiff, addCompare, addTrace, addEvents],
+  "Look:": [addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
   "Steer:": [
     addApprove,
     addPr,
@@ -53,7 +54,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
     addBudget,
     addDiscard,
   ],
-  "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addPrune],
+  "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addTakeBack, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
   "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],
 };

@@ -1,4 +1,4 @@
-import type { Input } from "../../engine/contract/operations.ts";
+import type { Input, OperationName, Output } from "../../engine/contract/operations.ts";
 import { hasIdleAgent } from "../../engine/contract/parts/session.ts";
 import { isActive, isAtGate, isAtRest, type Run } from "../../engine/contract/run.ts";
 import type { Context } from "../context.ts";
@@ -9,8 +9,7 @@ import { standing } from "../views/status.ts";
 import type { RaceOptions } from "./race.ts";
 
 /** The operations after which this process may be the one that drives the run. */
-export type DrivingName =
-  "create" | "ask" | "start" | "resume" | "approve" | "reject" | "answer" | "send" | "hurryMessage" | "budget" | "pr";
+export type DrivingName = { [Name in OperationName]: Output<Name> extends Run ? Name : never }[OperationName];
 
 interface DriveOptions {
   /** Whether to stay for a decision at a gate. */

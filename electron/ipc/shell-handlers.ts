@@ -23,9 +23,9 @@ const handlers: Handlers = {
   forgetRecent: (desktop, _window, { root }) => desktop.forget(root),
   openFolder: (desktop, window) => desktop.chooseProject(window),
   openSample: (desktop) => desktop.openSample(),
-  async openInEditor(desktop, window, { run }) {
+  async openInEditor(desktop, window, place) {
     await desktop.login.firstAttempt;
-    await openInEditor(desktop.host, window.seam(), run);
+    await openInEditor(desktop.host, window.seam(), place);
   },
   openLink: (_desktop, _window, { url }) => shell.openExternal(new URL(url).href),
   viewing: (_desktop, window, { run }) => window.view(run),

@@ -5,6 +5,7 @@ import { join, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgsStringToArgv } from "string-argv";
 import which from "which";
+import type { ShellInput } from "../../engine/contract/desktop.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -16,7 +17,7 @@ const START_MS = 1500;
 const ADVICE = "Set your editor's command in Settings.";
 
 /** Opens a run's worktree in the user's editor, or a known one, or else the file manager. No shell is involved. */
-export async function openInEditor(host: Host, seam: Seam, run: string): Promise<void> {
+export async function openInEditor(host: Host, seam: Seam, { run }: ShellInput<"openInEditor">): Promise<void> {
   const folder = await worktreeOf(await seam.call("show", { run }), host.dataDir);
   const { user } = await seam.call("configuration", {});
   if (user.problem) throw new VibeError("bad_config", user.problem);

@@ -31,7 +31,11 @@ export const shellOperations = {
   openFolder: { input: nothing, output: z.void() },
   /** Makes the sample project, starts its task and opens it. */
   openSample: { input: nothing, output: z.void() },
-  openInEditor: { input: z.strictObject({ run: RunId }), output: z.void() },
+  /** Opens the worktree, or one of its files at a line. */
+  openInEditor: {
+    input: z.strictObject({ run: RunId, path: z.string().min(1).optional(), line: z.int().min(1).optional() }),
+    output: z.void(),
+  },
   openLink: { input: z.strictObject({ url: z.url({ protocol: /^https?$/ }) }), output: z.void() },
   /** Says which run the window shows, so that no notification is raised for it. */
   viewing: { input: z.strictObject({ run: RunId.nullable() }), output: z.void() },

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
+import { commandResult, event, headMoved, whole } from "./events/define.ts";
+import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
 import { AnswerContent, QuestionField } from "./questions.ts";
 import { Remedy } from "./remedies.ts";
@@ -23,21 +25,6 @@ import {
   TodoEntry,
   Usage,
 } from "./values.ts";
-
-const common = {
-  run: RunId,
-  /** The id of the inbox command that caused the event. */
-  request: z.string().optional(),
-};
-
-// The return type is the schema itself, which only inference can spell.
-// oxlint-disable-next-line typescript/explicit-function-return-type
-function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, meaning: string, shape: Shape) {
-  return z.object({ type: z.literal(type), ...common, ...shape }).describe(meaning);
-}
-
-/** Names the whole of a value that was cut to fit an event. Relative to the project. */
-const whole = z.string().optional();
 
 const task = {
   title: z.string(),
@@ -86,25 +73,6 @@ export const ApprovalDetails = ToolDetails.partial().extend({
   explanation: z.string().optional(),
   fields: z.array(QuestionField).optional(),
 });
-
-const commandResult = {
-  call: CallId,
-  command: z.string(),
-  passed: z.boolean(),
-  exit_code: z.int().nullable(),
-  duration_ms: z.number(),
-  /** The end of the output. */
-  preview: z.string(),
-  output_file: z.string(),
-};
-
-const headMoved = {
-  commit: Commit,
-  /** The commit of the base that the run's changes are measured from. */
-  base_commit: Commit,
-  /** The whole run's changes, not this commit's. */
-  changes: Changes,
-};
 
 /**
  * Uncommitted edits in the user's checkout, as two commits on the base: its files, and its index. If git's filters alter
@@ -358,6 +326,7 @@ export const RunEvent = z.discriminatedUnion("type", [
       text: z.string(),
     },
   ),
+  ...takeBackEvents,
   event("validation_started", "A check began.", { call: CallId, command: z.string(), commit: Commit }),
   event("validation_finished", "A check ended. A commit hook that refuses the landing counts as one.", {
     ...commandResult,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { decides, READS, WRITES, type Access } from "./access.ts";
 import { AgentInfo, agentOperations, Diagnosis } from "./agents.ts";
 import { Envelope } from "./events.ts";
+import { fileOperations } from "./file-operations.ts";
 import { historyOperations } from "./history.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
@@ -378,18 +379,13 @@ export const operations = {
     }),
     output: z.object({ text: z.string(), next: z.int().nullable(), total_bytes: z.int() }),
   },
-  file: {
-    summary: "A text file as of a run's last checkpoint. `path` can be as an agent wrote it: whole, or only its end",
-    access: READS,
-    input: target.extend({ path: z.string().min(1).max(LIMITS.entryChars) }),
-    output: z.object({ path: z.string(), text: z.string() }),
-  },
   attachment: {
     summary: "An image, or the whole of a value that an event's `<field>_file` names",
     access: READS,
     input: target.extend({ file: z.string().max(LIMITS.entryChars) }),
     output: z.object({ base64: z.string() }),
   },
+  ...fileOperations,
   ...historyOperations,
 
   project: {
@@ -397,17 +393,6 @@ export const operations = {
     access: READS,
     input: nothing,
     output: ProjectInfo,
-  },
-  files: {
-    summary: "Up to 50 of the project's paths that match, best first",
-    access: READS,
-    input: z.strictObject({
-      query: z.string().max(255),
-      /** The files that this run's agent has, or else those that a run from this base would get, in place of the checkout's. */
-      run: RunRef.optional(),
-      base: Settings.shape.base.optional(),
-    }),
-    output: z.array(z.string()),
   },
   commands: {
     summary: "An agent's slash commands, as it last listed them in this project",

@@ -1,53 +1,34 @@
 import { Remembered } from "../agents/remembered.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Envelope } from "../contract/events.ts";
-import type { OperationName, Output, Parsed } from "../contract/operations.ts";
-import type { CommandName } from "../contract/parts/part.ts";
 import { compareRuns, type Run } from "../contract/run.ts";
 import { filePatchOf, patchOf } from "../git/diff.ts";
 import { conflictsOf } from "../queries/conflicts.ts";
 import { diffOf, editedByHand } from "../queries/diff.ts";
-import { matchFiles, readFile } from "../queries/files.ts";
 import { historyOf } from "../queries/history.ts";
 import { traceOf } from "../queries/trace.ts";
 import { originOf } from "../queries/why.ts";
 import { allowWaiting } from "../runs/always-allow.ts";
 import { listRuns } from "../runs/feed.ts";
 import { pruneRuns } from "../runs/prune.ts";
-import type { RunManager } from "../runs/run-manager.ts";
 import { briefOf } from "../session/brief.ts";
 import { setAlwaysAllowed } from "../store/allowed-commands.ts";
 import { readAttachment } from "../store/attachments.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
-import type { Project } from "../tasks/project.ts";
 import { asOnBase } from "../workflows/common/reverts.ts";
 import { previewPullRequest } from "../workflows/pull-request/preview.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
-import { catalogHandlers, type AgentCatalog } from "./agent-catalog.ts";
+import { catalogHandlers } from "./agent-catalog.ts";
+import { toOwner, type Handlers } from "./caller.ts";
 import { examine } from "./doctor.ts";
+import { fileHandlers } from "./file-handlers.ts";
 import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
 import { sessionsOf } from "./sessions.ts";
-
-interface Caller {
-  runs: RunManager;
-  project: Project;
-  catalog: AgentCatalog;
-  /** The interface that calls. */
-  by: string;
-}
-
-type Handlers = {
-  [Name in OperationName]: (caller: Caller, input: Parsed<Name>) => Output<Name> | Promise<Output<Name>>;
-};
-
-function toOwner(name: CommandName): (caller: Caller, input: { run: string; force?: boolean }) => Promise<Run> {
-  return ({ runs, by }, input) => runs.command(input.run, { name, input, by }, input.force);
-}
 
 /** One for each row of the operations table. Inputs arrive checked. */
 export const handlers: Handlers = {
@@ -105,7 +86,6 @@ export const handlers: Handlers = {
   trace: async ({ runs }, { run }) => traceOf((await runs.find(run)).folder),
   output: ({ project }, { run, call, offset, tail }) =>
     readTracePage(project.store.locate(run), call, tail ? "tail" : offset),
-  file: ({ runs }, input) => readFile(runs, input),
   attachment: ({ project }, { run, file }) => ({
     base64: readAttachment(project.store.locate(run), file).toString("base64"),
   }),
@@ -121,7 +101,6 @@ export const handlers: Handlers = {
   prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
 
   project: ({ project, catalog }) => describeProject(project, catalog),
-  files: ({ runs }, input) => matchFiles(runs, input),
   commands: ({ project, catalog }, { agent }) =>
     new Remembered(project.dataDir, catalog.find(agent).id).commandsIn(project.root),
   sessions: ({ project, catalog }, input) => sessionsOf(project, catalog, input),
@@ -136,6 +115,7 @@ export const handlers: Handlers = {
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),
+  ...fileHandlers,
   ...integrationHandlers,
 
   ...catalogHandlers,

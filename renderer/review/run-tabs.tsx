@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
+import { FilesTab } from "../files/files-tab.tsx";
 import { useCommand } from "../state/commands.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";
@@ -35,6 +36,7 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
             badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
             content: <ChangesTab run={run} />,
           },
+          { name: "Files", content: <FilesTab run={run} /> },
           { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
         ]),
     ...DocumentKind.options.flatMap((kind) => {

@@ -12,6 +12,7 @@ import { review } from "./review.ts";
 import { rewind } from "./rewind.ts";
 import { setup } from "./setup.ts";
 import type { Stage } from "./stage.ts";
+import { takeBack } from "./take-back.ts";
 import { terminal } from "./terminal.ts";
 import { undo } from "./undo.ts";
 
@@ -24,7 +25,7 @@ export const WORKFLOWS: Record<Workflow, Stage[]> = {
 };
 
 /** Stages that a person's command takes any run through. They have no steps for the driver. */
-export const DETOURS: Stage[] = [terminal, rewind, discard, undo];
+export const DETOURS: Stage[] = [terminal, rewind, takeBack, discard, undo];
 
 export const STAGES: Stage[] = [...new Set([...DETOURS, ...Object.values(WORKFLOWS).flat()])];
 

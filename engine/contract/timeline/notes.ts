@@ -5,6 +5,7 @@ import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
 import { firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
 import type { NoteRow } from "./rows.ts";
+import { takeBackNotes } from "./take-back-notes.ts";
 
 export type Note = Omit<NoteRow, "type">;
 
@@ -42,10 +43,11 @@ const DECISIONS: Partial<Record<ApprovalKind, [yes: string, no: string]>> = {
   question: ["answered", "skipped"],
 };
 
-type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) => Note | undefined) | null };
+export type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) => Note | undefined) | null };
 
 /** Every type of event is here, so that a new one is given its words or is left out on purpose. */
 const NOTES: Notes = {
+  ...takeBackNotes,
   agent_started: ({ reviewer, memory, from_run, from_session }) => {
     const origin = from_run ?? (from_session && "your own session");
     const known = origin ? ORIGIN_NOTES[memory]?.(origin) : MEMORY_NOTES[memory];
@@ -198,7 +200,7 @@ function describeControls({ model, effort, options = {}, permissions }: Controls
   return `Set ${changes.map(([name, value]) => `${name} to ${value ?? "the default"}`).join(", ") || "the options to their defaults"}`;
 }
 
-function from(source: string | undefined, { viewer }: Setting): string {
+export function from(source: string | undefined, { viewer }: Setting): string {
   return source && source !== viewer ? ` from the ${sourceName(source)}` : "";
 }
 

@@ -1,0 +1,1 @@
+export const takeBackEvents = [] as const;
