@@ -27,6 +27,7 @@ export async function changedFiles(git: Git, from: string, to: string, paths: st
 
 export const GITLINK = "160000";
 export const ABSENT = "000000";
+export const SYMLINK = "120000";
 
 /** One path's entry on the two sides of a diff. A side that lacks it has the mode `ABSENT`. */
 export interface EntryChange {
@@ -82,6 +83,32 @@ export function readablePatchOf(git: Git, from: string, to: string): Promise<str
   return git.text([...DIFF, "--patch", from, to]);
 }
 
+/** The lines of a file that one hunk spans, context included. `start` counts from 0. */
+export interface Span {
+  start: number;
+  count: number;
+}
+
+/** Where each hunk of one file's patch lies on the two sides, as `filePatchOf` gives them. */
+export async function hunksOf(
+  git: Git,
+  from: string,
+  to: string,
+  { path, old_path = path }: ChangedFile,
+): Promise<{ old: Span; new: Span }[]> {
+  const patch = await sectionOf(git, from, to, path, old_path);
+  // For an empty span, git names the line before it.
+  const spanOf = (first = "", count = "1"): Span => ({
+    start: Number(first) - (count === "0" ? 0 : 1),
+    count: Number(count),
+  });
+  // A carriage return in a file's text would pass for the start of a line with the `m` flag.
+  return [...patch.matchAll(/\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)].map((match) => ({
+    old: spanOf(match[1], match[2]),
+    new: spanOf(match[3], match[4]),
+  }));
+}
+
 /** Null if it is too large to show. */
 export async function filePatchOf(
   git: Git,
@@ -90,6 +117,11 @@ export async function filePatchOf(
   path: string,
   oldPath: string,
 ): Promise<string | null> {
+  const patch = await sectionOf(git, from, to, path, oldPath);
+  return Buffer.byteLength(patch) > LIMITS.fileDiffBytes ? null : patch;
+}
+
+async function sectionOf(git: Git, from: string, to: string, path: string, oldPath: string): Promise<string> {
   const { stdout } = await git.run([...DIFF, "--patch", from, to, "--", path, oldPath]);
   const sections = stdout.toString().split(/(?<=\n)(?=diff --git )/);
   // A file that became a link has two sections under one heading. Any other is from a folder of the same name.
@@ -97,6 +129,5 @@ export async function filePatchOf(
   const headings = [...new Set(sections.map(headingOf))];
   const files = headings.length > 1 ? await changedFiles(git, from, to, [path, oldPath]) : [{ path }];
   const own = headings[files.findIndex((file) => file.path === path)];
-  const patch = sections.filter((section) => headingOf(section) === own).join("");
-  return Buffer.byteLength(patch) > LIMITS.fileDiffBytes ? null : patch;
+  return sections.filter((section) => headingOf(section) === own).join("");
 }

@@ -1,13 +1,16 @@
 import type { Diff, Parsed } from "../contract/operations.ts";
 import { isReady } from "../contract/parts/checkout.ts";
 import { lastEditor } from "../contract/parts/session.ts";
+import type { Run } from "../contract/run.ts";
 import { gate } from "../contract/stages/gate.ts";
 import { changedFiles, changedPaths } from "../git/diff.ts";
 import { generatedAmong } from "../git/generated.ts";
 import type { Git } from "../git/git.ts";
 import { replay, settledAs } from "../git/merge.ts";
 import { treeOfWorktree } from "../git/stage.ts";
+import type { Worktree } from "../git/worktree.ts";
 import type { RunManager } from "../runs/run-manager.ts";
+import type { RunFolder } from "../store/layout.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
 import { worktreeStatus } from "../workspace/worktree-status.ts";
 
@@ -18,17 +21,7 @@ export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff
   const { base_commit: base, head, reviewed_commit: reviewed } = run;
   if (!base || !head) return { from: null, to: null, files: [] };
 
-  const worktree = worktreeOf(runs.project, folder, run.uuid);
-  const currentFiles = async (): Promise<string> => {
-    const status = await worktreeStatus({ journal: { folder, run }, worktree });
-    return treeOfWorktree(worktree, status, base);
-  };
-  // While the base is being merged in or the worktree removed, its files are not the run's change.
-  const isSteady = (): boolean => worktree.isWhole && !worktree.hasAdminFile("MERGE_HEAD");
-  const isLive = isReady(run) && !run.merged_commit && !run.kept_ref && isSteady();
-  // Where no checkpoint could be made now, the last one is still worth seeing.
-  const current = isLive ? await currentFiles().catch(() => head) : head;
-
+  const current = (await currentFilesOf(runs, folder, run)) ?? head;
   const { reviewed_base: reviewedBase } = gate.stateOf(run);
   const from =
     since === "review" && reviewed && reviewedBase ? await asReviewed(git, [reviewedBase, reviewed], base) : base;
@@ -42,6 +35,26 @@ export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff
     to: current,
     files: files.map((file) => (generated.has(file.path) ? { ...file, generated: true } : file)),
   };
+}
+
+/** The run's files that can land, as a tree or a commit. Null for a run that hasn't started. */
+export async function currentFilesOf(runs: RunManager, folder: RunFolder, run: Run): Promise<string | null> {
+  const { base_commit: base, head } = run;
+  const worktree = liveWorktreeOf(runs, folder, run);
+  // While the base is being merged in, the worktree's files are not the run's change.
+  if (!base || !worktree || worktree.hasAdminFile("MERGE_HEAD")) return head;
+  return (
+    worktreeStatus({ journal: { folder, run }, worktree })
+      .then((status) => treeOfWorktree(worktree, status, base))
+      // Where no checkpoint could be made now, the last one is still worth seeing.
+      .catch(() => head)
+  );
+}
+
+/** Undefined while the worktree is being made or removed. */
+export function liveWorktreeOf(runs: RunManager, folder: RunFolder, run: Run): Worktree | undefined {
+  const worktree = worktreeOf(runs.project, folder, run.uuid);
+  return isReady(run) && !run.merged_commit && !run.kept_ref && worktree.isWhole ? worktree : undefined;
 }
 
 /** The files that differ from the last checkpoint, unless that may be the agent's doing. */

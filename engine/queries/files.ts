@@ -3,10 +3,12 @@ import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Output, Parsed } from "../contract/operations.ts";
 import { listNames } from "../contract/wording.ts";
+import { readBlob, sizeOf } from "../git/objects.ts";
 import { listFiles, listFilesOf } from "../git/repository.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 import { findBase } from "../tasks/base-branch.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
+import { lastCommitOf } from "./browse/browse.ts";
 
 const MAX_MATCHES = 50;
 
@@ -15,7 +17,7 @@ async function filesFor(runs: RunManager, { run: ref, base }: Parsed<"files">): 
   if (ref) {
     const { folder, run } = await runs.find(ref);
     const worktree = worktreeOf(runs.project, folder, run.uuid);
-    if (!worktree.isWhole) return listFilesOf(git, run.head ?? `refs/heads/${run.base}`);
+    if (!worktree.isWhole) return listFilesOf(git, lastCommitOf(run));
     const [files, deleted] = await Promise.all([
       listFiles(worktree.git),
       worktree.git.fields(["ls-files", "-z", "--deleted"]),
@@ -50,7 +52,7 @@ export async function matchFiles(runs: RunManager, input: Parsed<"files">): Prom
 export async function readFile(runs: RunManager, { run: ref, path: written }: Parsed<"file">): Promise<Output<"file">> {
   const { git } = runs.project;
   const { run } = await runs.find(ref);
-  const commit = run.head ?? `refs/heads/${run.base}`;
+  const commit = lastCommitOf(run);
   const wanted = `/${written.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
   const files = await listFilesOf(git, commit);
   const [whole] = files
@@ -62,11 +64,11 @@ export async function readFile(runs: RunManager, { run: ref, path: written }: Pa
   if (matches.length > 1)
     throw new VibeError("invalid_input", `Several files are named ${written}: ${listNames(matches, 5)}.`);
   const object = `${commit}:${path}`;
-  if (Number(await git.text(["cat-file", "-s", object])) > LIMITS.fileDiffBytes)
+  if ((await sizeOf(git, object)) > LIMITS.fileDiffBytes)
     throw new VibeError("too_large", `${path} is over 1 MiB. Open it in your editor.`);
-  const { stdout } = await git.run(["cat-file", "blob", object]);
-  if (stdout.includes(0)) throw new VibeError("invalid_input", `${path} is not text.`);
-  return { path, text: new TextDecoder().decode(stdout) };
+  const content = await readBlob(git, object);
+  if (content.includes(0)) throw new VibeError("invalid_input", `${path} is not text.`);
+  return { path, text: new TextDecoder().decode(content) };
 }
 
 function hasInOrder(text: string, letters: string): boolean {

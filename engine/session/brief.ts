@@ -1,4 +1,5 @@
 import type { RunEvent } from "../contract/events.ts";
+import { describeTaken } from "../contract/file-wording.ts";
 import type { Run } from "../contract/run.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
 import { documentText, wholeText } from "../store/attachments.ts";
@@ -59,6 +60,10 @@ function retell(event: RunEvent): string {
       return event.code === "stopped" ? "\n[The user stopped the turn]\n" : "";
     case "rewound":
       return `\n[The user rewound the files to the end of turn ${event.turn}]\n`;
+    case "taken_back":
+      return `\n[The user took back ${describeTaken(event)}]\n`;
+    case "put_back":
+      return `\n[The user put back ${describeTaken(event)}]\n`;
     case "validation_finished":
       return `\n[Check ${event.passed ? "passed" : "failed"}: ${firstLine(event.command, 200)}]\n`;
     default:

@@ -43,6 +43,8 @@ const MOST_LINKS = 50;
 
 /** What a stage tells the agent in one turn, beside the queued messages. */
 export interface Order {
+  /** Comes before the messages: what has happened to the files since the last turn. */
+  news?: string;
   /** Comes after the messages. */
   text?: string;
   /** Comes last, and only for an agent that is new to the work. */
@@ -87,6 +89,7 @@ export function composePrompt(
   else if (messages.length === 0) parts.push(fill(carryOn, {}));
   const { instructions, postscript }: Order = isNewTo("task", "build") ? order : {};
   if (instructions) parts.push(instructions);
+  if (order.news) parts.unshift(order.news);
   const { rewound_to: turn } = session.stateOf(run);
   if (turn !== null) parts.unshift(fill(rewound, { point: turn === 0 ? "before you began" : `after turn ${turn}` }));
   if (preface) parts.unshift(preface);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isActive } from "../run.ts";
 import { defineStage } from "./stage.ts";
+import { takeBack } from "./take-back.ts";
 
 const State = z.object({
   /** Whether a turn was completed since the run was last started or resumed. */
@@ -23,7 +24,12 @@ export const build = defineStage({
     turn_finished: ({ complete }, { run }) => (complete && run.phase === "build" ? { state: { turned: true } } : {}),
     committed: ({ cause }, { state }) => (cause === "agent" && state.stop === "aside" ? { state: { stop: null } } : {}),
   },
-  next({ queue, changes }, { turned, stop }) {
+  next(run, { turned, stop }) {
+    const { queue, changes } = run;
+    if (takeBack.stateOf(run).outcome === "open") {
+      if (queue.length > 0 && queue.every(({ kind }) => kind === "check_failure")) return "pause_broken";
+      if (queue.length === 0 && changes.files === 0) return "pause_emptied";
+    }
     if (queue.length > 0) return "turn";
     if (stop === "aside") return "stay_stopped";
     if (changes.files > 0) return undefined;

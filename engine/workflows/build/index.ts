@@ -1,6 +1,7 @@
 import { Pause, STOPPED } from "../../contract/pause.ts";
 import { build } from "../../contract/stages/build.ts";
 import { workOf } from "../work.ts";
+import { pauseBroken, pauseEmptied } from "./after-take-back.ts";
 import { pauseUnchanged, turn } from "./turn.ts";
 
 export default workOf(build, {
@@ -15,5 +16,7 @@ export default workOf(build, {
       needs: ["checkpoint"],
       perform: ({ workspace, session }) => pauseUnchanged(workspace, session.builder.lastWords),
     },
+    pause_emptied: { needs: ["checkpoint"], perform: pauseEmptied },
+    pause_broken: { perform: ({ workspace }) => pauseBroken(workspace.journal) },
   },
 });

@@ -11,6 +11,7 @@ import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { proposalIn } from "../common/commit-message.ts";
 import { takeTurn } from "../common/take-turn.ts";
+import { takeBackNews } from "./take-back-news.ts";
 
 const LAST_WORDS_CHARS = 2000;
 
@@ -30,6 +31,7 @@ function orderFor(run: Run): Order {
     .join("\n");
   const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
   return {
+    news: takeBackNews(run),
     instructions: sections({ "This project's instructions": run.settings.instructions?.build }),
     postscript: run.settings.propose_message ? fill(commitMessage, { style }) : undefined,
   };
