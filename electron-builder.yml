@@ -7,10 +7,12 @@ icon: resources/icons/icon.png
 artifactName: vibe-${version}-${os}-${arch}.${ext}
 publish: null
 
-# Every library is bundled into dist, and none is native.
+# Every library is bundled into dist, but for node-pty, which is copied there with its binaries.
 files:
   - dist
   - "!dist/{start.js,client.js,client-local.js,types}"
+asarUnpack:
+  - dist/node-pty/**
 npmRebuild: false
 
 electronFuses:

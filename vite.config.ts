@@ -1,7 +1,7 @@
 import react from "@vitejs/plugin-react";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { defineConfig, type EnvironmentOptions } from "vite";
+import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 
 const fromRoot = (path: string): string => resolve(import.meta.dirname, path);
 
@@ -27,10 +27,23 @@ function nodeBundle(entries: Record<string, string>, format: "es" | "cjs"): Envi
   };
 }
 
+/** Copies the one library that can't be bundled, with its binaries for every system and without their symbols. */
+const nodePty: Plugin = {
+  name: "node-pty",
+  applyToEnvironment: ({ name }) => name === "programs",
+  writeBundle() {
+    // A running app has the binary open, and would crash if it were written over.
+    const options = { recursive: true, force: false, filter: (path: string) => !/\.(pdb|map)$/.test(path) };
+    for (const part of ["package.json", "LICENSE", "lib", "prebuilds"]) {
+      cpSync(fromRoot(`node_modules/node-pty/${part}`), fromRoot(`dist/node-pty/${part}`), options);
+    }
+  },
+};
+
 export default defineConfig({
   root: fromRoot("renderer"),
   base: "./",
-  plugins: [react()],
+  plugins: [react(), nodePty],
   environments: {
     client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
     programs: nodeBundle(

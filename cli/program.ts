@@ -4,6 +4,7 @@ import { addAgents } from "./commands/agents.ts";
 import { addAsk } from "./commands/ask.ts";
 import { addBackground } from "./commands/background.ts";
 import { addBudget } from "./commands/budget.ts";
+import { addCheck } from "./commands/check.ts";
 import { addCompare } from "./commands/compare.ts";
 import { addSet } from "./commands/controls.ts";
 import { addAnswer, addApprove, addReject } from "./commands/decide.ts";
@@ -31,6 +32,7 @@ import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend, addStop } from "./commands/steer.ts";
 import { addRewind, addUndo } from "./commands/go-back.ts";
 import { addTrace } from "./commands/trace.ts";
+import { addDev, addPath, addShell } from "./commands/try.ts";
 import { addTui } from "./commands/tui.ts";
 import { addWhy } from "./commands/why.ts";
 import type { Context } from "./context.ts";
@@ -40,6 +42,7 @@ import { examples } from "./help.ts";
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAsk, addAdd, addStart, addSessions],
   "Look:": [addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
+  "Try it:": [addDev, addShell, addPath, addCheck],
   "Steer:": [
     addApprove,
     addPr,

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import { lastDecided } from "../../engine/contract/parts/lifecycle.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { firstLine } from "../../engine/contract/wording.ts";
+import { failingChecks } from "../../engine/contract/stages/checks.ts";
+import { commandInBrief, firstLine, listNames } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { drive } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
@@ -19,6 +20,7 @@ interface ApproveFlags {
   comment?: string;
   commitMessage?: string;
   file?: string;
+  despiteChecks?: boolean;
 }
 
 export function addApprove(program: Command, context: Context): void {
@@ -31,6 +33,7 @@ export function addApprove(program: Command, context: Context): void {
     .option("--comment <text>", "a note to keep with the decision")
     .option("--commit-message <text>", "the message of the commit that lands")
     .option("--file <file>", "approve the spec or plan in this file, or on stdin with -, in place of the agent's")
+    .option("--despite-checks", "merge a stopped run whose checks fail; the choice is kept in its history")
     .summary("say yes to a plan, a merge or a permission request")
     .description(`Says yes to what a run is waiting for, and prints what that was. ${CARRY_ON_HELP}`)
     .addHelpText(
@@ -41,12 +44,21 @@ export function addApprove(program: Command, context: Context): void {
         'vibe approve 3a --prefix "npm test"': "nor for any that begins like it",
       }),
     )
-    .action(async (ref: string, { approval, always, prefix, comment, commitMessage, file }: ApproveFlags) => {
-      const { target, subject } = await chooseApproval(context, ref, approval);
-      const text = file === undefined ? undefined : await readText([], file);
-      const input = { ...target, text, always, prefix, comment, commit_message: commitMessage };
-      await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
-    });
+    .action(
+      async (ref: string, { approval, always, prefix, comment, commitMessage, file, despiteChecks }: ApproveFlags) => {
+        const stopped = despiteChecks && !approval ? await stoppedRun(context, ref) : undefined;
+        if (stopped) {
+          const failing = listNames(failingChecks(stopped).map(({ command }) => commandInBrief(command)));
+          const waiver = { run: stopped.id, despite_checks: true, commit: stopped.head ?? undefined };
+          const confirmation = `Approved: merge ${stopped.id} into ${stopped.base} despite ${failing}`;
+          return drive(context, "approve", { ...waiver, comment, commit_message: commitMessage }, { confirmation });
+        }
+        const { target, subject } = await chooseApproval(context, ref, approval);
+        const text = file === undefined ? undefined : await readText([], file);
+        const input = { ...target, text, always, prefix, comment, commit_message: commitMessage };
+        await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
+      },
+    );
 }
 
 export function addReject(program: Command, context: Context): void {
@@ -83,6 +95,12 @@ export function addAnswer(program: Command, context: Context): void {
       const { target, subject } = await chooseApproval(context, ref, approval);
       await drive(context, "answer", { ...target, answers }, { confirmation: `Answered: ${subject}` });
     });
+}
+
+/** Undefined for a run at its merge gate, whose checks are in nobody's way. */
+async function stoppedRun(context: Context, ref: string): Promise<Run | undefined> {
+  const run = await (await context.seam()).call("show", { run: ref });
+  return run.approvals[0]?.kind === "merge" ? undefined : run;
 }
 
 async function chooseApproval(

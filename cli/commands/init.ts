@@ -15,15 +15,15 @@ export function addInit(program: Command, context: Context): void {
     .option("--dry-run", "show the proposal, and write nothing")
     .summary("write a config that suits the project")
     .description(
-      "Proposes checks, setup commands and ignored files to copy from what the project holds, and writes them to " +
-        ".vibe/config.json. Keys that the file already has are left alone.",
+      "Proposes checks, setup commands, ignored files to copy, where the tests are and a dev server, from what the " +
+        "project holds, and writes them to .vibe/config.json. Keys that the file already has are left alone.",
     )
     .addHelpText("after", examples({ "vibe init --dry-run": "look first", "vibe init": "write it, then commit it" }))
     .action(async ({ dryRun }: { dryRun?: boolean }) => {
       const seam = await context.seam();
       const [proposal, { project }] = await Promise.all([seam.call("propose", {}), seam.call("configuration", {})]);
       if (project.problem) throw new VibeError("bad_config", project.problem);
-      const added = KEYS.filter((key) => project.values[key] === undefined && proposal[key].length > 0);
+      const added = KEYS.filter((key) => project.values[key] === undefined && proposal[key]?.length);
       const written = dryRun ? [] : added;
       if (written.length > 0) {
         const values = Object.fromEntries(written.map((key) => [key, proposal[key]]));
@@ -32,7 +32,7 @@ export function addInit(program: Command, context: Context): void {
 
       const rows = KEYS.flatMap((key) => {
         const kept = project.values[key];
-        const entries = (kept ?? proposal[key]).map(printableLine);
+        const entries = [kept ?? proposal[key] ?? []].flat().map(printableLine);
         const [first = dim(kept ? "none" : "nothing found"), ...others] = entries;
         return [[key, first + (kept ? dim("  (already set)") : "")], ...others.map((entry) => ["", entry])];
       });

@@ -11,7 +11,7 @@ export function addMcp(program: Command, context: Context): void {
     .summary("serve the project's runs to an agent, over MCP")
     .description(
       "An MCP server on stdin and stdout, for an agent to start. The agent can list runs, read a run's brief and " +
-        "diff, and add a draft. It can't start or approve anything.",
+        "diff, add a draft, and use its own run's dev server. It can't start or approve anything.",
     )
     .addHelpText(
       "after",
@@ -25,6 +25,7 @@ export function addMcp(program: Command, context: Context): void {
       const { serveMcp } = await import("../../engine/server/mcp/stdio.ts");
       await serveMcp(
         async () => (await context.project()).seam("mcp", true),
+        process.env.VIBE_RUN,
         (error) => warn(error.message),
       );
     });

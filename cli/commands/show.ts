@@ -5,14 +5,16 @@ import { isEffort } from "../../engine/contract/offers.ts";
 import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
+import { isUp } from "../../engine/contract/services.ts";
 import type { Context } from "../context.ts";
 import { examples, REF_HELP } from "../help.ts";
 import { print, printJson, warn } from "../terminal/print.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
-import { bold, dim, indent, mark } from "../terminal/style.ts";
+import { bold, dim, indent } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { approvalLines } from "../views/approval.ts";
 import { changeSummary } from "../views/changes.ts";
+import { checkLines } from "../views/checks.ts";
 import { allSteps } from "../views/next-steps.ts";
 import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
@@ -55,7 +57,7 @@ function facts(run: Run): string[] {
   const optional = (text: string | null | undefined): string[] => (text ? [printableLine(text)] : []);
   const work = {
     Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
-    Checks: run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`),
+    Checks: checkLines(run),
   };
   const values: Record<string, string[]> = {
     Status: [inStatusColour(run, run.status)],
@@ -66,6 +68,7 @@ function facts(run: Run): string[] {
     "Carried on in": optional(run.carried_on_in.join(", ")),
     Branch: optional(run.status === "done" ? null : run.branch),
     Worktree: optional(run.worktree),
+    "Dev server": optional(isUp(run.dev) ? `${run.dev.url} (${run.dev.state})` : null),
     // The merge gate lists them itself.
     ...(run.approvals[0]?.kind !== "merge" && work),
     Review: run.review ? [reviewSummary(run.review)] : [],

@@ -3,12 +3,13 @@ import type { Command } from "commander";
 import { describeWriter, parsePlace, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { firstLine, shortCommit, sourceName } from "../../engine/contract/wording.ts";
+import { firstLine, listNames, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, dim, mark } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
+import { checkLines } from "../views/checks.ts";
 import { suggestions } from "../views/status.ts";
 
 const PROMPT_LINES = 12;
@@ -54,11 +55,12 @@ function runFacts(origin: Origin, run: Run): Record<string, string[]> {
     prompts: [prompt = "", ...later],
     rewound,
     approval,
+    waiver,
   } = origin;
   const name = printableLine(`${run.id}: ${describeStatus(run)}`);
   if (undo) return { Undoes: [name, printableLine(run.title)] };
   const lines = printableLines(prompt.trim());
-  const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
+  const checks = checkLines(run);
   const approved =
     approval && [`from the ${sourceName(approval.by)}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
   return {
@@ -69,6 +71,13 @@ function runFacts(origin: Origin, run: Run): Record<string, string[]> {
       (request, index) => printableLine(firstLine(request)) + (rewound.includes(index + 1) ? dim(" (rewound)") : ""),
     ),
     Checks: checks.length > 0 ? checks : ["none"],
+    Despite: waiver
+      ? [
+          printableLine(
+            `${listNames(waiver.commands)}, waived from the ${sourceName(waiver.by)}, ${localTime(waiver.at)}`,
+          ),
+        ]
+      : [],
     Review: run.review ? [`${mark(run.review.approved)} ${printableLine(run.review.agent)}`] : [],
     Approved: approved?.map(printableLine) ?? ["by nobody: the run had no merge gate"],
   };

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { meanwhileStep } from "../../engine/contract/decide.ts";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
@@ -21,6 +22,8 @@ export interface Following {
   after: Run;
   /** Whether to stay for a decision at a gate. */
   wait: boolean;
+  /** With `--json`, for a command that prints something other than events. */
+  isSilent?: boolean;
   /** Answers approvals in place of a person. */
   decide?: (approval: Approval) => Promise<unknown>;
 }
@@ -32,7 +35,10 @@ setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
 const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
 /** Shows a run that this process drives, or has set going, until it stops. Then lets go of it, and sets the exit code. */
-export async function follow(context: Context, { hosted, before, after, wait, decide }: Following): Promise<Run> {
+export async function follow(
+  context: Context,
+  { hosted, before, after, wait, isSilent, decide }: Following,
+): Promise<Run> {
   const seam = hosted.seam("cli", context.insideRun);
   const leave = new AbortController();
   const isElsewhere = before !== undefined && hasIdleAgent(before) && !hosted.owns(after.id);
@@ -52,7 +58,7 @@ export async function follow(context: Context, { hosted, before, after, wait, de
     warn(`The output was closed, so ${after.id} stops here. Next: ${context.suggest(`show ${after.id}`)}`);
   });
   const view = context.json
-    ? JSON_VIEW
+    ? { ...JSON_VIEW, ...(isSilent && { event: (): void => {} }) }
     : new RunView({ context, seam, run: after, handlers, hints: !decide, isCancelling });
   let shown = before;
 
@@ -73,6 +79,8 @@ export async function follow(context: Context, { hosted, before, after, wait, de
       latest = run;
       if (isElsewhere && !isActive(run)) return true;
       if (isAtGate(run) && !wait) {
+        // The gate is open meanwhile, and an answer from elsewhere ends the wait.
+        if (meanwhileStep(run) && hosted.owns(run.id)) continue;
         if (await hosted.leaveAtGate(run.id)) return true;
         continue;
       }

@@ -1,3 +1,4 @@
+import { meanwhileStep } from "../../engine/contract/decide.ts";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
 import { applyEvent } from "../../engine/contract/fold.ts";
@@ -60,7 +61,7 @@ export async function driveRace(
   /** What was shown lags behind what this host does, so the host is asked too. */
   function isOver(): boolean {
     const held = runs().filter(({ id }) => hosted.owns(id));
-    if (held.some(isWorking) || hosted.working().length > 0) return false;
+    if (held.some((run) => isWorking(run) || meanwhileStep(run)) || hosted.working().length > 0) return false;
     return !wait || !held.some(isActive) || runs().some(hasWon);
   }
 

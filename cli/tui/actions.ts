@@ -6,6 +6,7 @@ import type { App } from "./app.ts";
 import { confirmation } from "./dialogs.ts";
 import { answer, changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
 import { allowSimilar, carryOn, changeControls } from "./agent-forms.ts";
+import { changeChecks } from "./checks-form.ts";
 import { newTask } from "./new-task.ts";
 
 /** Something that one key does now. It is bound to the run and the approval that were on the screen. */
@@ -45,6 +46,13 @@ export const BINDINGS: Record<ActionId, Binding> = {
   compare: { key: "v", perform: compare },
   discard_rivals: { key: "X", perform: (app, run) => discard(app, openRivals(app.list.raceOf(run))) },
   pull_request: { key: "p", perform: openPullRequest },
+  check: { key: "T", perform: ({ seam }, { id }) => seam.call("check", { run: id }) },
+  edit_checks: { key: "E", perform: changeChecks },
+  despite_checks: {
+    key: "M",
+    perform: ({ seam }, { id, head }) =>
+      seam.call("approve", { run: id, despite_checks: true, commit: head ?? undefined }),
+  },
   rewind: { key: "R", perform: rewind },
   budget: { key: "B", perform: changeBudget },
   launch: { key: "t", perform: launch },

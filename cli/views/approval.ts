@@ -6,8 +6,9 @@ import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { wholeText } from "../../engine/contract/whole-text.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
-import { bold, dim, indent, mark, yellow } from "../terminal/style.ts";
+import { bold, dim, indent, yellow } from "../terminal/style.ts";
 import { changeSummary, fileLines, patchLines } from "./changes.ts";
+import { checkLines } from "./checks.ts";
 import { conflictLines, reviewLines } from "./review.ts";
 
 /** All that a person needs to decide. A permission's command, edit or input is never cut short. */
@@ -33,12 +34,12 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
     ];
   }
   const { files } = await seam.call("diff", { run: run.id });
-  const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
   return [
     `${yellow(bold(`Ready to merge into ${printableLine(run.base)}:`))} ${changeSummary(run.changes)}`,
     ...indent([
       ...fileLines(files),
-      ...(checks.length > 0 ? checks : [dim("No checks ran. `vibe init` proposes some.")]),
+      ...(run.checks.length > 0 ? [] : [dim("No checks ran. `vibe init` proposes some.")]),
+      ...checkLines(run),
       ...(run.review ? reviewLines(run.review) : []),
       ...messageLines(approval),
       ...warningLines(approval),

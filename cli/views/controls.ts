@@ -17,6 +17,8 @@ export function controlRows({ settings, session, options }: Run): string[][] {
       option.values.map(({ value }) => value),
     ]),
     ["--permissions", settings.permissions, Permissions.options],
+    ...settings.checks.map((command): [string, string, string[]] => ["--check", command, []]),
+    ...settings.setup.map((command): [string, string, string[]] => ["--setup", command, []]),
   ];
   return rows.map(([flag, value, values]) => [
     dim(printableLine(flag)),

@@ -1,5 +1,6 @@
 import { actionsOf, type ActionId, type RunAction, type Circumstances } from "../../engine/contract/actions.ts";
 import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
+import { allows } from "../../engine/contract/decide.ts";
 import { bringingQuestion } from "../../engine/contract/forms.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
@@ -36,6 +37,9 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   compare: ({ task }) => `compare ${task}`,
   discard_rivals: (_run, race) => openRivals(race).map((id) => `discard ${id}`),
   pull_request: ({ id }) => `pr ${id}`,
+  check: ({ id }) => `check ${id}`,
+  edit_checks: ({ id, reason_code }) => `set ${id} --${reason_code === "setup_failed" ? "setup" : "check"} COMMAND`,
+  despite_checks: ({ id }) => `approve ${id} --despite-checks`,
   rewind: ({ id }) => `rewind ${id}`,
   budget: ({ id }) => `budget ${id} --max-tokens N`,
   launch: ({ id }) => `launch --run ${id}`,
@@ -50,7 +54,11 @@ export function nextSteps(run: Run): Steps {
 
 /** Every command that applies to a run, most needed first. */
 export function allSteps(run: Run, circumstances: Circumstances): Steps {
-  return stepsOf(run, circumstances, () => true);
+  const trying = allows(run, "startService") && {
+    [`shell ${run.id}`]: "open a shell in its worktree",
+    ...devStep(run),
+  };
+  return { ...stepsOf(run, circumstances, () => true), ...trying };
 }
 
 /** How to choose a race's winner, or to clear up after it. */
@@ -75,7 +83,15 @@ function stepsOf(run: Run, circumstances: Circumstances, wanted: (action: RunAct
 }
 
 /** A gate is answered after a look at what it is about. */
-function readingStep({ id, approvals: [approval] }: Run): Steps {
-  if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change" };
+function readingStep(run: Run): Steps {
+  const {
+    id,
+    approvals: [approval],
+  } = run;
+  if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change", ...(run.dev && devStep(run)) };
   return approval?.kind === "spec" || approval?.kind === "plan" ? { [`${approval.kind} ${id}`]: "read it" } : {};
+}
+
+function devStep({ id }: Run): Steps {
+  return { [`dev ${id}`]: "see it run" };
 }

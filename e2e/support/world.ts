@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -122,7 +122,7 @@ export class World {
   async host(folder = this.project.path, idleAgents = { most: 0, ms: 0 }): Promise<Seam & { close(): Promise<void> }> {
     if (this.wrapper.length > 0) throw new Error("A host in the test's own process would escape the wrapper.");
     const engine = await import("../../engine/host/host.ts");
-    const host = new engine.Host(this.env).keepAgents(idleAgents);
+    const host = new engine.Host(this.env, dirname(BUILT_CLI)).keepAgents(idleAgents);
     this.#hosts.push(host);
     const seam = (await host.open(folder)).seam("window");
     return Object.assign(seam, { close: () => host.close() });

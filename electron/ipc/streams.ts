@@ -20,8 +20,7 @@ export class Streams {
       throw new VibeError("too_large", `This window has ${MAX_STREAMS} streams open. Reload it to close them.`);
     }
     const controller = new AbortController();
-    const { signal } = controller;
-    const source = request.stream === "feed" ? seam.feed(signal) : seam.subscribe(request.run, request.after, signal);
+    const source = sourceOf(seam, request, controller.signal);
     this.#streams.set(++this.#lastId, { items: source[Symbol.asyncIterator](), controller });
     return this.#lastId;
   }
@@ -50,4 +49,9 @@ export class Streams {
   closeAll(): void {
     for (const id of this.#streams.keys()) this.close(id);
   }
+}
+
+function sourceOf(seam: Seam, request: StreamRequest, signal: AbortSignal): AsyncIterable<unknown> {
+  if (request.stream === "screen") return seam.watch(request.target, signal);
+  return request.stream === "feed" ? seam.feed(signal) : seam.subscribe(request.run, request.after, signal);
 }

@@ -12,6 +12,7 @@ import { confine } from "./confine.ts";
 import { addContextMenu } from "./context-menu.ts";
 import { PAGE_URL } from "./page.ts";
 import { fitToScreens, type Placement } from "./placement.ts";
+import { allowPreviews } from "./preview.ts";
 
 const PROJECT_SIZE = { width: 1440, height: 940 };
 const WELCOME_SIZE = { width: 900, height: 640 };
@@ -105,11 +106,13 @@ function createNativeWindow(root: string | null, placement: Placement | undefine
       sandbox: true,
       nodeIntegration: false,
       spellcheck: false,
+      webviewTag: root !== null,
     },
   });
   if (placement?.maximized) window.maximize();
   window.on("page-title-updated", (event) => event.preventDefault());
   confine(window.webContents);
+  allowPreviews(window.webContents);
   addContextMenu(window);
   return window;
 }

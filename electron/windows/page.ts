@@ -19,7 +19,7 @@ export function registerPageScheme(): void {
 /** Serves the built renderer, and refuses it every browser permission but copying text. */
 export function servePage(): void {
   protocol.handle(SCHEME, ({ url }) =>
-    pageFile(import.meta.dirname, url, "'none'").catch(() => new Response(null, { status: 404 })),
+    pageFile(import.meta.dirname, url, "window").catch(() => new Response(null, { status: 404 })),
   );
 
   const isAllowed = (permission: string): boolean => permission === "clipboard-sanitized-write";

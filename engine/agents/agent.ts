@@ -1,6 +1,7 @@
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import type { SlashCommand } from "../contract/offers.ts";
+import type { ProcessEntry } from "../system/process-table.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { within } from "../system/wakeup.ts";
 import { Connection } from "./connection.ts";
@@ -218,6 +219,11 @@ export class Agent {
     this.#connection.process.survey();
     const sent = this.#connection.request((agent) => agent.notify(sessionMethods.cancel, { sessionId }));
     await within(CANCEL_DEADLINE_MS, Promise.allSettled([sent, turn]));
+  }
+
+  /** The live processes that it has started: all of them, or those that it no longer looks after. */
+  offspring(which: "all" | "strays"): ProcessEntry[] {
+    return this.#connection.process.offspring(which);
   }
 
   /** Ends what the agent started and no longer looks after. */

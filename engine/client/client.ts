@@ -4,8 +4,10 @@ import { AGENT_HEADER, CLIENT_HEADER, PairingCode } from "../contract/http.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { Input, OperationName, Output } from "../contract/operations.ts";
 import type { FeedUpdate, Seam } from "../contract/seam.ts";
+import type { WatchTarget } from "../contract/service-operations.ts";
+import type { ScreenUpdate } from "../contract/services.ts";
 import { readEvents } from "./read-events.ts";
-import { jsonOf, requestFor, runPath, send, unreachable, type Endpoint } from "./requests.ts";
+import { jsonOf, requestFor, runPath, screenPath, send, unreachable, type Endpoint } from "./requests.ts";
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 2000;
@@ -65,6 +67,20 @@ export class VibeClient implements Seam {
         for (const id of removed) known.delete(id);
         yield { ...update, removed };
       }
+    }
+  }
+
+  async *watch(target: WatchTarget, signal: AbortSignal): AsyncGenerator<ScreenUpdate> {
+    const path = screenPath(target);
+    let hasBegun = false;
+    try {
+      for await (const { batch } of this.#follow<ScreenUpdate>(() => path, signal)) {
+        hasBegun = true;
+        yield* batch;
+      }
+    } catch (error) {
+      // A shell's stream ends with it, and the next connection finds it gone.
+      if (!hasBegun || VibeError.from(error).code !== "not_found") throw error;
     }
   }
 

@@ -6,6 +6,7 @@ export type { Pairing, PairingCode, ServedProject } from "../contract/http.ts";
 export type { Input, OperationName, Output } from "../contract/operations.ts";
 export type { Approval, Run } from "../contract/run.ts";
 export type { FeedUpdate, Seam } from "../contract/seam.ts";
+export type { DevServer, OpenShell, ScreenUpdate } from "../contract/services.ts";
 export { describeStatus } from "../contract/status.ts";
 export { VibeClient, type ClientOptions, type ConnectionState } from "./client.ts";
 export { pair, type Endpoint } from "./requests.ts";

@@ -3,6 +3,7 @@ import { ErrorBody, parseInput, VibeError } from "../contract/errors.ts";
 import { API_ROOT, Pairing, routeOf } from "../contract/http.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { OperationName } from "../contract/operations.ts";
+import { WatchTarget } from "../contract/service-operations.ts";
 import { RunRef } from "../contract/values.ts";
 
 /** Where a project is served, and the token that opens it. */
@@ -40,6 +41,11 @@ export function jsonOf(response: Response): Promise<unknown> {
 /** Checked here because a URL would resolve a name such as `..` before the server could refuse it. */
 export function runPath(run: unknown): string {
   return `/runs/${parseInput(z.object({ run: RunRef }), { run }).run}`;
+}
+
+export function screenPath(given: WatchTarget): string {
+  const target = parseInput(WatchTarget, given);
+  return "run" in target ? `${runPath(target.run)}/dev-screen` : `/shells/${target.shell}/screen`;
 }
 
 export function requestFor(name: OperationName, input: object): { path: string; method: string; body?: string } {

@@ -3,6 +3,7 @@ import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
 import { isPlainCommand } from "./command-prefix.ts";
 import { allows } from "./decide.ts";
+import { despiteChecksForm } from "./forms.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
@@ -66,6 +67,9 @@ const CONDITIONS = {
   cancel: isActive,
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
   pull_request: (run) => allows(run, "pr"),
+  check: (run) => run.settings.checks.length > 0 && allows(run, "check"),
+  edit_checks: (run) => run.status !== "draft" && !isQuestion(run) && allows(run, "set"),
+  despite_checks: (run) => allows(run, "waive"),
   rewind: (run) => allows(run, "rewind"),
   budget: (run) => allows(run, "budget"),
   controls: (run) => run.status !== "draft" && allows(run, "set"),
@@ -100,7 +104,8 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   rejected: ["follow_up", "resume", "discard"],
   stopped: ["follow_up", "resume", "discard"],
   rewound: ["follow_up", "resume", "discard"],
-  checks_failed: ["resume", "follow_up", "discard"],
+  checks_failed: ["resume", "follow_up", "edit_checks", "despite_checks", "discard"],
+  setup_failed: ["resume", "edit_checks", "discard"],
   files_keep_changing: ["resume", "follow_up", "discard"],
   restored: ["resume", "follow_up", "discard"],
   review_failed: ["resume", "follow_up", "discard"],
@@ -183,6 +188,15 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     reason_code === "pull_request_failed"
       ? { label: "Retry the pull request", meaning: "try again" }
       : { label: "Open pull request", meaning: "open a pull request instead of merging" },
+  check: () => ({ label: "Run the checks again", meaning: "run its checks again, with no turn of the agent" }),
+  edit_checks: ({ reason_code }) => ({
+    label: reason_code === "setup_failed" ? "Change the setup" : "Change the checks",
+    meaning: "change its checks or its setup",
+  }),
+  despite_checks(run) {
+    const { title, detail, action } = despiteChecksForm(run);
+    return asking("all", { label: action, meaning: "merge it though its checks fail" }, title, detail);
+  },
   rewind: () => ({ label: "Rewind", meaning: "take its files back to an earlier turn" }),
   budget: (run) =>
     isOverBudget(run)

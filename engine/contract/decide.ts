@@ -2,7 +2,7 @@
 import { VibeError, type ErrorBody } from "./errors.ts";
 import { PARTS } from "./fold.ts";
 import type { CommandName } from "./parts/part.ts";
-import type { Run } from "./run.ts";
+import { isAtGate, type Run } from "./run.ts";
 import type { Stage } from "./stages/stage.ts";
 import { DETOURS, workflowOf } from "./stages/workflows.ts";
 
@@ -17,6 +17,16 @@ export function nextStep(run: Run): NextStep | undefined {
   const workflow = workflowOf(run);
   for (const stage of [...workflow.filter((each) => each.isUnfinished(run)), ...workflow]) {
     const step = stage.next(run);
+    if (step) return { stage, step };
+  }
+  return undefined;
+}
+
+/** What the host that brought a run to a gate can find out while it waits, if anything. */
+export function meanwhileStep(run: Run): NextStep | undefined {
+  if (!isAtGate(run)) return undefined;
+  for (const stage of workflowOf(run)) {
+    const step = stage.meanwhile(run);
     if (step) return { stage, step };
   }
   return undefined;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ErrorBody } from "./errors.ts";
 import { PairingCode } from "./http.ts";
+import { WatchTarget } from "./service-operations.ts";
 import { RunId } from "./values.ts";
 
 export const RecentProject = z.object({ root: z.string(), name: z.string(), missing: z.boolean() });
@@ -67,6 +68,7 @@ export type Signal =
 export const StreamRequest = z.discriminatedUnion("stream", [
   z.strictObject({ stream: z.literal("feed") }),
   z.strictObject({ stream: z.literal("run"), run: RunId, after: z.int().min(0) }),
+  z.strictObject({ stream: z.literal("screen"), target: WatchTarget }),
 ]);
 export type StreamRequest = z.infer<typeof StreamRequest>;
 
@@ -87,6 +89,11 @@ export interface Bridge {
   closeStream(stream: number): Promise<Reply>;
   /** Returns the function that stops listening. */
   onSignal(listener: (signal: Signal) => void): () => void;
+}
+
+/** Each run's preview has a session of its own, in memory, so that two runs' servers share no cookie. */
+export function previewPartitionOf(uuid: string): string {
+  return `preview-${uuid}`;
 }
 
 /** The app prints this line once its first window is up, so that whatever started it can tell that from a crash. */

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
 import { commandResult, event, headMoved, whole } from "./events/define.ts";
+import { evidenceEvents } from "./events/evidence.ts";
+import { serviceEvents } from "./events/services.ts";
 import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
 import { AnswerContent, QuestionField } from "./questions.ts";
 import { Remedy } from "./remedies.ts";
+import { Port } from "./services.ts";
 import { Budget, Controls, Settings } from "./settings.ts";
 import {
   ApprovalKind,
@@ -130,6 +133,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     base_commit: Commit,
     branch: z.string(),
     worktree: z.string(),
+    /** Its `VIBE_PORT`. */
+    port: Port.optional(),
   }),
   event("setup_started", "A `setup` command began.", { call: CallId, command: z.string() }),
   event("setup_finished", "A `setup` command ended.", commandResult),
@@ -333,6 +338,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     commit: Commit,
   }),
   event("checks_passed", "Every check passed on this commit.", { commit: Commit }),
+  ...evidenceEvents,
   event("base_merged", "The base had moved, and merged cleanly into the run. An approval carries over.", headMoved),
   event(
     "conflicts_found",
@@ -403,6 +409,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     branch: z.string(),
     commit: Commit,
   }),
+  ...serviceEvents,
   event("pruned", "The run's tool output and any leftover worktree were removed, which freed `bytes`.", {
     bytes: z.int(),
   }),

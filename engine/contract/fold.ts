@@ -5,10 +5,12 @@ import { brought } from "./parts/brought.ts";
 import { checkout } from "./parts/checkout.ts";
 import { conflicts } from "./parts/conflicts.ts";
 import { documents } from "./parts/documents.ts";
+import { evidence } from "./parts/evidence.ts";
 import { gauges } from "./parts/gauges.ts";
 import { lifecycle, taskOf } from "./parts/lifecycle.ts";
 import type { Part, Reducer } from "./parts/part.ts";
 import { queue } from "./parts/queue.ts";
+import { services } from "./parts/services.ts";
 import { session } from "./parts/session.ts";
 import { Run } from "./run.ts";
 import { STAGES } from "./stages/workflows.ts";
@@ -18,7 +20,18 @@ import { SCHEMA } from "./values.ts";
 export const FOLD_VERSION = 12;
 
 /** What a run has beside its stages. */
-export const PARTS: Part[] = [lifecycle, session, queue, gauges, checkout, brought, conflicts, documents];
+export const PARTS: Part[] = [
+  lifecycle,
+  session,
+  queue,
+  gauges,
+  checkout,
+  brought,
+  conflicts,
+  documents,
+  services,
+  evidence,
+];
 
 /** Every stage hears every event, since a draft can change its workflow, and a later workflow must still be shown. */
 const KEEPERS = [...PARTS, ...STAGES];
@@ -93,6 +106,11 @@ function create(event: RunEvent, at: string): Run {
     documents: { spec: null, plan: null },
     review: null,
     checks: [],
+    tests_fail_without_change: null,
+    evidence: null,
+    port: null,
+    services: [],
+    dev: null,
     changes: { files: 0, additions: 0, deletions: 0 },
     base_commit: null,
     head: null,

@@ -1,12 +1,14 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
 import type { PullRequestOrder } from "./events.ts";
+import { remarkOn } from "./evidence.ts";
 import type { PullRequestPreview } from "./history.ts";
 import { isQuestion, isWorking, type Run } from "./run.ts";
 import type { Controls, Settings } from "./settings.ts";
+import { failingChecks } from "./stages/checks.ts";
 import { gate } from "./stages/gate.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Launch } from "./terminal-operations.ts";
-import { count, firstLine, listNames } from "./wording.ts";
+import { commandInBrief, count, firstLine, listNames } from "./wording.ts";
 
 export interface Form {
   title: string;
@@ -80,6 +82,36 @@ export function controlsForm({ id }: Run): Form {
   const detail =
     "The agent takes its model and options from its next turn, and keeps its conversation. Permissions apply at once.";
   return { title: `Model and permissions of ${id}`, detail, action: "Save" };
+}
+
+export function checksForm({ id }: Run): Form {
+  const detail = "For this run alone. A new setup runs in its worktree, and then every check runs again.";
+  return { title: `Checks and setup of ${id}`, detail, action: "Save" };
+}
+
+/** Of the lines of that form, the lists that differ from the run's. Undefined if neither does. */
+export function changedCommands(settings: Settings, typed: Pick<Settings, "checks" | "setup">): Controls | undefined {
+  const [checks, setup] = (["checks", "setup"] as const).map((key) => {
+    const commands = typed[key].map((line) => line.trim()).filter(Boolean);
+    return commands.join("\0") === settings[key].join("\0") ? undefined : commands;
+  });
+  return (checks ?? setup) && { checks, setup };
+}
+
+/** Its detail can hold the project's text. */
+export function despiteChecksForm(run: Run): Form {
+  const failures = failingChecks(run).map((check) => {
+    const remark = remarkOn(check, run.base);
+    return `${commandInBrief(check.command)} fails${remark && `, and ${remark}`}.`;
+  });
+  const unrun = run.settings.checks.filter((command) => !run.checks.some((check) => check.command === command));
+  const rest =
+    unrun.length > 0 ? [`The checks after it run first, and one that this change breaks stops the merge.`] : [];
+  return {
+    title: `Merge ${run.id} into ${run.base} despite its checks?`,
+    detail: [...failures, ...rest, "Your choice is kept in the run's history."].join(" "),
+    action: "Merge anyway",
+  };
 }
 
 /** The task that carries a run on. With no words, it is to build what an answer said. */

@@ -87,6 +87,10 @@ export const Origin = z.object({
    * are those at work then. Null if git no longer has the checkpoints.
    */
   writer: z.object({ cause: z.string(), agent: z.string(), model: z.string().nullable() }).nullable(),
+  /** The checks that failed, and that a person let the run land despite. */
+  waiver: z
+    .object({ commands: z.array(z.string()), by: z.string(), at: z.string(), comment: z.string().nullable() })
+    .nullable(),
   /** `by` is the interface. Null if the run landed with no gate. */
   approval: z.object({ by: z.string(), at: z.string(), comment: z.string().nullable() }).nullable(),
 });

@@ -34,4 +34,10 @@ export const LIMITS = {
   pairingGuesses: 5,
   commandMs: 60 * 60_000,
   checkoutHookMs: 10 * 60_000,
+  teardownMs: 5 * 60_000,
+  /** Open at once, for each project in a host. */
+  shells: 32,
+  scrollbackLines: 5000,
+  /** At least this much of a dev server's output is kept, and at most twice as much. */
+  devOutputBytes: MIB,
 } as const;

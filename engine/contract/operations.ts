@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { decides, READS, WRITES, type Access } from "./access.ts";
 import { AgentInfo, agentOperations, Diagnosis } from "./agents.ts";
+import { checkOperations } from "./check-operations.ts";
 import { Envelope } from "./events.ts";
 import { fileOperations } from "./file-operations.ts";
 import { historyOperations } from "./history.ts";
@@ -9,6 +10,7 @@ import { LIMITS } from "./limits.ts";
 import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
+import { serviceOperations } from "./service-operations.ts";
 import { Budget, ConfigScope, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
 import { terminalOperations } from "./terminal-operations.ts";
 import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
@@ -36,7 +38,13 @@ export type NewImage = z.infer<typeof NewImage>;
 const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
 
 /** What a task sets for itself. Config and defaults supply the rest. */
-export const Overrides = Settings.omit({ setup: true, copy: true, instructions: true }).partial();
+export const Overrides = Settings.omit({
+  setup: true,
+  copy: true,
+  teardown: true,
+  tests: true,
+  instructions: true,
+}).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
 const NewTask = Overrides.extend({ prompt: Text, images: Images.optional() });
@@ -96,7 +104,7 @@ export type Diff = z.infer<typeof Diff>;
 export const TraceEntry = z.object({
   call: CallId,
   at: z.string(),
-  source: z.enum(["tool", "check", "setup"]),
+  source: z.enum(["tool", "check", "setup", "teardown", "trial"]),
   title: z.string(),
   /** Null until the call ends. */
   is_error: z.boolean().nullable(),
@@ -125,6 +133,8 @@ export const ProjectInfo = z.object({
   agents: z.array(AgentInfo),
   /** What a new task gets unless it says otherwise. `agent` and `base` are missing if there is no default. */
   defaults: Settings.partial({ agent: true, base: true }),
+  /** The command that starts a run's dev server, if the config has one. */
+  dev: z.string().nullable(),
   /** What is wrong with the config or the repository, each with its remedy. */
   problems: z.array(z.string()),
   /** What to know before starting a task. None of it stops one. */
@@ -142,7 +152,9 @@ export const Configuration = z.object({
 });
 export type Configuration = z.infer<typeof Configuration>;
 
-export const Proposal = Settings.pick({ checks: true, setup: true, copy: true });
+export const Proposal = Settings.pick({ checks: true, setup: true, copy: true, tests: true }).extend({
+  dev: z.string().optional(),
+});
 export type Proposal = z.infer<typeof Proposal>;
 
 const nothing = z.strictObject({});
@@ -245,16 +257,26 @@ export const operations = {
     summary:
       "Say yes. `always` also allows this exact command in this project from now on, and in runs that wait on it",
     access: ANSWERS,
-    input: decision.extend({
-      comment: Text.optional(),
-      always: z.boolean().default(false),
-      /** As `always`, for every command that begins with these words and has no chain, redirection or substitution. */
-      prefix: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
-      /** At a spec or plan gate, approves this text in place of the agent's. */
-      text: Text.refine((text) => text.trim() !== "", "The text is empty. Write it, or reject it instead.").optional(),
-      /** For this approval alone. An empty one leaves the message that the gate shows. */
-      commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
-    }),
+    input: decision
+      .partial({ approval: true })
+      .extend({
+        /** In place of `approval`: lands a stopped run whose checks fail, as `waive` and a yes at its gate would. */
+        despite_checks: z.boolean().optional(),
+        /** With `despite_checks`, the run's `head` as the caller saw it. If it has moved, nothing is approved. */
+        commit: Commit.optional(),
+        comment: Text.optional(),
+        always: z.boolean().default(false),
+        /** As `always`, for every command that begins with these words and has no chain, redirection or substitution. */
+        prefix: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+        /** At a spec or plan gate, approves this text in place of the agent's. */
+        text: Text.refine(
+          (text) => text.trim() !== "",
+          "The text is empty. Write it, or reject it instead.",
+        ).optional(),
+        /** For this approval alone. An empty one leaves the message that the gate shows. */
+        commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
+      })
+      .refine(({ approval, despite_checks }) => approval ?? despite_checks, "Name the approval that this answers."),
     output: Run,
   },
   reject: {
@@ -304,8 +326,11 @@ export const operations = {
     output: Run,
   },
   set: {
-    summary: "Change an open run's model, effort, other options or permissions",
-    access: decides("change a run's permissions or options", ({ permissions, options }) => !!(permissions ?? options)),
+    summary: "Change an open run's model, effort, other options, permissions, checks or setup",
+    access: decides(
+      "change a run's permissions, options, checks or setup",
+      ({ permissions, options, checks, setup }) => !!(permissions ?? options ?? checks ?? setup),
+    ),
     input: target.extend(Controls.shape),
     output: Run,
   },
@@ -385,6 +410,8 @@ export const operations = {
     input: target.extend({ file: z.string().max(LIMITS.entryChars) }),
     output: z.object({ base64: z.string() }),
   },
+  ...checkOperations,
+  ...serviceOperations,
   ...fileOperations,
   ...historyOperations,
 
@@ -430,7 +457,7 @@ export const operations = {
     output: Configuration,
   },
   propose: {
-    summary: "Checks, setup and files to copy that suit the project",
+    summary: "Checks, setup, files to copy, tests and a dev server that suit the project",
     access: READS,
     input: nothing,
     output: Proposal,

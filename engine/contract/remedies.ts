@@ -23,6 +23,7 @@ export const RemedyAction = z.enum([
   "add_profile",
   "use_own_login",
   "pair",
+  "init",
 ]);
 export type RemedyAction = z.infer<typeof RemedyAction>;
 
@@ -51,6 +52,7 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   store_key: { label: "Store the key", words: (profile) => ["profiles", "set", profile, "--store-key"] },
   add_profile: { label: "Add a profile", words: () => ["profiles", "add"] },
   use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
+  init: { label: "Have one proposed", words: () => ["init"] },
   pair: { label: "Get a new code", words: () => ["pair"] },
 };
 

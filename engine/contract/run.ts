@@ -3,6 +3,7 @@ import { ErrorCode } from "./errors.ts";
 import { ApprovalDetails } from "./events.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
 import { Remedy } from "./remedies.ts";
+import { DevServer, Port, Service } from "./services.ts";
 import { Settings } from "./settings.ts";
 import {
   CallId,
@@ -47,6 +48,10 @@ export const CheckResult = z.object({
   passed: z.boolean().nullable(),
   exit_code: z.int().nullable(),
   duration_ms: z.number().nullable(),
+  /** How it fares on the base, without the change. Null if that isn't known. */
+  passed_on_base: z.boolean().nullable(),
+  /** Set if it fails, and a person has let the change go on all the same. */
+  waived: z.boolean().optional(),
 });
 export type CheckResult = z.infer<typeof CheckResult>;
 
@@ -135,6 +140,23 @@ export const Run = z.object({
   documents: z.object({ spec: Document.nullable(), plan: Document.nullable() }),
   review: Review.nullable(),
   checks: z.array(CheckResult),
+  /** Whether a check fails on the base once that has the change's tests. Null if that isn't known. */
+  tests_fail_without_change: z.boolean().nullable(),
+  /** As the events `evidence_gathered` and `tests_tried` have it. Null if there is nothing to say of this change. */
+  evidence: z
+    .object({
+      test_files: z.int(),
+      deleted_tests: z.array(z.string()),
+      check_files: z.array(z.string()),
+      tried: z.boolean(),
+      detail: z.string().nullable(),
+    })
+    .nullable(),
+  /** The run's own, on which its dev server listens. */
+  port: Port.nullable(),
+  /** The shells and the dev server that are up now, in any host. */
+  services: z.array(Service),
+  dev: DevServer.nullable(),
   changes: Changes,
   base_commit: Commit.nullable(),
   head: Commit.nullable(),

@@ -2,6 +2,8 @@ import { z } from "zod";
 import type { Envelope } from "./events.ts";
 import type { Input, OperationName, Output } from "./operations.ts";
 import { Run } from "./run.ts";
+import type { WatchTarget } from "./service-operations.ts";
+import type { ScreenUpdate } from "./services.ts";
 
 export const FeedUpdate = z.object({
   /** Every run in the first update; after that, those that changed. */
@@ -25,4 +27,9 @@ export interface Seam {
   subscribe(run: string, after: number, signal: AbortSignal): AsyncIterable<Envelope[]>;
   /** The project's runs, then each one again when it changes. Streamed text alone is not a change. */
   feed(signal: AbortSignal): AsyncIterable<FeedUpdate>;
+  /**
+   * What a shell's terminal shows now, then its output until it ends. For a run, the same of each of its dev servers in
+   * turn. A reader that falls behind skips ahead.
+   */
+  watch(target: WatchTarget, signal: AbortSignal): AsyncIterable<ScreenUpdate>;
 }

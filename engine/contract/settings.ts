@@ -17,6 +17,7 @@ export type Permissions = z.infer<typeof Permissions>;
 
 const Name = z.string().trim().min(1).max(255);
 const Entries = z.array(z.string().trim().min(1).max(LIMITS.entryChars)).max(LIMITS.listEntries);
+const OneOrMore = z.preprocess((value) => (typeof value === "string" ? [value] : value), Entries);
 
 /** Limits over all of a run's resumes. `cost` is in the currency that the agent reports. */
 export const Budget = z.strictObject({
@@ -50,6 +51,10 @@ export const Settings = z.object({
   checks: Entries,
   setup: Entries,
   copy: Entries,
+  /** Commands that run before the worktree is removed. */
+  teardown: Entries.optional(),
+  /** Globs for the project's test files. */
+  tests: Entries.optional(),
   /** Runs `setup` and `checks`. In config it is bash by default. A run that has none uses `/bin/sh`, or `cmd.exe`. */
   shell: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   /** The folder that the task was given in, from the top of the project. The agent is told. */
@@ -81,7 +86,13 @@ export const ProjectConfig = Settings.omit({
   with_changes: true,
   folder: true,
 })
-  .extend({ workflow: TaskWorkflow })
+  .extend({
+    workflow: TaskWorkflow,
+    teardown: OneOrMore,
+    tests: OneOrMore,
+    /** It guards nothing, so it is read at each start of a dev server and not recorded with a run. */
+    dev: z.string().trim().min(1).max(LIMITS.entryChars),
+  })
   .partial()
   .strict();
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
@@ -97,12 +108,14 @@ export const UserConfig = ProjectConfig.extend({
 });
 export type UserConfig = z.infer<typeof UserConfig>;
 
-/** What a person can change of an open run. Null takes a choice back, and `options` replaces them all. */
+/** What a person can change of an open run. Null takes a choice back, and a list or `options` replaces them all. */
 export const Controls = z.object({
   model: Name.nullable().optional(),
   effort: Name.nullable().optional(),
   options: Settings.shape.options,
   permissions: Permissions.optional(),
+  checks: Entries.optional(),
+  setup: Entries.optional(),
 });
 export type Controls = z.infer<typeof Controls>;
 

@@ -11,6 +11,7 @@ export interface Caller {
   catalog: AgentCatalog;
   /** The interface that calls. */
   by: string;
+  isAgent: boolean;
 }
 
 export type Handlers = {

@@ -28,6 +28,7 @@ import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
+import { serviceHandlers } from "./service-handlers.ts";
 import { sessionsOf } from "./sessions.ts";
 
 /** One for each row of the operations table. Inputs arrive checked. */
@@ -41,7 +42,10 @@ export const handlers: Handlers = {
   start: toOwner("start"),
   resume: toOwner("resume"),
   cancel: toOwner("cancel"),
-  async approve(caller, input) {
+  async approve(caller, { despite_checks, commit, ...input }) {
+    const { run: ref, approval, comment, commit_message } = input;
+    const waiver = { run: ref, commit, comment, commit_message, approved: true };
+    if (despite_checks && approval === undefined) return toOwner("waive")(caller, waiver);
     const run = await toOwner("approve")(caller, input);
     if (input.always || input.prefix) await allowWaiting(caller.runs, caller.by);
     return run;
@@ -54,6 +58,8 @@ export const handlers: Handlers = {
   hurryMessage: toOwner("hurryMessage"),
   stop: toOwner("stop"),
   set: toOwner("set"),
+  check: toOwner("check"),
+  waive: toOwner("waive"),
   budget: toOwner("budget"),
   discard: toOwner("discard"),
   launch: ({ runs, by }, input) => launch(runs, by, input),
@@ -115,6 +121,7 @@ export const handlers: Handlers = {
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),
+  ...serviceHandlers,
   ...fileHandlers,
   ...integrationHandlers,
 

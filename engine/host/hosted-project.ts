@@ -4,13 +4,17 @@ import { parseInput, VibeError } from "../contract/errors.ts";
 import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
+import type { OpenShell } from "../contract/services.ts";
 import { feed } from "../runs/feed.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { subscribe } from "../runs/subscription.ts";
 import { locateTrace } from "../store/traces.ts";
+import type { Exit } from "../system/supervisor.ts";
 import type { Project } from "../tasks/project.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
+import type { Caller } from "./caller.ts";
 import { handlers } from "./handlers.ts";
+import { siteOf, watch } from "./service-handlers.ts";
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class HostedProject {
@@ -33,7 +37,7 @@ export class HostedProject {
    */
   seam(by: string, isAgent = false): Seam {
     const runs = this.#runs;
-    const caller = { runs, project: runs.project, catalog: this.#catalog, by };
+    const caller = this.#caller(by, isAgent);
     const untilClosed = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, this.#closing]);
     return {
       async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
@@ -47,7 +51,20 @@ export class HostedProject {
       },
       subscribe: (run, after, signal) => subscribe(runs, run, after, untilClosed(signal)),
       feed: (signal) => feed(runs, untilClosed(signal)),
+      watch: (target, signal) => watch(caller, target, untilClosed(signal)),
     };
+  }
+
+  /** As the operation `shell`, but in this process's own terminal, and to the shell's end. */
+  async shellHere(run: string, isAgent: boolean, onReady: (shell: OpenShell, cwd: string) => void): Promise<Exit> {
+    if (isAgent) refuseAgent(operations.shell.access, {});
+    const site = await siteOf(this.#caller("cli", isAgent), parseInput(operations.path.input, { run }).run);
+    return this.#runs.services.shells.here(site, onReady);
+  }
+
+  /** Whether this host has a shell or a dev server, which would then end with it. */
+  hosts(service: string): boolean {
+    return this.#runs.services.has(service);
   }
 
   /** Where a call's complete output is, for a transport that sends files as they are. */
@@ -83,5 +100,9 @@ export class HostedProject {
   /** For the host. Everything else closes the host. */
   close(): Promise<void> {
     return this.#runs.close();
+  }
+
+  #caller(by: string, isAgent: boolean): Caller {
+    return { runs: this.#runs, project: this.#runs.project, catalog: this.#catalog, by, isAgent };
   }
 }

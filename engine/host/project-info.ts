@@ -9,7 +9,7 @@ import { alwaysAllowed } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
 import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
 import type { Project } from "../tasks/project.ts";
-import { BUILT_IN_DEFAULTS, defaultsOf } from "../tasks/settings.ts";
+import { BUILT_IN_DEFAULTS, defaultsOf, devCommandOf } from "../tasks/settings.ts";
 import { shellFor } from "../tasks/shell.ts";
 import { startNotices } from "../tasks/start-notices.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
@@ -48,6 +48,7 @@ export async function describeProject(project: Project, catalog: AgentCatalog): 
     remote_branches,
     agents,
     defaults,
+    dev: (await noting(() => devCommandOf(project))) ?? null,
     problems: [...problems, ...(config?.warnings ?? [])],
     notices: notices ?? [],
   };

@@ -10,13 +10,14 @@ export interface Checkpoint {
   writer: NonNullable<Origin["writer"]>;
 }
 
-type Story = Pick<Origin, "prompts" | "rewound" | "approval"> & { checkpoints: Checkpoint[] };
+type Story = Pick<Origin, "prompts" | "rewound" | "approval" | "waiver"> & { checkpoints: Checkpoint[] };
 
 /** What a run was asked, who made each of its checkpoints, and who approved it. */
 export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
   const told = new Requests();
   const checkpoints: Checkpoint[] = [];
   let approval: Origin["approval"] = null;
+  let waiver: Origin["waiver"] = null;
   let builder: Omit<Checkpoint["writer"], "cause"> = { agent: run.agent, model: null };
   let isBuilding = false;
   /** By turn, the messages whose work the files held at its end. */
@@ -30,6 +31,10 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
         approval = { by: event.by, at, comment: event.comment };
       } else if (event.type === "pull_request_requested") {
         approval = { by: event.by, at, comment: null };
+      } else if (event.type === "checks_waived") {
+        const { commands, by, comment } = event;
+        waiver = { commands, by, at, comment };
+        if (event.approved) approval = { by, at, comment };
       } else if (event.type === "agent_started" && !event.reviewer) {
         builder = { agent: event.agent, model: event.model ?? null };
       } else if (event.type === "committed") {
@@ -49,12 +54,14 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
   }
   const later = told.all.filter(({ kind }) => kind === "follow_up" || kind === "rejection");
   const requests = [{ id: "", text: run.prompt, text_file: run.prompt_file }, ...later];
+  const waived = run.checks.flatMap((check) => (check.waived ? check.command : []));
   const built = new Set([...heldAfter.values()].flat());
   const rewound = requests.flatMap(({ id }, index) => (built.has(id) && !held.includes(id) ? index : []));
   return {
     prompts: requests.map(({ text, text_file }) => wholeText(folder, text, text_file)),
     rewound,
     approval,
+    waiver: waiver && waived.length > 0 ? { ...waiver, commands: waived } : null,
     checkpoints,
   };
 }

@@ -17,7 +17,16 @@ import { storyOf, type Checkpoint } from "./story.ts";
 
 /** `git merge --squash` indents the messages that it gathers. */
 const TRAILER = /^\s*Vibe-(Run|Undo): ([0-9a-f-]{36})\s*$/gm;
-const NO_RUN = { uuid: null, undo: false, run: null, prompts: [], rewound: [], writer: null, approval: null };
+const NO_RUN = {
+  uuid: null,
+  undo: false,
+  run: null,
+  prompts: [],
+  rewound: [],
+  writer: null,
+  approval: null,
+  waiver: null,
+};
 
 /** Follows a line to its commit by git's blame, and from the commit's trailer to the run. */
 export async function originOf(runs: RunManager, { path: given, line }: Parsed<"why">): Promise<Origin> {

@@ -37,10 +37,10 @@ export async function drive(crew: Crew, slots: Slots, workspace: Workspace, stop
   const signal = AbortSignal.any([stop, budget.signal]);
   let queuedAtStop = Infinity;
   try {
-    const processes = new Processes(workspace, await crew.join(signal), signal);
+    crew.join(signal);
     const driver = new Driver(slots, crew, {
       workspace,
-      processes,
+      processes: new Processes(workspace, signal),
       session: crew.session,
       baseClaim: new BaseClaim(journal),
       signal,

@@ -2,6 +2,7 @@ import type { FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { detourOf } from "../contract/decide.ts";
 import { messageOf } from "../contract/errors.ts";
+import { openTrialOf } from "../contract/parts/evidence.ts";
 import { hasIdleAgent } from "../contract/parts/session.ts";
 import { compareRuns, isWorking, type Run } from "../contract/run.ts";
 import type { FeedUpdate } from "../contract/seam.ts";
@@ -10,6 +11,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { stampOf } from "../system/files.ts";
 import { ownTurn, Wakeup, watchPath } from "../system/wakeup.ts";
 import { asOnBase, hasLanded, stampOfBranches } from "../workflows/common/reverts.ts";
+import { lostServices } from "../workspace/services/marks.ts";
 import type { RunManager } from "./run-manager.ts";
 import { PROBE_MS } from "./subscription.ts";
 
@@ -24,6 +26,8 @@ interface Seen {
   state?: string;
   /** Whether a process has the run, and could die without a word. */
   isLive?: boolean;
+  /** A run that has services, whose hosts could die too. */
+  serving?: Run;
   warning?: string;
   /** A run that has landed, as its log has it. A move of its base can change its outcome. */
   landed?: Run;
@@ -109,7 +113,8 @@ class Survey {
     const { store } = this.#runs.project;
     this.#sweepAt = Date.now() + PROBE_MS / 2;
     for (const seen of this.#seen.values()) {
-      if (seen.isLive && !holderOf(seen.folder.claims)) due.add(seen.folder);
+      const isOrphaned = seen.isLive && !holderOf(seen.folder.claims);
+      if (isOrphaned || (seen.serving && lostServices(seen.folder, seen.serving).length > 0)) due.add(seen.folder);
     }
     const storeStamp = stampOf(store.tasks) + stampOf(store.changes);
     if (storeStamp === this.#storeStamp) return [];
@@ -133,8 +138,10 @@ class Survey {
     this.#seen.set(folder.id, seen);
     try {
       const run = await this.#runs.read(folder);
-      seen.state = run && `${run.uuid} ${run.seq} ${run.status}`;
-      seen.isLive = run && (isWorking(run) || hasIdleAgent(run) || detourOf(run) !== undefined);
+      seen.state = run && `${run.uuid} ${run.seq} ${run.status} ${run.services.length}`;
+      seen.isLive =
+        run && (isWorking(run) || hasIdleAgent(run) || openTrialOf(run) !== null || detourOf(run) !== undefined);
+      seen.serving = run?.services.length ? run : undefined;
       seen.landed = run && hasLanded(run) ? run : undefined;
       return seen.state === before ? undefined : run;
     } catch (error) {

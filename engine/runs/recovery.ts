@@ -2,6 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { detourOf, unfinishedStage } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
+import { openTrialOf } from "../contract/parts/evidence.ts";
 import { hasIdleAgent, session } from "../contract/parts/session.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
@@ -11,6 +12,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
 import { workFor } from "../workflows/all.ts";
 import { MOVE_WAIT_MS } from "../workflows/common/base-claim.ts";
+import { abandonTrial } from "../workflows/common/trial.ts";
 import { GIT_WAIT_MS, stopOrphans } from "../workspace/mend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { refuseForeignRun } from "./foreign.ts";
@@ -36,7 +38,10 @@ export async function claimRecovery(folder: RunFolder): Promise<Claim> {
 export function needsRecovery(run: Run, dataDir: string): boolean {
   const stage = run.status === "done" ? unfinishedStage(run) : detourOf(run);
   return (
-    isWorking(run) || hasIdleAgent(run) || (stage !== undefined && !workFor(stage).recovery?.isAlive?.(run, dataDir))
+    isWorking(run) ||
+    hasIdleAgent(run) ||
+    openTrialOf(run) !== null ||
+    (stage !== undefined && !workFor(stage).recovery?.isAlive?.(run, dataDir))
   );
 }
 
@@ -46,12 +51,13 @@ export function needsRecovery(run: Run, dataDir: string): boolean {
  * @param reason Why the owner stopped, if it could say.
  */
 export async function recover(workspace: Workspace, reason = HOST_DIED): Promise<void> {
-  const { journal, worktree } = workspace;
+  const { journal, git, worktree } = workspace;
   await stopOrphans(journal.run);
   worktree.removeStaleLocks();
   const stage = unfinishedStage(journal.run);
+  if ((stage ?? openTrialOf(journal.run)) && journal.run.status === "running") journal.append({ type: "recovering" });
+  if (openTrialOf(journal.run)) await refuseForeignRun(git, journal.folder).then(() => abandonTrial(workspace));
   if (stage) {
-    if (journal.run.status === "running") journal.append({ type: "recovering" });
     await seeThrough(workspace).catch((error: unknown) => {
       if (!workFor(stage).recovery?.canWait) throw error;
     });

@@ -1,9 +1,11 @@
 import { knownKeys } from "../agents/profiles/keys.ts";
 import { detourOf } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
+import { fold } from "../contract/fold.ts";
 import { whyOnlyShown } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
 import { isWorking, type Run } from "../contract/run.ts";
+import { SCHEMA } from "../contract/values.ts";
 import { failureIn, holderOf, tryClaim, type Claim } from "../store/claim.ts";
 import type { Letter } from "../store/inbox.ts";
 import { Journal } from "../store/journal.ts";
@@ -14,11 +16,14 @@ import type { ProcessIdentity } from "../system/identity.ts";
 import { createTask } from "../tasks/create.ts";
 import type { Project } from "../tasks/project.ts";
 import { stopOrphans } from "../workspace/mend.ts";
+import { endLost, lostServices } from "../workspace/services/marks.ts";
+import { logLostServices } from "../workspace/services/stop.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { deliver } from "./delivery.ts";
 import { refuseForeignRun } from "./foreign.ts";
 import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
 import { RunOwner, type Room } from "./run-owner.ts";
+import { Services } from "./services/services.ts";
 
 const NOT_SAVED = "The run stopped because its log could not be written.";
 const HOST_GONE = "The process that was driving this run has ended.";
@@ -27,6 +32,7 @@ const HOST_GONE = "The process that was driving this run has ended.";
 export class RunManager {
   readonly project: Project;
   readonly room: Room;
+  readonly services: Services;
   readonly #closing: AbortSignal;
   readonly #owners = new Map<string, RunOwner>();
   readonly #recoveries = new Map<string, Promise<void>>();
@@ -38,6 +44,7 @@ export class RunManager {
   constructor(project: Project, room: Room, closing: AbortSignal) {
     this.room = room;
     this.project = project;
+    this.services = new Services(this);
     this.#closing = closing;
   }
 
@@ -51,8 +58,24 @@ export class RunManager {
     return this.#owners.get(id);
   }
 
-  /** The run as it is now, recovered first if its owner has died. Undefined while it is still being created. */
+  /** The run as it is now, recovered first if a host of its has died. Undefined while it is still being created. */
   async read(folder: RunFolder): Promise<Run | undefined> {
+    const run = await this.#readRecovered(folder);
+    const lost = run ? lostServices(folder, run) : [];
+    if (!run || lost.length === 0) return run;
+    const endings = await endLost(folder, run, lost);
+    this.#owners.get(folder.id)?.wake();
+    if (!holderOf(folder.claims)) await this.#recoverOnce(folder).catch(() => {});
+    // A live owner logs these in a moment. The status must be true until then, and where nobody can.
+    const latest = (await loadRun(folder)) ?? run;
+    const { seq, updated_at: at } = latest;
+    return fold(
+      endings.map((event) => ({ schema: SCHEMA, seq, at, event: { ...event, run: run.id } })),
+      latest,
+    );
+  }
+
+  async #readRecovered(folder: RunFolder): Promise<Run | undefined> {
     const run = await this.#load(folder);
     if (!run || !needsRecovery(run, this.project.dataDir)) return run;
     if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
@@ -120,7 +143,7 @@ export class RunManager {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#claiming);
+    await Promise.allSettled([...this.#claiming, this.services.close()]);
     await Promise.all([...this.#owners.values()].map((owner) => owner.close()));
   }
 
@@ -172,6 +195,7 @@ export class RunManager {
       refuseLaterRun(journal.run);
       const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
       if (needsRecovery(journal.run, this.project.dataDir)) await recover(openWorkspace(this.project, journal), reason);
+      await logLostServices(journal);
       return { claim, journal };
     } catch (error) {
       await journal?.close();
@@ -182,7 +206,7 @@ export class RunManager {
 
   #own(journal: Journal, claim: Claim): RunOwner {
     const { id } = journal.folder;
-    const owner = new RunOwner(this.project, this.room, journal, claim);
+    const owner = new RunOwner(this.project, this.room, this.services, journal, claim);
     this.#owners.set(id, owner);
     void owner.released.then(() => {
       if (this.#owners.get(id) === owner) this.#owners.delete(id);

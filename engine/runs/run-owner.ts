@@ -13,12 +13,15 @@ import { Inbox, type Letter } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Project } from "../tasks/project.ts";
 import { ALL_WORK } from "../workflows/all.ts";
+import { logLostServices } from "../workspace/services/stop.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { applyCommand } from "./commands/apply.ts";
 import { Crew } from "./crew.ts";
 import { drive } from "./driver.ts";
 import type { IdleAgents } from "./idle-agents.ts";
+import { Meanwhile } from "./meanwhile.ts";
 import { seeThrough } from "./recovery.ts";
+import type { Services } from "./services/services.ts";
 import type { Slots } from "./slots.ts";
 
 const INBOX_POLL_MS = 500;
@@ -45,6 +48,8 @@ export class RunOwner {
   readonly #idleAgents: IdleAgents;
   readonly #workspace: Workspace;
   readonly #crew: Crew;
+  readonly #meanwhile: Meanwhile;
+  readonly #services: Services;
   readonly #claim: Claim;
   readonly #inbox: Inbox;
   readonly #watcher: FSWatcher | undefined;
@@ -61,12 +66,16 @@ export class RunOwner {
   #onReleased = (): void => {};
   #failure: VibeError | undefined;
 
-  constructor(project: Project, { slots, idleAgents }: Room, journal: Journal, claim: Claim) {
+  constructor(project: Project, { slots, idleAgents }: Room, services: Services, journal: Journal, claim: Claim) {
     this.#project = project;
     this.#slots = slots;
     this.#workspace = openWorkspace(project, journal);
     this.#idleAgents = idleAgents;
     this.#crew = new Crew(project, this.#workspace, idleAgents);
+    this.#meanwhile = new Meanwhile(this.#workspace, this.#crew, (failure) =>
+      failure ? this.#fail(VibeError.from(failure)) : this.wake(),
+    );
+    this.#services = services;
     this.#claim = claim;
     this.#inbox = new Inbox(journal.folder.inbox);
     this.#watcher = this.#inbox.watch(() => this.wake());
@@ -110,6 +119,7 @@ export class RunOwner {
     this.#driver?.controller.abort();
     await this.#act(async () => {
       await this.#stopDriver();
+      await logLostServices(this.#workspace.journal).catch(() => {});
       if (isWorking(this.run)) this.#workspace.journal.append({ type: "interrupted", reason: HOST_CLOSED });
       await this.#release();
     });
@@ -123,6 +133,7 @@ export class RunOwner {
     if (this.#isReleased) return;
     const { run } = this;
     if (this.#failure) return this.#release();
+    if (this.#hasDriven && !this.#driver) this.#meanwhile.follow();
     const isResting = hasIdleAgent(run) && !isWorking(run);
     if (isResting && !this.#driver) this.#idleAgents.add(this.#dismissAgent);
     else this.#idleAgents.remove(this.#dismissAgent);
@@ -142,6 +153,7 @@ export class RunOwner {
   }
 
   async #readInbox(): Promise<void> {
+    await logLostServices(this.#workspace.journal);
     for (const request of this.#inbox.pending()) {
       const letter = this.#inbox.take(request);
       const isApplied = lifecycle.stateOf(this.run).requests.includes(request);
@@ -163,11 +175,12 @@ export class RunOwner {
       await this.#stopDriver(but);
       for (const work of ALL_WORK) await work.stop?.(workspace);
     };
-    const context = { project: this.#project, workspace, by: letter.by, log, stop };
+    const context = { project: this.#project, services: this.#services, workspace, by: letter.by, log, stop };
     await applyCommand({ ...context, seeThrough: () => seeThrough(workspace) }, letter);
   }
 
   async #stopDriver(but?: "agent"): Promise<void> {
+    this.#meanwhile.giveUp();
     this.#driver?.controller.abort(but && new TurnStopped());
     await this.#driver?.done;
     if (!but) await this.#crew.stop();
@@ -187,6 +200,7 @@ export class RunOwner {
     this.#idleAgents.remove(this.#dismissAgent);
     // Whatever fails here is left to the next reader's recovery.
     await this.#stopDriver().catch(() => {});
+    await this.#meanwhile.stop();
     if (this.run.status === "done" && !this.#failure && this.#hasDriven)
       await seeThrough(this.#workspace).catch(() => {});
     await this.#workspace.journal.close().catch(() => {});

@@ -75,6 +75,13 @@ export function createApp({ credentials, projects, programs, ready, pairingCode 
   app.post(`${PROJECT}/pairing-codes`, (context) =>
     context.json(pairingCode(projectOf(context).root, originOf(context)), 201),
   );
+  // Unlike the streams above, these take the token alone: the cookie must never show a shell.
+  app.get(`${PROJECT}/shells/:shell/screen`, (context) =>
+    eventStream((signal) => seamOf(context).watch({ shell: context.req.param("shell") }, signal), sseEvent),
+  );
+  app.get(`${PROJECT}/runs/:run/dev-screen`, (context) =>
+    eventStream((signal) => seamOf(context).watch({ run: context.req.param("run") }, signal), sseEvent),
+  );
   app.get(`${PROJECT}/runs/:run/tool-output/:call`, (context) => {
     const { run, call } = context.req.param();
     return textFile(projectOf(context).outputFile({ run, call }), context.req.header("Range"));
@@ -90,7 +97,7 @@ export function createApp({ credentials, projects, programs, ready, pairingCode 
     });
   }
 
-  app.get("*", (context) => pageFile(programs, context.req.url, "'self'").catch(() => context.notFound()));
+  app.get("*", (context) => pageFile(programs, context.req.url, "browser").catch(() => context.notFound()));
   app.notFound((context) => {
     const message = `There is no such route for ${context.req.method}. GET ${API_ROOT}/openapi.json lists them.`;
     return respondWithError(new VibeError("not_found", message), context);

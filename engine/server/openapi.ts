@@ -14,6 +14,7 @@ import {
 import { operations, type OperationName } from "../contract/operations.ts";
 import { Approval, Run } from "../contract/run.ts";
 import { FeedUpdate } from "../contract/seam.ts";
+import { ScreenUpdate } from "../contract/services.ts";
 import { capitalized } from "../contract/wording.ts";
 
 type Json = Record<string, unknown>;
@@ -23,7 +24,17 @@ const Failure = z.object({ error: ErrorBody });
 
 /** Describes every route under the API's root, from the schemas that check them. */
 export function openApiDocument(origin: string): Json {
-  const schemas = new Schemas({ Run, Approval, Envelope, FeedUpdate, ServedProject, PairingCode, Pairing, Failure });
+  const schemas = new Schemas({
+    Run,
+    Approval,
+    Envelope,
+    FeedUpdate,
+    ScreenUpdate,
+    ServedProject,
+    PairingCode,
+    Pairing,
+    Failure,
+  });
   const paths: Record<string, Json> = {};
   const failure = { description: "An error", content: jsonContent(schemas.refer(Failure)) };
   const add = (method: string, path: string, { parameters = [], responses, ...rest }: Description): void => {
@@ -118,6 +129,16 @@ function transportRoutes(schemas: Schemas): [method: string, path: string, Descr
         { name: "Last-Event-ID", in: "header", schema: seq },
       ],
       responses: { 200: events(Envelope) },
+    },
+    [`GET ${PROJECT}/shells/{shell}/screen`]: {
+      operationId: "watchShell",
+      summary: "What a shell's terminal shows, then its output until it ends",
+      responses: { 200: events(ScreenUpdate) },
+    },
+    [`GET ${PROJECT}/runs/{run}/dev-screen`]: {
+      operationId: "watchDev",
+      summary: "The end of a dev server's output, then the rest as it comes, and that of each later one",
+      responses: { 200: events(ScreenUpdate) },
     },
     [`GET ${PROJECT}/runs/{run}/tool-output/{call}`]: {
       operationId: "toolOutput",

@@ -1,11 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
+import { previewHostFor } from "../contract/services.ts";
 
 /** The page can load its own files, and images that it holds in memory. */
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  // The terminal styles itself. A style can still fetch nothing.
+  "style-src 'self' 'unsafe-inline'",
   "font-src 'self' data:",
   "img-src 'self' data: blob:",
   "base-uri 'none'",
@@ -24,16 +26,17 @@ const CONTENT_TYPES: Record<string, string> = {
 
 /**
  * A file of the built renderer, for a window or a browser. Rejects if there is none.
- *
- * @param connectTo The CSP source that the page may send requests to.
  */
-export async function pageFile(programs: string, url: string, connectTo: "'none'" | "'self'"): Promise<Response> {
+export async function pageFile(programs: string, url: string, viewer: "window" | "browser"): Promise<Response> {
   // Parsing resolves every `..`, and the path is never decoded, so it can't leave the renderer's folder.
-  const path = new URL(url).pathname.replace(/^\/$/, "/index.html");
+  const { pathname, hostname } = new URL(url);
+  // A preview that could be led to the page's own host name would be sent its cookie.
+  const sources = viewer === "browser" ? ["connect-src 'self'", `frame-src http://${previewHostFor(hostname)}:*`] : [];
+  const path = pathname.replace(/^\/$/, "/index.html");
   const body = await readFile(join(programs, "renderer", path));
   const headers = {
     "Content-Type": CONTENT_TYPES[extname(path)] ?? "application/octet-stream",
-    "Content-Security-Policy": [...CONTENT_SECURITY_POLICY, `connect-src ${connectTo}`].join("; "),
+    "Content-Security-Policy": [...CONTENT_SECURITY_POLICY, ...sources].join("; "),
     "X-Content-Type-Options": "nosniff",
   };
   return new Response(body, { headers });

@@ -89,7 +89,7 @@ export class Conversation {
   /** For a wait between turns: ends what the agent has left running by itself. */
   async rest(): Promise<void> {
     this.#isAtWork = false;
-    await this.#live?.agent.stopStrays();
+    await this.#live?.stop("strays");
   }
 
   /** Stops the agent and everything that it started. */
@@ -97,7 +97,7 @@ export class Conversation {
     const live = this.#live;
     this.#live = this.#liveChoice = undefined;
     this.#isAtWork = false;
-    await live?.agent.shutdown();
+    await live?.stop("all");
     live?.recorder.endTurn();
   }
 

@@ -6,6 +6,7 @@ import type { AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
 import { phaseIs } from "../contract/phases.ts";
 import { askQuestion } from "./ask-person.ts";
+import { LeftRunning } from "./left-running.ts";
 import { decidePermission, isForbidden } from "./permission.ts";
 import { Recorder } from "./recorder.ts";
 import { SilenceWatch } from "./silence.ts";
@@ -28,6 +29,7 @@ export class LiveAgent {
   /** Whether it has wanted to edit in its latest turn, in a phase that only reads. */
   wasForbidden = false;
   readonly #surroundings: Surroundings;
+  readonly #leftRunning = new LeftRunning();
 
   constructor(surroundings: Surroundings, entry: AgentEntry, plan: AcpPlan) {
     const { project, journal, cwd } = surroundings;
@@ -40,11 +42,14 @@ export class LiveAgent {
     this.agent = new Agent({
       entry,
       uuid: journal.run.uuid,
-      mcpServers: [hostedServer(project)],
+      mcpServers: [hostedServer(project, journal.run.id)],
       plan,
       signal: surroundings.signal,
       callbacks: {
-        onUpdate: (update) => this.#store(() => recorder.record(update)),
+        onUpdate: (update) => {
+          this.#leftRunning.hear(update);
+          this.#store(() => recorder.record(update));
+        },
         onNotice: (message) => this.#store(() => recorder.notice(message)),
         onOptions: () => this.#store(() => recorder.options(this.agent.options.offered)),
         onCommands: (commands) => this.remembered.noteCommands(project.root, commands),
@@ -71,6 +76,17 @@ export class LiveAgent {
   holdMode(): Promise<void> {
     const { settings, phase } = this.#surroundings.journal.run;
     return this.agent.holdMode(modeFor(this.entry, settings.permissions, !phaseIs("readOnly", phase)));
+  }
+
+  /** Ends what its commands have left running by themselves, or else the agent with all of that, and says what went. */
+  async stop(which: "strays" | "all"): Promise<void> {
+    const { journal, project } = this.#surroundings;
+    const { agent } = this;
+    // A command that is cut short in its turn was not left.
+    const processes = this.#leftRunning.hasRunCommands && !agent.isInTurn ? agent.offspring(which) : [];
+    const commands = this.#leftRunning.namesAmong(processes, (line) => line.endsWith(` mcp -C ${project.root}`));
+    await (which === "all" ? agent.shutdown() : agent.stopStrays());
+    if (commands.length > 0) journal.append({ type: "processes_stopped", commands });
   }
 
   /** Some agents end their turn at the first refusal, with nothing more to say. */

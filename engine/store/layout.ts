@@ -18,6 +18,10 @@ export class RunFolder {
   readonly claims: string;
   /** Claimed around a recovery, so that readers can tell its holder from an owner that is at work. */
   readonly recovery: string;
+  /** Holds a folder of claims for each shell and dev server, whose host need not be the owner. */
+  readonly services: string;
+  /** Claimed while the run has a scratch copy of its base. */
+  readonly scratch: string;
   readonly inbox: string;
   readonly attachments: string;
   readonly traces: string;
@@ -31,6 +35,8 @@ export class RunFolder {
     this.snapshot = within(this.path, "run.json");
     this.claims = within(this.path, "claims");
     this.recovery = within(this.claims, "recovery");
+    this.services = within(this.claims, "services");
+    this.scratch = within(this.claims, "scratch");
     this.inbox = within(this.path, "inbox");
     this.attachments = within(this.path, "attachments");
     this.traces = within(store.traces, taskFolder, id);
@@ -56,6 +62,8 @@ export class RunFolder {
       this.snapshot,
       this.claims,
       this.recovery,
+      this.services,
+      this.scratch,
       this.inbox,
       this.attachments,
       join(this.traces, ".."),

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { uptime } from "node:os";
 import { systemCode } from "../contract/errors.ts";
 
 export interface ProcessEntry {
@@ -12,11 +13,25 @@ export interface ProcessEntry {
 
 /** A flag in `/proc/PID/stat`. A small machine has more of these than of processes. */
 const KERNEL_THREAD = 0x200000;
+/** Fixed for what `/proc` shows, whatever the kernel's own rate. */
+const MS_PER_TICK = 10;
 
 /** A process's command line and environment, as words. Empty if it is gone or is another user's. */
 export function wordsOf(pid: number): string[] {
   if (process.platform === "linux") return (readProc(pid, "cmdline") + readProc(pid, "environ")).split("\0");
   return ps(["-Eww", "-o", "command=", "-p", String(pid)]).split(/\s/);
+}
+
+/** As `ps` shows it. Empty if the process is gone. */
+export function commandLineOf(pid: number): string {
+  if (process.platform === "linux") return readProc(pid, "cmdline").replaceAll("\0", " ").trim();
+  return ps(["-ww", "-o", "command=", "-p", String(pid)]).trim();
+}
+
+/** When a process started, as `Date.now` counts. Linux tells it to 10 ms, and macOS to a second. */
+export function startedAt({ started }: ProcessEntry): number {
+  if (process.platform === "linux") return Date.now() - uptime() * 1000 + Number(started) * MS_PER_TICK;
+  return Date.parse(`${started.replaceAll("-", " ")} UTC`);
 }
 
 /** Every live process. Empty on Windows, which has no such table to read. */

@@ -75,8 +75,12 @@ export class ProcessTree {
    * SIGTERM, then SIGKILL for whatever is left after the grace period. Resolves once all are gone.
    *
    * @param spared A process that stays, with its descendants.
+   * @param request In place of SIGTERM, which an interactive shell ignores.
    */
-  async stop(graceMs: number, spared?: number): Promise<void> {
+  async stop(
+    graceMs: number,
+    { spared, request = "SIGTERM" }: { spared?: number; request?: NodeJS.Signals } = {},
+  ): Promise<void> {
     const killAt = Date.now() + graceMs;
     const terminated = new Set<string>();
     while (Date.now() < killAt + KILL_WAIT_MS) {
@@ -85,7 +89,7 @@ export class ProcessTree {
       if (left.length === 0) return;
       for (const entry of left) {
         if (Date.now() >= killAt) signalProcess(entry.pid, "SIGKILL");
-        else if (!terminated.has(keyOf(entry))) signalProcess(entry.pid, "SIGTERM");
+        else if (!terminated.has(keyOf(entry))) signalProcess(entry.pid, request);
         terminated.add(keyOf(entry));
       }
       await sleep(POLL_MS);
@@ -93,7 +97,8 @@ export class ProcessTree {
   }
 }
 
-function without(members: ProcessEntry[], ancestor: number | undefined): ProcessEntry[] {
+/** The members that are neither that process nor descend from it. */
+export function without(members: ProcessEntry[], ancestor: number | undefined): ProcessEntry[] {
   const family = new Set([ancestor]);
   for (const pid of family) for (const entry of members) if (entry.parent === pid) family.add(entry.pid);
   return members.filter(({ pid }) => !family.has(pid));

@@ -4,7 +4,8 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Environment } from "./environment.ts";
-import { MARK_VARIABLE, newMark, ProcessTree } from "./process-tree.ts";
+import type { ProcessEntry } from "./process-table.ts";
+import { MARK_VARIABLE, newMark, ProcessTree, without } from "./process-tree.ts";
 import { TIMED_OUT, within } from "./wakeup.ts";
 
 /** All that is needed to start a program. */
@@ -61,12 +62,18 @@ export class Supervised {
 
   /** Ends the processes of its tree that no longer descend from it. */
   stopStrays(): Promise<void> {
-    return this.#tree.stop(TERMINATE_GRACE_MS, this.#child.pid);
+    return this.#tree.stop(TERMINATE_GRACE_MS, { spared: this.#child.pid });
   }
 
   /** Notes which processes are in the tree now, before something is done that may orphan them. */
   survey(): void {
     this.#tree.members();
+  }
+
+  /** The live processes that it has started: all of them, or only those that no longer descend from it. */
+  offspring(which: "all" | "strays"): ProcessEntry[] {
+    const members = this.#tree.members();
+    return which === "all" ? members.filter(({ pid }) => pid !== this.#child.pid) : without(members, this.#child.pid);
   }
 
   async stop(): Promise<void> {
@@ -78,7 +85,7 @@ export class Supervised {
   }
 }
 
-async function exitOf(child: ResultPromise): Promise<Exit> {
+export async function exitOf(child: ResultPromise): Promise<Exit> {
   if (child.pid === undefined) {
     const { code }: Result & { code?: string } = await child;
     return { code: null, description: `could not be started (${code ?? "unknown error"})` };

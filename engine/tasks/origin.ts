@@ -31,7 +31,15 @@ export async function settingsOfQuestion(git: Git, named: string | undefined): P
   const current = await currentBranch(git);
   // With a detached HEAD, the base is only a name.
   const base = named ?? current ?? (await branchesOf(git))[0];
-  return { base, with_changes: named === undefined || named === current, setup: [], checks: [], copy: [], gates: [] };
+  return {
+    base,
+    with_changes: named === undefined || named === current,
+    setup: [],
+    checks: [],
+    copy: [],
+    teardown: undefined,
+    gates: [],
+  };
 }
 
 /** Edits belong to the branch that they were made on. */

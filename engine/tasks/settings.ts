@@ -49,7 +49,8 @@ export async function defaultsOf(
   const user = readUserConfig(project.dataDir);
   const { values, ignored } = readProjectConfig(project.store);
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
-  const { permissions, checks, setup, copy, shell, reviewer, reviewer_model, propose_message } = config;
+  const { permissions, checks, setup, copy, teardown, tests, shell, reviewer, reviewer_model, propose_message } =
+    config;
   const workflow = chosen ?? configuredWorkflow(user, values);
   const gates = configuredGates(workflow, user, values);
   const agent = config.agent ?? defaultAgent(project)?.id;
@@ -69,7 +70,7 @@ export async function defaultsOf(
     instructions,
     propose_message,
   };
-  const commands = { checks, setup, copy, shell };
+  const commands = { checks, setup, copy, teardown, tests, shell };
   const { folder } = project;
   return { defaults: { agent, workflow, base, folder, gates, permissions, ...commands, ...optional }, warnings };
 }
@@ -111,12 +112,20 @@ export async function settingsFor(
   if (settings.reviewer) settings.reviewer = reviewerChoice(dataDir, settings).agent;
   const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
   if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
-  if (Buffer.byteLength(JSON.stringify(settings)) > LIMITS.settingsBytes) {
-    throw new VibeError("too_large", "The checks, setup and instructions come to over 24 KiB. Move some into a file.");
-  }
+  requireSettingsFit(settings);
   warnings.push(...(await provideBase(project.git, found)));
   if (!isDraft) warnings.push(...(await noticesAtStart(project, settings)));
   return { settings, warnings };
+}
+
+export function requireSettingsFit(settings: Settings): void {
+  if (Buffer.byteLength(JSON.stringify(settings)) <= LIMITS.settingsBytes) return;
+  throw new VibeError("too_large", "The checks, setup and instructions come to over 24 KiB. Move some into a file.");
+}
+
+/** The command that starts a dev server, as the config has it now. */
+export function devCommandOf({ store, dataDir }: Project): string | undefined {
+  return readProjectConfig(store).values.dev ?? readUserConfig(dataDir).dev;
 }
 
 export async function noticesAtStart({ git }: Project, settings: Settings): Promise<string[]> {

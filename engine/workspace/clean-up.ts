@@ -10,7 +10,10 @@ import { withStagedCopy } from "../git/stage.ts";
 import { keepFiles, unitsOf, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree } from "./mend.ts";
 import { commitOf, keepAbandoned, keptRefOf, pin } from "./refs.ts";
+import { Scratch } from "./scratch.ts";
+import { stopServices } from "./services/stop.ts";
 import { namesOf, straysIn } from "./strays.ts";
+import { tearDown } from "./teardown.ts";
 import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
@@ -39,12 +42,14 @@ export async function cleanUpOrSay(workspace: Workspace, lead: string): Promise<
 }
 
 /**
- * Puts the run's commits and edits under refs and its strays in a folder, and only then removes its worktree and branch.
+ * Stops the run's services, puts its commits and edits under refs and its strays in a folder, and only then removes its worktree and branch.
  * Safe to repeat, at any later time.
  */
 export async function cleanUp(workspace: Workspace): Promise<void> {
   const { journal, git, worktree } = workspace;
   if (!journal.run.head) return;
+  await stopServices(journal, "ended with the run");
+  await Scratch.sweep(workspace);
   const inventory = await takeInventory(workspace).catch(() => undefined);
   removeRefLocks(git, keptRefOf(journal.run));
   await keepAbandoned(workspace, await keepCommits(workspace, inventory));
@@ -52,6 +57,8 @@ export async function cleanUp(workspace: Workspace): Promise<void> {
     const { strays, stashes } = inventory;
     if (stashes.length > 0)
       journal.append({ type: "notice", message: `What the run stashed is still in ${listNames(stashes)}.` });
+    // After the work is safe, and while a `.env` that it may need is still there.
+    await tearDown(workspace);
     await keepFiles(workspace, unitsOf(strays), namesOf(strays));
   } else if (!isHalfCheckedOut(workspace)) {
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.

@@ -8,18 +8,20 @@ import { isInside, realPathOf } from "../system/files.ts";
 import type { Workspace } from "./workspace.ts";
 import { noteCopied } from "./worktree-status.ts";
 
-/** Gives what must never be committed: each folder that `copy` names, and each other file that it matches. */
-export async function copyFiles({ journal, git, worktree }: Workspace, signal: AbortSignal): Promise<string[]> {
+interface Copying {
+  /** What must never be committed: each folder that `copy` names, and each other file that it matches. */
+  copied: string[];
+  /** The entries of `copy` that match nothing. */
+  missing: string[];
+}
+
+export async function copyFiles({ journal, git, worktree }: Workspace, signal: AbortSignal): Promise<Copying> {
   const copied = new Set<string>();
+  const missing: string[] = [];
   for (const written of journal.run.settings.copy) {
     const pattern = written.replaceAll("\\", "/").replace(/^\.\/|\/$/g, "");
     const files = (await listUntracked(git, pattern)).filter((file) => !file.startsWith(".vibe/"));
-    if (files.length === 0) {
-      journal.append({
-        type: "notice",
-        message: `"copy" names ${written}, but the project has no such untracked file.`,
-      });
-    }
+    if (files.length === 0) missing.push(written);
     // What the worktree tracks is the run's to change, even in a folder that `copy` names.
     const tracked = new PathSet(await listTracked(worktree.git, pattern));
     const paths = files.map((file) =>
@@ -35,5 +37,5 @@ export async function copyFiles({ journal, git, worktree }: Workspace, signal: A
       copied.add(path);
     }
   }
-  return [...copied];
+  return { copied: [...copied], missing };
 }

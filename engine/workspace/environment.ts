@@ -1,3 +1,4 @@
+import type { Run } from "../contract/run.ts";
 import type { Environment } from "../system/environment.ts";
 
 /** Nobody is there to close an editor, turn a page or answer. `true` leaves a text as it was proposed. */
@@ -21,7 +22,12 @@ export function unattended(env: Environment): Environment {
   return { ...Object.fromEntries(Object.entries(env).filter(([name]) => !TOOLS_OWN.test(name))), ...UNATTENDED };
 }
 
-/** What setup, checks, hooks and the agent of a run get. */
-export function runEnvironment(env: Environment, root: string, id: string): Environment {
-  return { ...unattended(env), VIBE_RUN: id, VIBE_PROJECT: root };
+/** What every program of a run is told of it. */
+export function runVariables(root: string, { id, port }: Pick<Run, "id" | "port">): Environment {
+  return { VIBE_RUN: id, VIBE_PROJECT: root, ...(port && { VIBE_PORT: String(port) }) };
+}
+
+/** What setup, checks, hooks, the dev server and the agent of a run get. */
+export function runEnvironment(env: Environment, root: string, run: Pick<Run, "id" | "port">): Environment {
+  return { ...unattended(env), ...runVariables(root, run) };
 }

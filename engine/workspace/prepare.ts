@@ -18,20 +18,23 @@ import { checkpoint } from "./checkpoint.ts";
 import { copyFiles } from "./copy-files.ts";
 import { keepFiles, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree, whileChanging } from "./mend.ts";
+import { keptPortOf } from "./port.ts";
 import { describeFailure, type CommandResult, type Processes, type Program } from "./processes.ts";
 import { pin } from "./refs.ts";
+import { stopServices } from "./services/stop.ts";
 import { noteGenerated } from "./strays.ts";
 import type { Workspace } from "./workspace.ts";
 
 const EXAMPLE_SUBJECTS = 8;
 const SUBJECT_CHARS = 100;
-const SETUP_ADVICE = "Fix the cause, then resume. To change the command itself, edit the config and start a new task.";
+const SETUP_ADVICE = "Fix the cause or change the run's setup, then resume.";
 
 export async function begin({ journal, git, worktree }: Workspace): Promise<void> {
   const { base, base_commit: known } = journal.run;
   const base_commit = known ?? (await tipOf(git, base));
   if (!base_commit) throw new VibeError("not_found", `The base branch ${base} is gone. Restore it, then resume.`);
-  await journal.write({ type: "run_started", base_commit, branch: worktree.branch, worktree: worktree.path });
+  const port = await keptPortOf(git.cwd, journal.run);
+  await journal.write({ type: "run_started", base_commit, branch: worktree.branch, worktree: worktree.path, port });
 }
 
 /** Makes the worktree, or rebuilds it from the branch, and gives it all that the user's checkout has. */
@@ -39,6 +42,7 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
   const { journal, git, worktree, dataDir } = workspace;
   const head = journal.run.head ?? "";
   await mendWorktree(workspace);
+  if (!worktree.isWhole) await stopServices(journal, "was stopped, since its worktree was gone");
   // Whatever is here isn't a checkout that git can read, so nothing proves that it is safe to delete.
   if (worktree.exists && !worktree.adminDir && readdirSync(worktree.path).length > 0)
     await keepFiles(workspace, [WHOLE_WORKTREE]);
@@ -56,7 +60,10 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
     ? await noteGenerated(workspace, "setup", async () => {
-        const files = await copyFiles(workspace, signal);
+        const { copied: files, missing } = await copyFiles(workspace, signal);
+        journal.append(
+          ...notices(missing.map((entry) => `"copy" names ${entry}, but the project has no such untracked file.`)),
+        );
         return { copied: files, failure: await setUp(journal, processes, hook) };
       })
     : { copied: [], failure: undefined };

@@ -2,9 +2,12 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { EventOf } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
+import type { Run } from "../contract/run.ts";
 import { readTraceEnd, traceFile } from "../store/traces.ts";
 import type { Environment } from "../system/environment.ts";
 import { runLogged, type Exit } from "../system/supervisor.ts";
+import { runEnvironment } from "./environment.ts";
+import { portForCommand } from "./port.ts";
 import type { Workspace } from "./workspace.ts";
 
 const PREVIEW_BYTES = 2000;
@@ -22,27 +25,28 @@ export interface Program {
 /** Starts programs in a run's worktree, with their whole output in its trace store. None outlives the signal. */
 export class Processes {
   readonly #workspace: Workspace;
-  readonly #env: Environment;
   readonly #signal: AbortSignal;
+  readonly #guise: Pick<Run, "id" | "port"> | undefined;
 
-  constructor(workspace: Workspace, env: Environment, signal: AbortSignal) {
+  /** @param guise What its programs are told of their run, if that is not to be the truth. */
+  constructor(workspace: Workspace, signal: AbortSignal, guise?: Pick<Run, "id" | "port">) {
     this.#workspace = workspace;
-    this.#env = env;
     this.#signal = signal;
+    this.#guise = guise;
   }
 
   /**
    * Runs a command as a call of the run, and gives the fields of the event that ends it.
    *
-   * @param command A line for the run's shell, or only a label if `program` is given.
+   * @param command A line for the run's shell, or only a label if `program` names one.
    */
-  async call(call: string, command: string, program?: Program): Promise<CommandResult> {
+  async call(call: string, command: string, program: Partial<Program> = {}): Promise<CommandResult> {
     const { folder, run } = this.#workspace.journal;
     const outputFile = traceFile(folder, call);
     const started = performance.now();
     const exit = await this.#run(
-      program ?? { command, args: [] },
-      !program && (run.settings.shell ?? true),
+      { command, args: [], ...program },
+      !program.command && (run.settings.shell ?? true),
       outputFile,
     );
     if (exit.code === null) appendFileSync(outputFile, `\nThe command ${exit.description}.\n`);
@@ -64,10 +68,11 @@ export class Processes {
     return { exit, output: readFileSync(outputFile, "utf8") };
   }
 
-  #run({ command, args, env, timeoutMs }: Program, shell: string | boolean, outputFile: string): Promise<Exit> {
-    const { journal, worktree } = this.#workspace;
+  async #run({ command, args, env, timeoutMs }: Program, shell: string | boolean, outputFile: string): Promise<Exit> {
+    const { journal, git, worktree } = this.#workspace;
+    const run = this.#guise ?? { id: journal.run.id, port: await portForCommand(journal.run) };
     return runLogged({
-      plan: { command, args, env: { ...this.#env, ...env }, cwd: worktree.path },
+      plan: { command, args, env: { ...runEnvironment(git.env, git.cwd, run), ...env }, cwd: worktree.path },
       shell,
       uuid: journal.run.uuid,
       outputFile,

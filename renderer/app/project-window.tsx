@@ -8,6 +8,7 @@ import { refreshProject, useAction } from "../connection/queries.ts";
 import { HistoryScreen } from "../history/history-screen.tsx";
 import { RunScreen } from "../run/run-screen.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
+import { Shells } from "../shells/shell-places.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate, onNavigation, useRoute, type Route } from "../state/route.ts";
@@ -34,6 +35,7 @@ export function ProjectWindow(): ReactNode {
   useCommand("profiles", "Profiles", () => navigate({ screen: "settings" }, "profiles"));
   useCommand("agents", "Agents", () => navigate({ screen: "agents" }));
   useCommand("history", "History", () => navigate({ screen: "history" }));
+  useCommand("project_shell", "Shell in the project", () => navigate({ screen: "shell" }));
   useCommand("why", "Why is this line here?", () => navigate({ screen: "history" }, "why"));
 
   return (
@@ -72,6 +74,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <AgentsScreen />;
     case "history":
       return <HistoryScreen />;
+    case "shell":
+      return <Shells />;
     case "run":
       return <RunScreen id={route.run} />;
   }

@@ -8,6 +8,7 @@ import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { hasPhase } from "../../engine/contract/workflows.ts";
 import { useOperation } from "../connection/queries.ts";
 import { Verdict } from "../review/verdict.tsx";
+import { EvidenceList } from "../run/evidence.tsx";
 import { Counts, ResultMark, StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
 
@@ -44,10 +45,11 @@ function Status({ run }: CellProps): ReactNode {
   );
 }
 
-function Checks({ run: { settings, checks } }: CellProps): ReactNode {
+function Checks({ run }: CellProps): ReactNode {
+  const { settings, checks } = run;
   const commands = [...new Set([...settings.checks, ...checks.map(({ command }) => command)])];
   if (commands.length === 0) return <span className="dim">None set</span>;
-  return commands.map((command) => {
+  const results = commands.map((command) => {
     const result = checks.find((check) => check.command === command);
     return (
       <div key={command} className="row">
@@ -58,6 +60,12 @@ function Checks({ run: { settings, checks } }: CellProps): ReactNode {
       </div>
     );
   });
+  return (
+    <>
+      {results}
+      <EvidenceList run={run} />
+    </>
+  );
 }
 
 function Review({ run: { review } }: CellProps): ReactNode {

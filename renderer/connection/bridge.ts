@@ -28,6 +28,7 @@ export const seam: Seam = {
   },
   subscribe: (run, after, signal) => transport.seam.subscribe(run, after, signal),
   feed: (signal) => transport.seam.feed(signal),
+  watch: (target, signal) => transport.seam.watch(target, signal),
 };
 
 /** Hears of each run that a call has changed, before the caller does. The feed can be slower. */

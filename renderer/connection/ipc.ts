@@ -10,6 +10,7 @@ export function overIpc(bridge: Bridge): { seam: Seam; shell: Shell } {
       call: (name, input) => valueOf(bridge.call(name, input)),
       subscribe: (run, after, signal) => itemsOf(bridge, { stream: "run", run, after }, signal),
       feed: (signal) => itemsOf(bridge, { stream: "feed" }, signal),
+      watch: (target, signal) => itemsOf(bridge, { stream: "screen", target }, signal),
     },
     shell: {
       call: (name, input) => valueOf(bridge.shell(name, input)),

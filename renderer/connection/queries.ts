@@ -45,6 +45,7 @@ const UNANNOUNCED = new Set<unknown>([
   "history",
   "turns",
   "prPreview",
+  "shells",
 ] satisfies OperationName[]);
 
 /** For when the user returns, or changes settings. */

@@ -32,6 +32,7 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   add_profile: showProfiles,
   use_own_login: null,
   pair: null,
+  init: () => navigate({ screen: "settings" }),
 };
 
 /** The button that goes with an error, if the window has one for its remedy. */

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { describeWriter, type Origin } from "../../engine/contract/history.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { firstLine, revealHidden, shortCommit, sourceName } from "../../engine/contract/wording.ts";
+import { firstLine, listNames, revealHidden, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import { useAgentNames } from "../connection/queries.ts";
+import { CheckLine } from "../run/evidence.tsx";
 import { hrefOf } from "../state/route.ts";
-import { ResultMark } from "../ui/marks.tsx";
 
 export function OriginView({ origin }: { origin: Origin }): ReactNode {
   const { path, line, text, commit, run } = origin;
@@ -55,7 +55,7 @@ function verdictOf({ commit, uuid, undo, run }: Origin): string {
 }
 
 function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
-  const { prompts, rewound, approval } = origin;
+  const { prompts, rewound, approval, waiver } = origin;
   const nameOf = useAgentNames();
   return (
     <>
@@ -69,13 +69,17 @@ function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
       <Fact name="Agent">{describeWriter(origin, run, nameOf)}</Fact>
       <Fact name="Checks">
         {run.checks.length === 0 && "None"}
-        {run.checks.map(({ call, command, passed }) => (
-          <span key={call} className="row">
-            <ResultMark passed={passed} />
-            <code>{revealHidden(command)}</code>
+        {run.checks.map((check) => (
+          <span key={check.call} className="row">
+            <CheckLine check={check} base={run.base} />
           </span>
         ))}
       </Fact>
+      {waiver && (
+        <Fact name="Despite">
+          {revealHidden(listNames(waiver.commands))}, waived from the {sourceName(waiver.by)}, {localTime(waiver.at)}
+        </Fact>
+      )}
       {run.review && (
         <Fact name="Review">
           {nameOf(run.review.agent)} {run.review.approved ? "approved" : "asked for changes"}

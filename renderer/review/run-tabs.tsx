@@ -1,9 +1,13 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState, type ReactNode } from "react";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
+import { isUp } from "../../engine/contract/services.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { FilesTab } from "../files/files-tab.tsx";
+import { DevMark } from "../preview/dev-server.tsx";
+import { PreviewTab } from "../preview/preview-tab.tsx";
+import { canBeTried, Shells } from "../shells/shell-places.tsx";
 import { useCommand } from "../state/commands.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";
@@ -17,6 +21,8 @@ interface Tab {
   name: string;
   badge?: ReactNode;
   content: ReactNode;
+  /** For a page that would lose its state. */
+  staysMounted?: boolean;
 }
 
 /** A run's review. In a narrow window the timeline joins it, as the first tab. */
@@ -24,8 +30,14 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
   // Until the user chooses, the tab is the one that the run's next question is about.
   const [chosen, setCurrent] = useState<string>();
   const asked = DocumentKind.options.find((kind) => kind === run.approvals[0]?.kind);
-  const current = chosen ?? (asked ? PHASE_NAMES[asked] : timeline ? "Timeline" : "Changes");
+  const [hasPreviewed, setPreviewed] = useState(false);
   const hasFailure = run.checks.some(({ passed }) => passed === false);
+  const preview = {
+    name: "Preview",
+    badge: isUp(run.dev) && <DevMark dev={run.dev} />,
+    content: <PreviewTab run={run} />,
+    staysMounted: hasPreviewed,
+  };
   const tabs: Tab[] = [
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
     ...(isQuestion(run)
@@ -37,6 +49,7 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
             content: <ChangesTab run={run} />,
           },
           { name: "Files", content: <FilesTab run={run} /> },
+          ...(canBeTried(run) ? [preview] : []),
           { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
         ]),
     ...DocumentKind.options.flatMap((kind) => {
@@ -45,8 +58,13 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
         ? { name: PHASE_NAMES[kind], content: <DocumentTab run={run} kind={kind} document={document} /> }
         : [];
     }),
+    ...(timeline && canBeTried(run) ? [{ name: "Shell", content: <Shells run={run} /> }] : []),
     { name: "Trace", content: <TraceTab run={run} /> },
   ];
+  // A tab can go while it is shown, as the preview does when its run is merged.
+  const current =
+    tabs.find(({ name }) => name === chosen)?.name ?? (asked ? PHASE_NAMES[asked] : timeline ? "Timeline" : "Changes");
+  if (current === "Preview" && !hasPreviewed) setPreviewed(true);
   return (
     <Tabs.Root className="pane" value={current} onValueChange={setCurrent}>
       <Tabs.List className="tabs tab-bar" activateOnFocus>
@@ -54,8 +72,8 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
           <TabButton key={name} name={name} badge={badge} show={() => setCurrent(name)} />
         ))}
       </Tabs.List>
-      {tabs.map(({ name, content }) => (
-        <Tabs.Panel key={name} value={name} className="pane" tabIndex={-1}>
+      {tabs.map(({ name, content, staysMounted }) => (
+        <Tabs.Panel key={name} value={name} className="pane" tabIndex={-1} keepMounted={staysMounted}>
           <ErrorBoundary what="this tab">{content}</ErrorBoundary>
         </Tabs.Panel>
       ))}

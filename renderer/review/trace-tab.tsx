@@ -2,7 +2,7 @@ import { CircleDashed, ScrollText, Search } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import type { TraceEntry } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { capitalized, count } from "../../engine/contract/wording.ts";
 import { useOperation } from "../connection/queries.ts";
 import { CallOutput } from "../timeline/call-details.tsx";
 import { Disclosure, useToggles } from "../ui/disclosure.tsx";
@@ -66,7 +66,7 @@ function Trace({ run, entries }: { run: string; entries: TraceEntry[] }): ReactN
                 title
               ) : (
                 <>
-                  {source === "check" ? "Check" : "Setup"} <code>{title}</code>
+                  {source === "trial" ? "On the base" : capitalized(source)} <code>{title}</code>
                 </>
               )
             }

@@ -13,6 +13,8 @@ import { isSubmitKey } from "../ui/keys.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { useActionCommand, useRunAction } from "./actions.ts";
 import { NO_IMAGES, useCarryOn } from "./carry-on.tsx";
+import { NO_QUOTES, QuoteChips, quotesKeyOf } from "./quote-chips.tsx";
+import { withQuotes } from "./quotes.ts";
 import { RunControls } from "./run-controls.tsx";
 
 export function FollowUp({ run }: { run: Run }): ReactNode {
@@ -20,6 +22,7 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   const imagesKey = `${run.uuid}/follow-up-images`;
   const [text, setText] = useSaved(textKey, "");
   const [images, setImages] = useSaved(imagesKey, NO_IMAGES);
+  const [quotes, setQuotes] = useSaved(quotesKeyOf(run), NO_QUOTES);
   const comments = useComments(run);
   const field = useRef<HTMLTextAreaElement>(null);
   const carryOn = useCarryOn(run, textKey);
@@ -32,18 +35,19 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
     const { written } = comments;
     await seam.call("send", {
       run: run.id,
-      text,
-      images,
+      text: withQuotes(text, quotes),
+      images: [...images, ...quotes.flatMap(({ image }) => image ?? [])],
       comments: written.length > 0 ? written : undefined,
       now: now || undefined,
     });
     forgetSent(textKey, text);
     forgetSent(imagesKey, images);
+    forgetSent(quotesKeyOf(run), quotes);
     comments.forgetSent();
     // The box is empty from now on, so an impatient Ctrl+Enter would answer the approval above.
     unsettle();
   }, textKey);
-  const isEmpty = text.trim() === "" && images.length === 0;
+  const isEmpty = text.trim() === "" && images.length + quotes.length === 0;
   const commentCount = comments.written.length;
   // The box stays while the change lands, since a landing can be called off.
   const canSend = (!isEmpty || commentCount > 0) && action !== undefined;
@@ -72,6 +76,7 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
       onText={setText}
       images={images}
       onImages={setImages}
+      attached={<QuoteChips quotes={quotes} onRemove={(index) => setQuotes((latest) => latest.toSpliced(index, 1))} />}
       files={{ run: run.id }}
       agent={run.agent}
       onEnter={submit}

@@ -12,10 +12,11 @@ import { runCommand } from "../state/commands.ts";
 import { forgetSent, useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
-import { Counts, ResultMark } from "../ui/marks.tsx";
+import { Counts } from "../ui/marks.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { answering, useActionCommand, useCommitMessage, useMerge } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
+import { CheckLine, EvidenceList } from "./evidence.tsx";
 
 export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [isReplying, setReplying] = useState(false);
@@ -94,10 +95,9 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   return (
     <Card title={questionOf(run, approval)} tone="asking" aside={aside}>
       <ul className="results row wrap dim">
-        {run.checks.map(({ call, command, passed }) => (
-          <li key={call} className="row">
-            <ResultMark passed={passed} />
-            <code className="clip">{command}</code>
+        {run.checks.map((check) => (
+          <li key={check.call} className="row">
+            <CheckLine check={check} base={run.base} />
           </li>
         ))}
         {run.checks.length === 0 && (
@@ -112,6 +112,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
           </li>
         )}
       </ul>
+      <EvidenceList run={run} />
       {warnings.length > 0 && (
         <ul className="warnings" aria-label="Before you merge" tabIndex={0}>
           {warnings.map((text) => (

@@ -5,6 +5,7 @@ import { BudgetDialog } from "../budget/run-budget.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import type { MenuAction } from "../ui/action-menu.tsx";
 import { onceRead, usePerform, useRunActions, WAYS } from "./actions.ts";
+import { ChecksDialog, DespiteChecksDialog } from "./checks-dialogs.tsx";
 import { PrefixDialog } from "./prefix-dialog.tsx";
 import { PullRequestDialog } from "./pull-request-dialog.tsx";
 import { RewindDialog } from "./rewind-dialog.tsx";
@@ -12,6 +13,8 @@ import { ControlsDialog } from "./run-controls.tsx";
 
 const DIALOGS: Partial<Record<ActionId, ComponentType<{ run: Run; onClose: () => void }>>> = {
   pull_request: PullRequestDialog,
+  edit_checks: ChecksDialog,
+  despite_checks: DespiteChecksDialog,
   rewind: RewindDialog,
   budget: BudgetDialog,
   controls: ControlsDialog,

@@ -5,6 +5,7 @@ import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panel
 import { whyOnlyShown } from "../../engine/contract/later.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { RunTabs } from "../review/run-tabs.tsx";
+import { WithShells } from "../shells/shell-places.tsx";
 import { useFeed } from "../state/runs.ts";
 import { DraftScreen } from "../task/task-screens.tsx";
 import { Timeline } from "../timeline/timeline.tsx";
@@ -47,7 +48,9 @@ function SideBySide({ run }: { run: Run }): ReactNode {
       </Panel>
       <Separator className="divider" aria-label="Resize the review" />
       <Panel id="review" className="pane" defaultSize="47%" minSize={360}>
-        <RunTabs run={run} />
+        <WithShells run={run}>
+          <RunTabs run={run} />
+        </WithShells>
       </Panel>
     </Group>
   );

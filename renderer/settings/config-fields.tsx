@@ -39,6 +39,20 @@ export const LISTS = [
     example: ".env",
     about: "Ignored files that each new worktree needs.",
   },
+  {
+    key: "teardown",
+    title: "Teardown",
+    noun: "teardown command",
+    example: "docker compose down",
+    about: "Commands that run before a worktree is removed.",
+  },
+  {
+    key: "tests",
+    title: "Tests",
+    noun: "glob",
+    example: "*.test.ts",
+    about: "Where the tests are. Vibe then tries new ones without the change.",
+  },
 ] as const;
 
 const INSTRUCTED_PHASES = ["spec", "plan", "build", "review"] as const;
@@ -86,7 +100,16 @@ export function ConfigFields({ scope, config, change }: ConfigFieldsProps): Reac
           />
         </Field>
       ))}
-      <Field title="Shell" about="Runs the checks and setup. By default, bash.">
+      <Field title="Dev server" about="Serves the app on $PORT, for a run's preview.">
+        <input
+          className="input mono"
+          aria-label="Dev server"
+          placeholder="npm run dev -- --port $PORT"
+          value={config.dev ?? ""}
+          onChange={({ target }) => change({ dev: target.value || undefined })}
+        />
+      </Field>
+      <Field title="Shell" about="Runs the checks, setup and dev server. By default, bash.">
         <input
           className="input mono"
           aria-label="Shell"

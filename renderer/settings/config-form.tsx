@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { budgetFrom } from "../../engine/contract/budget.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import { ignoredInProject, overriddenByProject } from "../../engine/contract/ignored-settings.ts";
-import type { Configuration } from "../../engine/contract/operations.ts";
+import { Proposal, type Configuration } from "../../engine/contract/operations.ts";
 import { UserConfig, type ConfigScope } from "../../engine/contract/settings.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
@@ -42,9 +42,9 @@ export function ConfigForm({ scope, configuration }: { scope: ConfigScope; confi
   const suggest = useAction(async () => {
     const proposal = await seam.call("propose", {});
     change((latest) => {
-      const gaps = LISTS.filter(({ key }) => !latest[key]?.length && proposal[key].length > 0);
+      const gaps = Proposal.keyof().options.filter((key) => !latest[key]?.length && proposal[key]?.length);
       if (gaps.length === 0) showDone("The project's files suggest nothing more.");
-      return Object.fromEntries(gaps.map(({ key }) => [key, proposal[key]]));
+      return Object.fromEntries(gaps.map((key) => [key, proposal[key]]));
     });
   });
   const canSave = edited.length > 0 && form.clashes.length === 0 && !problem;

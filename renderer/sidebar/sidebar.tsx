@@ -10,6 +10,7 @@ import {
   Plus,
   Search,
   Settings,
+  SquareTerminal,
 } from "lucide-react";
 import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
@@ -95,6 +96,10 @@ export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
         <a className="button quiet" {...linkTo("history")}>
           <ChartColumn />
           History
+        </a>
+        <a className="button quiet" {...linkTo("shell")}>
+          <SquareTerminal />
+          Shell
         </a>
         <a className="button quiet" {...linkTo("agents")}>
           <Bot />

@@ -17,6 +17,7 @@ export const KEYS: Record<string, string> = {
   search: "CmdOrCtrl+F",
   previous_run: "Alt+ArrowUp",
   next_run: "Alt+ArrowDown",
+  shell: "Control+`",
   jump_to_file: "CmdOrCtrl+P",
 };
 

@@ -22,6 +22,8 @@ interface PromptBoxProps {
   onText: (text: string) => void;
   images: NewImage[];
   onImages: (change: (latest: NewImage[]) => NewImage[]) => void;
+  /** What else goes with the message. */
+  attached?: ReactNode;
   files: FileSource;
   /** Whose commands `/` lists. */
   agent: string | undefined;
@@ -42,6 +44,7 @@ export function PromptBox({
   onText,
   images,
   onImages,
+  attached,
   files,
   agent,
   onEnter,
@@ -140,6 +143,7 @@ export function PromptBox({
           <CommandLine command={commands.begun} />
         </div>
       )}
+      {attached}
       {images.length > 0 && (
         <ul className="attached row wrap">
           {images.map((image, index) => (

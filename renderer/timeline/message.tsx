@@ -5,6 +5,8 @@ import type { MessageRow } from "../../engine/contract/timeline/rows.ts";
 import type { StoredImage } from "../../engine/contract/values.ts";
 import { startOf } from "../../engine/contract/wording.ts";
 import { readImage } from "../connection/attachments.ts";
+import { QuoteChips } from "../run/quote-chips.tsx";
+import { splitQuotes } from "../run/quotes.ts";
 import { Button } from "../ui/button.tsx";
 import { Thumbnail } from "../ui/thumbnail.tsx";
 import { WholeText } from "./call-details.tsx";
@@ -21,16 +23,17 @@ interface MessageProps {
 /** What the user told the agent, as they typed it. */
 export function Message({
   run,
-  message: { caption, text, text_file, images = [] },
+  message: { caption, text: whole, text_file, images = [] },
   open,
   onToggle,
 }: MessageProps): ReactNode {
+  const { words: text, quotes } = splitQuotes(whole);
   const isLong = text.length > SHOWN_CHARS || text_file !== undefined;
   return (
     <div className="message stack">
       {caption && <small className="dim">{caption}</small>}
       {open ? (
-        <WholeText run={run} label="Message" text={text} file={text_file} />
+        <WholeText run={run} label="Message" text={whole} file={text_file} />
       ) : (
         text.trim() && <p className="words verbatim">{isLong ? `${startOf(text, SHOWN_CHARS)}…` : text.trim()}</p>
       )}
@@ -39,6 +42,7 @@ export function Message({
           {open ? "Show less" : "Show all"}
         </Button>
       )}
+      {!open && <QuoteChips quotes={quotes} />}
       {images.length > 0 && <Images run={run} images={images} />}
     </div>
   );

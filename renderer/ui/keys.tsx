@@ -2,7 +2,14 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { KEYS } from "../state/commands.ts";
 import { useWindowState } from "../state/window.ts";
 
-const NAMES: Record<string, string> = { CmdOrCtrl: "Ctrl", Enter: "↵", Escape: "Esc", ArrowUp: "↑", ArrowDown: "↓" };
+const NAMES: Record<string, string> = {
+  CmdOrCtrl: "Ctrl",
+  Control: "Ctrl",
+  Enter: "↵",
+  Escape: "Esc",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
 const MAC_NAMES: Record<string, string> = { ...NAMES, CmdOrCtrl: "⌘", Shift: "⇧", Alt: "⌥" };
 
 /** A command's keys, if it has any. They are no part of a button's name. */

@@ -6,9 +6,10 @@ import { describeQueue, messageInBrief, queuedMessages } from "../../../engine/c
 import { isRequest } from "../../../engine/contract/values.ts";
 import { listNames } from "../../../engine/contract/wording.ts";
 import { printableLine, printableLines } from "../../terminal/printable.ts";
-import { bold, cyan, dim, mark, yellow } from "../../terminal/style.ts";
+import { bold, cyan, dim, yellow } from "../../terminal/style.ts";
 import { warningLines } from "../../views/approval.ts";
 import { changeSummary } from "../../views/changes.ts";
+import { evidenceLines, resultLines } from "../../views/checks.ts";
 import { verdictLine } from "../../views/review.ts";
 import { describeStanding, inStatusColour, standingDetails } from "../../views/status.ts";
 import type { OpenRun } from "../open-run.ts";
@@ -59,10 +60,11 @@ function requestLines(open: OpenRun, approval: Approval, width: number): readonl
 
 function gateLines({ run, race }: OpenRun, approval: Approval): string[] {
   if (approval.kind !== "merge") return [questionLine(run, approval)];
-  const checks = run.checks.map(({ passed, command }) => `${mark(passed)} ${printableLine(command)}`);
+  const checks = resultLines(run);
   return [
     `${questionLine(run, approval)} ${changeSummary(run.changes)}`,
     checks.length > 0 ? checks.join("  ") : dim('No checks ran. "vibe init" proposes some.'),
+    ...evidenceLines(run),
     ...(run.review ? [verdictLine(run.review)] : []),
     ...warningLines(approval, race),
   ];

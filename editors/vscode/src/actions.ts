@@ -38,6 +38,10 @@ export function performers(approvals: Approvals): Record<ActionCommand, Perform>
     cancel: plain("cancel"),
     discardRivals,
     pullRequest: openPullRequest,
+    check: plain("check"),
+    despiteChecks: confirmed("despiteChecks", ({ project, run }) =>
+      project.client.call("approve", { run: run.id, despite_checks: true, commit: run.head ?? undefined }),
+    ),
     rewind,
     budget: changeBudget,
     launch: (target) => launch(target, false),
@@ -61,14 +65,18 @@ export async function pickRun(projects: Projects, command: RunCommand): Promise<
 }
 
 /** An operation that needs nothing but its run, and perhaps a yes. */
-function plain(name: "start" | "resume" | "stop" | "cancel" | "discard" | "undo"): Perform {
+function plain(name: "start" | "resume" | "stop" | "cancel" | "check" | "discard" | "undo"): Perform {
+  return confirmed(name, ({ project, run }) => project.client.call(name, { run: run.id }));
+}
+
+function confirmed(name: ActionCommand, perform: Perform): Perform {
   return async ({ project, run }) => {
     const question = project.actionsOf(run).find(({ id }) => COMMANDS[id] === name)?.confirmation;
     if (question?.askedFor === "all") {
       const { title, detail, action } = question;
       if (!(await window.showWarningMessage(title, { modal: true, detail: revealHidden(detail) }, action))) return;
     }
-    await project.client.call(name, { run: run.id });
+    await perform({ project, run });
   };
 }
 

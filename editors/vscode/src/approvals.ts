@@ -1,5 +1,6 @@
 import { window } from "vscode";
 import { answersTo } from "../../../engine/contract/actions.ts";
+import { evidenceOf } from "../../../engine/contract/evidence.ts";
 import { whyOnlyShown, whyUnanswerable } from "../../../engine/contract/later.ts";
 import type { Approval, Run } from "../../../engine/contract/run.ts";
 import { isRequest } from "../../../engine/contract/values.ts";
@@ -97,5 +98,6 @@ function questionOf(run: Run, approval: Approval): string {
   const passed = run.checks.filter((check) => check.passed).length;
   const checks = run.checks.length === 0 ? "no checks" : `${passed} of ${count(run.checks.length, "check")} passed`;
   const question = `Merge ${name} into ${run.base}? ${count(files, "file")} (+${additions} −${deletions}), ${checks}.`;
-  return [question, ...gateWarnings(approval).map((text) => firstLine(text, 300))].join(" ");
+  const evidence = evidenceOf(run).flatMap(({ tone, text }) => (tone === "pending" ? [] : `${text}.`));
+  return [question, ...[...evidence, ...gateWarnings(approval)].map((text) => firstLine(text, 300))].join(" ");
 }

@@ -25,6 +25,10 @@ export const COMMANDS = {
   compare: null,
   discard_rivals: "discardRivals",
   pull_request: "pullRequest",
+  check: "check",
+  // An input box has one line, and this has two lists.
+  edit_checks: null,
+  despite_checks: "despiteChecks",
   rewind: "rewind",
   budget: "budget",
   launch: "launch",

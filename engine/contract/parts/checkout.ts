@@ -16,6 +16,8 @@ const State = z.object({
   subjects: z.array(z.string()),
   /** Whether any change in the worktree comes from a turn that was only to read. */
   read_only: z.boolean(),
+  /** How many `teardown` commands have ended in this worktree. */
+  torn_down: z.int(),
 });
 type State = z.infer<typeof State>;
 
@@ -49,7 +51,7 @@ export const checkout = definePart({
     rewound: moved,
     restored(event, before) {
       const change = moved(event, before);
-      return { ...change, kept_ref: null, state: { ...change.state, ready: false } };
+      return { ...change, kept_ref: null, state: { ...change.state, ready: false, torn_down: 0 } };
     },
     files_left_out: ({ files, files_file }, { state }) => ({
       state: { left_out: [...state.left_out, { files, files_file }] },
@@ -57,6 +59,7 @@ export const checkout = definePart({
     files_kept: ({ folder, files, files_file }, { run }) => ({
       kept_files: [...run.kept_files, { folder, files, files_file }],
     }),
+    teardown_finished: (_event, { state }) => ({ state: { torn_down: state.torn_down + 1 } }),
     work_kept: ({ ref }) => ({ kept_ref: ref }),
 
     turn_started: (_event, { run }) => ({ state: { read_only: phaseIs("readOnly", run.phase) } }),

@@ -142,9 +142,11 @@ function withControls(
     effort = settings.effort,
     options = settings.options,
     permissions = settings.permissions,
+    checks = settings.checks,
+    setup = settings.setup,
   }: Controls,
 ): Settings {
-  return { ...settings, model: model ?? undefined, effort: effort ?? undefined, options, permissions };
+  return { ...settings, model: model ?? undefined, effort: effort ?? undefined, options, permissions, checks, setup };
 }
 
 /** The id of the approval that was last answered or withdrawn. */

@@ -4,7 +4,7 @@ import type { EventOf, EventType, RunEvent } from "../events.ts";
 import type { Remedy } from "../remedies.ts";
 import type { Run } from "../run.ts";
 
-/** What only a run's owner may do to it. The last three are pieces of the operations `launch`, `prune` and `create`. */
+/** What only a run's owner may do to it. Those that are no operation are a piece of one. */
 export type CommandName =
   | "edit"
   | "start"
@@ -28,8 +28,8 @@ export type CommandName =
   | "check"
   | "waive"
   | "startService"
-  | "stopService"
-  | "noteListening"
+  | "stopDev"
+  | "noteProbe"
   | "hostDev"
   | "pr"
   | "handOver"

@@ -4,7 +4,7 @@ import type { EventOf } from "../events.ts";
 import { LIMITS } from "../limits.ts";
 import type { Message, Run } from "../run.ts";
 import { definePart } from "./part.ts";
-import { isReviewersTurn } from "./session.ts";
+import { isInTurn, isReviewersTurn } from "./session.ts";
 
 const SLASH_COMMAND = /^\/[\w:.-]+(\s|$)/;
 
@@ -52,6 +52,9 @@ export const queue = definePart({
     run_finished: ({ status }) => ({ state: { is_halted: status === "cancelled" } }),
     run_queued: (_event, { run }) =>
       run.queue.every(({ sent, kind }) => sent || kind === "task") ? { state: { is_halted: false } } : {},
+    checks_requested: (_event, { run }) => withoutFailures(run),
+    checks_waived: (_event, { run }) => withoutFailures(run),
+    settings_changed: ({ checks, setup }, { run }) => ((checks ?? setup) && !isInTurn(run) ? withoutFailures(run) : {}),
     rewound: (_event, { run }) => ({ queue: run.queue.filter(outlastsRewind) }),
     // The person has taken over whatever the hosted agent was doing, unless there is still nothing to check.
     terminal_closed: (_event, { run }) =>
@@ -102,6 +105,11 @@ function afterStop({ queue: messages, session }: Run): Message[] {
   return session?.informed
     ? messages.filter(({ sent }) => !sent)
     : messages.map((message) => ({ ...message, sent: false }));
+}
+
+/** A person has seen to the failure that the agent was to fix. */
+function withoutFailures(run: Run): Pick<Run, "queue"> {
+  return { queue: run.queue.filter(({ kind }) => kind !== "check_failure") };
 }
 
 function taskQueued({ prompt, prompt_file, images }: EventOf<"run_created" | "draft_edited">): Pick<Run, "queue"> {

@@ -18,7 +18,13 @@ export const answer = defineStage({
   next: ({ queue }, { replied }) => (replied && queue.length === 0 ? "conclude" : "reply"),
   // The worktree stays for as long as the agent does.
   isUnfinished: (run) => run.outcome === "answered" && isReady(run),
-  refuses: { handOver: changesNothing, rewind: changesNothing, pr: changesNothing },
+  refuses: {
+    handOver: changesNothing,
+    rewind: changesNothing,
+    pr: changesNothing,
+    check: changesNothing,
+    waive: changesNothing,
+  },
 });
 
 function changesNothing(run: Run): ErrorBody {

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { hasTestsToTry } from "../parts/evidence.ts";
 import { answered, type Run } from "../run.ts";
 import { Commit } from "../values.ts";
+import { waivedChecks } from "./checks.ts";
 import { defineStage } from "./stage.ts";
 
 const State = z.object({
@@ -56,8 +58,18 @@ export const gate = defineStage({
     base_merged: ({ commit }, { run, state: { approval } }) => ({
       state: { approval: approval?.commit === run.head ? { ...approval, commit } : null },
     }),
-    validation_finished: ({ passed }) => (passed ? {} : voided()),
-    paused: ({ code }) => (code === "pull_request_failed" ? voided() : {}),
+    checks_waived({ commit, approved, commit_message = null }, { run, state, at }) {
+      // Nobody has seen its cautions, if it has any.
+      if (!approved || state.cautions.length > 0) return { state: { approval: null, required: true } };
+      const yes = { approval: { commit, at }, required: true, commit_message, reviewed_base: run.base_commit };
+      return { reviewed_commit: commit, state: yes };
+    },
+    checks_requested: () => ({ state: { approval: null, required: true } }),
+    settings_changed: ({ checks, setup }) => ((checks ?? setup) ? voided() : {}),
+    // With a waiver, a failure counts once it is handed to the agent or to a person.
+    validation_finished: ({ passed }, { run }) => (passed || waivedChecks(run) ? {} : voided()),
+    message_queued: ({ kind }) => (kind === "check_failure" ? voided() : {}),
+    paused: ({ code }) => (code === "pull_request_failed" || code === "checks_failed" ? voided() : {}),
     conflicts_found: voided,
     rewind_started: voided,
     restored: voided,
@@ -69,6 +81,7 @@ export const gate = defineStage({
     const isGated = required || run.settings.gates.includes("merge") || run.review?.approved === false;
     return isGated && approval?.commit !== run.head ? "gate" : undefined;
   },
+  meanwhile: (run) => (run.approvals[0]?.kind === "merge" && hasTestsToTry(run) ? "try_tests" : undefined),
 });
 
 /** When a person approved the run's head, if they have. */

@@ -37,6 +37,7 @@ export const merge = defineStage({
   refuses: {
     send: whileLanding((run) => wrongState(run, "Its change is landing. Create a new task instead.")),
     pr: whileLanding((run) => wrongState(run, "Its change is landing, so it can't be a pull request.")),
+    check: whileLanding((run) => wrongState(run, "Its change is landing. Resume it.")),
     handOver: whileLanding((run) => refusal(run, "is landing. Launch the agent in the project instead.")),
     rewind: (run, { landing }) =>
       landing.is !== "to_come" &&

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ErrorBody } from "../errors.ts";
 import { PullRequestOrder } from "../events.ts";
 import { refusal, stateName, wrongState } from "../parts/part.ts";
 import { canResume, type Run } from "../run.ts";
@@ -28,6 +29,7 @@ export const pullRequest = defineStage({
     }),
     // A gate asks anew whether the change is to be merged or to be a pull request.
     approval_requested: ({ automatic, kind }) => (automatic || isRequest(kind) ? {} : { state: { order: null } }),
+    checks_waived: () => ({ state: { order: null } }),
     push_started: ({ commit, head }, { run, state }) => ({
       state: { pushes: [...state.pushes, { commit, head, message: gate.stateOf(run).commit_message }] },
     }),
@@ -49,7 +51,8 @@ export const pullRequest = defineStage({
       const isOnItsWay = run.pull_request ?? (isPushing && approvedAt(run) && run.queue.length === 0);
       return !!isOnItsWay && wrongState(run, "Its pull request is being opened. Create a new task instead.");
     },
-    rewind: (run) => !!run.pull_request && refusal(run, "is a pull request, and has left its worktree."),
+    rewind: hasLeft,
+    check: hasLeft,
     pr(run) {
       if (run.pull_request) return refusal(run, `already has a pull request: ${run.pull_request.url}`);
       if (run.approvals.some(({ kind }) => kind === "merge") || (canResume(run) && isChecked(run))) return false;
@@ -62,6 +65,10 @@ export const pullRequest = defineStage({
 /** Set while the run is bound for a pull request and not for a merge. */
 export function pullRequestOrderOf(run: Run): PullRequestOrder | null {
   return pullRequest.stateOf(run).order;
+}
+
+function hasLeft(run: Run): ErrorBody | false {
+  return !!run.pull_request && refusal(run, "is a pull request, and has left its worktree.");
 }
 
 function isChecked(run: Run): boolean {

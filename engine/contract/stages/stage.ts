@@ -7,6 +7,8 @@ interface StageDefinition<State, Field extends keyof Run, Step> extends PartDefi
   phase?: Phase;
   /** The step that the stage needs now, or undefined to pass the run to the next stage. */
   next?: (run: Run, state: NoInfer<State>) => Step | undefined;
+  /** A step for while the run waits at a gate. It only informs, and is given up as soon as the gate is answered. */
+  meanwhile?: (run: Run) => Step | undefined;
   /** Whether it has begun something that must be seen through, before any other stage and after a crash. */
   isUnfinished?: (run: Run, state: NoInfer<State>) => boolean;
 }
@@ -15,6 +17,7 @@ interface StageDefinition<State, Field extends keyof Run, Step> extends PartDefi
 export interface Stage<Step extends string = string> extends Part {
   phase: Phase | undefined;
   next: (run: Run) => Step | undefined;
+  meanwhile: (run: Run) => Step | undefined;
   isUnfinished: (run: Run) => boolean;
 }
 
@@ -22,12 +25,19 @@ export function defineStage<
   State extends object = object,
   const Field extends keyof Run = never,
   const Step extends string = never,
->({ phase, next, isUnfinished, ...definition }: StageDefinition<State, Field, Step>): Stateful<State> & Stage<Step> {
+>({
+  phase,
+  next,
+  meanwhile,
+  isUnfinished,
+  ...definition
+}: StageDefinition<State, Field, Step>): Stateful<State> & Stage<Step> {
   const part = definePart<State, Field>(definition);
   return {
     ...part,
     phase,
     next: (run) => next?.(run, part.stateOf(run)),
+    meanwhile: (run) => meanwhile?.(run),
     isUnfinished: (run) => isUnfinished?.(run, part.stateOf(run)) ?? false,
   };
 }

@@ -22,5 +22,7 @@ export const terminal = defineStage({
       return !!ticket && refusal(run, "is already open in a terminal. Exit the agent there, or resume the run.");
     },
     pr: (run, { ticket }) => !!ticket && refusal(run, "is open in a terminal. Let it come to its merge gate first."),
+    check: (run, { ticket }) => !!ticket && refusal(run, "is open in a terminal. Take it back, and it is checked."),
+    waive: (run, { ticket }) => !!ticket && refusal(run, "is open in a terminal. Take it back first."),
   },
 });

@@ -1,10 +1,12 @@
 import type { Envelope, ToolDetails } from "../events.ts";
 import type { Changes, StoredImage } from "../values.ts";
 
-/** A tool call, a check or a setup command, as far as the log has told of it. */
+/** A tool call, or a command that Vibe runs, as far as the log has told of it. */
 export interface Call {
   call: string;
-  source: "tool" | "check" | "setup";
+  source: "tool" | "check" | "setup" | "teardown" | "trial";
+  /** Of a trial: whether the base has the change's tests. */
+  withTests?: boolean;
   /** The call that began the subagent which made this one. */
   parent?: string;
   /** ACP's kind of tool. */
@@ -89,13 +91,17 @@ export class Calls {
       }
       case "setup_started":
       case "validation_started":
+      case "teardown_started":
+      case "trial_started":
         return commandCall(event, at);
       case "setup_finished":
       case "validation_finished":
+      case "teardown_finished":
+      case "trial_finished":
         // A commit hook that refuses a landing has an end and no start.
         return {
           ...commandCall(event, this.#open.get(event.call)?.at ?? at),
-          state: event.passed ? "passed" : "failed",
+          state: event.passed === null ? "abandoned" : event.passed ? "passed" : "failed",
           durationMs: event.duration_ms,
           exitCode: event.exit_code ?? undefined,
           result: { isError: !event.passed, preview: event.preview, outputFile: event.output_file },
@@ -122,7 +128,10 @@ function detailsOf(
   return { toolKind, subject: command || title, isCommand: Boolean(command), changes, detailsSeq };
 }
 
-function commandCall({ type, call, command }: { type: string; call: string; command: string }, at: string): Call {
-  const source = type.startsWith("setup") ? "setup" : "check";
-  return { call, source, subject: command, isCommand: true, at, state: "running" };
+const SOURCES: Record<string, Call["source"]> = { setup: "setup", teardown: "teardown", trial: "trial" };
+
+function commandCall(event: { type: string; call: string; command: string; with_tests?: boolean }, at: string): Call {
+  const { type, call, command: subject, with_tests: withTests } = event;
+  const source = SOURCES[type.slice(0, type.indexOf("_"))] ?? "check";
+  return { call, source, ...(withTests && { withTests }), subject, isCommand: true, at, state: "running" };
 }

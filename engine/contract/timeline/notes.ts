@@ -1,9 +1,11 @@
 import type { EventOf, EventType } from "../events.ts";
+import { describeTried } from "../evidence.ts";
+import { devUrlOf } from "../services.ts";
 import type { Controls } from "../settings.ts";
 import { describePause } from "../status.ts";
 import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
-import { firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
+import { commandInBrief, firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
 import type { NoteRow } from "./rows.ts";
 import { takeBackNotes } from "./take-back-notes.ts";
 
@@ -112,6 +114,33 @@ const NOTES: Notes = {
     text: `You asked for a pull request${from(by, setting)}`,
   }),
   pull_request_opened: ({ url }) => standing("merge", `Opened a pull request: ${url}`),
+  service_started: ({ kind, port }) =>
+    kind === "dev" ? { icon: "terminal", text: `Started the dev server at ${devUrlOf(port)}` } : undefined,
+  service_ended: ({ kind, reason, failed }) =>
+    kind === "dev" ? { icon: failed ? "warning" : "stopped", text: `The dev server ${reason}` } : undefined,
+  processes_stopped: ({ commands }) => ({
+    icon: "stopped",
+    text: `Stopped what the agent left running: ${listNames(
+      commands.map((command) => commandInBrief(command)),
+      3,
+    )}`,
+    detail: `${commands.join("\n")}\n\nOnly a dev server that Vibe starts lives through turns and gates.`,
+  }),
+  checks_requested: ({ setup, by }, setting) => ({
+    icon: "passed",
+    text: `You asked for the ${setup ? "setup and the " : ""}checks again${from(by, setting)}`,
+  }),
+  checks_waived: ({ commands, approved, by, comment }, setting) =>
+    warning(
+      `You chose${from(by, setting)} to ${approved ? "merge" : "go on"} despite ${listNames(commands.map((command) => commandInBrief(command)))}`,
+      comment ?? undefined,
+    ),
+  base_checked: ({ command, passed }) =>
+    passed ? undefined : warning(`${commandInBrief(command)} also fails on the base, without this change`),
+  tests_tried(result) {
+    const { tone, text } = describeTried(result);
+    return { icon: tone === "good" ? "passed" : "warning", text };
+  },
   notice: ({ message }) => warning(message),
   run_queued: ({ agent, agent_name = agent, model, profile }) => {
     const choice = [agent_name, model, profile && `profile ${profile}`].filter(Boolean).join(" · ");
@@ -148,6 +177,10 @@ const NOTES: Notes = {
   tool_returned: null,
   setup_started: null,
   setup_finished: null,
+  teardown_started: null,
+  teardown_finished: null,
+  trial_started: null,
+  trial_finished: null,
   validation_started: null,
   validation_finished: null,
   approval_requested: null,
@@ -168,6 +201,9 @@ const NOTES: Notes = {
   worktree_removed: null,
   commit_message_proposed: null,
   checks_passed: null,
+  checks_excused: null,
+  evidence_gathered: null,
+  dev_probed: null,
   landing_started: null,
   landing_abandoned: null,
   work_kept: null,
@@ -195,8 +231,11 @@ export function describeDecision(answer: EventOf<"approval_resolved">, setting: 
   return `${approved ? yes : no} by you${source && `,${source}`}`;
 }
 
-function describeControls({ model, effort, options = {}, permissions }: Controls): string {
-  const changes = Object.entries({ model, effort, ...options, permissions }).filter(([, value]) => value !== undefined);
+function describeControls({ model, effort, options = {}, permissions, checks, setup }: Controls): string {
+  const listed = (commands?: string[]): string | undefined =>
+    commands && (commands.map((command) => `"${commandInBrief(command)}"`).join(" and ") || "none");
+  const all = { model, effort, ...options, permissions, checks: listed(checks), setup: listed(setup) };
+  const changes = Object.entries(all).filter(([, value]) => value !== undefined);
   return `Set ${changes.map(([name, value]) => `${name} to ${value ?? "the default"}`).join(", ") || "the options to their defaults"}`;
 }
 

@@ -106,16 +106,33 @@ export function wordsOf(row: RowContent): string {
   }
 }
 
-const CALL_LEADS: Record<Call["source"], string> = { tool: "", check: "Check: ", setup: "Setup: " };
+const CALL_LEADS: Record<Call["source"], string> = {
+  tool: "",
+  check: "Check: ",
+  setup: "Setup: ",
+  teardown: "Teardown: ",
+  trial: "On the base: ",
+};
 
 /** In three parts, so that a command can be set as code. Whether the call passed is for a mark to show. */
-export function callWords({ source, subject, decision, state, exitCode }: CallRow): [string, string, string] {
+export function callWords({
+  source,
+  withTests,
+  subject,
+  decision,
+  state,
+  exitCode,
+}: CallRow): [string, string, string] {
   const remarks = [
     decision,
     state === "abandoned" && "never finished",
     source === "tool" && exitCode && `exit code ${exitCode}`,
   ].filter(Boolean);
-  return [CALL_LEADS[source], subject, remarks.map((remark) => ` · ${remark}`).join("")];
+  return [
+    withTests ? "On the base, with the new tests: " : CALL_LEADS[source],
+    subject,
+    remarks.map((remark) => ` · ${remark}`).join(""),
+  ];
 }
 
 export function describeVerdict({ approved, findings }: Pick<Review, "approved" | "findings">): string {

@@ -39,6 +39,16 @@ const RUN_IN_MEMBERS: Record<string, (script: string) => string> = {
   bun: (script) => `bun run --filter "*" ${script}`,
 };
 
+/** Dev servers, and how each is told its port. Those with no flags read `PORT`. */
+const SERVERS: [command: RegExp, flags: string][] = [
+  [/^(\S+=\S+ +|cross-env +)*vite( +(dev|serve|-.*))*$/, "--port $PORT --strictPort"],
+  [
+    /^(\S+=\S+ +|cross-env +)*(astro dev|nuxi? dev|nuxt dev|ng serve|webpack serve|webpack-dev-server|parcel(?! build)|vue-cli-service serve|react-router dev|remix vite:dev|gatsby develop|docusaurus start|next dev)\b/,
+    "--port $PORT",
+  ],
+  [/\b(react-scripts start|nest start|nodemon)\b/, ""],
+];
+
 /** A script is taken to cover those of the same name in the folders below it. */
 export const javascript: Toolchain = async (folder) => {
   const manifest = manifestOf(folder);
@@ -61,6 +71,20 @@ export const javascript: Toolchain = async (folder) => {
   );
   return folder.path === "." || checks.length > 0 || isNamedAbove ? { checks, setup } : undefined;
 };
+
+/** A script named `dev` is taken for a server. One named `start` or `serve` must be a known server's. */
+export function javascriptDev(folder: Folder): string | undefined {
+  const manifest = manifestOf(folder);
+  const lastCommandOf = (name: string): string => manifest?.scripts[name]?.split(/&&|;/).at(-1)?.trim() ?? "";
+  const serverOf = (name: string): [RegExp, string] | undefined =>
+    SERVERS.find(([server]) => server.test(lastCommandOf(name)));
+  const name = lastCommandOf("dev") ? "dev" : ["start", "serve"].find(serverOf);
+  if (!manifest || !name) return undefined;
+  const home = [folder, ...folder.above].find((other) => LOCKFILES.some(({ file }) => other.has(file))) ?? folder;
+  const { manager } = installationOf(home, manifestOf(home) ?? manifest, false);
+  const flags = serverOf(name)?.[1];
+  return [`${manager} run ${name}`, flags && manager === "npm" && "--", flags].filter(Boolean).join(" ");
+}
 
 function manifestOf(folder: Folder): Manifest | undefined {
   const text = folder.read("package.json") || (folder.has(PNPM_WORKSPACE) ? "{}" : "");

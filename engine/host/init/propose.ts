@@ -3,6 +3,7 @@ import { LIMITS } from "../../contract/limits.ts";
 import type { Proposal } from "../../contract/operations.ts";
 import type { Git } from "../../git/git.ts";
 import { listFiles, listIgnored } from "../../git/repository.ts";
+import { devCommandIn, testGlobsIn } from "./dev.ts";
 import { Folder, runIn, type Commands, type Toolchain } from "./folder.ts";
 import { javascript } from "./javascript.ts";
 import { python, PYTHON_CONFIGS } from "./python.ts";
@@ -19,10 +20,10 @@ const NOT_OWN_CODE =
   /(^|\/)(\.[^/]+|node_modules|vendor|third[_-]party|(__)?(fixtures|tests?)(__)?|testdata|examples?|samples?|templates?)(\/|$)/;
 const MAX_DEPTH = 4;
 
-/** Checks, setup and ignored files to copy that suit the project. It reads files and runs none of them. */
+/** The config that suits the project. It reads files and runs none of them. */
 export async function propose(git: Git): Promise<Proposal> {
   const top = new Folder(git, ".");
-  const [parts, ignored] = await Promise.all([partsOf(git), listIgnored(git, LOCAL_FILES)]);
+  const [parts, ignored, tests] = await Promise.all([partsOf(git), listIgnored(git, LOCAL_FILES), testGlobsIn(git)]);
   const [own, ...below] = await Promise.all([commandsIn(top), ...parts.map(commandsIn)]);
   // With nothing else at the top, a Makefile there is the way to test the parts.
   const isWrapped = own.checks.length > 0 && own.checks.join() === makeChecks(top).join();
@@ -30,6 +31,8 @@ export async function propose(git: Git): Promise<Proposal> {
     checks: (isWrapped ? [own] : [own, ...below]).flatMap(({ checks }) => checks).slice(0, LIMITS.listEntries),
     setup: [own, ...below].flatMap(({ setup }) => setup).slice(0, LIMITS.listEntries),
     copy: ignored.filter((path) => !path.endsWith("/")).slice(0, LIMITS.listEntries),
+    tests: tests.length > 0 ? tests : undefined,
+    dev: devCommandIn([top, ...parts]),
   };
 }
 

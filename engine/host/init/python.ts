@@ -12,8 +12,15 @@ export const python: Toolchain = (folder) => {
   if (folder.has("uv.lock")) return { checks: through("uv run"), setup: ["uv sync --locked"] };
   if (folder.has("poetry.lock")) return { checks: through("poetry run"), setup: ["poetry install"] };
   if (folder.above.some((other) => other.has("uv.lock"))) return { checks: through("uv run"), setup: [] };
-  return { checks: through(process.platform === "win32" ? "python -m" : "python3 -m"), setup: [] };
+  return { checks: through(`${pythonRunner(folder)} -m`), setup: [] };
 };
+
+/** What runs a script of the folder in its environment. */
+export function pythonRunner(folder: Folder): string {
+  if (folder.has("uv.lock")) return "uv run python";
+  if (folder.has("poetry.lock")) return "poetry run python";
+  return process.platform === "win32" ? "python" : "python3";
+}
 
 function toolsOf(folder: Folder): string[] {
   const text = PYTHON_CONFIGS.map((name) => folder.read(name)).join("\n");

@@ -6,11 +6,13 @@ import type { Letter } from "../../store/inbox.ts";
 import { ALL_WORK } from "../../workflows/all.ts";
 import { command, type Command } from "../../workflows/work.ts";
 import { Prune, removeLeftovers } from "../leftovers.ts";
+import { Probe, ServiceStart } from "../services/site.ts";
 import type { OwnerContext } from "./context.ts";
 import { CarryOn, carryOn, setControls } from "./controls.ts";
 import { answer, approve, reject } from "./decisions.ts";
 import { edit, start } from "./drafts.ts";
 import { editMessage, hurryMessage, withdrawMessage } from "./queue.ts";
+import { hostDevHere, noteProbe, noteService, stopDev } from "./services.ts";
 import { cancel, changeBudget, resume, send, stopTurn } from "./steering.ts";
 
 /** The commands that belong to no stage. */
@@ -30,6 +32,10 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   approve: command(operations.approve.input, approve),
   answer: command(operations.answer.input, answer),
   reject: command(operations.reject.input, reject),
+  startService: command(ServiceStart, noteService),
+  noteProbe: command(Probe, noteProbe),
+  stopDev: command(operations.stopDev.input, stopDev),
+  hostDev: hostDevHere,
   prune: command(Prune, removeLeftovers),
 };
 

@@ -1,25 +1,32 @@
 import { z } from "zod";
 import { Remembered } from "../../agents/remembered.ts";
-import { requireAllowed } from "../../contract/decide.ts";
+import { requireAllowed, unfinishedStage } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import { isEffort, valueIn, type AgentOption } from "../../contract/offers.ts";
 import type { Parsed } from "../../contract/operations.ts";
-import type { Run } from "../../contract/run.ts";
+import { refusal, wrongState } from "../../contract/parts/part.ts";
+import { isInTurn } from "../../contract/parts/session.ts";
+import { isQuestion, isWorking, type Run } from "../../contract/run.ts";
 import type { Controls } from "../../contract/settings.ts";
+import { withdraw } from "../../contract/transitions.ts";
 import { RunId } from "../../contract/values.ts";
 import { listNames } from "../../contract/wording.ts";
 import { checkChoice } from "../../session/agent-choice.ts";
+import { requireSettingsFit } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 
 export async function setControls(
-  { project, workspace, by, log }: OwnerContext,
+  { project, workspace, by, log, stop }: OwnerContext,
   { run: _run, ...controls }: Parsed<"set">,
 ): Promise<void> {
   const { run } = workspace.journal;
   requireAllowed(run, "set");
   if (Object.values(controls).every((value) => value === undefined))
-    throw new VibeError("invalid_input", "Name what to change: the model, the effort, an option or the permissions.");
+    throw new VibeError(
+      "invalid_input",
+      "Name what to change: the model, the effort, an option, the permissions, the checks or the setup.",
+    );
   const { model } = controls;
   if (model !== undefined) checkChoice(project.dataDir, { ...run.settings, model: model ?? undefined });
   // What a conversation offers is known once it is open, and depends on its model.
@@ -28,7 +35,25 @@ export async function setControls(
     const values = new Remembered(project.dataDir, run.agent).models.map(({ id, name }) => ({ value: id, name }));
     if (values.length > 0) requireValue(run, "model", { values }, model);
   }
-  await log({ type: "settings_changed", ...controls, by });
+  if (!(controls.checks ?? controls.setup)) return log({ type: "settings_changed", ...controls, by });
+  requireCommandsFit(run, controls);
+  // A step that is under way would go on with the old commands. A turn has no use for them until it ends.
+  if (isWorking(run) && !isInTurn(run)) await stop("agent");
+  const now = workspace.journal.run;
+  requireCommandsFit(now, controls);
+  const gates = now.approvals.filter(({ kind }) => kind === "merge");
+  const again = [
+    { type: "checks_requested", setup: false, by } as const,
+    ...withdraw(gates, "The checks have changed."),
+  ];
+  await log({ type: "settings_changed", ...controls, by }, ...(gates.length > 0 ? again : []));
+}
+
+function requireCommandsFit(run: Run, { checks = run.settings.checks, setup = run.settings.setup }: Controls): void {
+  if (isQuestion(run)) throw VibeError.fromBody(refusal(run, "is a question, and has no checks or setup."));
+  if (run.status === "done" || unfinishedStage(run)?.phase === "merge")
+    throw VibeError.fromBody(wrongState(run, "Its change is being delivered, and has no checks to come."));
+  requireSettingsFit({ ...run.settings, checks, setup });
 }
 
 function requireOffered(run: Run, { effort, options = {} }: Controls): void {

@@ -19,7 +19,8 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
     workspace: { journal },
     by,
   } = context;
-  const { command, command_file, kind } = pendingApproval(journal.run, input.approval);
+  const { approval: named = "" } = input;
+  const { command, command_file, kind } = pendingApproval(journal.run, named);
   requireAllowed(journal.run, "approve");
   if (kind === "question") {
     const remedy = { action: "answer", target: journal.run.id } as const;
@@ -43,7 +44,7 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
     await setAlwaysAllowed(project, prefix ? "prefixes" : "commands", prefix ?? whole, true);
   }
   // The agent may have died, and the question lapsed, while that was written.
-  const { id: approval } = pendingApproval(journal.run, input.approval);
+  const { id: approval } = pendingApproval(journal.run, named);
   const { comment = null } = input;
   await context.log(...edits, {
     type: "approval_resolved",

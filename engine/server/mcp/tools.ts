@@ -7,6 +7,7 @@ import { operations } from "../../contract/operations.ts";
 import { withCommand } from "../../contract/remedies.ts";
 import type { Seam } from "../../contract/seam.ts";
 import { RunRef, Status } from "../../contract/values.ts";
+import { readDev, startDev } from "./dev.ts";
 import { diffText, pageOf, standingOf, summaryOf } from "./views.ts";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -21,8 +22,9 @@ const reading = z.strictObject({
  * All that an agent may do with a project. Nothing here may start, steer or approve a run.
  *
  * @param open Asked at each call, so that a server started outside a project still connects, and says what is wrong.
+ * @param ownRun The run that the agent works in, if any. It may use that run's dev server, and no other.
  */
-export function createMcpServer(open: () => Promise<Seam>): McpServer {
+export function createMcpServer(open: () => Promise<Seam>, ownRun?: string): McpServer {
   const server = new McpServer({ name: INTEGRATION_NAME, version });
 
   function answer<Input>(tool: (seam: Seam, input: Input) => Promise<string>) {
@@ -90,6 +92,30 @@ export function createMcpServer(open: () => Promise<Seam>): McpServer {
       const { id, title } = await seam.call("create", { prompt, draft: true });
       return `Saved draft ${id}: ${title}\nThe user can start it in Vibe, or with "vibe start ${id}".`;
     }),
+  );
+
+  if (!ownRun) return server;
+
+  server.registerTool(
+    "start_dev_server",
+    {
+      description:
+        "Starts this project's dev server on your worktree, and gives its address and output. Use it instead of running " +
+        "the server yourself: it stays up between turns, and the user sees it. What you start yourself is stopped.",
+      inputSchema: z.strictObject({ restart: z.boolean().default(false).describe("Stop it first, if it is up") }),
+      annotations: ADDS,
+    },
+    answer((seam, { restart }) => startDev(seam, ownRun, restart)),
+  );
+
+  server.registerTool(
+    "read_dev_server",
+    {
+      description: "Reads whether your worktree's dev server is up, its address, and the end of its output.",
+      inputSchema: z.strictObject({}),
+      annotations: READS,
+    },
+    answer((seam) => readDev(seam, ownRun)),
   );
 
   return server;

@@ -9,6 +9,8 @@ import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
 
 const OUTPUT_FOR_AGENT_BYTES = 16 * 1024;
 const ADVICE = "Send it a hint, fix it in the worktree yourself, or resume for more attempts.";
+const IF_RED_ON_BASE =
+  "Fix it if that is part of your task, or if your change adds to the failure. Otherwise change nothing and say so, and the user will decide.";
 
 interface Fix {
   /** The command that failed, or null for a conflict. */
@@ -25,14 +27,19 @@ export function handOverFailure(workspace: Workspace, result: CommandResult): Pr
   const whole = output.startsWith("…")
     ? `\n\nThe whole output is in ${join(journal.folder.store.root, result.output_file)}`
     : "";
-  const text = describeFailure(result, output) + whole;
-  return askForFix(workspace, { check: result.command, problem: describeFailure(result), text });
+  const { base, checks: results } = journal.run;
+  const onBase = results.find(({ call }) => call === result.call)?.passed_on_base ?? null;
+  const fact = onBase ? `It passes on ${base}, without this change.` : `It also fails on ${base}, without this change.`;
+  const [forPerson, forAgent] =
+    onBase === null ? ["", ""] : [`${fact}\n\n`, `\n\n${fact}${onBase ? "" : ` ${IF_RED_ON_BASE}`}`];
+  const text = describeFailure(result, output) + whole + forAgent;
+  return askForFix(workspace, { check: result.command, problem: forPerson + describeFailure(result), text });
 }
 
 /** Gives the agent a turn to put something right, unless that turn would be wasted. */
 function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise<void> {
   const { journal } = workspace;
-  const { fixes, last_fix } = checks.stateOf(journal.run);
+  const { fixes, last_fix, is_asked } = checks.stateOf(journal.run);
   const fullDisk = fullDiskOf(workspace);
   if (fullDisk) throw fullDisk;
   const giveUp = (why: string): Pause =>
@@ -42,6 +49,7 @@ function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise
       undefined,
       check === null ? "Conflicts remain" : undefined,
     );
+  if (is_asked && check !== null) throw giveUp("A check fails, and the agent has not been told.");
   if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
     throw giveUp("The agent was asked to fix this, and changed nothing.");
   }

@@ -1,10 +1,11 @@
+import { evidenceOf } from "../../contract/evidence.ts";
 import type { Run } from "../../contract/run.ts";
 import { formatDuration, startOf } from "../../contract/wording.ts";
 import { trailerOf } from "../../git/land.ts";
 import { documentText, wholeText } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
 
-/** GitHub takes 65,536 characters, and there are four sections. */
+/** GitHub takes 65,536 characters, and the evidence, which names only a few files, is the one short section of five. */
 const SECTION_CHARS = 16_000;
 
 /** A pull request's description, as Markdown. It ends in the trailer, which a squash on the forge may keep. */
@@ -13,6 +14,9 @@ export function pullRequestText(folder: RunFolder, run: Run): string {
     Task: wholeText(folder, run.prompt, run.prompt_file),
     Plan: documentText(folder, run.documents.plan),
     Checks: checkResults(run) || "This run had no checks.",
+    Evidence: evidenceOf(run, codeSpan)
+      .flatMap(({ tone, text }) => (tone === "pending" ? [] : `- ${text}`))
+      .join("\n"),
     Review: reviewResult(run),
   };
   const parts = Object.entries(sections).flatMap(([heading, text]) => (text ? `## ${heading}\n\n${fit(text)}` : []));
@@ -20,10 +24,16 @@ export function pullRequestText(folder: RunFolder, run: Run): string {
   return `${[...parts, "---", credit, trailerOf(run.uuid)].join("\n\n")}\n`;
 }
 
-function checkResults({ checks }: Run): string {
+function checkResults({ checks, base }: Run): string {
   return checks
-    .filter(({ passed }) => passed)
-    .map(({ command, duration_ms }) => `- ${codeSpan(command)} passed in ${formatDuration(duration_ms ?? 0)}`)
+    .filter(({ passed, waived }) => passed === true || waived)
+    .map(({ command, passed, passed_on_base, duration_ms }) => {
+      const result = passed
+        ? `passed in ${formatDuration(duration_ms ?? 0)}`
+        : "**fails**, and was waived by the author";
+      const onBase = passed_on_base === false ? ` (it fails on ${codeSpan(base)} without this change)` : "";
+      return `- ${codeSpan(command)} ${result}${onBase}`;
+    })
     .join("\n");
 }
 

@@ -8,5 +8,9 @@ export default workOf(setup, {
       needs: ["no_agent", "slot"],
       perform: ({ workspace, processes, signal }) => prepare(workspace, processes, signal),
     },
+    prepare_again: {
+      needs: ["no_agent", "slot", "checkpoint"],
+      perform: ({ workspace, processes, signal }) => prepare(workspace, processes, signal),
+    },
   },
 });

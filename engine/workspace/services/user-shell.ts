@@ -1,0 +1,21 @@
+import { execa } from "execa";
+import which from "which";
+import type { Environment } from "../../system/environment.ts";
+import { exitOf, type Exit, type LaunchPlan } from "../../system/supervisor.ts";
+
+/** The user's own shell, as their terminal would start it. */
+export function userShell(env: Environment, cwd: string): LaunchPlan {
+  const wanted = process.platform === "win32" ? ["pwsh", "powershell", env.COMSPEC] : [env.SHELL, "bash"];
+  const found = wanted.map((name) => name && which.sync(name, { path: env.PATH, nothrow: true })).find(Boolean);
+  // On macOS it is a login shell that sets the PATH.
+  return { command: found || "/bin/sh", args: process.platform === "darwin" ? ["-l"] : [], env, cwd };
+}
+
+/** Runs a shell in this process's own terminal. */
+export function shellHere({ command, args, env, cwd }: LaunchPlan): {
+  exited: Promise<Exit>;
+  stop: () => Promise<void>;
+} {
+  const child = execa(command, args, { env, cwd, extendEnv: false, stdio: "inherit", reject: false });
+  return { exited: exitOf(child), stop: async () => void child.kill("SIGHUP") };
+}
