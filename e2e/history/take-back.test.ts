@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { takeBacksOf } from "../../engine/contract/stages/take-back.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
 import { numbered, seen } from "../support/take-back.ts";
-import { COLLECT_GARBAGE, keptFiles, shellTurns, userOf } from "../support/user.ts";
+import { addSubmodule, COLLECT_GARBAGE, keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World, type WorldOptions } from "../support/world.ts";
 
 const BOTH = numbered({ 5: "five", 25: "twenty-five" });
@@ -119,6 +119,16 @@ test("a stale view, a line in no hunk, an unchanged file and an agent are refuse
 
   expect(world.log().state.approvals).toEqual(approvals);
   expect(world.worktree().read("a.txt")).toBe(`mine\n${BOTH}`);
+});
+
+test("a submodule, and a name that isn't UTF-8, are left to the user", async () => {
+  const inner = "git -C lib -c user.name=A -c user.email=a@b commit --quiet --allow-empty --message More";
+  const world = createWorld({ script: shellTurns(`${inner}; echo a > "$(printf 'caf\\351')"`) });
+  addSubmodule(world);
+  await world.user.run();
+
+  await expect(takeBack(world, "lib")).rejects.toMatchObject(refused("invalid_input", "is a submodule"));
+  await expect(takeBack(world, "caf\ufffd")).rejects.toMatchObject(refused("invalid_input", "isn't UTF-8"));
 });
 
 test("an undo keeps later edits, and refuses those to the same lines", async () => {

@@ -3,7 +3,7 @@ import type { FileContent } from "./file-operations.ts";
 import { formatBytes } from "./wording.ts";
 
 /** `the change to a.ts at line 12`. */
-export function describeTaken({ path, old_path, line }: Taken): string {
+export function describeTaken({ path, old_path, line }: Omit<Taken, "take_back">): string {
   if (old_path) return `the move of ${old_path} to ${path}`;
   return `the change to ${path}${line === undefined ? "" : ` at line ${line}`}`;
 }

@@ -31,10 +31,6 @@ export async function entriesOf(git: Git, files: string, paths: string[] = []): 
   });
 }
 
-export function isPlainFile(mode: string): boolean {
-  return mode.startsWith("100");
-}
-
 export function kindOfMode(mode: string): "folder" | "link" | "submodule" | "file" {
   if (mode === TREE) return "folder";
   if (mode === GITLINK) return "submodule";

@@ -1,18 +1,14 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
-import { createContext, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
+import { createContext, useState, type ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
 import { useOperation } from "../connection/queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
-import { CodeLine, LINE_HEIGHT } from "./code.tsx";
-import { highlight, languageOf } from "./highlight.ts";
+import { FileText } from "./file-text.tsx";
 import type { Place } from "./places.ts";
-
-const LINES_ABOVE = 8;
 
 /** Unset where there are no files to show. */
 export const ShowPlace = createContext<((place: Place) => void) | undefined>(undefined);
@@ -43,36 +39,10 @@ function FileDialog({ run, place, onClose }: { run: Run; place: Place; onClose: 
             <Dialog.Close render={<IconButton icon={X} label="Close" />} />
           </header>
           <Loaded query={query} what="the file">
-            {(file) => <Lines {...file} line={place.line} />}
+            {(file) => <FileText {...file} line={place.line} />}
           </Loaded>
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
-  );
-}
-
-function Lines({ path, text, line = 0 }: { path: string; text: string; line?: number }): ReactNode {
-  const rows = useMemo(() => {
-    const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-    return highlight(lines, languageOf(path)).map((tokens, index) => ({
-      key: String(index + 1),
-      text: lines[index] ?? "",
-      tokens,
-    }));
-  }, [path, text]);
-  const list = useRef<ListHandle>(null);
-  const top = Math.min(line, rows.length) - LINES_ABOVE;
-  useEffect(() => (top > 1 ? list.current?.jumpTo(String(top)) : undefined), [top]);
-  return (
-    <VirtualList label={path} rows={rows} padding={6} estimate={() => LINE_HEIGHT} ref={list}>
-      {(row) => (
-        <div className="file-line" aria-current={row.key === String(line) ? "location" : undefined}>
-          <span className="dim">{row.key}</span>
-          <span className="code-line">
-            <CodeLine text={row.text} tokens={() => row.tokens} />
-          </span>
-        </div>
-      )}
-    </VirtualList>
   );
 }

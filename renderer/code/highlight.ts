@@ -3,6 +3,7 @@ import { common, createLowlight } from "lowlight";
 /** Highlighting runs on the page's thread, so text longer than this stays plain. */
 const MOST_CHARS = 40_000;
 const LONGEST_LINE_CHARS = 1000;
+const PIECE_LINES = 300;
 
 const lowlight = createLowlight(common);
 type Node = ReturnType<typeof lowlight.highlight>["children"][number];
@@ -31,6 +32,35 @@ export function highlight(lines: string[], language: string): Token[][] {
   }
   for (const node of lowlight.highlight(language, code).children) visit(node, "");
   return highlighted;
+}
+
+/**
+ * Gives the function that gives a line's tokens. Each piece is highlighted when it is first asked for, and whole, which
+ * gets comments and strings of several lines right.
+ */
+export function highlightLazily(
+  lines: string[],
+  language: string,
+  pieceLines = PIECE_LINES,
+): (index: number) => Token[] {
+  const pieces: Token[][][] = [];
+  return (index) => {
+    const piece = Math.floor(index / pieceLines);
+    const start = piece * pieceLines;
+    pieces[piece] ??= highlight(lines.slice(start, start + pieceLines), language);
+    return pieces[piece][index - start] ?? [];
+  };
+}
+
+export interface FileLines {
+  lines: string[];
+  tokensAt: (index: number) => Token[];
+}
+
+export function linesOfFile(path: string, text: string): FileLines {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  const pieceLines = text.length > MOST_CHARS ? PIECE_LINES : lines.length;
+  return { lines, tokensAt: highlightLazily(lines, languageOf(path), pieceLines) };
 }
 
 /** The extension, or the whole name of a file such as `Makefile`. */

@@ -1,8 +1,6 @@
 import { diffWordsWithSpace, parsePatch, type StructuredPatchHunk } from "diff";
-import { highlight, languageOf, type Token } from "./highlight.ts";
+import { highlightLazily, languageOf, type Token } from "./highlight.ts";
 
-/** A hunk is highlighted in pieces of this many lines, each when it is first shown. */
-const PIECE_LINES = 300;
 const MOST_WORD_EDITS = 24;
 
 export interface DiffLine {
@@ -63,8 +61,8 @@ export function sideBySide(lines: DiffLine[]): [DiffLine | undefined, DiffLine |
 
 function linesOf(hunk: StructuredPatchHunk, language: string): DiffLine[] {
   const lines: DiffLine[] = [];
-  const oldSide = new Side(language);
-  const newSide = new Side(language);
+  const addOld = newSide(language);
+  const addNew = newSide(language);
   let { oldStart: oldNumber, newStart: newNumber } = hunk;
   let unpaired: DiffLine[] = [];
   let paired = 0;
@@ -77,8 +75,8 @@ function linesOf(hunk: StructuredPatchHunk, language: string): DiffLine[] {
     }
     const kind = raw.startsWith("+") ? "added" : raw.startsWith("-") ? "removed" : "context";
     const text = raw.slice(1).replace(/\r$/, "");
-    if (kind === "context") oldSide.add(text);
-    const syntax = (kind === "removed" ? oldSide : newSide).add(text);
+    if (kind === "context") addOld(text);
+    const syntax = (kind === "removed" ? addOld : addNew)(text);
     const line: DiffLine = {
       kind,
       text,
@@ -96,26 +94,14 @@ function linesOf(hunk: StructuredPatchHunk, language: string): DiffLine[] {
   return lines;
 }
 
-/** One version of a hunk's text. Highlighting it whole gets comments and strings of several lines right. */
-class Side {
-  readonly #language: string;
-  readonly #lines: string[] = [];
-  readonly #pieces: Token[][][] = [];
-
-  constructor(language: string) {
-    this.#language = language;
-  }
-
-  /** Gives the function that highlights the line. */
-  add(text: string): () => Token[] {
-    const index = this.#lines.push(text) - 1;
-    const piece = Math.floor(index / PIECE_LINES);
-    const start = piece * PIECE_LINES;
-    return () => {
-      this.#pieces[piece] ??= highlight(this.#lines.slice(start, start + PIECE_LINES), this.#language);
-      return this.#pieces[piece][index - start] ?? [];
-    };
-  }
+/** One version of a hunk's text. Gives the function that adds a line, which gives the one that highlights it. */
+function newSide(language: string): (text: string) => () => Token[] {
+  const lines: string[] = [];
+  const tokensAt = highlightLazily(lines, language);
+  return (text) => {
+    const index = lines.push(text) - 1;
+    return () => tokensAt(index);
+  };
 }
 
 function markChangedWords(line: DiffLine, tokens: Token[]): Token[] {

@@ -1,13 +1,14 @@
 import { FileDiff } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
-import { useOperation } from "../connection/queries.ts";
+import { takeBacksOf } from "../../engine/contract/stages/take-back.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice, type Option } from "../ui/choice.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { DiffView } from "./diff-view.tsx";
 import { StrayComments } from "./stray-comments.tsx";
-import { useSettledSeq } from "./use-settled-seq.ts";
+import { TakenBack } from "./taken-back.tsx";
+import { useDiff } from "./use-diff.ts";
 
 type Since = "base" | "review";
 
@@ -18,8 +19,7 @@ const RANGES: Option<Since>[] = [
 
 export function ChangesTab({ run }: { run: Run }): ReactNode {
   const [since, setSince] = useState<Since>("base");
-  const version = [run.uuid, run.head, run.status, useSettledSeq(run)];
-  const query = useOperation("diff", { run: run.id, since }, { version });
+  const query = useDiff(run, since);
   const range = run.reviewed_commit && run.status !== "done" && (
     <Choice label="Range" value={since} options={RANGES} onChange={setSince} />
   );
@@ -41,7 +41,7 @@ export function ChangesTab({ run }: { run: Run }): ReactNode {
       );
     return (
       <Empty icon={FileDiff} title="No changes">
-        This run has changed no file.
+        {takeBacksOf(run).length > 0 ? "All that this run changed is taken back." : "This run has changed no file."}
       </Empty>
     );
   }
@@ -51,6 +51,7 @@ export function ChangesTab({ run }: { run: Run }): ReactNode {
         <>
           <StrayComments run={run} diff={diff} />
           {diff.files.length > 0 ? <DiffView run={run} diff={diff} range={range} /> : whenEmpty()}
+          <TakenBack run={run} />
         </>
       )}
     </Loaded>

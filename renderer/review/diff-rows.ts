@@ -1,7 +1,10 @@
+import { isPlainFile } from "../../engine/contract/file-modes.ts";
+import { imageTypeOf } from "../../engine/contract/image-types.ts";
 import type { ChangedFile, LineComment } from "../../engine/contract/operations.ts";
 import type { Finding } from "../../engine/contract/values.ts";
 import { sideBySide, type DiffLine, type Hunk } from "../code/patch.ts";
 import { keyOf, placeOf } from "./comments.ts";
+import { sectionsOf, type Bar, type Context } from "./context-lines.ts";
 
 /** What is known of a file's changes: its hunks, a sentence to show in their place, or why they couldn't be read. */
 export type FileBody = Hunk[] | string | Error;
@@ -11,7 +14,8 @@ export type DiffRow = { key: string; file: ChangedFile } & (
   | { type: "unloaded" }
   | { type: "failed"; text: string }
   | { type: "remark"; text: string }
-  | { type: "skipped"; lines: number }
+  | { type: "images" }
+  | ({ type: "bar" } & Bar)
   | { type: "line"; line: DiffLine }
   | { type: "pair"; left: DiffLine | undefined; right: DiffLine | undefined }
   | { type: "comment"; comment: LineComment; isAdrift: boolean }
@@ -30,13 +34,15 @@ interface Remarks {
 export function bodyRows(
   file: ChangedFile,
   body: FileBody | undefined,
+  context: Context | undefined,
   isSplit: boolean,
   { comments, findings, isReviewCurrent }: Remarks,
 ): DiffRow[] {
-  let keys = 0;
-  const nextKey = (): string => `${file.path}\0${keys++}`;
-  if (body === undefined) return [{ key: nextKey(), file, type: "unloaded" }];
-  const rows: DiffRow[] = [];
+  // A line keeps its key as others are shown above it. Whatever stands for the whole body has one key.
+  const rowKey = (name = ""): string => `${file.path}\0${name}`;
+  const lineKey = (line: DiffLine | undefined): string => rowKey(`${line?.oldNumber} ${line?.newNumber}`);
+  if (body === undefined) return [{ key: rowKey(), file, type: "unloaded" }];
+  const rows: DiffRow[] = isPicture(file) ? [{ key: rowKey("images"), file, type: "images" }] : [];
   const adrift = new Map(comments.map((comment) => [keyOf(comment), comment]));
   const unplaced = new Map(findings.map((finding, index) => [`${file.path}\0finding ${index}`, finding]));
 
@@ -56,13 +62,13 @@ export function bodyRows(
     adrift.delete(key);
   }
 
-  if (typeof body === "string") rows.push({ key: nextKey(), file, type: "remark", text: body });
-  if (body instanceof Error) rows.push({ key: nextKey(), file, type: "failed", text: body.message });
-  for (const { skipped, lines } of Array.isArray(body) ? body : []) {
-    if (skipped > 0) rows.push({ key: nextKey(), file, type: "skipped", lines: skipped });
+  if (typeof body === "string") rows.push({ key: rowKey(), file, type: "remark", text: body });
+  if (body instanceof Error) rows.push({ key: rowKey(), file, type: "failed", text: body.message });
+  for (const { id, bar, lines } of Array.isArray(body) ? sectionsOf(body, context) : []) {
+    if (bar && hasHunks(file)) rows.push({ key: rowKey(id), file, type: "bar", ...bar });
     for (const [left, right] of isSplit ? sideBySide(lines) : lines.map((line) => [line])) {
-      if (isSplit) rows.push({ key: nextKey(), file, type: "pair", left, right });
-      else if (left) rows.push({ key: nextKey(), file, type: "line", line: left });
+      if (isSplit) rows.push({ key: lineKey(left ?? right), file, type: "pair", left, right });
+      else if (left) rows.push({ key: lineKey(left), file, type: "line", line: left });
       addFindings(right ?? left);
       addComment(left);
       addComment(right);
@@ -81,4 +87,13 @@ export function bodyRows(
     ...[...adrift].map(([key, comment]): DiffRow => ({ key, file, type: "comment", comment, isAdrift: true })),
     ...rows,
   ];
+}
+
+export function isPicture({ path, old_mode, mode }: ChangedFile): boolean {
+  return imageTypeOf(path) !== undefined && [old_mode, mode].some(isPlainFile);
+}
+
+/** A new or deleted file, a link and a submodule are changed as a whole. */
+function hasHunks({ old_mode, mode }: ChangedFile): boolean {
+  return isPlainFile(old_mode) && isPlainFile(mode);
 }

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { ChangedFile, Diff } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { LINE_HEIGHT } from "../code/code.tsx";
-import { DiffLineView, SkippedLines } from "../code/diff-line.tsx";
+import { DiffLineView } from "../code/diff-line.tsx";
 import type { DiffLine } from "../code/patch.ts";
 import { useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
@@ -12,11 +12,14 @@ import { useToggles } from "../ui/disclosure.tsx";
 import { Counts } from "../ui/marks.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
+import { ChangeActions } from "./change-actions.tsx";
 import { CommentBox } from "./comment-box.tsx";
 import { keyOf, placeOf, useComments } from "./comments.ts";
 import { bodyRows, type DiffRow } from "./diff-rows.ts";
 import { FileHeading } from "./file-heading.tsx";
 import { versionOf } from "./file-marks.ts";
+import { HunkBar } from "./hunk-bar.tsx";
+import { ImagePair, IMAGES_HEIGHT } from "./image-pair.tsx";
 import { ReviewSummary } from "./review-summary.tsx";
 import { useFileBodies } from "./use-file-bodies.ts";
 import { FindingBox } from "./verdict.tsx";
@@ -24,6 +27,7 @@ import { FindingBox } from "./verdict.tsx";
 /** A file that is only scrolled past is never fetched. */
 const LOAD_DELAY_MS = 30;
 const RETRY_MS = 5000;
+const ROW_HEIGHTS: Partial<Record<DiffRow["type"], number>> = { file: 36, bar: 28, images: IMAGES_HEIGHT };
 const NOTHING_VIEWED: Record<string, string> = {};
 const isHeading = (row: DiffRow): boolean => row.type === "file";
 
@@ -37,7 +41,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
   const [focusedComment, setFocusedComment] = useState<string>();
   const comments = useComments(run);
   const { review } = run;
-  const { bodyOf, load } = useFileBodies(diff);
+  const { bodyOf, load, contextOf, expand } = useFileBodies(diff);
 
   const isViewed = (file: ChangedFile): boolean => viewed[file.path] === versionOf(file);
   const rows = useMemo(
@@ -47,14 +51,20 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         if (isFoldedAtFirst(file, viewed) !== flipped.has(file.path)) return [heading];
         return [
           heading,
-          ...bodyRows(file, bodyOf(file), isSplit && file.status !== "added" && file.status !== "deleted", {
-            comments: comments.all.filter(({ path }) => path === file.path),
-            findings: review?.findings.filter(({ path }) => path === file.path) ?? [],
-            isReviewCurrent: review?.commit === diff.to,
-          }),
+          ...bodyRows(
+            file,
+            bodyOf(file),
+            contextOf(file),
+            isSplit && file.status !== "added" && file.status !== "deleted",
+            {
+              comments: comments.all.filter(({ path }) => path === file.path),
+              findings: review?.findings.filter(({ path }) => path === file.path) ?? [],
+              isReviewCurrent: review?.commit === diff.to,
+            },
+          ),
         ];
       }),
-    [diff, viewed, flipped, bodyOf, isSplit, comments.all, review],
+    [diff, viewed, flipped, bodyOf, contextOf, isSplit, comments.all, review],
   );
 
   const reveal = (file: ChangedFile): void => list.current?.reveal(rows.findIndex((row) => row.file === file));
@@ -96,6 +106,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
               reveal(file);
             }}
             onViewed={() => toggleViewed(file)}
+            actions={<ChangeActions run={run} diff={diff} file={file} />}
           />
         );
       case "unloaded":
@@ -104,8 +115,14 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         return <Failed file={file} message={row.text} load={load} />;
       case "remark":
         return <p className="remark dim">{row.text}</p>;
-      case "skipped":
-        return <SkippedLines lines={row.lines} />;
+      case "images":
+        return <ImagePair diff={diff} file={file} />;
+      case "bar":
+        return (
+          <HunkBar gap={row.gap} expand={(expansion) => expand(file, expansion)}>
+            {row.line !== undefined && <ChangeActions run={run} diff={diff} file={file} line={row.line} />}
+          </HunkBar>
+        );
       case "line":
         return <DiffLineView line={row.line} onComment={onComment} />;
       case "pair":
@@ -142,7 +159,15 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         <IconButton icon={isSplit ? Rows2 : Columns2} label={layoutLabel} onClick={() => setSplit(!isSplit)} />
       </div>
       {review && <ReviewSummary key={review.round} review={review} diff={diff} />}
-      <VirtualList ref={list} label="Diff of the run" rows={rows} estimate={estimate} isHeading={isHeading} keepsPlace>
+      <VirtualList
+        ref={list}
+        label="Diff of the run"
+        className="diff"
+        rows={rows}
+        estimate={estimate}
+        isHeading={isHeading}
+        keepsPlace
+      >
         {draw}
       </VirtualList>
       {isPicking && (
@@ -164,7 +189,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
 
 function estimate({ type, file }: DiffRow): number {
   if (type === "unloaded") return Math.min(Math.max(file.additions + file.deletions, 2), 200) * LINE_HEIGHT;
-  return type === "file" ? 36 : LINE_HEIGHT;
+  return ROW_HEIGHTS[type] ?? LINE_HEIGHT;
 }
 
 function isFoldedAtFirst(file: ChangedFile, viewed: Record<string, string>): boolean {

@@ -13,6 +13,7 @@ interface FileHeadingProps {
   comments: number;
   onToggle: () => void;
   onViewed: () => void;
+  actions: ReactNode;
 }
 
 export function FileHeading({
@@ -23,6 +24,7 @@ export function FileHeading({
   comments,
   onToggle,
   onViewed,
+  actions,
 }: FileHeadingProps): ReactNode {
   const name = revealHidden(file.old_path ? `${file.old_path} → ${file.path}` : file.path);
   return (
@@ -41,9 +43,10 @@ export function FileHeading({
         {findings > 0 && <span className="badge wait">{count(findings, "finding")}</span>}
       </button>
       <Counts {...file} />
+      {actions}
       <label className="row dim fixed">
         <input type="checkbox" checked={isViewed} aria-label={`Viewed ${file.path}`} onChange={onViewed} />
-        Viewed
+        <span className="roomy-only">Viewed</span>
       </label>
     </div>
   );

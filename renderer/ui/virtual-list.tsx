@@ -5,10 +5,12 @@ import {
   useLayoutEffect,
   useRef,
   useState,
+  type HTMLAttributes,
   type KeyboardEvent,
   type ReactNode,
   type Ref,
   type RefObject,
+  type UIEvent,
 } from "react";
 
 export interface ListHandle {
@@ -28,19 +30,33 @@ interface VirtualListProps<Row> {
   isHeading?: (row: Row) => boolean;
   /** Whether the row at the top stays there when rows above it come and go. */
   keepsPlace?: boolean;
+  /** The key of the row to begin at. */
+  startAt?: string;
+  /** A list of this name begins where the last one was left, for as long as the page lives. */
+  memory?: string;
+  /** Makes the list one widget, such as a tree. Its active row stays in the DOM, for assistive technology. */
+  widget?: { active: number; attributes: HTMLAttributes<HTMLElement> };
   className?: string;
   padding?: number;
   scroller?: RefObject<HTMLElement | null>;
   ref?: Ref<ListHandle>;
 }
 
+/** By the name of a list, the key of the row that was at its top. */
+const places = new Map<string, string>();
+
 /** A scrolling region that keeps only the visible rows in the DOM. */
 export function VirtualList<Row extends { key: string | number }>(props: VirtualListProps<Row>): ReactNode {
   const { label, rows, estimate, children, isHeading, keepsPlace, className = "", padding = 0, ref } = props;
+  const { startAt, memory, widget } = props;
+  const active = widget?.active ?? -1;
   const ownScroller = useRef<HTMLElement>(null);
   const scroller = props.scroller ?? ownScroller;
 
-  const [jump, setJump] = useState<{ key?: string; room: number }>();
+  const [jump, setJump] = useState<{ key?: string; room: number }>({
+    key: (memory && places.get(memory)) || startAt,
+    room: padding,
+  });
   const [isScrolled, setScrolled] = useState(false);
 
   const headingAbove = useCallback(
@@ -56,18 +72,17 @@ export function VirtualList<Row extends { key: string | number }>(props: Virtual
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     rangeExtractor: useCallback(
       (range: Range) => {
-        const indexes = defaultRangeExtractor(range);
-        const heading = headingAbove(range.startIndex);
-        return heading < 0 || indexes.includes(heading) ? indexes : [heading, ...indexes];
+        const kept = [headingAbove(range.startIndex), active].filter((index) => index >= 0);
+        return [...new Set([...kept, ...defaultRangeExtractor(range)])].toSorted((first, second) => first - second);
       },
-      [headingAbove],
+      [headingAbove, active],
     ),
     // Only this mode anchors by key. The threshold turns off its other half, which clings to the end.
     // At the very top there is no place to keep, and a new first row must be seen.
     ...(keepsPlace && isScrolled && { anchorTo: "end", scrollEndThreshold: -1 }),
     overscan: 8,
     paddingStart: padding,
-    paddingEnd: jump?.room ?? padding,
+    paddingEnd: jump.room,
   });
   useImperativeHandle(ref, () => ({
     // `scrollToIndex` would go on chasing the index after new rows have given it to another.
@@ -76,11 +91,16 @@ export function VirtualList<Row extends { key: string | number }>(props: Virtual
   }));
 
   const items = virtualizer.getVirtualItems();
-  const target = jump?.key && virtualizer.measurementsCache[rows.findIndex(({ key }) => key === jump.key)]?.start;
+  const target = jump.key && virtualizer.measurementsCache[rows.findIndex(({ key }) => key === jump.key)]?.start;
   useLayoutEffect(() => {
-    if (typeof target === "number") scroller.current?.scrollTo({ top: Math.ceil(target) });
-  }, [target, jump, scroller]);
-  const letGo = jump?.key === undefined ? undefined : (): void => setJump({ room: jump.room });
+    if (typeof target === "number") scroller.current?.scrollTo({ top: target > padding ? Math.ceil(target) : 0 });
+  }, [target, jump, scroller, padding]);
+  const letGo = jump.key === undefined ? undefined : (): void => setJump({ room: jump.room });
+
+  function notePlace({ currentTarget: { scrollTop } }: UIEvent): void {
+    if (keepsPlace) setScrolled(scrollTop > 0);
+    if (memory) places.set(memory, String(virtualizer.getVirtualItemForOffset(scrollTop + 1)?.key));
+  }
 
   const stuck = headingAbove(virtualizer.range?.startIndex ?? 0);
   return (
@@ -95,7 +115,8 @@ export function VirtualList<Row extends { key: string | number }>(props: Virtual
       onKeyDownCapture={letGo}
       onWheel={letGo}
       onPointerDown={letGo}
-      onScroll={keepsPlace ? ({ currentTarget }) => setScrolled(currentTarget.scrollTop > 0) : undefined}
+      onScroll={notePlace}
+      {...widget?.attributes}
     >
       <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ key, index, start }) => (

@@ -1,10 +1,11 @@
 import { VibeError } from "../../contract/errors.ts";
+import { isPlainFile } from "../../contract/file-modes.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { takeBacksOf } from "../../contract/stages/take-back.ts";
 import { shortCommit } from "../../contract/wording.ts";
 import { ABSENT, changedEntries, type EntryChange } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
-import { entryAt, isPlainFile, replayOnBlob, TREE, type TreeEntry } from "../../git/objects.ts";
+import { entryAt, replayOnBlob, TREE, type TreeEntry } from "../../git/objects.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Plan } from "./edit.ts";
 

@@ -1,10 +1,11 @@
 import { VibeError } from "../../contract/errors.ts";
+import { isPlainFile } from "../../contract/file-modes.ts";
 import type { ChangedFile, Parsed } from "../../contract/operations.ts";
 import { checkout } from "../../contract/parts/checkout.ts";
 import { listNames } from "../../contract/wording.ts";
 import { changedEntries, changedFiles, GITLINK, hunksOf } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
-import { isPlainFile, readBlob, writeBlob } from "../../git/objects.ts";
+import { readBlob, writeBlob } from "../../git/objects.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Plan } from "./edit.ts";
 import { withoutHunk } from "./hunk.ts";
@@ -12,12 +13,19 @@ import { withoutHunk } from "./hunk.ts";
 /** @param files The tree or the commit that the worktree holds. */
 export async function planTakeBack(workspace: Workspace, input: Parsed<"takeBack">, files: string): Promise<Plan> {
   const { journal, git } = workspace;
-  const { from, to, path, line } = input;
-  const file = (await changedFiles(git, from, to)).find((each) => each.path === path);
-  if (!file) throw new VibeError("not_found", `Run ${journal.run.id} doesn't change ${path}. Name a file of its diff.`);
+  const { from, to, line } = input;
+  const changed = await changedFiles(git, from, to);
+  const file =
+    changed.find(({ path }) => path === input.path) ?? changed.find(({ old_path }) => old_path === input.path);
+  if (!file)
+    throw new VibeError("not_found", `Run ${journal.run.id} doesn't change ${input.path}. Name a file of its diff.`);
+  const { path } = file;
   if (file.mode === GITLINK || file.old_mode === GITLINK)
     throw new VibeError("invalid_input", `${path} is a submodule. Check out the commit that you want in the worktree.`);
   const paths = [path, file.old_path ?? path];
+  // Such a name can't be given back to git.
+  if (paths.some((each) => each.includes("\ufffd")))
+    throw new VibeError("invalid_input", `The name of ${path} isn't UTF-8. Change the file in the worktree.`);
   if (await isStale(workspace, input, files, paths))
     throw new VibeError("wrong_state", `${path} has changed since you saw it. Look at its diff again.`);
 
