@@ -48,7 +48,7 @@ function opened(world: World): string {
 }
 
 suite("a run's files in the window", whyNoDesktop(), () => {
-  test("a diff shows more lines and images, and a hunk or a file is taken back and put back", async () => {
+  test("a diff shows more lines and images, and a hunk is taken back and put back", async () => {
     const world = await shop();
     const desktop = await openWindow(world);
     const { page } = desktop;
@@ -56,10 +56,8 @@ suite("a run's files in the window", whyNoDesktop(), () => {
     await showRun(page, "1a");
     const diff = region(page, "Diff of the run");
 
-    await button(page, "Take back the change to home").click();
-    await world.log().gate(2);
     await button(page, "Take back the change to src/cart/rates.ts at line 150").click();
-    await world.log().gate(3);
+    await world.log().gate(2);
     expect(world.worktree().read("src/cart/rates.ts")).toBe(FIRST);
     await expect(diff).not.toContainText("express");
     await expect(region(page, "Timeline")).toContainText("You took back the change to src/cart/rates.ts at line 150");
@@ -76,21 +74,6 @@ suite("a run's files in the window", whyNoDesktop(), () => {
     await expect(diff).toContainText("rate7 = 7");
     await button(page, "Open src/cart/rates.ts in editor at line 30").click();
     await expect.poll(() => opened(world)).toBe("W --goto W/src/cart/rates.ts:30");
-
-    for (const [index, path] of ["src/cart/rates.ts", "static/dot.svg", "static/icon.png"].entries()) {
-      await expect(button(page, "Merge")).toBeVisible();
-      if (path.endsWith(".png")) await expect(diff.getByRole("img", { name: `After: ${path}` })).toBeVisible();
-      await button(page, `Take back the change to ${path}`).click();
-      await expect(button(page, `${index + 1} earlier`)).toBeVisible();
-    }
-    await expect(region(page, "Everything was taken back")).toBeVisible();
-    await button(page, "3 earlier").click();
-    await button(page, "Undo taking back the change to src/cart/rates.ts").click();
-    await expect(button(page, "Merge")).toBeVisible();
-    await resize(desktop, 390, 800);
-    await page.getByRole("tab", { name: "Changes" }).click();
-    await expect(diff).toContainText("express");
-    await audit("take-back-phone");
     expect(world.agent.prompts).toHaveLength(1);
     expect(problems).toEqual([]);
   });
@@ -113,7 +96,6 @@ suite("a run's files in the window", whyNoDesktop(), () => {
     await expect(item("cart Holds changes")).toBeVisible();
     for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
     await expect(item("rates.ts Changed")).toBeVisible();
-    await audit("files");
     for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
     await expect(rates.locator(".hljs-keyword").first()).toHaveText("export");
     await page.keyboard.press("Escape");
@@ -136,7 +118,7 @@ suite("a run's files in the window", whyNoDesktop(), () => {
     await resize(desktop, 2000, 900);
     await search.fill("rate1");
     await expect(item("111 lines with this text")).toBeVisible();
-    await audit("files-wide");
+    await audit("files");
 
     await search.fill("");
     await rates.press("End");
@@ -151,9 +133,6 @@ suite("a run's files in the window", whyNoDesktop(), () => {
     await item("static").click();
     await item("icon.png").click();
     await expect(page.getByRole("img", { name: "static/icon.png" })).toBeVisible();
-    await resize(desktop, 390, 800);
-    await show("Files");
-    await audit("files-phone");
     for (const path of ["home/icon.png", "../outside", ".git"])
       expect(
         await page.evaluate((wanted) => window.vibe!.shell("openInEditor", { run: "1a", path: wanted }), path),

@@ -16,7 +16,7 @@ export function rereadFiles(): void {
   void queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => LIVE.has(name) }, { cancelRefetch: false });
 }
 
-/** The agent's edits come with events. A person's come with none, but are made while the window is left. */
+/** The agent's edits come with events. Those made in an editor come with none, and are looked for when the user returns. */
 export function useFollowEdits(run: Run): void {
   const seq = useSettledSeq(run);
   useEffect(rereadFiles, [seq]);
