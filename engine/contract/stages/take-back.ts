@@ -74,6 +74,7 @@ export const takeBack = defineStage({
     },
     run_queued: (_event, { run }) => (isActive(run) ? {} : settled()),
     checks_passed: settled,
+    checks_excused: settled,
     approval_requested: settled,
     run_finished: settled,
     rewound: () => ({ state: { made: [], outcome: null } }),

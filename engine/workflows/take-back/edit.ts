@@ -37,11 +37,9 @@ export async function edit(
   const { workspace, by, log } = context;
   const { journal, git, worktree } = workspace;
   requireAllowed(journal.run, name);
-  if (isWorking(journal.run)) {
-    // A mistake must not stop the checks, and nothing here may stop a turn that a failed one has led to meanwhile.
-    await plan(await treeOfWorktree(worktree, await worktreeStatus(workspace), journal.run.base_commit ?? ""));
-    requireAllowed(journal.run, name);
-  }
+  // A mistake must stop nothing. Nor may this stop a turn that a failed check has led to meanwhile.
+  await plan(await filesNow(workspace));
+  requireAllowed(journal.run, name);
   await stopChecks(context);
   requireAllowed(journal.run, name);
   await checkpoint(workspace, lastEditor(journal.run));
@@ -60,6 +58,14 @@ export async function edit(
   );
   const failure = await finish(workspace);
   if (failure) throw failure;
+}
+
+/** What a checkpoint would hold. Where git can't tell, the one that follows mends the worktree. */
+function filesNow(workspace: Workspace): Promise<string> {
+  const { head, base_commit } = workspace.journal.run;
+  return worktreeStatus(workspace)
+    .then((status) => treeOfWorktree(workspace.worktree, status, base_commit ?? ""))
+    .catch(() => head ?? "");
 }
 
 /** Any that are under way are of files that are about to change. The run goes on, so nothing else would end their calls. */
