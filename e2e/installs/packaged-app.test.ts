@@ -9,13 +9,14 @@ import { packagedApp, PACKAGING_MS, whyNoPackage } from "../support/packaged-app
 import { RunLog } from "../support/run-log.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
+import { screenOf } from "../window/preview.ts";
 import { button, expect, region } from "../window/window.ts";
 
 suite("the packaged app", whyNoPackage(), () => {
   let program: string;
   beforeAll(async () => void (program = join(await packagedApp(), "vibe-desktop")), PACKAGING_MS);
 
-  test("takes the sample project to a merge, with git alone on its PATH", async () => {
+  test("takes the sample project to a merge, by way of a shell, with git alone on its PATH", async () => {
     const world = createWorld();
     for (const name of ["node", "npm"]) rmSync(world.bin.file(name));
     world.home.write({ ".profile": `PATH='${world.bin.path}'` });
@@ -32,6 +33,10 @@ suite("the packaged app", whyNoPackage(), () => {
     await button(context.pages()[0], "Try the sample project").click();
     const page = await opened;
     await button(page, "Allow once").click();
+    await button(page, "Open a shell").click();
+    await expect(screenOf(page)).toContainText(/[#$]/);
+    await page.keyboard.type("echo shell-of-$VIBE_RUN\n");
+    await expect(screenOf(page)).toContainText("shell-of-1a");
     await button(page, "Merge").click();
     await expect(region(page, "Merged into main")).toBeVisible();
 

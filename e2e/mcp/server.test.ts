@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { BUILT_CLI } from "../support/paths.ts";
+import { fetchText, SITE } from "../support/services.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { connect } from "./client.ts";
 
@@ -100,3 +101,24 @@ test.each(["resume", "load"] as const)(
     expect((await call("add_draft", { prompt: "Next" })).text).toContain("Saved draft 2a");
   },
 );
+
+test("a hosted agent starts and reads its own run's dev server, which outlasts the agent and its tools", async () => {
+  const world = createWorld({ ...SITE, script: { turns: [[{ write: "a.txt", text: "a" }, { wait: "served" }]] } });
+  await (await world.host()).call("create", { prompt: "Task" });
+  await world.agent.reached("served");
+  const [{ command, args, env }] = world.agent.received("session/new")[0].mcpServers;
+  const given = Object.fromEntries(env.map((variable: Record<string, string>) => [variable.name, variable.value]));
+  const tools = await connect({ command, args, cwd: world.home.path, env: { ...world.env, ...given } });
+  expect((await tools.call("read_dev_server")).text).toContain("no dev server yet");
+
+  const { text } = await tools.call("start_dev_server");
+  const [url] = /http:\S+/.exec(text)!;
+  expect(text).toMatch(/^The dev server answers at [^]*Serving 1a$/);
+  await fetchText(`${url}/a.txt`);
+  await expect.poll(async () => (await tools.call("read_dev_server")).text).toContain("GET /a.txt");
+  await tools.close();
+  world.agent.signal("served");
+
+  expect(await world.log().status("waiting")).toMatchObject({ dev: { state: "running" } });
+  expect(await fetchText(`${url}/a.txt`)).toBe("a");
+});

@@ -7,6 +7,7 @@ import { Served } from "../server/serve.ts";
 import type { Command } from "../support/command.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { REAL_AGENTS, addRealAgent, whyNoRealAgent } from "../support/real-agents.ts";
+import { openShell } from "../support/services.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
 
@@ -40,7 +41,7 @@ const SOURCES: Record<string, (world: World, clone: string) => Promise<string>> 
 
 suite("an installed copy", whyNoRealAgent("claude"), () => {
   test.for(Object.keys(SOURCES))(
-    "from %s runs the demo, the server with its page, and a real agent",
+    "from %s runs the demo, the server with its page and a shell, and a real agent",
     { timeout: 900_000 },
     async (source) => {
       const world = createWorld();
@@ -56,12 +57,15 @@ suite("an installed copy", whyNoRealAgent("claude"), () => {
 
       const server = vibe("serve", "--json", "--port", "0");
       await server.printed("}\n");
-      const { url, api, token } = new Served(server);
+      const { url, api, token, client: seam } = new Served(server);
       const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text())!;
       expect((await fetch(new URL(script, url))).headers.get("content-type")).toContain("javascript");
       const listing = `import { VibeClient } from "vibe/client"; console.log(await new VibeClient({ endpoint: ${JSON.stringify({ url, api, token })} }).call("list", {}))`;
       const client = world.spawn("node", ["--input-type=module"], { cwd: home.path, input: listing });
       expect((await succeeding(client)).stdout).toBe("[]\n");
+      const shell = await openShell(seam, null);
+      await shell.type("echo shell-$((6*7))\r");
+      await shell.shows("shell-42");
       await server.stop();
 
       const model = await addRealAgent(world, "claude");

@@ -28,7 +28,15 @@ export const checkout = definePart({
   fields: ["branch", "worktree", "head", "base_commit", "changes", "kept_ref", "kept_files"],
   state: {
     schema: State,
-    initial: { ready: false, copied: { files: [] }, left_out: [], bases: [], subjects: [], read_only: false },
+    initial: {
+      ready: false,
+      copied: { files: [] },
+      left_out: [],
+      bases: [],
+      subjects: [],
+      read_only: false,
+      torn_down: 0,
+    },
   },
 
   on: {
