@@ -51,6 +51,7 @@ export default defineConfig({
         vibe: "cli/main.ts",
         start: "cli/start.ts",
         desktop: "electron/entry.ts",
+        "shell-keeper": "engine/workspace/services/keeper.ts",
         "demo-agent": "resources/demo/agent.ts",
       },
       "es",

@@ -1,6 +1,11 @@
-import { actionsOf, type ActionId, type RunAction, type Circumstances } from "../../engine/contract/actions.ts";
+import {
+  actionsOf,
+  canBeTried,
+  type ActionId,
+  type RunAction,
+  type Circumstances,
+} from "../../engine/contract/actions.ts";
 import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
-import { allows } from "../../engine/contract/decide.ts";
 import { bringingQuestion } from "../../engine/contract/forms.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
@@ -54,7 +59,7 @@ export function nextSteps(run: Run): Steps {
 
 /** Every command that applies to a run, most needed first. */
 export function allSteps(run: Run, circumstances: Circumstances): Steps {
-  const trying = allows(run, "startService") && {
+  const trying = canBeTried(run) && {
     [`shell ${run.id}`]: "open a shell in its worktree",
     ...devStep(run),
   };

@@ -58,7 +58,8 @@ suite("in a browser", WHY_NO_CHROMIUM, () => {
       const lure = `http://${name}:${world.log().state.port}/api/v1/lure`;
       const attempt = (code: string) => frame.evaluate(`(async () => ${code})().then(String, (error) => error.name)`);
 
-      expect(await attempt("[localStorage.length, document.cookie]")).toBe("0,");
+      // A browser may give a frame from another site no storage at all.
+      expect(await attempt("localStorage.token")).toMatch(/^(undefined|SecurityError)$/);
       expect(await attempt("parent.localStorage.token")).toBe("SecurityError");
       expect(await attempt(`{ top.location = "${lure}"; }`)).toBe("SecurityError");
       expect(await attempt(`open("${lure}")`)).toBe("null");

@@ -9,6 +9,7 @@ export const HEAD = "a".repeat(40);
 const UUID = "6f1c1f0e-3b7a-4c53-9d0e-0a1b2c3d4e5f";
 const changes = { files: 1, additions: 2, deletions: 0 };
 const moved = { commit: HEAD, base_commit: BASE, changes };
+const taken = { take_back: "t1", path: "a.txt", line: 3, before: HEAD, after: HEAD, by: "cli" };
 const usage = { input_tokens: null, output_tokens: null, total_tokens: null, cost: null, currency: null };
 const known = { agent: "wren", workflow: "quick", base: "main", gates: ["merge"], permissions: "ask" };
 const settings = { ...known, checks: [], setup: [], copy: [] };
@@ -258,6 +259,10 @@ export const EVERY_EVENT = logOf([
   { type: "rewind_started", ...rewind, by: "cli" },
   { type: "rewind_abandoned" },
   { type: "rewound", ...rewind },
+  { type: "take_back_started", ...taken, undo: false },
+  { type: "take_back_abandoned", reason: "a.txt could not be written." },
+  { type: "taken_back", ...taken },
+  { type: "put_back", ...taken },
   { type: "notice", message: "The agent reports no tokens." },
   finished("failed", failure),
   kept,

@@ -62,7 +62,7 @@ describe("before the first turn", () => {
     const { exitCode, stdout } = await world.vibe("run", "Write a file");
     expect(exitCode).toBe(3);
     expect(stdout.match(/^ +no compiler$/gm)).toHaveLength(1);
-    expect(stdout).toContain("edit the config and start a new task");
+    expect(stdout).toContain("vibe set 1a --setup COMMAND");
     expect(log.state).toMatchObject({ status: "paused", reason_code: "setup_failed" });
     const failure = await log.event("setup_finished", { exit_code: 7 });
     expect(world.project.read(failure.output_file)).toBe("no compiler\n");

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSy
 import { expect, test } from "vitest";
 import { takeBacksOf } from "../../engine/contract/stages/take-back.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
+import { Timeline } from "../../engine/contract/timeline/timeline.ts";
 import { numbered, seen } from "../support/take-back.ts";
 import { addSubmodule, COLLECT_GARBAGE, keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World, type WorldOptions } from "../support/world.ts";
@@ -195,8 +196,15 @@ test("it is refused in a turn, and cuts short checks that are under way", async 
   const run = await user.drive("takeBack", view);
 
   expect(run).toMatchObject({ status: "waiting", checks: [{ passed: true }] });
-  const calls = (await user.call("trace", { run: "1a" })).filter(({ source }) => source === "check");
-  expect(calls.map(({ is_error }) => is_error)).toEqual([true, false]);
+  const timeline = new Timeline("window");
+  const rows = new Map(
+    world
+      .log()
+      .envelopes.flatMap((envelope) => timeline.add(envelope))
+      .map((row) => [row.key, row]),
+  );
+  const checks = [...rows.values()].filter((row) => row.type === "call" && row.source === "check");
+  expect(checks).toMatchObject([{ state: "abandoned" }, { state: "passed" }]);
 });
 
 test("nothing is written through a link, and what is in the way is kept", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Input } from "../../engine/contract/operations.ts";
 import type { Step } from "../support/scripted-agent.ts";
+import { seen } from "../support/take-back.ts";
 import { createWorld } from "../support/world.ts";
 
 const APPROVE: Step[] = [{ say: '{"verdict":"approve","summary":"Good."}' }];
@@ -20,6 +21,17 @@ function worldWith(reviews: Step[][]) {
   const world = createWorld({ script: { turns }, config: { reviewer: "critic" } });
   return { world, critic: world.addAgent("critic", { turns: reviews }) };
 }
+
+test("a take-back and its undo need no second review", async () => {
+  const { world, critic } = worldWith([APPROVE]);
+  await world.user.run({ ...FULL, gates: ["merge"] });
+
+  await world.user.drive("takeBack", await seen(world.user, "feature.txt"));
+  const run = await world.user.drive("putBack", { run: "1a" });
+
+  expect(run.approvals).toMatchObject([{ kind: "merge", commit: run.head }]);
+  expect(critic.prompts).toHaveLength(1);
+});
 
 test("findings go back to the builder, and each review is a fresh conversation with the other agent", async () => {
   const { world, critic } = worldWith([

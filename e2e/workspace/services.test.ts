@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { cpSync, statSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import { Host } from "../../engine/host/host.ts";
+import { BUILT_CLI } from "../support/paths.ts";
 import { fetchText, openBusyShell, openShell, serveRun, SITE, view } from "../support/services.ts";
 import { until } from "../support/until.ts";
 import { shellTurns, userOf } from "../support/user.ts";
@@ -203,7 +204,14 @@ describe("a shell", () => {
   test("says why where its native part can't load, and all else works", async () => {
     const world = createWorld(SITE);
     const programs = world.folder("programs");
-    programs.write({ "node-pty/index.js": 'require("./pty.node")', "node-pty/pty.node": "for another machine" });
+    cpSync(dirname(BUILT_CLI), programs.path, {
+      recursive: true,
+      filter: (path) => !/renderer|types|win32/.test(path),
+    });
+    programs.write({
+      "package.json": { type: "module" },
+      [`node-pty/prebuilds/${process.platform}-${process.arch}/pty.node`]: "for another machine",
+    });
     const engine = new Host(world.env, programs.path);
     onTestFinished(() => engine.close());
     const host = (await engine.open(world.project.path)).seam("window");

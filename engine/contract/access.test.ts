@@ -7,7 +7,22 @@ const barredWith = (input: object) =>
   OPERATION_NAMES.filter((name) => operations[name].access.barredToAgents?.({ ...input }));
 
 test("an agent can make no decision, and can loosen nothing", () => {
-  const ofRuns = ["approve", "reject", "answer", "budget", "undo", "pr"];
+  const ofRuns = [
+    "approve",
+    "reject",
+    "answer",
+    "budget",
+    "check",
+    "waive",
+    "shell",
+    "typeInShell",
+    "resizeShell",
+    "closeShell",
+    "takeBack",
+    "putBack",
+    "undo",
+    "pr",
+  ];
   const ofAgents = ["addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];
   expect(barredWith({ dry_run: true, scope: "project" })).toEqual(always);
@@ -16,6 +31,7 @@ test("an agent can make no decision, and can loosen nothing", () => {
     barredWith({ dry_run: true, ...loosening }).filter((name) => !always.includes(name));
   expect(beyond({ gates: [] })).toEqual(["create", "ask", "race", "edit"]);
   expect(beyond({ permissions: "all" })).toEqual(["create", "ask", "race", "edit", "set"]);
+  for (const key of ["checks", "setup"]) expect(beyond({ [key]: [] })).toEqual(["set"]);
   expect(beyond({ options: { sandbox: "off" } })).toEqual(["create", "ask", "race", "edit", "set"]);
 });
 

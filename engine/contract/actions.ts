@@ -250,6 +250,11 @@ export function actionsOf(run: Run, circumstances: Circumstances = {}): RunActio
     }));
 }
 
+/** Whether a run has a worktree in which its change can be tried, with a shell or its dev server. */
+export function canBeTried(run: Run): boolean {
+  return !whyOnlyShown(run) && allows(run, "startService");
+}
+
 /** The actions that answer one approval, of the several that a run can have. */
 export function answersTo(run: Run, approval: Approval): RunAction[] {
   return actionsOf({ ...run, approvals: [approval] }).filter((action) => action.approval !== undefined);

@@ -61,5 +61,5 @@ export async function* watch(
   const target = parseInput(WatchTarget, input);
   if ("run" in target) return yield* watchDevOutput(project.store.locate(target.run), signal);
   if (isAgent) refuseAgent(operations.typeInShell.access, target);
-  yield* runs.services.shells.find(target.shell).screen.watch(signal);
+  yield* runs.services.shells.find(target.shell).watch(signal);
 }

@@ -1,5 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState, type ReactNode } from "react";
+import { canBeTried } from "../../engine/contract/actions.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { isUp } from "../../engine/contract/services.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
@@ -7,7 +8,7 @@ import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { FilesTab } from "../files/files-tab.tsx";
 import { DevMark } from "../preview/dev-server.tsx";
 import { PreviewTab } from "../preview/preview-tab.tsx";
-import { canBeTried, Shells } from "../shells/shell-places.tsx";
+import { Shells } from "../shells/shell-places.tsx";
 import { useCommand } from "../state/commands.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";

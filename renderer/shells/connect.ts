@@ -2,11 +2,14 @@ import { VibeError } from "../../engine/contract/errors.ts";
 import type { WatchTarget } from "../../engine/contract/service-operations.ts";
 import { TerminalSize } from "../../engine/contract/services.ts";
 import { seam } from "../connection/bridge.ts";
+import { queryClient } from "../connection/queries.ts";
+import { rereadFiles } from "../files/use-files.ts";
 import { showError } from "../ui/toasts.tsx";
 import { inOrder } from "./in-order.ts";
 import type { OpenTerminal } from "./terminal.ts";
 
 const RESET = "\u001bc";
+const QUIET_MS = 600;
 
 /** Shows a shell or a dev server in a terminal, and sends the shell its keys and size. Resolves when the shell ends. */
 export async function connect(
@@ -33,9 +36,12 @@ export async function connect(
   container.addEventListener("focusin", claimSize, { signal });
   const observer = new ResizeObserver(claimSize);
   signal.addEventListener("abort", () => observer.disconnect());
+  let quiet: ReturnType<typeof setTimeout> | undefined;
   try {
     for await (const { reset, size, text } of seam.watch(target, signal)) {
       if (size) terminal.resize(size.columns, size.rows);
+      clearTimeout(quiet);
+      if (shell && text && !reset) quiet = setTimeout(showEdits, QUIET_MS);
       // Waiting for the terminal is what lets the host skip ahead in a flood.
       await new Promise<void>((written) => {
         terminal.write(reset ? RESET + text : text, written);
@@ -46,4 +52,10 @@ export async function connect(
   } catch (error) {
     unlessEnded(error);
   }
+}
+
+/** An edit in a shell is no event, so files are read again whenever one falls quiet. */
+function showEdits(): void {
+  void queryClient.invalidateQueries({ queryKey: ["diff"] });
+  void rereadFiles();
 }

@@ -1,16 +1,10 @@
 // The three places that the panel has: under a run's tabs, as one of them, and as the project's own screen.
 import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
-import { allows } from "../../engine/contract/decide.ts";
-import { whyOnlyShown } from "../../engine/contract/later.ts";
+import { canBeTried } from "../../engine/contract/actions.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { ShellPanel } from "./shell-panel.tsx";
 import { useShells } from "./use-shells.ts";
-
-/** Whether a run has a worktree in which its change can be tried. */
-export function canBeTried(run: Run): boolean {
-  return !whyOnlyShown(run) && allows(run, "startService");
-}
 
 export function WithShells({ run, children }: { run: Run; children: ReactNode }): ReactNode {
   const shells = useShells(run, canBeTried(run));

@@ -26,11 +26,9 @@ export const build = defineStage({
   },
   next(run, { turned, stop }) {
     const { queue, changes } = run;
-    if (takeBack.stateOf(run).outcome === "open") {
-      if (queue.length > 0 && queue.every(({ kind }) => kind === "check_failure")) return "pause_broken";
-      if (queue.length === 0 && changes.files === 0) return "pause_emptied";
-    }
     if (queue.length > 0) return "turn";
+    // A person who takes something back has asked for no turn.
+    if (changes.files === 0 && takeBack.stateOf(run).outcome === "open") return "pause_emptied";
     if (stop === "aside") return "stay_stopped";
     if (changes.files > 0) return undefined;
     return turned ? "pause_unchanged" : "turn";

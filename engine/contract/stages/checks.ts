@@ -15,8 +15,8 @@ const State = z.object({
   last_fix: z.object({ head: Commit.nullable(), check: z.string().nullable() }).nullable(),
   /** Checkpoints in a row that a check or a hook caused. */
   rewrites: z.int(),
-  /** Whether a person has asked for the checks that are due. A failure then goes to them, and not to the agent. */
-  is_asked: z.boolean(),
+  /** What a person did to make the checks due, if it was a person. A failure then goes to them, and not to the agent. */
+  occasion: z.enum(["request", "waiver", "edit"]).nullable(),
   /** A person's leave for this commit to go on though these checks fail. */
   waiver: z.object({ commit: Commit, commands: z.array(z.string()) }).nullable(),
   on_base: z.array(z.object({ command: z.string(), commit: Commit, passed: z.boolean() })),
@@ -32,7 +32,7 @@ export const checks = defineStage({
   fields: ["checks"],
   state: {
     schema: State,
-    initial: { checked: null, fixes: 0, last_fix: null, rewrites: 0, is_asked: false, waiver: null, on_base: [] },
+    initial: { checked: null, fixes: 0, last_fix: null, rewrites: 0, occasion: null, waiver: null, on_base: [] },
   },
 
   on: {
@@ -40,7 +40,7 @@ export const checks = defineStage({
     run_queued: (_event, { run }) => (isActive(run) ? {} : { state: { fixes: 0, rewrites: 0 } }),
     message_queued({ kind }, { run, state }) {
       if (kind === "build") return {};
-      if (kind !== "conflict" && kind !== "check_failure") return { state: { fixes: 0, is_asked: false } };
+      if (kind !== "conflict" && kind !== "check_failure") return { state: { fixes: 0, occasion: null } };
       const check = kind === "conflict" ? null : (run.checks.at(-1)?.command ?? "");
       return { state: { fixes: state.fixes + 1, last_fix: { head: run.head, check }, waiver: null } };
     },
@@ -56,15 +56,19 @@ export const checks = defineStage({
       checks: run.checks.map((check) => (check.command === command ? { ...check, passed_on_base: passed } : check)),
       state: { on_base: [...state.on_base.filter((known) => known.command !== command), { command, commit, passed }] },
     }),
-    checks_passed: ({ commit }) => ({ state: { checked: commit, is_asked: false } }),
+    checks_passed: ({ commit }) => ({ state: { checked: commit, occasion: null } }),
     checks_excused: ({ commit, commands }, { run }) => ({
       checks: run.checks.map((check) => (commands.includes(check.command) ? { ...check, waived: true } : check)),
-      state: { checked: commit, is_asked: false },
+      state: { checked: commit, occasion: null },
     }),
-    checks_waived: ({ commit, commands }) => ({ state: { waiver: { commit, commands }, is_asked: true } }),
-    checks_requested: () => ({ ...UNCHECKED, state: { ...UNCHECKED.state, is_asked: true, on_base: [] } }),
+    checks_waived: ({ commit, commands }) => ({ state: { waiver: { commit, commands }, occasion: "waiver" } }),
+    checks_requested: () => ({
+      ...UNCHECKED,
+      state: { ...UNCHECKED.state, occasion: "request" as const, on_base: [] },
+    }),
     settings_changed: ({ checks: commands, setup }, { state }) =>
       (commands ?? setup) ? { ...UNCHECKED, state: { ...UNCHECKED.state, on_base: setup ? [] : state.on_base } } : {},
+    take_back_started: (_event, { run }) => (isActive(run) ? { state: { occasion: "edit" as const } } : {}),
     base_merged: ({ commit }, { run, state: { waiver } }) => ({
       state: { waiver: waiver?.commit === run.head ? { ...waiver, commit } : null },
     }),
@@ -75,7 +79,7 @@ export const checks = defineStage({
     pull_request_opened: onlyPassed,
     paused: (event, before) => ({
       ...onlyEnded(event, before),
-      state: { is_asked: false, ...(event.code === "checks_failed" && { waiver: null }) },
+      state: { occasion: null, ...(event.code === "checks_failed" && { waiver: null }) },
     }),
     interrupted: onlyEnded,
     run_finished: onlyEnded,

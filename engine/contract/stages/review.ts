@@ -28,6 +28,8 @@ export const review = defineStage({
       state: { settled: approved ? commit : null },
     }),
     base_merged: ({ commit }, { run, state }) => ({ state: { settled: state.settled === run.head ? commit : null } }),
+    taken_back: keepsVerdict,
+    put_back: keepsVerdict,
     rewound: () => ({ state: { settled: null } }),
     // The reviewer and the builder have had their rounds, so a person judges this commit.
     paused: ({ code }, { run }) => (code === "review_failed" ? { state: { settled: run.head } } : {}),
@@ -35,3 +37,11 @@ export const review = defineStage({
 
   next: ({ head }, { settled }) => (settled === head ? undefined : "review"),
 });
+
+/** What a person takes back is their own choice, which a reviewer would only ask the agent to redo. */
+function keepsVerdict(
+  { before, after }: { before: string; after: string },
+  { state }: { state: { settled: string | null } },
+): { state?: { settled: string } } {
+  return state.settled === before ? { state: { settled: after } } : {};
+}

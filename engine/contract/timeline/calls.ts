@@ -47,9 +47,9 @@ export class Calls {
     return call;
   }
 
-  /** Ends the calls that were under way when their run stopped. */
-  abandon(): Call[] {
-    const calls = [...this.#open.values()];
+  /** Ends the calls that were under way when their run stopped, or only those of these sources. */
+  abandon(sources?: Call["source"][]): Call[] {
+    const calls = [...this.#open.values()].filter(({ source }) => sources?.includes(source) ?? true);
     for (const call of calls) this.#forget(call);
     return calls.map((call) => ({ ...call, state: "abandoned" }));
   }

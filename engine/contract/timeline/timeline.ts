@@ -42,6 +42,8 @@ export class Timeline {
   #hasTurnEnded = false;
   #isReviewing = false;
   #isGateAnswered = false;
+  /** A take-back has one row, which stands for its checkpoint and for the gate that it withdraws. */
+  #isTakingBack = false;
 
   /** @param viewer The interface that shows the rows, as an event's `by` names it. */
   constructor(viewer: string) {
@@ -86,6 +88,8 @@ export class Timeline {
         return [this.#speak(this.#isReviewing ? "reply" : "text", event.text)];
       case "agent_thought":
         return [this.#speak("thought", event.text, event.parent)];
+      case "committed":
+        return this.#isTakingBack ? [] : this.#note(event);
       case "agent_image":
         return [this.#row({ type: "image", image: event.image })];
       case "review_finished":
@@ -93,7 +97,12 @@ export class Timeline {
       case "paused":
       case "interrupted":
       case "run_finished":
-        return [...this.#calls.abandon().map((abandoned) => this.#callRow(abandoned)), ...this.#note(event)];
+        return [...this.#abandon(), ...this.#note(event)];
+      // Each of these cuts short the checks or the setup that are under way, and the run goes on.
+      case "take_back_started":
+        return this.#abandon(["check", "setup"]);
+      case "settings_changed":
+        return [...((event.checks ?? event.setup) ? this.#abandon(["check", "setup"]) : []), ...this.#note(event)];
       default:
         return this.#note(event);
     }
@@ -111,6 +120,8 @@ export class Timeline {
     if (event.type === "phase_started") this.#isReviewing = event.phase === "review";
     if (event.type === "turn_finished") this.#hasTurnEnded = true;
     if (event.type === "work_kept" || event.type === "restored") this.#setting.isEnding = event.type === "work_kept";
+    if (event.type === "take_back_started") this.#isTakingBack = true;
+    if (["taken_back", "put_back", "take_back_abandoned"].includes(event.type)) this.#isTakingBack = false;
     if (event.type === "pull_request_requested") this.#isGateAnswered = true;
     if (event.type === "approval_requested") {
       this.#isGateAnswered = false;
@@ -121,6 +132,10 @@ export class Timeline {
   #row<Content extends RowContent>(content: Content): Content & { key: number } {
     this.#speech = undefined;
     return { ...content, key: this.#nextKey++ };
+  }
+
+  #abandon(sources?: Call["source"][]): Row[] {
+    return this.#calls.abandon(sources).map((abandoned) => this.#callRow(abandoned));
   }
 
   #note(event: RunEvent): Row[] {
@@ -188,7 +203,7 @@ export class Timeline {
     const { approval, kind, approved, by, comment } = answer;
     const request = this.#requests.get(approval) ?? "The request";
     this.#requests.delete(approval);
-    if (by === "policy") return [];
+    if (by === "policy" || this.#isTakingBack) return [];
     // Asking for a pull request was the gate's answer, so the approval that follows must not read as a merge.
     if (kind === "merge" && this.#isGateAnswered) return [];
     if (answer.answers && comment) return [this.#row(messageRow({ kind: "answer", text: comment }))];

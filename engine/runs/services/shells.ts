@@ -8,7 +8,7 @@ import type { Exit, LaunchPlan } from "../../system/supervisor.ts";
 import { runVariables } from "../../workspace/environment.ts";
 import { keptPortOf } from "../../workspace/port.ts";
 import { newServiceId, serviceKeyOf } from "../../workspace/services/marks.ts";
-import type { PtyShell } from "../../workspace/services/pty-shell.ts";
+import { PtyShell } from "../../workspace/services/pty-shell.ts";
 import { shellHere, userShell } from "../../workspace/services/user-shell.ts";
 import type { Program, Services } from "./services.ts";
 import { worktreePathOf, type Site } from "./site.ts";
@@ -17,6 +17,7 @@ import { worktreePathOf, type Site } from "./site.ts";
 export class Shells {
   readonly #services: Services;
   readonly #open = new Map<string, { shell: OpenShell; pty: PtyShell }>();
+  #opening = 0;
 
   constructor(services: Services) {
     this.#services = services;
@@ -34,18 +35,25 @@ export class Shells {
   }
 
   async open(site: Site | undefined, size: TerminalSize): Promise<OpenShell> {
-    const { loadPty, PtyShell } = await import("../../workspace/services/pty-shell.ts");
-    const spawn = loadPty(this.#services.project.programs);
-    const { shell, program: pty } = await this.#start(site, (plan) => {
-      if (this.#open.size < LIMITS.shells) return new PtyShell(spawn, plan, size);
+    const { programs, env } = this.#services.project;
+    if (this.#open.size + this.#opening >= LIMITS.shells)
       throw new VibeError("too_large", `This project has ${LIMITS.shells} shells open. Close one first.`);
-    });
-    this.#open.set(shell.id, { shell, pty });
-    void pty.exited.then(() => {
-      this.#open.delete(shell.id);
-      return pty.screen.end();
-    });
-    return shell;
+    this.#opening += 1;
+    let pty: PtyShell | undefined;
+    try {
+      const loaded = (pty = await PtyShell.load(programs, env));
+      const { shell } = await this.#start(site, (plan, described) => {
+        this.#open.set(described.id, { shell: described, pty: loaded });
+        void loaded.exited.then(() => this.#open.delete(described.id));
+        return loaded.start(plan, size);
+      });
+      return shell;
+    } catch (error) {
+      await pty?.kill();
+      throw error;
+    } finally {
+      this.#opening -= 1;
+    }
   }
 
   /** Runs a shell in this process's own terminal, to its end. */

@@ -1,8 +1,9 @@
 import { Pause, STOPPED } from "../../contract/pause.ts";
 import { build } from "../../contract/stages/build.ts";
 import { workOf } from "../work.ts";
-import { pauseBroken, pauseEmptied } from "./after-take-back.ts";
 import { pauseUnchanged, turn } from "./turn.ts";
+
+const EMPTIED = "You took the whole change back. Undo that, tell the agent what to do instead, or discard the run.";
 
 export default workOf(build, {
   steps: {
@@ -16,7 +17,9 @@ export default workOf(build, {
       needs: ["checkpoint"],
       perform: ({ workspace, session }) => pauseUnchanged(workspace, session.builder.lastWords),
     },
-    pause_emptied: { needs: ["checkpoint"], perform: pauseEmptied },
-    pause_broken: { perform: ({ workspace }) => pauseBroken(workspace.journal) },
+    pause_emptied: {
+      needs: ["checkpoint"],
+      perform: () => Promise.reject(new Pause("no_changes", EMPTIED, undefined, "Everything was taken back")),
+    },
   },
 });

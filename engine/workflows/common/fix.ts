@@ -9,6 +9,7 @@ import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
 
 const OUTPUT_FOR_AGENT_BYTES = 16 * 1024;
 const ADVICE = "Send it a hint, fix it in the worktree yourself, or resume for more attempts.";
+const AFTER_EDIT = "A check fails after your edit";
 const IF_RED_ON_BASE =
   "Fix it if that is part of your task, or if your change adds to the failure. Otherwise change nothing and say so, and the user will decide.";
 
@@ -39,7 +40,7 @@ export function handOverFailure(workspace: Workspace, result: CommandResult): Pr
 /** Gives the agent a turn to put something right, unless that turn would be wasted. */
 function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise<void> {
   const { journal } = workspace;
-  const { fixes, last_fix, is_asked } = checks.stateOf(journal.run);
+  const { fixes, last_fix, occasion } = checks.stateOf(journal.run);
   const fullDisk = fullDiskOf(workspace);
   if (fullDisk) throw fullDisk;
   const giveUp = (why: string): Pause =>
@@ -49,7 +50,11 @@ function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise
       undefined,
       check === null ? "Conflicts remain" : undefined,
     );
-  if (is_asked && check !== null) throw giveUp("A check fails, and the agent has not been told.");
+  if (occasion === "edit" && check !== null) {
+    const advice = "Undo it, take back more, or resume to have the agent fix this.";
+    throw new Pause("checks_failed", `${AFTER_EDIT}. ${advice}\n\n${problem}`, undefined, AFTER_EDIT);
+  }
+  if (occasion && check !== null) throw giveUp("A check fails, and the agent has not been told.");
   if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
     throw giveUp("The agent was asked to fix this, and changed nothing.");
   }

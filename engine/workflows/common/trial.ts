@@ -73,13 +73,13 @@ export async function baselineOf(workspace: Workspace, command: string, signal: 
   const { journal, git, dataDir } = workspace;
   const { base_commit, settings } = journal.run;
   const commit = base_commit ?? "";
-  const { on_base, is_asked } = checks.stateOf(journal.run);
+  const { on_base, occasion } = checks.stateOf(journal.run);
   const known = on_base.find((result) => result.command === command && result.commit === commit);
   if (known) return known.passed;
   const key = JSON.stringify([git.cwd, commit, command, settings.setup, settings.copy, settings.shell]);
   const file = join(dataDir, "baselines", `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`);
   // A person who asks again may have mended something outside the repository.
-  const cached = is_asked ? undefined : readRecord(file, Baseline)?.passed;
+  const cached = occasion === "request" ? undefined : readRecord(file, Baseline)?.passed;
   const passed = cached ?? (await withTrials(workspace, signal, undefined, (tryCheck) => tryCheck(command)));
   if (passed === null) return null;
   ensureFile(file, JSON.stringify({ passed }));

@@ -3,7 +3,6 @@ import { requireAllowed } from "../../contract/decide.ts";
 import { messageOf, VibeError } from "../../contract/errors.ts";
 import type { Taken } from "../../contract/events/take-back.ts";
 import { lastEditor } from "../../contract/parts/session.ts";
-import { isWorking } from "../../contract/run.ts";
 import { takeBack } from "../../contract/stages/take-back.ts";
 import { withdraw } from "../../contract/transitions.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
@@ -13,7 +12,6 @@ import { NO_HOOKS } from "../../git/git.ts";
 import type { TreeEntry } from "../../git/objects.ts";
 import { treeWith } from "../../git/scratch-index.ts";
 import { treeOfWorktree } from "../../git/stage.ts";
-import { traceFile } from "../../store/traces.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import { clearTheWay } from "../../workspace/keep-files.ts";
 import { whileChanging } from "../../workspace/mend.ts";
@@ -34,13 +32,14 @@ export async function edit(
   name: "takeBack" | "putBack",
   plan: (files: string) => Promise<Plan>,
 ): Promise<void> {
-  const { workspace, by, log } = context;
+  const { workspace, by, log, stop } = context;
   const { journal, git, worktree } = workspace;
   requireAllowed(journal.run, name);
   // A mistake must stop nothing. Nor may this stop a turn that a failed check has led to meanwhile.
   await plan(await filesNow(workspace));
   requireAllowed(journal.run, name);
-  await stopChecks(context);
+  // Any checks that are under way are of files that are about to change.
+  await stop("agent");
   requireAllowed(journal.run, name);
   await checkpoint(workspace, lastEditor(journal.run));
   if (!worktree.isWhole)
@@ -66,17 +65,6 @@ function filesNow(workspace: Workspace): Promise<string> {
   return worktreeStatus(workspace)
     .then((status) => treeOfWorktree(workspace.worktree, status, base_commit ?? ""))
     .catch(() => head ?? "");
-}
-
-/** Any that are under way are of files that are about to change. The run goes on, so nothing else would end their calls. */
-async function stopChecks({ workspace: { journal }, stop }: CommandContext): Promise<void> {
-  await stop("agent");
-  if (!isWorking(journal.run)) return;
-  for (const { call } of journal.run.checks.filter(({ passed }) => passed === null)) {
-    const output_file = journal.folder.store.relative(traceFile(journal.folder, call));
-    const result = { is_error: true, abandoned: true, preview: "", output_chars: 0, output_file };
-    journal.append({ type: "tool_returned", call, ...result });
-  }
 }
 
 /** Somebody may have worked here since, or git may have been killed in a file. Either is committed before it is replaced. */
