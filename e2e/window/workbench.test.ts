@@ -70,6 +70,9 @@ suite("the workbench", whyNoDesktop() ?? missingPrograms("vim"), () => {
     const png = Buffer.from(image.data, "base64");
     expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 1264]);
     await choose(page, "Width", "Fit");
+    await expect
+      .poll(() => inPreview(desktop, "innerWidth"))
+      .toBe(Math.round((await page.locator(".viewport").boundingBox())!.width));
     await page.getByRole("button", { name: "npm run dev" }).click();
     await expect(screenOf(page)).toContainText("VITE");
     await picture(page, "preview");

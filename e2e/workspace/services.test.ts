@@ -8,7 +8,7 @@ import { Host } from "../../engine/host/host.ts";
 import { BUILT_CLI } from "../support/paths.ts";
 import { fetchText, openBusyShell, openShell, serveRun, SITE, view } from "../support/services.ts";
 import { until } from "../support/until.ts";
-import { shellTurns, userOf } from "../support/user.ts";
+import { keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type WorldOptions } from "../support/world.ts";
 
 async function atGate(options: WorldOptions = {}) {
@@ -189,6 +189,17 @@ describe("a shell", () => {
     expect(await user.host.call("shells", {})).toMatchObject([{ id: shell.shell, run: null, name: "bash" }]);
     expect(world.worktree().read("open.txt")).toMatch(/ 0 -> /);
     expect(world.worktree().read("open.txt")).not.toContain("ptmx");
+  });
+
+  test("leaves an editor's swap file out of the change, and keeps it", async () => {
+    const { world, user } = await atGate();
+    world.worktree().write({ ".1a.txt.swp": "unsaved", "src/#a.ts#": "unsaved" });
+
+    const run = await user.approve();
+
+    expect(run.outcome).toBe("merged");
+    expect(world.project.git("show", "--name-only", "--format=")).toBe("1a.txt");
+    expect(keptFiles(run)).toEqual([{ ".1a.txt.swp": "unsaved", "src/#a.ts#": "unsaved" }]);
   });
 
   test("is closed with all that was started in it", async () => {

@@ -8,6 +8,7 @@ import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, isQuestion, type Approval, type Run } from "./run.ts";
+import { failingChecks } from "./stages/checks.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
@@ -119,6 +120,9 @@ function waysOn(run: Run): ActionId[] {
   if (run.outcome === "answered") return ["follow_up", "carry_on"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
+  // More attempts are not the obvious way past what the change didn't break.
+  if (run.reason_code === "checks_failed" && failingChecks(run).some((check) => check.passed_on_base === false))
+    return ["despite_checks", "edit_checks", "resume", "follow_up", "discard"];
   return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
 }
 

@@ -18,7 +18,7 @@ export interface WorktreeStatus {
   unmerged: Map<string, string>;
   /** Files over the size limit, and other repositories, which a commit can't hold. */
   unfit: string[];
-  /** What must not be staged: the unfit paths, private ones, and submodules that lag behind the index. */
+  /** What must not be staged: the unfit paths, editors' swap files, private paths, and submodules that lag behind the index. */
   excluded: string[];
   privatePaths: PathSet;
 }
@@ -33,6 +33,9 @@ interface Entry {
   /** The index has a file there, and the worktree something else or nothing. */
   isDisplaced: boolean;
 }
+
+/** Vim, nano and Emacs keep these beside a file while it is open. */
+const SWAP_FILE = /(^|\/)(\.[^/]*\.sw[m-p]|\.#[^/]+|#[^/]+#)$/;
 
 /** How many fields come before the path, for each kind of line in `git status --porcelain=v2`. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
@@ -51,7 +54,8 @@ export async function statusOf(git: Git, privatePaths: PathSet): Promise<Worktre
     path.endsWith("/") || (isDisplaced && isRepository(join(git.cwd, path))) ? path : [],
   );
   const unfit = [...repositories, ...(await oversized(git, paths))].filter((path) => !privatePaths.covers(path));
-  const excluded = new Set([...unfit, ...paths.filter((path) => privatePaths.covers(path))]);
+  const swapFiles = edited.flatMap(({ path, kind }) => (kind === "?" && SWAP_FILE.test(path) ? path : []));
+  const excluded = new Set([...unfit, ...swapFiles, ...paths.filter((path) => privatePaths.covers(path))]);
   for (const { path, isMovedSubmodule } of edited) {
     if (isMovedSubmodule && (await isLeftBehind(git.inside(path)))) excluded.add(path);
   }

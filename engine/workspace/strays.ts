@@ -20,7 +20,7 @@ const Generated = z.object({ folders: z.array(z.string()), stamps: z.array(z.tup
 const MOST_NAMED = 10;
 
 const LEFT_OUT_REASON =
-  "Ignored and copied files, files over 50 MiB, stashes and edits in other repositories don't land, but are kept.";
+  "Ignored and copied files, swap files, files over 50 MiB, stashes and edits in other repositories don't land, but are kept.";
 
 /** Runs commands, and remembers the files that they make: all of setup's, and those in a folder that a check made. */
 export async function noteGenerated<Result>(

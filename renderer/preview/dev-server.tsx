@@ -1,4 +1,4 @@
-import { Circle, Play, RotateCw, Square, Triangle } from "lucide-react";
+import { Circle, CircleStop, Play, RotateCw, Triangle } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../engine/contract/run.ts";
 import { isUp, type DevServer } from "../../engine/contract/services.ts";
@@ -40,7 +40,7 @@ export function DevButtons({ run }: { run: Run }): ReactNode {
         onClick={() => start.run()}
       />
       {isRunning && (
-        <IconButton icon={Square} label="Stop the dev server" busy={stop.pending} onClick={() => stop.run()} />
+        <IconButton icon={CircleStop} label="Stop the dev server" busy={stop.pending} onClick={() => stop.run()} />
       )}
     </>
   );

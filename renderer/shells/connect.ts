@@ -9,6 +9,7 @@ import { inOrder } from "./in-order.ts";
 import type { OpenTerminal } from "./terminal.ts";
 
 const RESET = "\u001bc";
+const NO_CURSOR = "\u001b[?25l";
 const QUIET_MS = 600;
 
 /** Shows a shell or a dev server in a terminal, and sends the shell its keys and size. Resolves when the shell ends. */
@@ -44,7 +45,7 @@ export async function connect(
       if (shell && text && !reset) quiet = setTimeout(showEdits, QUIET_MS);
       // Waiting for the terminal is what lets the host skip ahead in a flood.
       await new Promise<void>((written) => {
-        terminal.write(reset ? RESET + text : text, written);
+        terminal.write(reset ? RESET + (shell ? "" : NO_CURSOR) + text : text, written);
         signal.onabort = () => written();
       });
       if (reset && !signal.aborted) observer.observe(container);

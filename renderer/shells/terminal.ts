@@ -98,7 +98,6 @@ export function openTerminal(container: HTMLElement, { isOutput, onFind, signal 
     theme: dark.matches ? DARK : LIGHT,
     convertEol: isOutput,
     disableStdin: isOutput,
-    cursorInactiveStyle: isOutput ? "none" : "outline",
     // Such a link's text need not be its address.
     linkHandler: {
       activate: (_event, url) =>

@@ -10,7 +10,7 @@ const trial = {
 };
 
 export const evidenceEvents = [
-  event("checks_requested", "A person asked for the checks again, and if `setup` for that first.", {
+  event("checks_requested", "A person asked for the checks again, or changed them at the gate. `setup` comes first.", {
     setup: z.boolean(),
     by: z.string(),
   }),

@@ -61,7 +61,7 @@ export const checks = defineStage({
       checks: run.checks.map((check) => (commands.includes(check.command) ? { ...check, waived: true } : check)),
       state: { checked: commit, occasion: null },
     }),
-    checks_waived: ({ commit, commands }) => ({ state: { waiver: { commit, commands }, occasion: "waiver" } }),
+    checks_waived: ({ commit, commands }) => ({ state: { waiver: { commit, commands }, occasion: "waiver" as const } }),
     checks_requested: () => ({
       ...UNCHECKED,
       state: { ...UNCHECKED.state, occasion: "request" as const, on_base: [] },

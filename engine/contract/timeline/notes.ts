@@ -126,10 +126,13 @@ const NOTES: Notes = {
     )}`,
     detail: `${commands.join("\n")}\n\nOnly a dev server that Vibe starts lives through turns and gates.`,
   }),
-  checks_requested: ({ setup, by }, setting) => ({
-    icon: "passed",
-    text: `You asked for the ${setup ? "setup and the " : ""}checks again${from(by, setting)}`,
-  }),
+  checks_requested: ({ setup, by }, setting) =>
+    by === "vibe"
+      ? undefined
+      : {
+          icon: "passed",
+          text: `You asked for the ${setup ? "setup and the " : ""}checks again${from(by, setting)}`,
+        },
   checks_waived: ({ commands, approved, by, comment }, setting) =>
     warning(
       `You chose${from(by, setting)} to ${approved ? "merge" : "go on"} despite ${listNames(commands.map((command) => commandInBrief(command)))}`,

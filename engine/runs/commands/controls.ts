@@ -43,7 +43,7 @@ export async function setControls(
   requireCommandsFit(now, controls);
   const gates = now.approvals.filter(({ kind }) => kind === "merge");
   const again = [
-    { type: "checks_requested", setup: false, by } as const,
+    { type: "checks_requested", setup: false, by: "vibe" } as const,
     ...withdraw(gates, "The checks have changed."),
   ];
   await log({ type: "settings_changed", ...controls, by }, ...(gates.length > 0 ? again : []));

@@ -9,6 +9,7 @@ import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
 
 const OUTPUT_FOR_AGENT_BYTES = 16 * 1024;
 const ADVICE = "Send it a hint, fix it in the worktree yourself, or resume for more attempts.";
+const RED_ON_BASE_ADVICE = "Merge despite it, change the checks, or tell the agent to fix it.";
 const AFTER_EDIT = "A check fails after your edit";
 const IF_RED_ON_BASE =
   "Fix it if that is part of your task, or if your change adds to the failure. Otherwise change nothing and say so, and the user will decide.";
@@ -16,7 +17,8 @@ const IF_RED_ON_BASE =
 interface Fix {
   /** The command that failed, or null for a conflict. */
   check: string | null;
-  /** For a person, if the run pauses. */
+  /** These two are for a person, if the run pauses. */
+  advice: string;
   problem: string;
   /** For the agent. */
   text: string;
@@ -30,15 +32,18 @@ export function handOverFailure(workspace: Workspace, result: CommandResult): Pr
     : "";
   const { base, checks: results } = journal.run;
   const onBase = results.find(({ call }) => call === result.call)?.passed_on_base ?? null;
-  const fact = onBase ? `It passes on ${base}, without this change.` : `It also fails on ${base}, without this change.`;
-  const [forPerson, forAgent] =
-    onBase === null ? ["", ""] : [`${fact}\n\n`, `\n\n${fact}${onBase ? "" : ` ${IF_RED_ON_BASE}`}`];
-  const text = describeFailure(result, output) + whole + forAgent;
-  return askForFix(workspace, { check: result.command, problem: forPerson + describeFailure(result), text });
+  const fact = onBase === null ? "" : `It ${onBase ? "passes" : "also fails"} on ${base}, without this change.`;
+  const text = [describeFailure(result, output) + whole, onBase === false ? `${fact} ${IF_RED_ON_BASE}` : fact];
+  return askForFix(workspace, {
+    check: result.command,
+    advice: `${fact} ${onBase === false ? RED_ON_BASE_ADVICE : ADVICE}`.trim(),
+    problem: describeFailure(result),
+    text: text.filter(Boolean).join("\n\n"),
+  });
 }
 
 /** Gives the agent a turn to put something right, unless that turn would be wasted. */
-function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise<void> {
+function askForFix(workspace: Workspace, { check, advice, problem, text }: Fix): Promise<void> {
   const { journal } = workspace;
   const { fixes, last_fix, occasion } = checks.stateOf(journal.run);
   const fullDisk = fullDiskOf(workspace);
@@ -46,13 +51,17 @@ function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise
   const giveUp = (why: string): Pause =>
     new Pause(
       "checks_failed",
-      `${why} ${ADVICE}\n\n${problem}`,
+      `${why} ${advice}\n\n${problem}`,
       undefined,
       check === null ? "Conflicts remain" : undefined,
     );
   if (occasion === "edit" && check !== null) {
-    const advice = "Undo it, take back more, or resume to have the agent fix this.";
-    throw new Pause("checks_failed", `${AFTER_EDIT}. ${advice}\n\n${problem}`, undefined, AFTER_EDIT);
+    throw new Pause(
+      "checks_failed",
+      `${AFTER_EDIT}. Undo it, take back more, or resume to have the agent fix this.\n\n${problem}`,
+      undefined,
+      AFTER_EDIT,
+    );
   }
   if (occasion && check !== null) throw giveUp("A check fails, and the agent has not been told.");
   if (fixes > 0 && last_fix?.head === journal.run.head && last_fix.check === check) {
@@ -66,5 +75,10 @@ function askForFix(workspace: Workspace, { check, problem, text }: Fix): Promise
 /** @param lines One for each file, for the agent. */
 export function askToResolve(workspace: Workspace, files: string[], lines: string[]): Promise<void> {
   const problem = `These files have conflicts: ${listNames(files)}.`;
-  return askForFix(workspace, { check: null, problem, text: lines.map((line) => `- ${line}`).join("\n") });
+  return askForFix(workspace, {
+    check: null,
+    advice: ADVICE,
+    problem,
+    text: lines.map((line) => `- ${line}`).join("\n"),
+  });
 }
