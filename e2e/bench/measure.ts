@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { Work } from "../fixtures/bench-agent/main.ts";
@@ -57,6 +57,11 @@ export async function mediansOf<Measures extends (() => Promise<Cost>)[]>(...mea
       50,
     );
   return samples.map((costs) => ({ seconds: median(costs, "seconds"), mebibytes: median(costs, "mebibytes") }));
+}
+
+export function residentMebibytes(pids: number[]): number {
+  const kibibytes = pids.map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]));
+  return kibibytes.reduce((sum, size) => sum + size) / 1024;
 }
 
 export function percentile(values: number[], rank: number): number {

@@ -1,10 +1,18 @@
 import { _electron, type ElectronApplication, type Page } from "@playwright/test";
-import { readFileSync } from "node:fs";
 import { test } from "vitest";
 import { displayForTest, ELECTRON, IS_ROOT, PACKAGE_ROOT, whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { button, expect, openWindow, region } from "../window/window.ts";
-import { benchWorld, mediansOf, multiplyRuns, promptFor, reportLimit, reportRatio, type Cost } from "./measure.ts";
+import {
+  benchWorld,
+  mediansOf,
+  multiplyRuns,
+  promptFor,
+  reportLimit,
+  reportRatio,
+  residentMebibytes,
+  type Cost,
+} from "./measure.ts";
 
 const BLANK_APP = `
   const { app, BrowserWindow } = require("electron");
@@ -13,9 +21,7 @@ const BLANK_APP = `
 
 /** Resident memory, summed over the app's processes. */
 async function memoryOf(app: ElectronApplication): Promise<number> {
-  const pids = await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid));
-  const kibibytes = pids.map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]));
-  return kibibytes.reduce((sum, size) => sum + size) / 1024;
+  return residentMebibytes(await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid)));
 }
 
 /** Resolves on the first frame that shows the text. Playwright's own waiting backs off, and would add to the time. */

@@ -7,6 +7,7 @@ import { PauseCode } from "../../engine/contract/values.ts";
 export const BASE = "b".repeat(40);
 export const HEAD = "a".repeat(40);
 const UUID = "6f1c1f0e-3b7a-4c53-9d0e-0a1b2c3d4e5f";
+const DEV = "dev-0123abcd";
 const changes = { files: 1, additions: 2, deletions: 0 };
 const moved = { commit: HEAD, base_commit: BASE, changes };
 const taken = { take_back: "t1", path: "a.txt", line: 3, before: HEAD, after: HEAD, by: "cli" };
@@ -132,6 +133,15 @@ const spent = { type: "usage_reported", total_tokens: 1200 };
 const plan = { type: "document_written", kind: "plan", by: "agent", text: "# The plan" };
 const port = { name: "port", title: "Port", type: "integer", options: [], required: true };
 const failure = { error: { code: "agent_failed", message: "The agent exited with 7.\nout of tokens" } };
+const tested = { checks: ["npm test"] };
+const failing = [
+  ...building,
+  turnEnded,
+  committed,
+  { type: "validation_started", call: "c1", command: "npm test", commit: HEAD },
+  result("validation_finished", "c1", "npm test", false),
+];
+const redOnBase = { type: "base_checked", command: "npm test", commit: BASE, passed: false };
 const after = (events: object[], own = {}) => runOf([created({}, own), ...events]);
 
 /** A run in each state that makes a difference to its actions. */
@@ -145,6 +155,9 @@ export const RUNS: Record<string, Run> = {
   question: after([...building, asked("question", { fields: [port] })]),
   "plan gate": after([...ready, phase("plan"), plan, asked("plan")], { workflow: "plan", gates: ["plan"] }),
   "merge gate": after(atGate),
+  "merge gate with checks": after(atGate, tested),
+  "a failing check": after([...failing, paused("checks_failed")], tested),
+  "a check that fails on the base": after([...failing, redOnBase, paused("checks_failed")], tested),
   answered: after([...ready, phase("answer"), turn("task"), turnEnded, finished("done", { outcome: "answered" })], {
     workflow: "ask",
   }),
@@ -238,7 +251,21 @@ export const EVERY_EVENT = logOf([
   { type: "caution_raised", text: "The change deletes every test." },
   { type: "validation_started", call: "c5", command: "npm test", commit: HEAD },
   result("validation_finished", "c5", "npm test", false),
+  { type: "trial_started", call: "c6", command: "npm test", commit: BASE, with_tests: false },
+  { ...result("trial_finished", "c6", "npm test", false), commit: BASE, with_tests: false },
+  redOnBase,
+  { type: "checks_waived", commit: HEAD, commands: ["npm test"], approved: false, by: "cli", comment: "It is flaky" },
+  { type: "checks_excused", commit: HEAD, commands: ["npm test"] },
+  { type: "checks_requested", setup: true, by: "cli" },
   { type: "checks_passed", commit: HEAD },
+  { type: "evidence_gathered", commit: HEAD, test_files: 1, deleted_tests: ["old.test.ts"], check_files: ["Makefile"] },
+  { type: "tests_tried", fail: true, detail: "npm test" },
+  { type: "service_started", service: DEV, kind: "dev", command: "npm run dev", port: 20001, by: "cli" },
+  { type: "dev_probed", service: DEV, answers: true, by: "cli" },
+  { type: "service_ended", service: DEV, kind: "dev", reason: "exited with 1", failed: true, by: "cli" },
+  { type: "processes_stopped", commands: ["node watch.js"] },
+  { type: "teardown_started", call: "c7", command: "docker compose down" },
+  result("teardown_finished", "c7", "docker compose down", false),
   phase("review"),
   { type: "agent_started", agent: "rook", session: "s2", memory: "fresh", reviewer: true },
   turn(),

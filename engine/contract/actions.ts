@@ -2,7 +2,7 @@
 import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
 import { isPlainCommand } from "./command-prefix.ts";
-import { allows } from "./decide.ts";
+import { allows, whyCommandsAreFixed } from "./decide.ts";
 import { despiteChecksForm } from "./forms.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { isSteerable } from "./parts/session.ts";
@@ -69,7 +69,7 @@ const CONDITIONS = {
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
   pull_request: (run) => allows(run, "pr"),
   check: (run) => run.settings.checks.length > 0 && allows(run, "check"),
-  edit_checks: (run) => run.status !== "draft" && !isQuestion(run) && allows(run, "set"),
+  edit_checks: (run) => run.status !== "draft" && !whyCommandsAreFixed(run) && allows(run, "set"),
   despite_checks: (run) => allows(run, "waive"),
   rewind: (run) => allows(run, "rewind"),
   budget: (run) => allows(run, "budget"),

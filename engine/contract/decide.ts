@@ -1,8 +1,8 @@
 // What a run's parts and stages decide together. It is all pure, so starting and resuming are one path.
 import { VibeError, type ErrorBody } from "./errors.ts";
 import { PARTS } from "./fold.ts";
-import type { CommandName } from "./parts/part.ts";
-import { isAtGate, type Run } from "./run.ts";
+import { refusal, wrongState, type CommandName } from "./parts/part.ts";
+import { isAtGate, isQuestion, type Run } from "./run.ts";
 import type { Stage } from "./stages/stage.ts";
 import { DETOURS, workflowOf } from "./stages/workflows.ts";
 
@@ -48,6 +48,14 @@ export function refusalOf(run: Run, command: CommandName): ErrorBody | undefined
     const refusal = part.refusalOf(run, command);
     if (refusal) return refusal;
   }
+  return undefined;
+}
+
+/** Why the run's checks and setup can't be changed now. Undefined if they can. */
+export function whyCommandsAreFixed(run: Run): ErrorBody | undefined {
+  if (isQuestion(run)) return refusal(run, "is a question, and has no checks or setup.");
+  if (run.status === "done" || unfinishedStage(run)?.phase === "merge")
+    return wrongState(run, "Its change is being delivered, and has no checks to come.");
   return undefined;
 }
 

@@ -102,7 +102,7 @@ export function changedCommands(settings: Settings, typed: Pick<Settings, "check
 export function despiteChecksForm(run: Run): Form {
   const failures = failingChecks(run).map((check) => {
     const remark = remarkOn(check, run.base);
-    return `${commandInBrief(check.command)} fails${remark && `, and ${remark}`}.`;
+    return `${commandInBrief(check.command)} fails${remark && ` (${remark})`}.`;
   });
   const unrun = run.settings.checks.filter((command) => !run.checks.some((check) => check.command === command));
   const rest =

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import { useState, type CSSProperties, type ReactNode } from "react";
 
 const PIXELS = { fit: undefined, desktop: 1280, phone: 390 };
 export type Width = keyof typeof PIXELS;
@@ -16,7 +16,9 @@ export function Viewport({ width, children }: { width: Width; children: ReactNod
   });
   return (
     <div ref={measure} className="viewport">
-      <div style={{ width: pixels ?? "100%", height: `${100 / scale}%`, scale }}>{children}</div>
+      <div style={{ width: pixels ?? "100%", height: `${100 / scale}%`, "--scale": scale } as CSSProperties}>
+        {children}
+      </div>
     </div>
   );
 }

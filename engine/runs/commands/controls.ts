@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { Remembered } from "../../agents/remembered.ts";
-import { requireAllowed, unfinishedStage } from "../../contract/decide.ts";
+import { requireAllowed, whyCommandsAreFixed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import { isEffort, valueIn, type AgentOption } from "../../contract/offers.ts";
 import type { Parsed } from "../../contract/operations.ts";
-import { refusal, wrongState } from "../../contract/parts/part.ts";
 import { isInTurn } from "../../contract/parts/session.ts";
-import { isQuestion, isWorking, type Run } from "../../contract/run.ts";
+import { isWorking, type Run } from "../../contract/run.ts";
 import type { Controls } from "../../contract/settings.ts";
 import { withdraw } from "../../contract/transitions.ts";
 import { RunId } from "../../contract/values.ts";
@@ -50,9 +49,8 @@ export async function setControls(
 }
 
 function requireCommandsFit(run: Run, { checks = run.settings.checks, setup = run.settings.setup }: Controls): void {
-  if (isQuestion(run)) throw VibeError.fromBody(refusal(run, "is a question, and has no checks or setup."));
-  if (run.status === "done" || unfinishedStage(run)?.phase === "merge")
-    throw VibeError.fromBody(wrongState(run, "Its change is being delivered, and has no checks to come."));
+  const refused = whyCommandsAreFixed(run);
+  if (refused) throw VibeError.fromBody(refused);
   requireSettingsFit({ ...run.settings, checks, setup });
 }
 
