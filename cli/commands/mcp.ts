@@ -11,7 +11,7 @@ export function addMcp(program: Command, context: Context): void {
     .summary("serve the project's runs to an agent, over MCP")
     .description(
       "An MCP server on stdin and stdout, for an agent to start. The agent can list runs, read a run's brief and " +
-        "diff, add a draft, and use its own run's dev server. It can't start or approve anything.",
+        "diff, add a draft, and use its own run's dev server. It can't start a run or approve anything.",
     )
     .addHelpText(
       "after",

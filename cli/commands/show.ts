@@ -14,7 +14,7 @@ import { bold, dim, indent } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { approvalLines } from "../views/approval.ts";
 import { changeSummary } from "../views/changes.ts";
-import { checkLines } from "../views/checks.ts";
+import { checkLines, resultLines } from "../views/checks.ts";
 import { allSteps } from "../views/next-steps.ts";
 import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
@@ -57,7 +57,8 @@ function facts(run: Run): string[] {
   const optional = (text: string | null | undefined): string[] => (text ? [printableLine(text)] : []);
   const work = {
     Changes: run.changes.files > 0 ? [changeSummary(run.changes)] : [],
-    Checks: checkLines(run),
+    // A pause for a failing check has the evidence already.
+    Checks: run.reason_code === "checks_failed" ? resultLines(run) : checkLines(run),
   };
   const values: Record<string, string[]> = {
     Status: [inStatusColour(run, run.status)],

@@ -76,6 +76,8 @@ function runFacts(origin: Origin, run: Run): Record<string, string[]> {
           printableLine(
             `${listNames(waiver.commands)}, waived from the ${sourceName(waiver.by)}, ${localTime(waiver.at)}`,
           ),
+          // With an approval of its own, that has the comment.
+          ...(waiver.comment && waiver.comment !== approval?.comment ? [printableLine(waiver.comment)] : []),
         ]
       : [],
     Review: run.review ? [`${mark(run.review.approved)} ${printableLine(run.review.agent)}`] : [],

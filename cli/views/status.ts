@@ -10,6 +10,7 @@ import { printableLine, printableLines } from "../terminal/printable.ts";
 import { cyan, dim, green, indent, plain, red, yellow, type Style } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { nextSteps, type Steps } from "./next-steps.ts";
+import { evidenceLines } from "./checks.ts";
 
 const STATUS_STYLES: Record<Status, Style> = {
   draft: plain,
@@ -58,6 +59,7 @@ export function standingDetails(run: Run): string[] {
   ];
   return [
     ...(run.reason ? printableLines(withCommand({ message: run.reason, remedy: run.remedy })) : []),
+    ...(run.reason_code === "checks_failed" ? evidenceLines(run) : []),
     ...facts.flatMap((fact) => (fact ? printableLine(fact) : [])),
   ];
 }

@@ -27,7 +27,7 @@ const ECHO = `window.echo = new Promise((resolve) => {
 suite("a shell", whyNoDesktop(), () => {
   test("typing, and a flood", async () => {
     const world = benchWorld();
-    await world.vibe("run", promptFor({ chunks: 1 }));
+    await world.vibe("run", promptFor({ chunks: 1 }), "--no-wait");
     const { page, app } = await openWindow(world);
     await showRun(page, "1a");
     await button(page, "Open a shell").click();

@@ -14,7 +14,11 @@ const TIMEOUT_MS = 600_000 + KILLS * 10_000;
 
 /** These come of a person's commands about history and terminals, and not of driving a run. */
 const NOT_OF_DRIVING = /^(terminal_|rewind_|rewound|revert|restored|pull_request_|push_|pruned|unreadable)/;
-const TYPES = RunEvent.options.map(({ shape }) => shape.type.value).filter((type) => !NOT_OF_DRIVING.test(type));
+/** `take-back.test.ts` and `trying.test.ts` kill a host at these. */
+const OF_TRYING = /^(take_back_|taken_back|put_back|service_|dev_probed|checks_(requested|waived|excused)|tests_tried)/;
+const TYPES = RunEvent.options
+  .map(({ shape }) => shape.type.value)
+  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type));
 
 /** After one of these, a resumed run has less to do. */
 const MILESTONE =
@@ -59,7 +63,9 @@ async function killAfterEachType(trial: Trial | TalkTrial): Promise<void> {
       if (left.delete(type)) tally.types.add(type);
     }
     // These recoveries log events of their own, so they are left to the next host, which is killed in them.
-    const isMidway = last.some((type) => /^(run_started|landing_started|recovering|work_kept|files_kept)$/.test(type));
+    const isMidway = last.some((type) =>
+      /^(run_started|landing_started|recovering|work_kept|teardown_.*|files_kept)$/.test(type),
+    );
     const hasIdleAgent = typesOf(trial).findLast((type) => /^agent_(idled|stopped)$/.test(type)) === "agent_idled";
     if (!isMidway && !hasIdleAgent) await trial.checkRecovery();
   }

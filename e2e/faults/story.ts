@@ -54,7 +54,13 @@ export function worldFor({ workflow, isForgetful }: Story): WorldOptions {
   const order = workflow === "quick" ? TASK : "Now make the change";
   return {
     files: { "shared.txt": "first\n", "staged.txt": "first\n", "edited.txt": "first\n" },
-    config: { setup: ["true"], checks: ["test -e fixed.txt"], copy: ["missing.env"] },
+    config: {
+      setup: ["true"],
+      checks: ["test -e fixed.txt"],
+      copy: ["missing.env"],
+      tests: ["work.txt"],
+      teardown: ["true"],
+    },
     script: { forgetful: isForgetful, replies: [...REPLIES!, { to: order, steps: WORK }] },
   };
 }

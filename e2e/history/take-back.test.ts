@@ -2,7 +2,6 @@ import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSy
 import { expect, test } from "vitest";
 import { takeBacksOf } from "../../engine/contract/stages/take-back.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
-import { Timeline } from "../../engine/contract/timeline/timeline.ts";
 import { numbered, seen } from "../support/take-back.ts";
 import { addSubmodule, COLLECT_GARBAGE, keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World, type WorldOptions } from "../support/world.ts";
@@ -132,6 +131,17 @@ test("a submodule, and a name that isn't UTF-8, are left to the user", async () 
   await expect(takeBack(world, "caf\ufffd")).rejects.toMatchObject(refused("invalid_input", "isn't UTF-8"));
 });
 
+test("a file that the user brought is refused, since the merge would take their edits away", async () => {
+  const world = createWorld();
+  world.project.write({ "notes.txt": "mine\n" });
+  await world.user.run({ with_changes: true });
+
+  await expect(takeBack(world, "notes.txt")).rejects.toMatchObject(refused("wrong_state", "edits that you brought"));
+
+  await world.user.approve();
+  expect(world.project.read("notes.txt")).toBe("mine\n");
+});
+
 test("an undo keeps later edits, and refuses those to the same lines", async () => {
   const world = await atGate();
   const worktree = world.worktree();
@@ -203,8 +213,8 @@ test("it is refused in a turn, and cuts short checks that are under way", async 
       .envelopes.flatMap((envelope) => timeline.add(envelope))
       .map((row) => [row.key, row]),
   );
-  const checks = [...rows.values()].filter((row) => row.type === "call" && row.source === "check");
-  expect(checks).toMatchObject([{ state: "abandoned" }, { state: "passed" }]);
+  const calls = [...rows.values()].filter((row) => row.type === "call" && row.source === "check");
+  expect(calls).toMatchObject([{ state: "abandoned" }, { state: "passed" }]);
 });
 
 test("nothing is written through a link, and what is in the way is kept", async () => {

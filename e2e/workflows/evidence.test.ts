@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { evidenceOf } from "../../engine/contract/evidence.ts";
+import { despiteChecksForm } from "../../engine/contract/forms.ts";
+import { hasTestsToTry } from "../../engine/contract/parts/evidence.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { pullRequestText } from "../../engine/workflows/pull-request/text.ts";
 import { Store } from "../../engine/store/layout.ts";
@@ -91,6 +93,19 @@ describe("a check that fails", () => {
     await noScratch(world);
   });
 
+  test("is tried on the base again once the shared result is an hour old, and a person's branch is left alone", async () => {
+    const world = createWorld({ config: { checks: ["false"], teardown: ['test "$VIBE_RUN" != 2abase'] } });
+    world.project.git("branch", "vibe/1a-do-it-base");
+    await world.user.run();
+    const [shared] = readdirSync(world.data.file("baselines"));
+    world.data.write({ [`baselines/${shared}`]: { passed: true, at: Date.now() - 61 * 60_000 } });
+
+    expect((await world.user.run()).checks).toMatchObject([{ passed_on_base: false }]);
+
+    expect(world.project.git("branch", "--list", "*-base").trim()).toBe("vibe/1a-do-it-base");
+    expect(world.log("2a").all("notice")[0].message).toContain("The teardown of 2abase, a copy of the base, failed");
+  });
+
   test("on a base that can't be set up is unknown there, and the run goes on", async () => {
     const world = createWorld({ config: { setup: ['test "$VIBE_RUN" = 1a'], checks: [RED] } });
 
@@ -126,22 +141,35 @@ describe("a check that fails", () => {
 });
 
 describe("a waiver", () => {
-  test("outlasts a move of the base, and covers a later check only if that fails on the base too", async () => {
-    const world = createWorld({ config: { checks: [RED, "false", "test ! -f 2a.txt"] } });
+  test("outlasts a move of the base, and covers no failure that the person had not seen", async () => {
+    const world = createWorld({ config: { checks: [RED, "false", "true"] } });
     await world.user.run();
-    await world.user.run();
-    world.project.commit({ "other.txt": "" });
 
-    const first = await world.user.drive("approve", { run: "1a", despite_checks: true });
-    const second = await world.user.drive("approve", { run: "2a", despite_checks: true });
+    const paused = await world.user.drive("approve", { run: "1a", despite_checks: true });
 
-    expect(first).toMatchObject({ outcome: "merged", checks: [{ waived: true }, { waived: true }, { passed: true }] });
-    expect(second).toMatchObject({
+    expect(paused).toMatchObject({
       reason_code: "checks_failed",
-      reason: expect.stringContaining("It passes on main"),
+      reason: expect.stringContaining(`These fail too: ${RED}`),
     });
-    expect(world.agent.prompts).toHaveLength(4);
-    expect((await world.user.drive("approve", { run: "2a", despite_checks: true })).outcome).toBe("merged");
+    expect(world.landings()).toEqual([]);
+    world.project.commit({ "other.txt": "" });
+    const merged = await world.user.drive("approve", { run: "1a", despite_checks: true });
+    expect(merged).toMatchObject({ outcome: "merged", checks: [{ waived: true }, { waived: true }, { passed: true }] });
+    expect(world.agent.prompts).toHaveLength(2);
+  });
+
+  test("is asked for with the gate's warnings, and the files that a failing check writes are named", async () => {
+    const world = createWorld({
+      files: { "a.test.js": "" },
+      config: { checks: ["date +%N > junit.xml; false"], tests: ["*.test.js"] },
+      script: shellTurns("rm a.test.js", "true", "true", "true"),
+    });
+
+    const paused = await world.user.run();
+
+    expect(despiteChecksForm(paused).detail).toContain("The change deletes tests: a.test.js.");
+    expect(paused.reason).toMatch(/junit.xml changed[^]*add them to its .gitignore/);
+    expect((await world.vibe("show", "1a")).stdout.match(/deletes tests/g)).toHaveLength(1);
   });
 
   test("holds for the commit that the person saw, and for no other", async () => {
@@ -288,6 +316,67 @@ describe("new tests", () => {
     expect(run.tests_fail_without_change).toBeNull();
     expect(wordsOf(run)).toEqual([expect.stringContaining("unknown: grep -q + sum.js fails on main without them too")]);
   });
+
+  test("prove nothing through a linter that refuses them", async () => {
+    const lint = { "lint.sh": "grep -q + sum.js || [ ! -f test/sum.test.js ]" };
+    const checks = ["sh lint.sh", ...config.checks];
+    const script = { turns: [[fix, testing("")]] };
+    const run = await tried(createWorld({ files: { ...files, ...lint }, config: { ...config, checks }, script }));
+
+    expect(run.tests_fail_without_change).toBe(false);
+  });
+
+  test("prove nothing if they fail with the change too", async () => {
+    const world = createWorld({ files, config, script: { turns: [[fix, testing("throw 1;")], []] } });
+    const user = await userOf(world);
+    await user.run();
+
+    await user.drive("waive", { run: "1a" });
+
+    expect(await world.log().event("tests_tried")).toMatchObject({
+      fail: null,
+      detail: expect.stringContaining("fails with the change too"),
+    });
+  });
+
+  test("prove nothing where the base has since begun to fail for an outside reason", async () => {
+    const checks = ['[ ! -f bad ] && [ "$VIBE_RUN" = 1a -o ! -f ~/down ]'];
+    const turns = [[{ shell: "touch bad" }], [{ shell: "rm bad; touch ~/down" }, fix, testing("")]];
+    const run = await tried(createWorld({ files, config: { ...config, checks }, script: { turns } }));
+
+    expect(wordsOf(run)).toEqual([expect.stringContaining("fails on main without them too")]);
+  });
+
+  test.each([
+    ["are all of the change", [testing("")]],
+    ["are only moved", [fix, { shell: "mv test/old.test.js test/moved.test.js" }]],
+  ])("that %s are not tried", async (_what, turn) => {
+    const world = createWorld({ files, config, script: { turns: [turn] } });
+
+    expect(hasTestsToTry(await world.user.run())).toBe(false);
+    expect(world.log().all("trial_started")).toEqual([]);
+  });
+
+  test.each(["SIGINT", "SIGKILL"] as const)(
+    "whose copy is being torn down at a %s hold up no merge, and leave nothing after it",
+    async (signal) => {
+      const teardown = ["if mkdir ~/tearing; then sleep 900; fi; echo $VIBE_RUN >> ~/torn"];
+      const world = createWorld({ files, config: { ...config, teardown }, script: { turns: [[fix, REAL]] } });
+      const command = world.start("run", "Do it", "--no-wait");
+      await until(
+        () => world.home.has("tearing"),
+        () => "the teardown",
+      );
+      await command.stop(signal);
+      expect(world.home.has("torn")).toBe(false);
+
+      expect((await world.user.approve()).outcome).toBe("merged");
+
+      expect(world.home.read("torn")).toBe("1abase\n1a\n");
+      expect(world.processes()).toEqual([]);
+      await noScratch(world);
+    },
+  );
 
   test.each(["approve", "send"] as const)("that are still being tried don't hold up %s", async (action) => {
     const checks = ['if [ "$VIBE_RUN" = 1abase ] && mkdir ~/trying; then sleep 900; fi'];

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, statSync } from "node:fs";
+import { cpSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -270,6 +270,15 @@ describe("the end of a run", () => {
       );
     },
   );
+
+  test("says that it could not tear down a worktree that was deleted by hand", async () => {
+    const { world, user } = await atGate({ config: { teardown } });
+    rmSync(world.worktree().path, { recursive: true });
+
+    await user.discard();
+
+    expect(world.log().all("notice").at(-1)?.message).toContain("the teardown was not run");
+  });
 
   test("is not held back by a teardown that fails, and what that deletes was kept first", async () => {
     const { world, user } = await atGate({ config: { teardown: ["rm *.txt; exit 1", "touch ~/second"] } });

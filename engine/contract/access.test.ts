@@ -39,7 +39,8 @@ test("the refusal says what was tried, and who can do it", () => {
   expect(() => refuseAgent(operations.approve.access, {})).toThrow(
     expect.objectContaining({
       code: "forbidden",
-      message: "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide.",
+      message:
+        "An agent can't answer approvals (VIBE_RUN is set). Ask the user to decide. If you are the user, do it outside the run's shell.",
     }),
   );
 });

@@ -19,5 +19,9 @@ export function decides(what: string, when: (input: Record<string, unknown>) => 
 
 export function refuseAgent({ barredToAgents }: Access, input: object): void {
   const what = barredToAgents?.(input as Record<string, unknown>);
-  if (what) throw new VibeError("forbidden", `An agent can't ${what} (VIBE_RUN is set). Ask the user to decide.`);
+  if (what)
+    throw new VibeError(
+      "forbidden",
+      `An agent can't ${what} (VIBE_RUN is set). Ask the user to decide. If you are the user, do it outside the run's shell.`,
+    );
 }

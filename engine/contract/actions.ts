@@ -113,6 +113,11 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   turn_incomplete: ["resume", "follow_up", "discard"],
 } satisfies Partial<Record<PauseCode, ActionId[]>>;
 
+function isRedOnBaseAlone(run: Run): boolean {
+  const failing = failingChecks(run);
+  return failing.length > 0 && failing.every((check) => check.passed_on_base === false);
+}
+
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return ANSWERS[gate];
@@ -121,7 +126,7 @@ function waysOn(run: Run): ActionId[] {
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
   // More attempts are not the obvious way past what the change didn't break.
-  if (run.reason_code === "checks_failed" && failingChecks(run).some((check) => check.passed_on_base === false))
+  if (run.reason_code === "checks_failed" && isRedOnBaseAlone(run))
     return ["despite_checks", "edit_checks", "resume", "follow_up", "discard"];
   return canResume(run) ? (WAYS_ON[run.reason_code ?? ""] ?? ["resume", "discard"]) : [];
 }

@@ -1,6 +1,6 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
 import type { PullRequestOrder } from "./events.ts";
-import { remarkOn } from "./evidence.ts";
+import { evidenceOf, remarkOn } from "./evidence.ts";
 import type { PullRequestPreview } from "./history.ts";
 import { isQuestion, isWorking, type Run } from "./run.ts";
 import type { Controls, Settings } from "./settings.ts";
@@ -105,11 +105,11 @@ export function despiteChecksForm(run: Run): Form {
     return `${commandInBrief(check.command)} fails${remark && ` (${remark})`}.`;
   });
   const unrun = run.settings.checks.filter((command) => !run.checks.some((check) => check.command === command));
-  const rest =
-    unrun.length > 0 ? [`The checks after it run first, and one that this change breaks stops the merge.`] : [];
+  const rest = unrun.length > 0 ? ["The checks after it run first, and another failure stops the merge."] : [];
+  const warnings = evidenceOf(run).map(({ text }) => `${text}.`);
   return {
     title: `Merge ${run.id} into ${run.base} despite its checks?`,
-    detail: [...failures, ...rest, "Your choice is kept in the run's history."].join(" "),
+    detail: [...failures, ...warnings, ...rest, "Your choice is kept in the run's history."].join(" "),
     action: "Merge anyway",
   };
 }

@@ -35,6 +35,8 @@ export const LIMITS = {
   commandMs: 60 * 60_000,
   checkoutHookMs: 10 * 60_000,
   teardownMs: 5 * 60_000,
+  /** How long runs share a check's result on the base. It can depend on more than the commit, such as a database. */
+  baselineMs: 60 * 60_000,
   /** Open at once, for each project in a host. */
   shells: 32,
   scrollbackLines: 5000,

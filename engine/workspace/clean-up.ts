@@ -13,7 +13,7 @@ import { commitOf, keepAbandoned, keptRefOf, pin } from "./refs.ts";
 import { Scratch } from "./scratch.ts";
 import { stopServices } from "./services/stop.ts";
 import { namesOf, straysIn } from "./strays.ts";
-import { tearDown } from "./teardown.ts";
+import { skipTeardown, tearDown } from "./teardown.ts";
 import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
@@ -61,6 +61,7 @@ export async function cleanUp(workspace: Workspace): Promise<void> {
     await tearDown(workspace);
     await keepFiles(workspace, unitsOf(strays), namesOf(strays));
   } else if (!isHalfCheckedOut(workspace)) {
+    skipTeardown(workspace);
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.
     await keepFiles(workspace, [WHOLE_WORKTREE]);
   }

@@ -9,8 +9,9 @@ import { Worktree } from "../git/worktree.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import { withLock } from "../store/lock.ts";
 import { copyFiles } from "./copy-files.ts";
+import { stopOrphans } from "./mend.ts";
 import { Processes, type CommandResult } from "./processes.ts";
-import { TEARDOWN } from "./teardown.ts";
+import { noticeOfRemains, TEARDOWN } from "./teardown.ts";
 import type { Workspace } from "./workspace.ts";
 
 const POLL_MS = 25;
@@ -23,7 +24,9 @@ export class Scratch {
 
   private constructor(workspace: Workspace, claim: Claim, port: number) {
     const { journal, git, worktree } = workspace;
-    this.#workspace = { ...workspace, worktree: new Worktree(git, `${worktree.path}-base`, `${worktree.branch}-base`) };
+    // The branch is deleted by force, so it must be no name that a person would choose.
+    const branch = `${worktree.branch}-base-${journal.run.uuid.slice(0, 8)}`;
+    this.#workspace = { ...workspace, worktree: new Worktree(git, `${worktree.path}-base`, branch) };
     this.#claim = claim;
     // What setup makes and teardown removes is often named for `VIBE_RUN`, and the run's own must be left alone.
     this.#guise = { id: `${journal.run.id}base`, port };
@@ -38,11 +41,12 @@ export class Scratch {
     }
   }
 
-  /** Removes what a dead host left of one. A live one is its holder's to remove. */
-  static async sweep(workspace: Workspace): Promise<void> {
-    const { scratch } = workspace.journal.folder;
-    const claim = existsSync(scratch) && tryClaim(scratch);
-    if (claim) await new Scratch(workspace, claim, await getPort({ host: "127.0.0.1" })).dispose();
+  /** Removes what a dead host left of one, or a trial that was given up. */
+  static async sweep(workspace: Workspace, signal = new AbortController().signal): Promise<void> {
+    if (!existsSync(workspace.journal.folder.scratch)) return;
+    const scratch = await Scratch.claim(workspace, signal);
+    await stopOrphans(workspace.journal.run);
+    await scratch.dispose(signal);
   }
 
   processes(signal: AbortSignal): Processes {
@@ -53,7 +57,7 @@ export class Scratch {
   async prepare(commit: string, call: string, signal: AbortSignal): Promise<CommandResult | undefined> {
     const { journal, git, worktree } = this.#workspace;
     const processes = this.processes(signal);
-    await this.#remove();
+    await this.#remove(signal);
     await withLock(journal.folder.store.path, () => worktree.register(commit));
     await worktree.populate();
     await alignSubmodules(worktree.git, git);
@@ -68,17 +72,20 @@ export class Scratch {
     return undefined;
   }
 
-  /** What can't be removed now is tried again when the run ends. */
-  async dispose(): Promise<void> {
-    await this.#remove().catch(() => {});
+  /** Nobody waits for a teardown once the signal has fired. The copy then stays until the next trial, or the run's end. */
+  async dispose(signal: AbortSignal): Promise<void> {
+    await this.#remove(signal).catch(() => {});
     this.#claim.release();
   }
 
-  async #remove(): Promise<void> {
+  async #remove(signal: AbortSignal): Promise<void> {
     const { journal, worktree } = this.#workspace;
-    const processes = this.processes(new AbortController().signal);
     for (const command of worktree.isWhole ? (journal.run.settings.teardown ?? []) : []) {
-      await processes.call("scratch-teardown", command, TEARDOWN);
+      signal.throwIfAborted();
+      const { passed } = await this.processes(signal).call("scratch-teardown", command, TEARDOWN);
+      signal.throwIfAborted();
+      if (!passed)
+        journal.append(noticeOfRemains(`The teardown of ${this.#guise.id}, a copy of the base, failed`, command));
     }
     await worktree.remove();
   }

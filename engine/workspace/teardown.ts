@@ -1,5 +1,7 @@
+import type { NewEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { checkout } from "../contract/parts/checkout.ts";
+import { checkout, isReady } from "../contract/parts/checkout.ts";
+import type { Run } from "../contract/run.ts";
 import { commandInBrief } from "../contract/wording.ts";
 import { Processes } from "./processes.ts";
 import type { Workspace } from "./workspace.ts";
@@ -10,14 +12,32 @@ export const TEARDOWN = { timeoutMs: LIMITS.teardownMs };
 export async function tearDown(workspace: Workspace): Promise<void> {
   const { journal } = workspace;
   const processes = new Processes(workspace, new AbortController().signal);
-  for (const command of journal.run.settings.teardown?.slice(checkout.stateOf(journal.run).torn_down) ?? []) {
+  for (const command of commandsLeft(journal.run)) {
     const call = journal.nextId("c");
     await journal.write({ type: "teardown_started", call, command });
     const result = await processes.call(call, command, TEARDOWN);
-    const message = `The teardown failed, so what "${commandInBrief(command)}" was to remove may still be there.`;
     await journal.write(
       { type: "teardown_finished", ...result },
-      ...(result.passed ? [] : [{ type: "notice", message } as const]),
+      ...(result.passed ? [] : [noticeOfRemains("The teardown failed", command)]),
     );
   }
+}
+
+/** For a worktree that was lost after its setup. */
+export function skipTeardown({ journal }: Workspace): void {
+  const { run } = journal;
+  if (!isReady(run) || run.status === "done") return;
+  const cause = "The worktree is gone or damaged, and the teardown was not run";
+  journal.append(...commandsLeft(run).map((command) => noticeOfRemains(cause, command)));
+}
+
+export function noticeOfRemains(cause: string, command: string): NewEvent {
+  return {
+    type: "notice",
+    message: `${cause}, so what "${commandInBrief(command)}" was to remove may still be there.`,
+  };
+}
+
+function commandsLeft(run: Run): string[] {
+  return run.settings.teardown?.slice(checkout.stateOf(run).torn_down) ?? [];
 }

@@ -38,6 +38,8 @@ export function openTrialOf(run: Run): OpenTrial | null {
   return evidence.stateOf(run).trial;
 }
 
-export function hasTestsToTry({ evidence: known, settings }: Run): boolean {
-  return known !== null && !known.tried && known.test_files > 0 && settings.checks.length > 0;
+/** A change that has only tests has nothing for them to prove. */
+export function hasTestsToTry({ evidence: known, settings, changes }: Run): boolean {
+  if (!known || known.tried || settings.checks.length === 0) return false;
+  return known.test_files > 0 && known.test_files < changes.files;
 }

@@ -1,16 +1,22 @@
 import { Pause } from "../../contract/pause.ts";
+import { isUp } from "../../contract/services.ts";
 import { failingChecks, waivedChecks } from "../../contract/stages/checks.ts";
 import { enterPhase, leavePhase } from "../../contract/transitions.ts";
-import { listNames } from "../../contract/wording.ts";
+import { commandInBrief, listNames } from "../../contract/wording.ts";
 import { changedPaths } from "../../git/diff.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { CommandResult } from "../../workspace/processes.ts";
 import { nameLeftOut, noteGenerated } from "../../workspace/strays.ts";
 import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
+import { worktreeStatus } from "../../workspace/worktree-status.ts";
+import { noteEvidence } from "../common/evidence.ts";
 import { handOverFailure } from "../common/fix.ts";
 import { baselineOf } from "../common/trial.ts";
 import type { Means } from "../work.ts";
 import { cautionOnConflicts, holdForConflicts } from "./conflicts.ts";
+
+/** They get into a checkpoint, and ignoring a file doesn't untrack it. */
+const IF_GENERATED = "If they are generated, delete them in the worktree and add them to its .gitignore.";
 
 /** Runs the checks in order on the run's head, and hands the first failure that isn't waived to the agent. */
 export async function check(means: Omit<Means, "session">): Promise<void> {
@@ -26,7 +32,11 @@ export async function check(means: Omit<Means, "session">): Promise<void> {
   await nameLeftOut(workspace);
   if (settings.checks.length > 0) {
     const failure = await noteGenerated(workspace, "checks", () => runChecks(means, commit));
-    if (failure) return handOverFailure(workspace, failure);
+    if (failure) {
+      // If the run pauses, it may be merged from there.
+      await noteEvidence(workspace);
+      return handOverFailure(workspace, failure, await remarksOn(workspace, failure));
+    }
     if (await checkpoint(workspace, "checks")) return;
   }
   await cautionOnConflicts(workspace);
@@ -37,7 +47,7 @@ export async function check(means: Omit<Means, "session">): Promise<void> {
   );
 }
 
-/** Gives the first failure that stops the run. A waiver also covers a check that fails on the base too. */
+/** Gives the first failure that isn't waived. */
 async function runChecks(
   { workspace, processes, baseClaim, signal }: Omit<Means, "session">,
   commit: string,
@@ -55,18 +65,31 @@ async function runChecks(
     if (result.exit_code === null || fullDiskOf(workspace)) return result;
     // A baseline can take minutes, in which other runs may land.
     baseClaim.release();
-    if ((await baselineOf(workspace, command, signal)) !== false || !waived) return result;
+    await baselineOf(workspace, command, signal);
+    return result;
   }
   return undefined;
+}
+
+/** What else a person must know before merging despite a failure. */
+async function remarksOn(workspace: Workspace, failure: CommandResult): Promise<string[]> {
+  const others = failingChecks(workspace.journal.run).filter(({ call }) => call !== failure.call);
+  const { changed = [], excluded = [] } = (await worktreeStatus(workspace).catch(() => undefined)) ?? {};
+  const written = changed.filter((path) => !excluded.includes(path));
+  const remarks = [
+    others.length > 0 && `These fail too: ${listNames(others.map(({ command }) => commandInBrief(command)))}.`,
+    written.length > 0 &&
+      `While the checks ran, ${listNames(written)} changed, which makes this another change to check. ${IF_GENERATED}`,
+  ];
+  return remarks.filter((remark) => remark !== false);
 }
 
 export async function pauseUnsettled({ journal, git }: Workspace): Promise<never> {
   const head = journal.run.head ?? "";
   const files = listNames(await changedPaths(git, `${head}^`, head));
-  // They are in a checkpoint by now, and ignoring a file doesn't untrack it.
-  const advice = "If they are generated, delete them in the worktree and add them to its .gitignore. Then resume.";
+  const writers = isUp(journal.run.dev) ? "The checks, commit hooks or dev server" : "The checks or commit hooks";
   throw new Pause(
     "files_keep_changing",
-    `The checks or commit hooks change these files every time: ${files}. ${advice}`,
+    `${writers} change these files every time: ${files}. ${IF_GENERATED} Then resume.`,
   );
 }

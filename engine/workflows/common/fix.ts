@@ -24,7 +24,8 @@ interface Fix {
   text: string;
 }
 
-export function handOverFailure(workspace: Workspace, result: CommandResult): Promise<void> {
+/** @param remarks For a person, if the run pauses. */
+export function handOverFailure(workspace: Workspace, result: CommandResult, remarks: string[] = []): Promise<void> {
   const { journal } = workspace;
   const output = readTraceEnd(journal.folder, result.call, OUTPUT_FOR_AGENT_BYTES);
   const whole = output.startsWith("…")
@@ -36,7 +37,7 @@ export function handOverFailure(workspace: Workspace, result: CommandResult): Pr
   const text = [describeFailure(result, output) + whole, onBase === false ? `${fact} ${IF_RED_ON_BASE}` : fact];
   return askForFix(workspace, {
     check: result.command,
-    advice: `${fact} ${onBase === false ? RED_ON_BASE_ADVICE : ADVICE}`.trim(),
+    advice: [fact, ...remarks, onBase === false && remarks.length === 0 ? RED_ON_BASE_ADVICE : ADVICE].join(" ").trim(),
     problem: describeFailure(result),
     text: text.filter(Boolean).join("\n\n"),
   });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
+import { LIMITS } from "../../contract/limits.ts";
 import { openTrialOf, type OpenTrial } from "../../contract/parts/evidence.ts";
 import { checks } from "../../contract/stages/checks.ts";
 import type { Journal } from "../../store/journal.ts";
@@ -15,7 +16,7 @@ import { describeFailure, type CommandResult } from "../../workspace/processes.t
 import { Scratch } from "../../workspace/scratch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
-const Baseline = z.object({ passed: z.boolean() });
+const Baseline = z.object({ passed: z.boolean(), at: z.number() });
 
 /** Runs one check. Null if its result can't be had. */
 export type TryCheck = (command: string) => Promise<boolean | null>;
@@ -64,35 +65,50 @@ export async function withTrials<Result>(
     return await work(tryCheck);
   } finally {
     await running.catch(() => {});
-    await scratch.dispose();
+    await scratch.dispose(signal);
   }
 }
 
 /** Whether a check passes on the commit of the base that the run is measured from. Null if that can't be had. */
 export async function baselineOf(workspace: Workspace, command: string, signal: AbortSignal): Promise<boolean | null> {
-  const { journal, git, dataDir } = workspace;
-  const { base_commit, settings } = journal.run;
-  const commit = base_commit ?? "";
+  const { journal } = workspace;
+  const commit = journal.run.base_commit ?? "";
   const { on_base, occasion } = checks.stateOf(journal.run);
   const known = on_base.find((result) => result.command === command && result.commit === commit);
   if (known) return known.passed;
-  const key = JSON.stringify([git.cwd, commit, command, settings.setup, settings.copy, settings.shell]);
-  const file = join(dataDir, "baselines", `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`);
+  const shared = readRecord(baselineFile(workspace, command), Baseline);
   // A person who asks again may have mended something outside the repository.
-  const cached = occasion === "request" ? undefined : readRecord(file, Baseline)?.passed;
-  const passed = cached ?? (await withTrials(workspace, signal, undefined, (tryCheck) => tryCheck(command)));
+  if (!shared || occasion === "request" || Date.now() - shared.at > LIMITS.baselineMs)
+    return tryOnBase(workspace, command, signal);
+  await journal.write({ type: "base_checked", command, commit, passed: shared.passed });
+  return shared.passed;
+}
+
+/** The same, by a trial now, whose result other runs can use. */
+export async function tryOnBase(workspace: Workspace, command: string, signal: AbortSignal): Promise<boolean | null> {
+  const { journal } = workspace;
+  const commit = journal.run.base_commit ?? "";
+  const file = baselineFile(workspace, command);
+  const passed = await withTrials(workspace, signal, undefined, (tryCheck) => tryCheck(command));
+  signal.throwIfAborted();
   if (passed === null) return null;
-  ensureFile(file, JSON.stringify({ passed }));
+  ensureFile(file, JSON.stringify({ passed, at: Date.now() }));
   await journal.write({ type: "base_checked", command, commit, passed });
   return passed;
 }
 
-/** For recovery: ends the trial that a dead host had begun, if any, and removes its copy. */
+function baselineFile({ journal, git, dataDir }: Workspace, command: string): string {
+  const { base_commit, settings } = journal.run;
+  const key = JSON.stringify([git.cwd, base_commit, command, settings.setup, settings.copy, settings.shell]);
+  return join(dataDir, "baselines", `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`);
+}
+
+/** For recovery: ends the trial that a dead host had begun, if any. It removes the copy, unless that takes a teardown. */
 export async function abandonTrial(workspace: Workspace): Promise<void> {
   const { journal } = workspace;
   const trial = openTrialOf(journal.run);
   if (!trial) return;
-  await Scratch.sweep(workspace);
+  await Scratch.sweep(workspace, AbortSignal.abort());
   await journal.write(unknownEnd(journal, trial, ""));
 }
 

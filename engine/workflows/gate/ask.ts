@@ -1,31 +1,21 @@
-import { messageOf } from "../../contract/errors.ts";
 import { gate } from "../../contract/stages/gate.ts";
 import { enterPhase } from "../../contract/transitions.ts";
 import { count } from "../../contract/wording.ts";
 import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { defaultMessageOf } from "../common/commit-message.ts";
+import { noteEvidence } from "../common/evidence.ts";
 import { cautionOnRivals } from "../common/rivals.ts";
-import { gatherEvidence } from "./evidence.ts";
 
 /** Asks whether the run's head may land. */
 export async function askToMerge(workspace: Workspace): Promise<void> {
-  const { journal, git } = workspace;
-  const [left_out, evidence] = await Promise.all([
-    nameLeftOut(workspace),
-    // It only informs, so a glob that git refuses must not keep the run from its gate.
-    journal.run.evidence
-      ? undefined
-      : gatherEvidence(git, journal.run).catch((error: unknown) => {
-          journal.append({ type: "notice", message: `The change's tests could not be looked at. ${messageOf(error)}` });
-        }),
-  ]);
+  const { journal } = workspace;
+  const [left_out] = await Promise.all([nameLeftOut(workspace), noteEvidence(workspace)]);
   await cautionOnRivals(journal);
   // A follow-up may have come meanwhile, and found no gate to withdraw.
   if (journal.run.queue.length > 0) return;
   journal.append(...enterPhase(journal.run, "merge"));
   const { head, base, changes } = journal.run;
-  if (evidence) journal.append({ type: "evidence_gathered", commit: head ?? "", ...evidence });
   await journal.write({
     type: "approval_requested",
     approval: journal.nextId("a"),

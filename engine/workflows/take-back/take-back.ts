@@ -6,6 +6,7 @@ import { listNames } from "../../contract/wording.ts";
 import { changedEntries, changedFiles, GITLINK, hunksOf } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
 import { readBlob, writeBlob } from "../../git/objects.ts";
+import { changesTaken } from "../../workspace/brought.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Plan } from "./edit.ts";
 import { withoutHunk } from "./hunk.ts";
@@ -26,6 +27,12 @@ export async function planTakeBack(workspace: Workspace, input: Parsed<"takeBack
   // Such a name can't be given back to git.
   if (paths.some((each) => each.includes("\ufffd")))
     throw new VibeError("invalid_input", `The name of ${path} isn't UTF-8. Change the file in the worktree.`);
+  // A landing puts the run's files in the place of those that were brought.
+  if (changesTaken(journal)?.files.some((each) => paths.includes(each)))
+    throw new VibeError(
+      "wrong_state",
+      `${path} has edits that you brought to this run, which the merge would then take out of your checkout. Change the file in the worktree.`,
+    );
   if (await isStale(workspace, input, files, paths))
     throw new VibeError("wrong_state", `${path} has changed since you saw it. Look at its diff again.`);
 

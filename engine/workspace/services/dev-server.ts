@@ -47,7 +47,8 @@ export function startDevServer(launch: DevLaunch): { exited: Promise<Exit>; stop
   return {
     exited: child.exited.then(async (exit) => {
       await within(LAST_WORDS_MS, Promise.all(drained));
-      return exit;
+      // Whatever it put in the background is ended with it.
+      return exit.code === 0 ? { ...exit, description: `${exit.description}, but must stay in the foreground` } : exit;
     }),
     stop: () => child.stop(),
   };

@@ -1,11 +1,13 @@
 // What a change does to the project's tests and checks, as far as its diff shows.
 import { posix } from "node:path";
+import { messageOf } from "../../contract/errors.ts";
 import type { EventOf } from "../../contract/events.ts";
 import type { Run } from "../../contract/run.ts";
 import { ABSENT, changedEntries, changedFiles, type EntryChange } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
 import { testPathspecs } from "../../git/test-paths.ts";
 import { parseJson } from "../../system/files.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { removedTests } from "./test-names.ts";
 
 const MOST_NAMED = 100;
@@ -36,11 +38,22 @@ const MANIFEST_KEYS = ["scripts", "jest", "mocha", "ava", "eslintConfig"];
 
 type Gathered = Pick<EventOf<"evidence_gathered">, "test_files" | "deleted_tests" | "check_files">;
 
+/** Logs it once for each head. It only informs, so a glob that git refuses must not hold the run back. */
+export async function noteEvidence({ journal, git }: Workspace): Promise<void> {
+  const { run } = journal;
+  if (run.evidence) return;
+  const gathered = await gatherEvidence(git, run).catch((error: unknown) => {
+    journal.append({ type: "notice", message: `The change's tests could not be looked at. ${messageOf(error)}` });
+  });
+  if (gathered) journal.append({ type: "evidence_gathered", commit: run.head ?? "", ...gathered });
+}
+
 /** Undefined if there is nothing to say. */
-export async function gatherEvidence(git: Git, run: Run): Promise<Gathered | undefined> {
+async function gatherEvidence(git: Git, run: Run): Promise<Gathered | undefined> {
   const [from, to] = [run.base_commit ?? "", run.head ?? ""];
   const [tests, check_files] = await Promise.all([changedTests(git, run), checkFilesIn(git, run)]);
-  const test_files = tests.filter(({ mode }) => mode !== ABSENT).length;
+  const moved = new Set(tests.filter(({ mode }) => mode === ABSENT).map(({ oldId }) => oldId));
+  const test_files = tests.filter(({ mode, id }) => mode !== ABSENT && !moved.has(id)).length;
   const deleted_tests = tests.length > 0 ? await deletedTests(git, from, to, tests) : [];
   if (test_files + deleted_tests.length + check_files.length === 0) return undefined;
   return {
