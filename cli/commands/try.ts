@@ -18,7 +18,11 @@ export function addPath(program: Command, context: Context): void {
     .description("Prints the path of a run's worktree. What you edit there becomes part of the change, and is checked.")
     .addHelpText(
       "after",
-      examples({ 'cd "$(vibe path 3a)"': "go there", 'code "$(vibe path 3a)"': "open it in an editor" }),
+      examples({
+        "vibe path 3a": "print it",
+        'cd "$(vibe path 3a)"': "go there",
+        'code "$(vibe path 3a)"': "open it in an editor",
+      }),
     )
     .action(async (run: string) => {
       const found = await (await context.seam()).call("path", { run });

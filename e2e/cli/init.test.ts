@@ -20,6 +20,7 @@ test("writes the checks, the setup and the ignored files that a worktree would l
     checks: ["npm run lint", "npm test"],
     setup: ["npm ci"],
     copy: [".env", "api/.env"],
+    dev: "npm run dev -- --port $PORT --strictPort",
   });
   expect(world.project.git("status", "--porcelain", "--untracked-files=all")).toBe("?? .vibe/config.json");
 });
@@ -28,13 +29,30 @@ test("keeps the keys and comments that the config has, and a second time changes
   const config = '{\n  // Ours.\n  "checks": ["make ci"]\n}\n';
   const world = createWorld({ files: { ...NODE_PROJECT, ".vibe/config.json": config } });
 
-  expect((await world.vibe("init", "--json")).json.written).toEqual(["setup"]);
+  expect((await world.vibe("init", "--json")).json.written).toEqual(["setup", "dev"]);
   const written = world.project.read(".vibe/config.json");
   expect(written).toContain("// Ours.");
   expect(written).toContain('"make ci"');
 
   expect((await world.vibe("init")).stdout).toContain("Nothing to add");
   expect(world.project.read(".vibe/config.json")).toBe(written);
+});
+
+test.each<[Files, string | undefined, string[] | undefined]>([
+  [
+    { "package.json": { scripts: { dev: "vite" } }, "pnpm-lock.yaml": "", "src/a.test.ts": "" },
+    "pnpm run dev --port $PORT --strictPort",
+    ["*.test.*"],
+  ],
+  [{ "package.json": { scripts: { start: "node cli.js", test: "jest" } }, "test/a.js": "" }, undefined, ["test"]],
+  [{ Gemfile: "", "bin/rails": "" }, "bin/rails server --port $PORT", undefined],
+])("proposes the dev server and the tests of %j", async (files, dev, tests) => {
+  const world = createWorld({ files });
+
+  await world.vibe("init");
+
+  const config = JSON.parse(world.project.read(".vibe/config.json"));
+  expect([config.dev, config.tests]).toEqual([dev, tests]);
 });
 
 test("leaves a broken config as it is", async () => {

@@ -47,6 +47,7 @@ test("an interface lacks only these", () => {
     "edit_document",
     "edit",
     "compare",
+    "edit_checks",
     "controls",
   ]);
   expect(ACTION_IDS.filter((id) => TRAY_ACTIONS[id])).toEqual(["approve", "reject"]);
@@ -105,7 +106,7 @@ describe.each(CASES)("$state", ({ run, race }) => {
 
   test("the CLI suggests a command for each, and asks with a letter for each answer", () => {
     const steps = Object.entries(allSteps(run, { race, agents })).filter(
-      ([words]) => !/^(diff|spec|plan) /.test(words),
+      ([words]) => !/^(diff|spec|plan|shell|dev) /.test(words),
     );
     const meanings = actions.filter(({ id }) => CLI_COMMANDS[id]).map(({ meaning }) => meaning);
     expect(steps.map(([, meaning]) => meaning)).toEqual(meanings);

@@ -151,7 +151,7 @@ test("the OpenAPI document has every operation, and its schemas accept what the 
   const { text, json: document } = await server.ask("/api/v1/openapi.json");
   const described = Object.values<object>(document.paths).flatMap((methods) => Object.values(methods));
   expect(described.map(({ operationId }) => operationId)).toEqual(expect.arrayContaining(OPERATION_NAMES));
-  expect(document.paths["/projects/{project}/runs/{run}/approve"].post.requestBody.content).toMatchObject({
+  expect(document.paths["/projects/{project}/runs/{run}/reject"].post.requestBody.content).toMatchObject({
     "application/json": { schema: { required: ["approval"] } },
   });
 

@@ -49,7 +49,7 @@ export async function holdAnswer(page: Page, operation: RegExp) {
   return { reached, release: () => release() };
 }
 
-/** With VIBE_SCREENSHOTS=FOLDER, keeps a picture. */
+/** With VIBE_SCREENSHOTS=FOLDER, keeps a picture. In the app, taking it lays a preview out at the window's width. */
 export async function picture(page: Page, name: string): Promise<void> {
   if (process.env.VIBE_SCREENSHOTS) await page.screenshot({ path: `${process.env.VIBE_SCREENSHOTS}/${name}.png` });
 }

@@ -32,6 +32,22 @@ suite("steering runs in the terminal UI", WHY_NO_TERMINAL, () => {
     expect(world.log().all("approval_resolved", { by: "terminal", approved: true })).toHaveLength(2);
   });
 
+  test("runs a check that is red on the base again, and merges despite it", async () => {
+    const world = createWorld({ config: { checks: ["false"] } });
+    await world.user.run();
+    const tui = await Tui.open(world);
+    await tui.shows("false also fails on the base");
+
+    tui.press("T");
+    await tui.shows("A check fails, and the agent");
+    await tui.choose("M merge anyway");
+    await tui.shows("despite its checks?");
+    await tui.choose("y yes");
+
+    await tui.shows("Merged into main as");
+    expect(world.log().all("checks_waived")).toMatchObject([{ commands: ["false"], by: "terminal" }]);
+  });
+
   test("sends a rejection's reason and a follow-up to the agent", async () => {
     const world = createWorld({ script: { turns: [[EDIT]] } });
     const tui = await Tui.open(world);

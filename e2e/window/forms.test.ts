@@ -10,7 +10,7 @@ const PICTURE = readFileSync(join(PACKAGE_ROOT, "resources/icons/tray.png")).toS
 
 suite("the window's forms", whyNoDesktop(), () => {
   test("a half-typed task survives a restart, is saved as a draft, edited and started", async () => {
-    const world = createWorld({ files: { "src/cart.js": "" } });
+    const world = createWorld({ files: { "src/cart.js": "" }, config: { tests: ["test"], teardown: ["true"] } });
     world.project.git("branch", "release");
     const first = await openWindow(world);
     await field(first.page, "Task").pressSequentially("Fix @cart");

@@ -14,39 +14,39 @@ function summary(run, surroundings?) {
 test.each(
   Object.entries({
     draft: "start edit | budget discard",
-    queued: "| follow_up cancel edit_checks budget controls discard",
-    preparing: "| follow_up cancel edit_checks budget controls discard",
-    running: "| follow_up send_now stop cancel edit_checks rewind budget controls launch discard",
+    queued: "| follow_up cancel budget controls edit_checks discard",
+    preparing: "| follow_up cancel budget controls edit_checks discard",
+    running: "| follow_up send_now stop cancel rewind budget controls edit_checks launch discard",
     permission:
-      "approve reject always_allow allow_similar | follow_up send_now stop cancel edit_checks rewind budget controls launch discard",
+      "approve reject always_allow allow_similar | follow_up send_now stop cancel rewind budget controls edit_checks launch discard",
     "permission to edit":
-      "approve reject | follow_up send_now stop cancel edit_checks rewind budget controls launch discard",
-    "plan gate": "approve reject edit_document | follow_up cancel edit_checks budget controls discard",
-    "merge gate": "approve reject pull_request | follow_up cancel edit_checks rewind budget controls launch discard",
+      "approve reject | follow_up send_now stop cancel rewind budget controls edit_checks launch discard",
+    "plan gate": "approve reject edit_document | follow_up cancel budget controls edit_checks discard",
+    "merge gate": "approve reject pull_request | follow_up cancel rewind budget controls edit_checks launch discard",
     "merge gate with checks":
-      "approve reject pull_request | follow_up cancel check edit_checks rewind budget controls launch discard",
-    "a failing check": "resume follow_up edit_checks despite_checks discard | check rewind budget controls launch",
+      "approve reject pull_request | follow_up cancel rewind budget controls check edit_checks launch discard",
+    "a failing check": "resume follow_up edit_checks despite_checks discard | rewind budget controls check launch",
     "a check that fails on the base":
-      "despite_checks edit_checks resume follow_up discard | check rewind budget controls launch",
+      "despite_checks edit_checks resume follow_up discard | rewind budget controls check launch",
     landing: "| cancel budget controls discard",
-    pushing: "| cancel edit_checks rewind budget controls launch discard",
-    budget: "budget discard | follow_up edit_checks rewind controls launch",
-    sign_in: "sign_in resume | follow_up edit_checks rewind budget controls launch discard",
-    "sign_in with a profile": "resume | follow_up edit_checks rewind budget controls launch discard",
-    in_terminal: "resume | follow_up edit_checks rewind budget controls discard",
-    pull_request_failed: "pull_request resume discard | follow_up edit_checks rewind budget controls launch",
-    rejected: "follow_up resume discard | pull_request edit_checks rewind budget controls launch",
+    pushing: "| cancel rewind budget controls edit_checks launch discard",
+    budget: "budget discard | follow_up rewind controls edit_checks launch",
+    sign_in: "sign_in resume | follow_up rewind budget controls edit_checks launch discard",
+    "sign_in with a profile": "resume | follow_up rewind budget controls edit_checks launch discard",
+    in_terminal: "resume | follow_up rewind budget controls edit_checks discard",
+    pull_request_failed: "pull_request resume discard | follow_up rewind budget controls edit_checks launch",
+    rejected: "follow_up resume discard | pull_request rewind budget controls edit_checks launch",
     checks_failed: "resume follow_up edit_checks discard | rewind budget controls launch",
-    rate_limit: "resume discard | follow_up edit_checks rewind budget controls launch",
-    interrupted: "resume discard | follow_up edit_checks rewind budget controls launch",
-    failed: "resume discard | follow_up edit_checks rewind budget controls launch",
-    cancelled: "resume discard | follow_up edit_checks rewind budget controls launch",
+    rate_limit: "resume discard | follow_up rewind budget controls edit_checks launch",
+    interrupted: "resume discard | follow_up rewind budget controls edit_checks launch",
+    failed: "resume discard | follow_up rewind budget controls edit_checks launch",
+    cancelled: "resume discard | follow_up rewind budget controls edit_checks launch",
     merged: "| carry_on undo",
     "pull request": "| carry_on",
     discarded: "undo |",
     reverted: "| carry_on",
     answered: "follow_up carry_on | controls",
-    question: "answer reject | follow_up send_now stop cancel edit_checks rewind budget controls launch discard",
+    question: "answer reject | follow_up send_now stop cancel rewind budget controls edit_checks launch discard",
     "from a later Vibe": "|",
   }),
 )("%s: %s", (state, actions) => {
@@ -56,7 +56,7 @@ test.each(
 test.each([
   [
     "merge gate",
-    "approve reject pull_request | compare follow_up cancel edit_checks rewind budget controls launch discard",
+    "approve reject pull_request | compare follow_up cancel rewind budget controls edit_checks launch discard",
   ],
   ["merged", "discard_rivals | compare carry_on undo"],
   ["pull request", "discard_rivals | compare carry_on"],
@@ -68,7 +68,7 @@ test.each([
 
 test("an agent with no CLI of its own can't be launched or signed in to", () => {
   const agents = [{ id: "wren", has_terminal: false, has_sign_in: false }];
-  expect(summary(RUNS.sign_in, { agents })).toBe("resume | follow_up edit_checks rewind budget controls discard");
+  expect(summary(RUNS.sign_in, { agents })).toBe("resume | follow_up rewind budget controls edit_checks discard");
 });
 
 test.each([

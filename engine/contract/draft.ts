@@ -1,7 +1,9 @@
 import { DIRECT } from "./agents.ts";
+import { ONE_OFF } from "./errors.ts";
 import type { NewImage, Overrides, ProjectInfo } from "./operations.ts";
 import type { Run } from "./run.ts";
 import type { Seam } from "./seam.ts";
+import { CONFIG_ONLY, Settings } from "./settings.ts";
 import { wholeText } from "./whole-text.ts";
 
 export interface Task {
@@ -19,7 +21,7 @@ export function noticesFor({ notices }: ProjectInfo, base: string | undefined, w
 
 /** All that `edit` must be given to leave a draft as it is. */
 export async function taskOfDraft(seam: Seam, { id: run, prompt, prompt_file, images, settings }: Run): Promise<Task> {
-  const { setup: _setup, copy: _copy, shell: _shell, instructions: _instructions, ...overrides } = settings;
+  const overrides = Settings.omit({ ...CONFIG_ONLY, shell: true }).parse(settings, ONE_OFF);
   return {
     prompt: await wholeText(seam, run, prompt, prompt_file),
     images: await Promise.all(

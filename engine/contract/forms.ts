@@ -1,6 +1,6 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
 import type { PullRequestOrder } from "./events.ts";
-import { evidenceOf, remarkOn } from "./evidence.ts";
+import { evidenceOf } from "./evidence.ts";
 import type { PullRequestPreview } from "./history.ts";
 import { isQuestion, isWorking, type Run } from "./run.ts";
 import type { Controls, Settings } from "./settings.ts";
@@ -100,9 +100,9 @@ export function changedCommands(settings: Settings, typed: Pick<Settings, "check
 
 /** Its detail can hold the project's text. */
 export function despiteChecksForm(run: Run): Form {
-  const failures = failingChecks(run).map((check) => {
-    const remark = remarkOn(check, run.base);
-    return `${commandInBrief(check.command)} fails${remark && ` (${remark})`}.`;
+  const failures = failingChecks(run).map(({ command, passed_on_base }) => {
+    const onBase = passed_on_base ? `, but passes on ${run.base}` : `, on ${run.base} too`;
+    return `${commandInBrief(command)} fails${passed_on_base === null ? "" : onBase}.`;
   });
   const unrun = run.settings.checks.filter((command) => !run.checks.some((check) => check.command === command));
   const rest = unrun.length > 0 ? ["The checks after it run first, and another failure stops the merge."] : [];

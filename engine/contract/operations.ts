@@ -11,7 +11,7 @@ import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
 import { serviceOperations } from "./service-operations.ts";
-import { Budget, ConfigScope, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
+import { Budget, ConfigScope, CONFIG_ONLY, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
 import { terminalOperations } from "./terminal-operations.ts";
 import { CallId, Commit, ImageType, RunId, RunRef } from "./values.ts";
 
@@ -38,13 +38,7 @@ export type NewImage = z.infer<typeof NewImage>;
 const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
 
 /** What a task sets for itself. Config and defaults supply the rest. */
-export const Overrides = Settings.omit({
-  setup: true,
-  copy: true,
-  teardown: true,
-  tests: true,
-  instructions: true,
-}).partial();
+export const Overrides = Settings.omit(CONFIG_ONLY).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
 const NewTask = Overrides.extend({ prompt: Text, images: Images.optional() });

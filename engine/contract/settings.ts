@@ -73,6 +73,9 @@ export const Settings = z.object({
 });
 export type Settings = z.infer<typeof Settings>;
 
+/** The settings that come from the config alone, and that no task can override. */
+export const CONFIG_ONLY = { setup: true, copy: true, teardown: true, tests: true, instructions: true } as const;
+
 /** `.vibe/config.json`. It can come with a clone, so it can't loosen anything. */
 export const ProjectConfig = Settings.omit({
   permissions: true,

@@ -6,8 +6,8 @@ import { previewHostFor } from "../contract/services.ts";
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  // The terminal styles itself. A style can still fetch nothing.
-  "style-src 'self' 'unsafe-inline'",
+  // The hash is of the one rule with which Electron styles its <webview>.
+  "style-src 'self' 'sha256-XNfYdUW7S7AWSxlvq47SGsGIxvvzKwvUGdsFQQ/zXf4='",
   "font-src 'self' data:",
   "img-src 'self' data: blob:",
   "base-uri 'none'",

@@ -11,6 +11,7 @@ import { shell } from "../connection/bridge.ts";
 import { useWindowState } from "../state/window.ts";
 import { confirm } from "../ui/confirm.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { withOwnStyles } from "./styles.ts";
 
 export const FONT = '"JetBrains Mono Variable", ui-monospace, monospace';
 export const FONT_SIZE = 12;
@@ -115,7 +116,7 @@ export function openTerminal(container: HTMLElement, { isOutput, onFind, signal 
   terminal.attachCustomKeyEventHandler(
     (event) => event.type !== "keydown" || (takeKey(terminal, event, onFind) && !isOutput),
   );
-  terminal.open(container);
+  withOwnStyles(signal, () => terminal.open(container));
   dark.addEventListener("change", () => (terminal.options.theme = dark.matches ? DARK : LIGHT), { signal });
   signal.addEventListener("abort", () => terminal.dispose());
   return { terminal, fit, search };

@@ -9,7 +9,8 @@ const KEYS = {
     r: "Deny or request changes, with a reason for the agent",
     "A  P": "Always allow this command, or all that begin like it",
     e: "Edit a spec or a plan and approve it, or edit a draft",
-    p: "Open a pull request instead of merging",
+    "p  M": "Open a pull request, or merge despite a failing check",
+    "T  E": "Run the checks again, or change them or the setup",
   },
   Steer: {
     "n  N": "New task, question or race; or carry a run on",
