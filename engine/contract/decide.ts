@@ -45,8 +45,8 @@ export function unfinishedStage(run: Run): Stage | undefined {
 /** Why the run's owner would refuse a command now. Undefined if it would try it. */
 export function refusalOf(run: Run, command: CommandName): ErrorBody | undefined {
   for (const part of [...PARTS, ...DETOURS, ...workflowOf(run)]) {
-    const refusal = part.refusalOf(run, command);
-    if (refusal) return refusal;
+    const refused = part.refusalOf(run, command);
+    if (refused) return refused;
   }
   return undefined;
 }
@@ -64,6 +64,6 @@ export function allows(run: Run, command: CommandName): boolean {
 }
 
 export function requireAllowed(run: Run, command: CommandName): void {
-  const refusal = refusalOf(run, command);
-  if (refusal) throw VibeError.fromBody(refusal);
+  const refused = refusalOf(run, command);
+  if (refused) throw VibeError.fromBody(refused);
 }

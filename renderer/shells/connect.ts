@@ -58,5 +58,5 @@ export async function connect(
 /** An edit in a shell is no event, so files are read again whenever one falls quiet. */
 function showEdits(): void {
   void queryClient.invalidateQueries({ queryKey: ["diff"] });
-  void rereadFiles();
+  rereadFiles();
 }

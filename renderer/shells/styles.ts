@@ -28,6 +28,8 @@ function sheetElement(signal: AbortSignal): HTMLElement {
     document.adoptedStyleSheets = document.adoptedStyleSheets.filter((each) => each !== sheet);
   });
   return Object.defineProperty(createElement("template"), "textContent", {
-    set: (text: string) => sheet.replaceSync(text),
+    set(text: string): void {
+      sheet.replaceSync(text);
+    },
   });
 }
