@@ -121,7 +121,7 @@ test("a run that is left at its gate has had its tests tried", async () => {
   expect(world.project.git("worktree", "list")).not.toContain("-base");
 });
 
-test("a host that is killed while it tries the tests leaves the gate open, and nothing behind", async () => {
+test("a host that is killed while it tries the tests leaves the gate open, and nothing behind the merge", async () => {
   const world = createWorld({ ...TESTED, config: { ...TESTED.config, teardown: ["echo $VIBE_RUN >> ~/torn"] } });
   world.home.write({ hang: "" });
   const run = world.start("run", "Task", "--no-wait");
@@ -134,9 +134,10 @@ test("a host that is killed while it tries the tests leaves the gate open, and n
 
   expect(await world.user.show()).toMatchObject({ status: "waiting", tests_fail_without_change: null });
   expect(world.processes()).toEqual([]);
-  expect(world.home.read("torn")).toBe("1abase\n");
-  expect(world.project.git("worktree", "list")).not.toContain("-base");
+  expect(world.home.has("torn"), "a teardown that the merge would wait for").toBe(false);
   expect((await world.user.approve()).outcome).toBe("merged");
+  expect(world.home.read("torn")).toBe("1abase\n1a\n");
+  expect(world.project.git("worktree", "list")).not.toContain("-base");
 });
 
 suite("in a terminal", WHY_NO_TERMINAL, () => {

@@ -47,8 +47,8 @@ test("an interface lacks only these", () => {
     "edit_document",
     "edit",
     "compare",
-    "edit_checks",
     "controls",
+    "edit_checks",
   ]);
   expect(ACTION_IDS.filter((id) => TRAY_ACTIONS[id])).toEqual(["approve", "reject"]);
 });
