@@ -93,10 +93,11 @@ function readingStep(run: Run): Steps {
     id,
     approvals: [approval],
   } = run;
-  if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change", ...(run.dev && devStep(run)) };
+  if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change", ...devStep(run) };
   return approval?.kind === "spec" || approval?.kind === "plan" ? { [`${approval.kind} ${id}`]: "read it" } : {};
 }
 
-function devStep({ id }: Run): Steps {
-  return { [`dev ${id}`]: "see it run" };
+/** Only a run that has had a dev server shows that its project has one. */
+function devStep({ id, dev }: Run): Steps {
+  return dev ? { [`dev ${id}`]: "see it run" } : {};
 }

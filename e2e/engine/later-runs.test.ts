@@ -82,7 +82,15 @@ test("the CLI shows each, and suggests no command that would be refused", async 
   for (const id of IDS) expect(shown[id]).toContain(`${id}: ${LATER_RUNS[id].state}`);
   for (const id of ["4a", "6a", "7a"]) expect(shown[id]).toMatch(/Update Vibe to [^\n]*\n$/);
   expect(shown["2a"]).toContain("Update Vibe to answer it.");
-  expect(shown["2a"].match(/(?<=^ {2}vibe )\w+/gm)).toEqual(["send", "cancel", "budget", "set", "discard"]);
+  expect(shown["2a"].match(/(?<=^ {2}vibe )\w+/gm)).toEqual([
+    "send",
+    "cancel",
+    "budget",
+    "set",
+    "set",
+    "discard",
+    "shell",
+  ]);
 });
 
 suite("a later Vibe's runs in the terminal UI", WHY_NO_TERMINAL, () => {
