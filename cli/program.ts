@@ -2,7 +2,7 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgents } from "./commands/agents.ts";
 import { addAsk } from "./commands/ask.ts";
-import { addBackground } from "./commands/background.ts";
+import { addBackground, addWatch } from "./commands/background.ts";
 import { addBudget } from "./commands/budget.ts";
 import { addCheck } from "./commands/check.ts";
 import { addCompare } from "./commands/compare.ts";
@@ -14,6 +14,7 @@ import { addDoctor } from "./commands/doctor.ts";
 import { addDocuments } from "./commands/document.ts";
 import { addEvents } from "./commands/events.ts";
 import { addFiles, addTakeBack } from "./commands/files.ts";
+import { addComments, addIssues, addMerge, addReply, addSync } from "./commands/forge.ts";
 import { addHistory } from "./commands/history.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
@@ -40,12 +41,11 @@ import { examples } from "./help.ts";
 
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
-  "Start work:": [addRun, addAsk, addAdd, addStart, addSessions],
+  "Start work:": [addRun, addAsk, addAdd, addStart, addIssues, addSessions],
   "Look:": [addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
   "Try it:": [addDev, addShell, addPath, addCheck],
   "Steer:": [
     addApprove,
-    addPr,
     addReject,
     addAnswer,
     addSend,
@@ -57,9 +57,10 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
     addBudget,
     addDiscard,
   ],
+  "Pull requests:": [addPr, addSync, addComments, addReply, addMerge],
   "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addTakeBack, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
-  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground],
+  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground, addWatch],
 };
 
 export function createProgram(context: Context): Command {

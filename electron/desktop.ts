@@ -26,6 +26,8 @@ export class Desktop {
     this.host = host;
     this.login = new LoginEnvironment(host.env);
     this.projects = new Projects(host, this.login.firstAttempt);
+    // A forge's token may be set only in the user's login shell.
+    void this.login.firstAttempt.then(() => host.keepWatch());
     this.login.on("changed", () => {
       for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
     });

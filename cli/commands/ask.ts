@@ -6,7 +6,7 @@ import { FILE_HELP, readText } from "../text-input.ts";
 import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 import { withControlFlags, type ControlFlags } from "./controls.ts";
-import { agentOfSession, withOriginFlags, type OriginFlags } from "./origin.ts";
+import { agentOfSession, originOf, withOriginFlags, type OriginFlags } from "./origin.ts";
 
 interface AskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
@@ -36,12 +36,13 @@ export function addAsk(program: Command, context: Context): void {
       "after",
       examples({
         'vibe ask "Where is tax rounded?"': "prints the answer",
+        "vibe ask --pr 12": "review somebody's pull request",
         'vibe send 3a "And why there?"': "ask more",
         'vibe run --from 3a "Now build it"': "start a task with that conversation",
       }),
     )
     .action(async (words: string[], flags: AskFlags) => {
-      const { profile, model, effort, option: options, permissions, base, from, session } = flags;
+      const { profile, model, effort, option: options, permissions, base, session } = flags;
       const prompt = await readText(words, flags.file);
       const agent = flags.agent ?? (await agentOfSession(context, session));
       const question = {
@@ -53,8 +54,7 @@ export function addAsk(program: Command, context: Context): void {
         options,
         permissions,
         base,
-        from,
-        session,
+        ...originOf(flags),
         budget: budgetOf(flags),
       };
       await (flags.detach ? detach : drive)(context, "ask", question);

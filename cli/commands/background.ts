@@ -69,3 +69,14 @@ export function addBackground(program: Command, context: Context): void {
     }
   });
 }
+
+const GATES_MS = 500;
+
+/** The background host. It ends when nothing can come due, or another host watches, and its own runs have stopped. */
+export function addWatch(program: Command, context: Context): void {
+  program.command("watch", { hidden: true }).action(async () => {
+    const hosted = await context.project();
+    setInterval(() => void hosted.leaveGates(), GATES_MS).unref();
+    await hosted.watch(() => hosted.working().length === 0);
+  });
+}

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { drive } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
 import { readText } from "../text-input.ts";
-import { subjectOf } from "../views/approval.ts";
+import { describeDelivery, subjectOf } from "../views/approval.ts";
 
 const APPROVAL_HELP = 'which approval, when several are pending; "vibe show" lists them';
 const CARRY_ON_HELP = "If no other process drives the run, this one carries it on to its next gate.";
@@ -21,6 +21,7 @@ interface ApproveFlags {
   commitMessage?: string;
   file?: string;
   despiteChecks?: boolean;
+  mergeHere?: boolean;
 }
 
 export function addApprove(program: Command, context: Context): void {
@@ -34,7 +35,8 @@ export function addApprove(program: Command, context: Context): void {
     .option("--commit-message <text>", "the message of the commit that lands")
     .option("--file <file>", "approve the spec or plan in this file, or on stdin with -, in place of the agent's")
     .option("--despite-checks", "merge a stopped run whose checks fail; the choice is kept in its history")
-    .summary("say yes to a plan, a merge or a permission request")
+    .option("--merge-here", "merge into your own base a run that was to land as a pull request")
+    .summary("say yes to a plan, a merge, a push or a permission request")
     .description(`Says yes to what a run is waiting for, and prints what that was. ${CARRY_ON_HELP}`)
     .addHelpText(
       "after",
@@ -44,21 +46,22 @@ export function addApprove(program: Command, context: Context): void {
         'vibe approve 3a --prefix "npm test"': "nor for any that begins like it",
       }),
     )
-    .action(
-      async (ref: string, { approval, always, prefix, comment, commitMessage, file, despiteChecks }: ApproveFlags) => {
-        const stopped = despiteChecks && !approval ? await stoppedRun(context, ref) : undefined;
-        if (stopped) {
-          const failing = listNames(failingChecks(stopped).map(({ command }) => commandInBrief(command)));
-          const waiver = { run: stopped.id, despite_checks: true, commit: stopped.head ?? undefined };
-          const confirmation = `Approved: merge ${stopped.id} into ${stopped.base} despite ${failing}`;
-          return drive(context, "approve", { ...waiver, comment, commit_message: commitMessage }, { confirmation });
-        }
-        const { target, subject } = await chooseApproval(context, ref, approval);
-        const text = file === undefined ? undefined : await readText([], file);
-        const input = { ...target, text, always, prefix, comment, commit_message: commitMessage };
-        await drive(context, "approve", input, { confirmation: `Approved: ${subject}` });
-      },
-    );
+    .action(async (ref: string, flags: ApproveFlags) => {
+      const { approval, always, prefix, comment, commitMessage, file, despiteChecks, mergeHere } = flags;
+      const stopped = despiteChecks && !approval ? await stoppedRun(context, ref) : undefined;
+      if (stopped) {
+        const failing = listNames(failingChecks(stopped).map(({ command }) => commandInBrief(command)));
+        const waiver = { run: stopped.id, despite_checks: true, commit: stopped.head ?? undefined };
+        const confirmation = `Approved: ${describeDelivery(stopped)} despite ${failing}`;
+        return drive(context, "approve", { ...waiver, comment, commit_message: commitMessage }, { confirmation });
+      }
+      const { target, subject } = await chooseApproval(context, ref, approval);
+      const text = file === undefined ? undefined : await readText([], file);
+      const input = { ...target, text, always, prefix, comment, commit_message: commitMessage, merge_here: mergeHere };
+      await drive(context, "approve", input, {
+        confirmation: `Approved: ${mergeHere ? `merge ${target.run} here` : subject}`,
+      });
+    });
 }
 
 export function addReject(program: Command, context: Context): void {

@@ -1,5 +1,6 @@
 // What a task or a question begins with: an earlier conversation, and the user's uncommitted edits.
 import { Option, type Command } from "commander";
+import type { Overrides } from "../../engine/contract/operations.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { warn } from "../terminal/print.ts";
@@ -11,12 +12,30 @@ import { suggestions } from "../views/status.ts";
 export interface OriginFlags {
   from?: string;
   session?: string;
+  issue?: string;
+  pr?: string;
+  allComments?: boolean;
 }
 
 export function withOriginFlags(command: Command): Command {
   return command
     .addOption(new Option("--from <ref>", "carry on that run's conversation").conflicts("session"))
-    .option("--session <id>", 'carry on a session of the agent\'s own CLI, from "vibe sessions"');
+    .option("--session <id>", 'carry on a session of the agent\'s own CLI, from "vibe sessions"')
+    .addOption(
+      new Option("--issue <number>", "begin from an issue's text and comments; an address will do").conflicts("pr"),
+    )
+    .option("--pr <number>", "work on an existing pull request's branch; an address will do")
+    .option("--all-comments", "with these two, also give the agent the comments of people without write access");
+}
+
+export function originOf({
+  from,
+  session,
+  issue,
+  pr,
+  allComments,
+}: OriginFlags): Pick<Overrides, "from" | "session" | "issue" | "pr" | "all_comments"> {
+  return { from, session, issue, pr, all_comments: allComments };
 }
 
 /** The agent that lists a session, for a user who names only that. */

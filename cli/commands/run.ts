@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Entrant, Input } from "../../engine/contract/operations.ts";
-import { Gate, Workflow } from "../../engine/contract/settings.ts";
+import { Gate, Land, Workflow } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
 import { drive, race } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
@@ -10,7 +10,7 @@ import { standing } from "../views/status.ts";
 import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 import { withControlFlags, type ControlFlags } from "./controls.ts";
-import { agentOfSession, withOriginFlags, type OriginFlags } from "./origin.ts";
+import { agentOfSession, originOf, withOriginFlags, type OriginFlags } from "./origin.ts";
 
 interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
@@ -23,6 +23,8 @@ interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   check?: string[];
   gates?: Gate[];
   withChanges?: boolean;
+  land?: Land;
+  follow?: boolean;
 }
 
 interface FollowFlags {
@@ -42,6 +44,7 @@ export function addRun(program: Command, context: Context): void {
       examples({
         'vibe run "Add a --verbose flag"': "use the project's settings",
         'vibe run "Fix #12" --check "npm test"': "name the checks",
+        "vibe run --issue 12 --follow": "from an issue to a pull request that is followed",
         "vibe run --file task.md --detach": "leave it in the background",
         'vibe run "Finish this" --with-changes': "begin with your uncommitted edits",
         'vibe run "Fix typos" --gates none': "merge without asking",
@@ -93,7 +96,13 @@ function withTaskFlags(command: Command): Command {
     .option("--base <branch>", "the branch to start from and merge into; origin/NAME uses your branch NAME")
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
-    .option("--with-changes", "begin with your uncommitted edits, which then land with the run");
+    .option("--with-changes", "begin with your uncommitted edits, which then land with the run")
+    .addOption(new Option("--land <how>", "what a yes at the merge gate does").choices(Land.options))
+    .addOption(
+      new Option("--follow", "land as a pull request, and follow that; short for --land pull_request").conflicts(
+        "land",
+      ),
+    );
   return withBudgetFlags(withOriginFlags(withControlFlags(command)));
 }
 
@@ -102,7 +111,7 @@ function withFollowFlags(command: Command): Command {
 }
 
 async function taskOf(context: Context, words: string[], flags: TaskFlags): Promise<Input<"create"> | Input<"race">> {
-  const { reviewer, workflow, base, check: checks, gates, permissions, effort, option: options, from, session } = flags;
+  const { reviewer, workflow, base, check: checks, gates, permissions, effort, option: options, session } = flags;
   const entrants = entrantsOf(context, flags);
   const prompt = await readText(words, flags.file);
   const owner = flags.agent ? undefined : await agentOfSession(context, session);
@@ -110,8 +119,8 @@ async function taskOf(context: Context, words: string[], flags: TaskFlags): Prom
     prompt,
     effort,
     options,
-    from,
-    session,
+    ...originOf(flags),
+    land: flags.follow ? "pull_request" : flags.land,
     with_changes: flags.withChanges,
     reviewer,
     workflow,

@@ -29,7 +29,7 @@ export function addServe(program: Command, context: Context): void {
       const run = sample ? await startSample(context) : undefined;
       const [hosted, { Server }] = await Promise.all([context.project(), import("../../engine/server/server.ts")]);
       const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
-      const server = await Server.start((await context.host()).keepAgents(), {
+      const server = await Server.start((await context.host()).keepAgents().keepWatch(), {
         ports: port === undefined ? [USUAL_PORT, 0] : [port],
       });
       try {

@@ -1,8 +1,11 @@
 import type { Command } from "commander";
 import { describeBudget } from "../../engine/contract/budget.ts";
+import type { Following } from "../../engine/contract/forge-operations.ts";
+import { describeAsking } from "../../engine/contract/forge-wording.ts";
 import { whyUnanswerable } from "../../engine/contract/later.ts";
 import { isEffort } from "../../engine/contract/offers.ts";
 import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
+import { isFollowing } from "../../engine/contract/parts/published.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { isUp } from "../../engine/contract/services.ts";
@@ -35,14 +38,15 @@ export function addShow(program: Command, context: Context): void {
       if (run.warning) warn(run.warning);
       if (context.json) return printJson(run);
       const heading = [bold(printableLine(run.title)), ...promptLines(run)];
-      const [pending, race, agents] = await Promise.all([
+      const [pending, race, agents, following] = await Promise.all([
         pendingLines(seam, run),
         // Neither a damaged rival nor a broken list of agents is a reason to hide the run.
         seam.call("compare", { task: run.task }).catch(() => []),
         seam.call("agents", {}).catch(() => []),
+        isFollowing(run) ? seam.call("following", { run: run.id }) : undefined,
       ]);
       const steps = allSteps(run, { race, agents });
-      print([...heading, "", ...facts(run), "", ...pending, ...standing(run, context, steps)]);
+      print([...heading, "", ...facts(run, following), "", ...pending, ...standing(run, context, steps)]);
     });
 }
 
@@ -52,7 +56,7 @@ function promptLines({ prompt, title }: Run): string[] {
   return indent(lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines);
 }
 
-function facts(run: Run): string[] {
+function facts(run: Run, following: Following | undefined): string[] {
   const model = run.session?.model ?? run.settings.model;
   const optional = (text: string | null | undefined): string[] => (text ? [printableLine(text)] : []);
   const work = {
@@ -65,6 +69,8 @@ function facts(run: Run): string[] {
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
     Effort: optional(run.settings.effort ?? run.options.find(isEffort)?.current),
     Base: optional(run.base),
+    Issue: optional(run.settings.issue),
+    Forge: optional(following && describeAsking(following, Date.now())),
     "Carries on": optional(run.settings.from ?? run.settings.session),
     "Carried on in": optional(run.carried_on_in.join(", ")),
     Branch: optional(run.status === "done" ? null : run.branch),

@@ -7,6 +7,7 @@ import { print, printJson } from "../terminal/print.ts";
 import { printable } from "../terminal/printable.ts";
 import { standing } from "../views/status.ts";
 import type { RaceOptions } from "./race.ts";
+import { leaveWatched } from "./watch.ts";
 
 /** The operations after which this process may be the one that drives the run. */
 export type DrivingName = { [Name in OperationName]: Output<Name> extends Run ? Name : never }[OperationName];
@@ -38,7 +39,22 @@ export async function drive<Name extends DrivingName>(
   });
   onApplied?.(after);
   if (confirmation && !context.json) print([printable(confirmation)]);
+  await carryOn(context, before, after, { wait, showsGate: name === "resume" });
+}
 
+/**
+ * Follows a run that a command has left in this process's hands, and otherwise says how it stands.
+ *
+ * @param showsGate Whether to say so of a run that waits at a gate, too.
+ */
+export async function carryOn(
+  context: Context,
+  before: Run | undefined,
+  after: Run,
+  { wait = false, showsGate = false },
+): Promise<void> {
+  const [hosted, { follow }] = await Promise.all([context.project(), import("./follow.ts")]);
+  const seam = await context.seam();
   // A host that only keeps the agent up wasn't driving the run, so this command still sees it to its next stop.
   const isSetGoing = before && isAtRest(before) && hasIdleAgent(before) && isActive(after);
   if (!before || hosted.owns(after.id) || isSetGoing) {
@@ -49,7 +65,8 @@ export async function drive<Name extends DrivingName>(
     const limit = Math.min(after.seq - before.seq, 10_000);
     for (const envelope of await seam.call("events", { run: after.id, after: before.seq, limit })) printJson(envelope);
   }
-  if (isActive(after) && !(name === "resume" && isAtGate(after))) return;
+  await leaveWatched(context, [after]);
+  if (isActive(after) && !(showsGate && isAtGate(after))) return;
   if (!context.json) print(standing(after, context));
   process.exitCode = EXIT_BY_STATUS[after.status];
 }

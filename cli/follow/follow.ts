@@ -13,6 +13,7 @@ import type { SignalHandlers } from "../signals.ts";
 import { printJson, warn } from "../terminal/print.ts";
 import { offerToDiscardRivals } from "./rivals.ts";
 import { RunView, type View } from "./run-view.ts";
+import { leaveWatched } from "./watch.ts";
 
 export interface Following {
   hosted: HostedProject;
@@ -102,6 +103,7 @@ export async function follow(
   const leftAtGate = await watch();
   if (hosted.owns(after.id)) await context.close();
   const run = leftAtGate && shown ? shown : await showTheRest();
+  await leaveWatched(context, [run]);
   await view.finish(run);
   process.exitCode = EXIT_BY_STATUS[run.status];
   if (hasWon(run)) await offerToDiscardRivals(context, run);

@@ -23,13 +23,14 @@ const ANSWER_WORDS: Partial<Record<ActionId, string>> = {
   allow_similar: "similar",
   edit_document: "edit",
   pull_request: "pull request",
+  merge_here: "merge here",
 };
 
 /** An approval's answers, and then the choices that decide nothing. */
 export function choicesFor(run: Run, approval: Approval): string[] {
   const answers = answersTo(run, approval).flatMap(({ id }) => ANSWER_WORDS[id] ?? []);
   if (isRequest(approval.kind)) return answers;
-  return [...answers, ...(approval.kind === "merge" ? ["diff"] : []), "later"];
+  return [...answers, ...(hasDiff(approval) ? ["diff"] : []), "later"];
 }
 
 /** How a question ended: with a decision, or with the user's wish to leave or to interrupt. */
@@ -57,7 +58,7 @@ export async function askApproval(asking: Asking): Promise<Ending> {
   const verb = questionOf(run, approval);
   const heading = printableLine(label ? `${label}: ${verb}` : verb);
   const question = `${bold(heading)} ${choices.map((choice) => choice.replace(/^./, "[$&]")).join(", ")}: `;
-  const diff = kind === "merge" ? await diffOf(seam, run) : [];
+  const diff = hasDiff(approval) ? await diffOf(seam, run) : [];
   let lines = ["", ...(await approvalLines(seam, run, approval)), ...preview(diff)];
 
   for (;;) {
@@ -66,8 +67,8 @@ export async function askApproval(asking: Asking): Promise<Ending> {
     const typed = answer.trim().toLowerCase();
     const choice = choices.find((word) => typed === word || typed === word.charAt(0));
     if (choice === "later") return END_OF_INPUT;
-    if (choice === "yes" || choice === "always") {
-      await seam.call("approve", { ...target, always: choice === "always" });
+    if (choice === "yes" || choice === "always" || choice === "merge here") {
+      await seam.call("approve", { ...target, always: choice === "always", merge_here: choice === "merge here" });
       return "decided";
     }
     if (choice === "similar") {
@@ -91,7 +92,7 @@ export async function askApproval(asking: Asking): Promise<Ending> {
     }
     if (choice === "no") {
       const why = isGate ? "What should change? (Enter pauses the run) " : "Tell the agent why (Enter skips): ";
-      const reason = await screen.ask([], why, signal);
+      const reason = kind === "trust" ? "" : await screen.ask([], why, signal);
       if (typeof reason !== "string") return reason;
       await seam.call("reject", { ...target, reason: reason.trim() || undefined });
       return "decided";
@@ -126,8 +127,12 @@ async function askFields({ screen, seam, run, approval, signal, label }: Asking)
   }
 }
 
+function hasDiff({ kind }: Approval): boolean {
+  return kind === "merge" || kind === "trust";
+}
+
 async function diffOf(seam: Seam, run: Run): Promise<string[]> {
-  const { base64 } = await seam.call("patch", { run: run.id });
+  const { base64 } = await seam.call("patch", { run: run.id, since: "push" });
   return indent(patchLines(Buffer.from(base64, "base64").toString()));
 }
 

@@ -11,6 +11,7 @@ import { EXIT, EXIT_BY_STATUS } from "../exit-codes.ts";
 import { printJson, warn } from "../terminal/print.ts";
 import { RaceView } from "./race-view.ts";
 import { offerToDiscardRivals } from "./rivals.ts";
+import { leaveWatched } from "./watch.ts";
 
 const LOOK_MS = 1000;
 
@@ -81,10 +82,11 @@ export async function driveRace(
     const rest = (): Promise<Envelope[]> => seam.call("events", { run: id, after: shown.get(id)?.seq ?? 0 });
     for (let envelopes = await rest(); envelopes.length > 0; envelopes = await rest()) show(id, envelopes);
   }
+  await leaveWatched(context, runs());
   await view?.finish();
   const winner = runs().find(hasWon);
   if (winner) await offerToDiscardRivals(context, winner);
-  process.exitCode = winner ? EXIT.done : exitCodeOf(runs());
+  process.exitCode = winner ? EXIT_BY_STATUS[winner.status] : exitCodeOf(runs());
 }
 
 function exitCodeOf(runs: Run[]): number {

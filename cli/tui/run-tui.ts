@@ -14,7 +14,7 @@ const FRAME_MS = 16;
 
 /** Runs the terminal UI until it is told to end. Then restores the terminal, and says which runs that interrupted. */
 export async function runTui(context: Context): Promise<void> {
-  (await context.host()).keepAgents();
+  (await context.host()).keepAgents().keepWatch();
   const hosted = await context.project();
   const seam = hosted.seam("terminal", context.insideRun);
   const project = await seam.call("project", {});

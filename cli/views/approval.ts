@@ -1,3 +1,5 @@
+import { pushTarget } from "../../engine/contract/forge-wording.ts";
+import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { optionsOf, wordsOfField, type QuestionField } from "../../engine/contract/questions.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
@@ -27,15 +29,27 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
       ...indent((approval.fields ?? []).flatMap(fieldLines)),
     ];
   }
+  if (approval.kind === "trust") {
+    const { files } = await seam.call("diff", { run: run.id });
+    return [
+      yellow(bold(`${printableLine(approval.title)}?`)),
+      ...indent([...fileLines(files), ...warningLines(approval)]),
+    ];
+  }
   if (approval.kind !== "merge") {
     return [
       yellow(bold(`The agent's ${approval.kind}:`)),
       ...indent(printableLines(await documentOf(seam, run, approval.kind))),
     ];
   }
-  const { files } = await seam.call("diff", { run: run.id });
+  const { files } = await seam.call("diff", { run: run.id, since: "push" });
+  const headings = {
+    merge: `Ready to merge into ${run.base}:`,
+    open: `Ready for a pull request into ${run.base}:`,
+    push: `Ready to push to ${pushTarget(run)}:`,
+  };
   return [
-    `${yellow(bold(`Ready to merge into ${printableLine(run.base)}:`))} ${changeSummary(run.changes)}`,
+    `${yellow(bold(printableLine(headings[deliveryOf(run)])))} ${changeSummary(approval.changes ?? run.changes)}`,
     ...indent([
       ...fileLines(files),
       ...(run.checks.length > 0 ? [] : [dim("No checks ran. `vibe init` proposes some.")]),
@@ -89,6 +103,19 @@ export function documentOf(seam: Seam, run: Run, kind: DocumentKind): Promise<st
 
 /** What an approval was about, in one phrase. It isn't printable yet. */
 export function subjectOf(run: Run, approval: Approval): string {
-  if (approval.kind === "merge") return `merge ${run.id} into ${run.base}`;
-  return isRequest(approval.kind) ? (approval.command ?? approval.title) : `the ${approval.kind} of ${run.id}`;
+  if (approval.kind === "merge") return describeDelivery(run);
+  return isRequest(approval.kind) || approval.kind === "trust"
+    ? (approval.command ?? approval.title)
+    : `the ${approval.kind} of ${run.id}`;
+}
+
+/** What a yes at the run's merge gate does. */
+export function describeDelivery(run: Run): string {
+  const { id, base } = run;
+  const phrases = {
+    merge: `merge ${id} into ${base}`,
+    open: `open ${id} as a pull request into ${base}`,
+    push: `push ${id} to ${pushTarget(run)}`,
+  };
+  return phrases[deliveryOf(run)];
 }

@@ -7,6 +7,7 @@ import {
 } from "../../engine/contract/actions.ts";
 import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
 import { bringingQuestion } from "../../engine/contract/forms.ts";
+import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { isRequest } from "../../engine/contract/values.ts";
@@ -20,7 +21,7 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   approve: ({ id }) => `approve ${id}`,
   answer: ({ id, approvals }) => `answer ${id}${" TEXT".repeat(approvals[0]?.fields?.length ?? 0)}`,
   reject: ({ id, approvals: [approval] }) =>
-    `reject ${id}${approval && isRequest(approval.kind) ? "" : " --reason TEXT"}`,
+    `reject ${id}${approval && (isRequest(approval.kind) || approval.kind === "trust") ? "" : " --reason TEXT"}`,
   always_allow: ({ id }) => `approve ${id} --always`,
   allow_similar: ({ id, approvals }) =>
     `approve ${id} --prefix ${shellWord(proposedPrefix(approvals[0]?.command ?? "") ?? "")}`,
@@ -42,6 +43,11 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   compare: ({ task }) => `compare ${task}`,
   discard_rivals: (_run, race) => openRivals(race).map((id) => `discard ${id}`),
   pull_request: ({ id }) => `pr ${id}`,
+  merge_here: ({ id }) => `approve ${id} --merge-here`,
+  merge_pull_request: ({ id }) => `merge ${id}`,
+  sync: ({ id }) => `sync ${id}`,
+  follow: ({ id }) => `pr ${id} --follow`,
+  unfollow: ({ id }) => `pr ${id} --no-follow`,
   check: ({ id }) => `check ${id}`,
   edit_checks: ({ id, reason_code }) => `set ${id} --${reason_code === "setup_failed" ? "setup" : "check"} COMMAND`,
   despite_checks: ({ id }) => `approve ${id} --despite-checks`,
@@ -93,6 +99,9 @@ function readingStep(run: Run): Steps {
     id,
     approvals: [approval],
   } = run;
+  if (approval?.kind === "trust") return { [`diff ${id}`]: "read the code" };
+  if (approval?.kind === "merge" && deliveryOf(run) === "push")
+    return { [`diff ${id} --since-push`]: "see what is new", ...devStep(run) };
   if (approval?.kind === "merge") return { [`diff ${id}`]: "see the change", ...devStep(run) };
   return approval?.kind === "spec" || approval?.kind === "plan" ? { [`${approval.kind} ${id}`]: "read it" } : {};
 }

@@ -1,6 +1,7 @@
+import { howToOpen } from "../../engine/contract/forge-wording.ts";
 import { drawnStatus, whyUpdateIsNeeded } from "../../engine/contract/later.ts";
 import { withCommand } from "../../engine/contract/remedies.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { isWaiting, type Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import type { Status } from "../../engine/contract/values.ts";
 import { describeKept } from "../../engine/contract/warnings.ts";
@@ -11,6 +12,7 @@ import { cyan, dim, green, indent, plain, red, yellow, type Style } from "../ter
 import { table } from "../terminal/table.ts";
 import { nextSteps, type Steps } from "./next-steps.ts";
 import { evidenceLines } from "./checks.ts";
+import { commentSteps, pullRequestLines } from "./pull-request.ts";
 
 const STATUS_STYLES: Record<Status, Style> = {
   draft: plain,
@@ -25,7 +27,7 @@ const STATUS_STYLES: Record<Status, Style> = {
 };
 
 export function inStatusColour(run: Run, text: string): string {
-  return (run.outcome === "discarded" ? plain : STATUS_STYLES[drawnStatus(run)])(printableLine(text));
+  return (run.outcome === "discarded" || isWaiting(run) ? plain : STATUS_STYLES[drawnStatus(run)])(printableLine(text));
 }
 
 export function spending(run: Run): string {
@@ -38,7 +40,7 @@ export function standing(run: Run, context: Context, steps = nextSteps(run)): st
   return [
     inStatusColour(run, `${run.id}: ${describeStanding(run)}`) + spent,
     ...indent(standingDetails(run)),
-    ...suggestions(steps, context),
+    ...suggestions({ ...commentSteps(run), ...steps }, context),
   ];
 }
 
@@ -52,7 +54,7 @@ export function describeStanding(run: Run): string {
 export function standingDetails(run: Run): string[] {
   const facts = [
     run.revert_commit && `${shortCommit(run.revert_commit)} on ${run.base} takes it back.`,
-    run.pull_request?.url,
+    howToOpen(run),
     run.outcome === "discarded" && run.kept_ref && `Its work is kept at ${run.kept_ref}.`,
     ...(run.status === "done" ? run.kept_files.map(describeKept) : []),
     whyUpdateIsNeeded(run),
@@ -60,6 +62,7 @@ export function standingDetails(run: Run): string[] {
   return [
     ...(run.reason ? printableLines(withCommand({ message: run.reason, remedy: run.remedy })) : []),
     ...(run.reason_code === "checks_failed" ? evidenceLines(run) : []),
+    ...pullRequestLines(run),
     ...facts.flatMap((fact) => (fact ? printableLine(fact) : [])),
   ];
 }

@@ -1,4 +1,5 @@
-import type { Run } from "../../engine/contract/run.ts";
+import { groupOf } from "../../engine/contract/groups.ts";
+import { isWaiting, type Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import type { Outcome, PauseCode } from "../../engine/contract/values.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
@@ -22,6 +23,9 @@ const OWN_DOING = new Set<unknown>([
 
 export function alertsOf(run: Run): Alert[] {
   if (OWN_DOING.has(run.status === "paused" ? run.reason_code : run.outcome)) return [];
+  // Waiting is no news, but a reply to post or being signed out is.
+  if (isWaiting(run))
+    return groupOf(run) === "Needs you" ? [{ key: describeStatus(run), text: describeStatus(run) }] : [];
   switch (run.status) {
     case "waiting":
       return run.approvals.map((approval) => ({

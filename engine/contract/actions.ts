@@ -3,11 +3,13 @@ import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
 import { isPlainCommand } from "./command-prefix.ts";
 import { allows, whyCommandsAreFixed } from "./decide.ts";
-import { despiteChecksForm } from "./forms.ts";
+import { pullRequestName, pushTarget } from "./forge-wording.ts";
+import { despiteChecksForm, mergePullRequestForm } from "./forms.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
+import { deliveryOf, isClosed, isDelivered, isFollowing } from "./parts/published.ts";
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
-import { canResume, isActive, isQuestion, type Approval, type Run } from "./run.ts";
+import { canResume, isActive, isQuestion, isWaiting, type Approval, type Run } from "./run.ts";
 import { failingChecks } from "./stages/checks.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
@@ -46,7 +48,8 @@ export interface RunAction extends Wording {
 
 /** When each action is offered: the run's owner would take it, and it has a use. Those that are no way on are offered in this order. */
 const CONDITIONS = {
-  approve: (run) => gateOf(run) !== undefined && gateOf(run) !== "question",
+  approve: (run) => gateOf(run) !== undefined && gateOf(run) !== "question" && !isAskedToOpen(run),
+  merge_here: isAskedToOpen,
   answer: (run) => gateOf(run) === "question",
   reject: (run) => gateOf(run) !== undefined,
   always_allow: (run) => gateOf(run) === "permission" && Boolean(run.approvals[0]?.command),
@@ -67,7 +70,12 @@ const CONDITIONS = {
   stop: (run) => allows(run, "stop"),
   cancel: isActive,
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
-  pull_request: (run) => allows(run, "pr"),
+  pull_request: (run) =>
+    allows(run, "pr") && (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
+  merge_pull_request: (run) => allows(run, "mergePullRequest"),
+  sync: isFollowing,
+  follow: (run) => allows(run, "follow"),
+  unfollow: (run) => allows(run, "mergePullRequest") && allows(run, "pr"),
   rewind: (run) => allows(run, "rewind"),
   budget: (run) => allows(run, "budget"),
   controls: (run) => run.status !== "draft" && allows(run, "set"),
@@ -76,12 +84,17 @@ const CONDITIONS = {
   despite_checks: (run) => allows(run, "waive"),
   launch: (run, { agents }) =>
     allows(run, "handOver") && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
-  discard: (run) => allows(run, "discard") && !run.merged_commit && !run.pull_request,
+  discard: (run) => allows(run, "discard") && !isDelivered(run),
   undo: (run) => allows(run, "undo"),
 } satisfies Record<string, (run: Run, circumstances: Circumstances) => boolean>;
 
 export type ActionId = keyof typeof CONDITIONS;
 export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
+
+/** At this merge gate, the obvious yes is a pull request, whose text a person may want to edit first. */
+function isAskedToOpen(run: Run): boolean {
+  return gateOf(run) === "merge" && deliveryOf(run) === "open";
+}
 
 function isOverBudget(run: Run): boolean {
   return run.reason_code === "budget" && exhaustedPart(run, run.settings.budget) !== undefined;
@@ -93,6 +106,7 @@ const ANSWERS: Record<ApprovalKind, ActionId[]> = {
   spec: ["approve", "reject", "edit_document"],
   plan: ["approve", "reject", "edit_document"],
   merge: ["approve", "reject", "pull_request"],
+  trust: ["approve", "reject"],
 };
 
 /** The pauses whose ways on are not just to resume or discard. */
@@ -100,6 +114,9 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   sign_in: ["sign_in", "resume"],
   in_terminal: ["resume"],
   pull_request_failed: ["pull_request", "resume", "discard"],
+  pull_request: ["merge_pull_request", "sync", "follow_up"],
+  pull_request_closed: ["pull_request", "sync", "discard"],
+  ci_failed: ["resume", "follow_up", "sync"],
   conflict: ["follow_up", "resume", "discard"],
   no_changes: ["follow_up", "resume", "discard"],
   rejected: ["follow_up", "resume", "discard"],
@@ -120,7 +137,8 @@ function isRedOnBaseAlone(run: Run): boolean {
 
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
-  if (gate) return ANSWERS[gate];
+  if (gate) return isAskedToOpen(run) ? ["pull_request", "reject", "merge_here"] : ANSWERS[gate];
+  if (isWaiting(run) && run.pull_request?.trouble) return ["sync", "follow_up"];
   if (run.status === "draft") return ["start", "edit"];
   if (run.outcome === "answered") return ["follow_up", "carry_on"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
@@ -137,18 +155,32 @@ const RESUMING: Partial<Record<string, Wording>> = {
   conflict: { label: "Go to the merge gate", meaning: "go on to the merge gate" },
   review_failed: { label: "Go to the merge gate", meaning: "go on to the merge gate" },
   review_unreadable: { label: "Review again", meaning: "review it again" },
+  pull_request: { label: "Check my edits", meaning: "check what you have edited in its worktree, to push it" },
+  ci_failed: { label: "Try again", meaning: "give the agent more attempts" },
   pull_request_failed: { label: "Back to the merge gate", meaning: "go back to the merge gate" },
 } satisfies Partial<Record<PauseCode, Wording>>;
 
 const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wording> = {
   approve: (run) => {
     if (gateOf(run) === "permission") return { label: "Allow once", meaning: "allow it" };
+    if (gateOf(run) === "trust")
+      return asking("key", { label: "Run it", meaning: "let this code run as you" }, "Let this code run as you?", "");
     if (gateOf(run) !== "merge") return { label: "Approve", meaning: "go ahead with it" };
+    if (deliveryOf(run) === "push")
+      return asking("key", { label: "Push", meaning: "push it" }, `Push ${run.id} to ${pushTarget(run)} now?`, "");
     return asking("key", { label: "Merge", meaning: "merge it" }, `Merge ${run.id} into ${run.base} now?`, "");
   },
+  merge_here: ({ id, base }) =>
+    asking(
+      "key",
+      { label: "Merge here", meaning: `merge it into your ${base} instead` },
+      `Merge ${id} into ${base} now?`,
+      "",
+    ),
   answer: () => ({ label: "Answer", meaning: "answer it" }),
   reject: (run) => {
     if (gateOf(run) === "question") return { label: "Skip", meaning: "let the agent decide" };
+    if (gateOf(run) === "trust") return { label: "Not now", meaning: "run nothing, and pause" };
     return gateOf(run) === "permission"
       ? { label: "Deny", meaning: "deny it" }
       : { label: "Request changes", meaning: "ask for changes" };
@@ -193,10 +225,27 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     const detail = "The work is kept, and a discarded run can be brought back.";
     return asking("key", { label, meaning: "drop it, and keep its work" }, `Discard ${listNames(ids)}?`, detail);
   },
-  pull_request: ({ reason_code }) =>
-    reason_code === "pull_request_failed"
-      ? { label: "Retry the pull request", meaning: "try again" }
-      : { label: "Open pull request", meaning: "open a pull request instead of merging" },
+  pull_request(run) {
+    if (isClosed(run)) return { label: "Open another", meaning: "open a new pull request from the same branch" };
+    if (run.reason_code === "pull_request_failed")
+      return { label: `Retry the ${deliveryOf(run) === "push" ? "push" : "pull request"}`, meaning: "try again" };
+    const instead = deliveryOf(run) === "merge" ? " instead of merging" : "";
+    return { label: "Open pull request", meaning: `open a pull request${instead}` };
+  },
+  merge_pull_request(run) {
+    const { title, detail } = mergePullRequestForm(run);
+    const wording = { label: `Merge ${pullRequestName(run)}`, meaning: "have the forge merge it" };
+    return asking("all", wording, title, detail);
+  },
+  sync: () => ({ label: "Ask the forge now", meaning: "ask the forge now" }),
+  follow: (run) => ({ label: `Follow ${pullRequestName(run)}`, meaning: "follow its CI and its reviews" }),
+  unfollow: (run) =>
+    asking(
+      "key",
+      { label: "Stop following", meaning: "end the run, and leave the pull request open" },
+      `Stop following ${pullRequestName(run)}?`,
+      "The run ends, and the pull request stays open. You can follow it again.",
+    ),
   check: () => ({ label: "Run the checks again", meaning: "run its checks again, with no turn of the agent" }),
   edit_checks: ({ reason_code }) => ({
     label: reason_code === "setup_failed" ? "Change the setup" : "Change the checks",
@@ -204,7 +253,12 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
   }),
   despite_checks(run) {
     const { title, detail, action } = despiteChecksForm(run);
-    return asking("all", { label: action, meaning: "merge it though its checks fail" }, title, detail);
+    return asking(
+      "all",
+      { label: action, meaning: `${deliveryOf(run) === "merge" ? "merge" : "push"} it though its checks fail` },
+      title,
+      detail,
+    );
   },
   rewind: () => ({ label: "Rewind", meaning: "take its files back to an earlier turn" }),
   budget: (run) =>
@@ -213,13 +267,13 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
       : { label: "Budget", meaning: "limit what it may spend" },
   controls: () => ({ label: "Model and permissions", meaning: "change its model, effort or permissions" }),
   launch: () => ({ label: "Launch agent in terminal", meaning: "take it over in the agent's own CLI" }),
-  discard: ({ id, branch }) =>
+  discard: ({ id, branch, pull_request }) =>
     asking(
       "all",
       { label: "Discard", meaning: "drop it" },
       `Discard ${id}?`,
       branch
-        ? "It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back."
+        ? `It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back.${pull_request ? " Its pull request is left as it is." : ""}`
         : "It moves to Done, from where you can bring it back.",
     ),
   undo: ({ id, base, outcome }) =>
@@ -270,10 +324,17 @@ export function answersTo(run: Run, approval: Approval): RunAction[] {
 }
 
 /** The question that `answersTo` answers. */
-export function questionOf({ base }: Run, { kind, title }: Approval): string {
+export function questionOf(run: Run, { kind, title }: Approval): string {
   if (kind === "question") return title;
   if (kind === "permission") return "Allow?";
-  return kind === "merge" ? `Merge into ${base}?` : `Go ahead with this ${kind}?`;
+  if (kind === "trust") return "Let this code run as you?";
+  if (kind !== "merge") return `Go ahead with this ${kind}?`;
+  const questions = {
+    merge: `Merge into ${run.base}?`,
+    open: `Open a pull request into ${run.base}?`,
+    push: `Push to ${pushTarget(run)}?`,
+  };
+  return questions[deliveryOf(run)];
 }
 
 /** The stops that are the agent's doing, or that it may have a way round. Any agent would meet the others again. */
@@ -284,6 +345,7 @@ const AGENTS_OWN = new Set<Run["reason_code"]>([
   "turn_incomplete",
   "no_changes",
   "checks_failed",
+  "ci_failed",
   "rejected",
   "stopped",
   "restored",

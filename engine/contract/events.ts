@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
 import { commandResult, event, headMoved, whole } from "./events/define.ts";
 import { evidenceEvents } from "./events/evidence.ts";
+import { forgeEvents } from "./events/forge.ts";
 import { serviceEvents } from "./events/services.ts";
 import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
@@ -58,7 +59,7 @@ const toolDetails = {
 export const ToolDetails = z.object(toolDetails);
 export type ToolDetails = z.infer<typeof ToolDetails>;
 
-/** A merge gate has `commit` and `changes`. A permission has `call` and the tool's details. A question has `fields`. */
+/** A merge gate and a request for trust have `commit` and `changes`. A permission has `call` and the tool's details. A question has `fields`. */
 export const ApprovalDetails = ToolDetails.partial().extend({
   kind: ApprovalKind,
   title: z.string(),
@@ -92,15 +93,6 @@ export const Rewind = z.object({
   ref: z.string(),
 });
 
-export const PullRequestOrder = z.object({
-  remote: z.string(),
-  /** The branch's name on the remote. */
-  branch: z.string(),
-  title: z.string(),
-  draft: z.boolean(),
-});
-export type PullRequestOrder = z.infer<typeof PullRequestOrder>;
-
 export const RunEvent = z.discriminatedUnion("type", [
   event("run_created", "The first event: the task, and how it is to be done.", {
     uuid: z.uuid(),
@@ -118,6 +110,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     model: z.string().optional(),
     /** As people know the agent. */
     agent_name: z.string().optional(),
+    /** Why it goes on, if no person set it going. */
+    reason: z.string().optional(),
   }),
   event("changes_taken", "The checkout's uncommitted edits to `files` are in `commit`, with which the run begins.", {
     ...headMoved,
@@ -158,6 +152,10 @@ export const RunEvent = z.discriminatedUnion("type", [
     images: z.array(StoredImage).optional(),
     /** It is not to wait for the end of the turn that is under way. */
     now: z.boolean().optional(),
+    /** The comments on the pull request that it carries, by their numbers. */
+    comments: z.array(z.int()).optional(),
+    /** The failing jobs of CI that it carries, by their names. */
+    jobs: z.array(z.string()).optional(),
   }),
   event("message_edited", "A queued message's text was replaced.", {
     message: z.string(),
@@ -278,6 +276,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     answers: AnswerContent.optional(),
     /** Replaces the message of the commit that lands on this approval. */
     commit_message: z.string().optional(),
+    /** It is to be merged into the local base, though the run was to land as a pull request. */
+    merge_here: z.boolean().optional(),
   }),
   event("document_written", "A spec or a plan, as Markdown, from the agent or as a person edited it.", {
     kind: DocumentKind,
@@ -309,7 +309,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     ...headMoved,
     files: z.array(z.string()),
     files_file: whole,
-    cause: z.enum(["agent", "outside", "checks", "hook", "terminal"]),
+    cause: z.enum(["agent", "outside", "checks", "hook", "terminal", "branch"]),
   }),
   event("files_left_out", "These files in the worktree are in no checkpoint, and won't land.", {
     files: z.array(z.string()),
@@ -347,6 +347,8 @@ export const RunEvent = z.discriminatedUnion("type", [
       files: z.array(z.string()),
       files_file: whole,
       own: z.boolean().optional(),
+      /** With `own`: that was Vibe's merge of what others pushed to the pull request's branch. */
+      pushed: z.boolean().optional(),
       /** The worktree's files as git left them. */
       commit: Commit.optional(),
     },
@@ -357,7 +359,11 @@ export const RunEvent = z.discriminatedUnion("type", [
     replaces: Uncommitted.optional(),
   }),
   event("landing_abandoned", "The base did not move to the squashed commit.", {}),
-  event("merged", "The base was seen to hold the change.", { commit: Commit, branch: z.string(), base: z.string() }),
+  event("merged", "The base was seen to hold the change, here or on the forge.", {
+    commit: Commit,
+    branch: z.string(),
+    base: z.string(),
+  }),
   event("work_kept", "The run's commits and uncommitted edits are under `ref`, and its worktree can go.", {
     ref: z.string(),
     commit: Commit,
@@ -392,23 +398,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     ...z.object(headMoved).partial().shape,
     by: z.string(),
   }),
-  event("pull_request_requested", "A person approved `commit` for a pull request, in place of a merge.", {
-    ...PullRequestOrder.shape,
-    /** Replaces the message of the commit that is pushed. */
-    commit_message: z.string().optional(),
-    commit: Commit,
-    by: z.string(),
-  }),
-  event("push_started", "`commit`, which is the run's `head` squashed, is about to be pushed for a pull request.", {
-    commit: Commit,
-    head: Commit,
-  }),
-  event("pull_request_opened", "The remote's `branch` holds `commit`, and `gh` gave the pull request's address.", {
-    url: z.string(),
-    remote: z.string(),
-    branch: z.string(),
-    commit: Commit,
-  }),
+  ...forgeEvents,
   ...serviceEvents,
   event("pruned", "The run's tool output and any leftover worktree were removed, which freed `bytes`.", {
     bytes: z.int(),

@@ -4,11 +4,13 @@ import type { Envelope, RunEvent } from "./events.ts";
 import { brought } from "./parts/brought.ts";
 import { checkout } from "./parts/checkout.ts";
 import { conflicts } from "./parts/conflicts.ts";
+import { discussion } from "./parts/discussion.ts";
 import { documents } from "./parts/documents.ts";
 import { evidence } from "./parts/evidence.ts";
 import { gauges } from "./parts/gauges.ts";
 import { lifecycle, taskOf } from "./parts/lifecycle.ts";
 import type { Part, Reducer } from "./parts/part.ts";
+import { published } from "./parts/published.ts";
 import { queue } from "./parts/queue.ts";
 import { services } from "./parts/services.ts";
 import { session } from "./parts/session.ts";
@@ -17,7 +19,7 @@ import { STAGES } from "./stages/workflows.ts";
 import { SCHEMA } from "./values.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 12;
+export const FOLD_VERSION = 13;
 
 /** What a run has beside its stages. */
 export const PARTS: Part[] = [
@@ -31,6 +33,8 @@ export const PARTS: Part[] = [
   documents,
   services,
   evidence,
+  published,
+  discussion,
 ];
 
 /** Every stage hears every event, since a draft can change its workflow, and a later workflow must still be shown. */

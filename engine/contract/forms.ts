@@ -1,7 +1,9 @@
 // The words of the actions that ask for more than a yes, in whichever interface asks.
-import type { PullRequestOrder } from "./events.ts";
+import type { PullRequestOrder } from "./events/forge.ts";
 import { evidenceOf } from "./evidence.ts";
-import type { PullRequestPreview } from "./history.ts";
+import type { PullRequestPreview } from "./forge-operations.ts";
+import { factsOf, pullRequestName, pushTarget } from "./forge-wording.ts";
+import { deliveryOf, remoteBranchOf } from "./parts/published.ts";
 import { isQuestion, isWorking, type Run } from "./run.ts";
 import type { Controls, Settings } from "./settings.ts";
 import { failingChecks } from "./stages/checks.ts";
@@ -37,8 +39,21 @@ export function rewindForm(run: Run): Form {
 export function pullRequestForm({ base }: Run): Form {
   return {
     title: "Open a pull request",
-    detail: `Vibe pushes the change as one commit and opens it with gh, with the task, the plan and the checks as its text. Nothing is merged into ${base}.`,
+    detail: `Vibe pushes the change as one commit, and opens it on the remote's forge. Nothing is merged into your ${base}.`,
     action: "Push and open",
+  };
+}
+
+/** Its detail can hold the forge's text. */
+export function mergePullRequestForm(run: Run): Form {
+  const doubts = factsOf(run).flatMap(({ subject, tone, text }) =>
+    tone === "bad" || tone === "pending" ? `${subject}: ${text}.` : [],
+  );
+  const base = run.pull_request?.status?.base ?? run.base;
+  return {
+    title: `Merge ${pullRequestName(run)} into ${base}?`,
+    detail: [...doubts, `The forge merges it, and the run ends. Pull to get it in your own ${base}.`].join(" "),
+    action: "Merge",
   };
 }
 
@@ -50,7 +65,8 @@ export function pullRequestForm({ base }: Run): Form {
 export function proposedPullRequest(run: Run, commitMessage?: string): PullRequestOrder {
   const earlier = pullRequestOrderOf(run);
   const title = firstLine(commitMessage?.trim() || (gate.stateOf(run).proposed_message ?? run.title), 255);
-  if (!earlier) return { title, branch: run.branch ?? "", remote: "", draft: false };
+  const { name: branch = run.branch ?? "", remote = "" } = remoteBranchOf(run) ?? {};
+  if (!earlier) return { title: run.pull_request?.status?.title ?? title, branch, remote, draft: false };
   return run.remedy?.action === "name_branch" ? { ...earlier, branch: nextName(earlier.branch) } : earlier;
 }
 
@@ -61,12 +77,21 @@ function nextName(name: string): string {
 }
 
 /** What to know before a pull request is pushed, if anything. */
-export function describeUnpushed({ remote, base, unpushed }: PullRequestPreview): string | undefined {
+export function describeUnpushed(preview: PullRequestPreview): string | undefined {
+  const { base, unpushed } = preview;
+  const remote = preview.forge?.into ?? preview.remote;
   if (!remote || unpushed?.count === 0) return undefined;
   if (!unpushed) return `${base} was never fetched from ${remote}. Any commits of yours that it lacks are pushed too.`;
   const named = unpushed.subjects.map((subject) => `"${firstLine(subject)}"`).join(", ");
   const more = unpushed.count > unpushed.subjects.length ? " and more" : "";
   return `This also pushes ${count(unpushed.count, "commit")} of your ${base} that ${remote} lacks: ${named}${more}.`;
+}
+
+/** Where a pull request would go. */
+export function describeRoute({ remote, base, forge }: PullRequestPreview): string {
+  if (!remote) return "Name the remote to push to.";
+  if (!forge) return `Vibe knows no forge at ${remote}. It pushes the branch, and can't follow a request there.`;
+  return `It goes into ${base} of ${forge.repository}${forge.from === forge.repository ? "" : `, from ${forge.from}`}.`;
 }
 
 /** What to say once a run's agent, or its sign-in, is open in a terminal. */
@@ -107,10 +132,15 @@ export function despiteChecksForm(run: Run): Form {
   const unrun = run.settings.checks.filter((command) => !run.checks.some((check) => check.command === command));
   const rest = unrun.length > 0 ? ["The checks after it run first, and another failure stops the merge."] : [];
   const warnings = evidenceOf(run).map(({ text }) => `${text}.`);
+  const [act, action] = {
+    merge: [`Merge ${run.id} into ${run.base}`, "Merge anyway"],
+    open: [`Open a pull request for ${run.id}`, "Open it anyway"],
+    push: [`Push ${run.id} to ${pushTarget(run)}`, "Push anyway"],
+  }[deliveryOf(run)] as [string, string];
   return {
-    title: `Merge ${run.id} into ${run.base} despite its checks?`,
+    title: `${act} despite its checks?`,
     detail: [...failures, ...warnings, ...rest, "Your choice is kept in the run's history."].join(" "),
-    action: "Merge anyway",
+    action,
   };
 }
 

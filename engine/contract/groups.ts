@@ -1,8 +1,9 @@
 import { drawnStatus } from "./later.ts";
-import { compareRuns, isActive, isQuestion, type Run } from "./run.ts";
+import { draftsOf } from "./parts/discussion.ts";
+import { compareRuns, isActive, isQuestion, isWaiting, type Run } from "./run.ts";
 import type { Status } from "./values.ts";
 
-const GROUP_NAMES = ["Needs you", "Working", "Drafts", "Done"] as const;
+const GROUP_NAMES = ["Needs you", "Working", "Waiting", "Drafts", "Done"] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
 
 const GROUP_OF: Record<Status, GroupName> = {
@@ -17,10 +18,12 @@ const GROUP_OF: Record<Status, GroupName> = {
   done: "Done",
 };
 
-/** A question holds no work that could be lost, so it never counts among the runs that need a person. */
+/** A question holds no work that could be lost, so it needs a person only if it can't begin without one. */
 export function groupOf(run: Run): GroupName {
+  if (isWaiting(run))
+    return draftsOf(run).length > 0 || run.pull_request?.trouble?.kind === "signed_out" ? "Needs you" : "Waiting";
   const group = GROUP_OF[drawnStatus(run)];
-  if (group !== "Needs you" || !isQuestion(run)) return group;
+  if (group !== "Needs you" || !isQuestion(run) || run.approvals[0]?.kind === "trust") return group;
   return isActive(run) ? "Working" : "Done";
 }
 

@@ -1,4 +1,4 @@
-// The operations that look back at runs, take them back, publish them and tidy up after them.
+// The operations that look back at runs, take them back and tidy up after them.
 import { z } from "zod";
 import { decides, READS, WRITES } from "./access.ts";
 import { LIMITS } from "./limits.ts";
@@ -113,15 +113,6 @@ export const Turn = z.object({
 });
 export type Turn = z.infer<typeof Turn>;
 
-export const PullRequestPreview = z.object({
-  /** Null if it must be named. */
-  remote: z.string().nullable(),
-  base: z.string(),
-  /** How many commits of the local base the remote lacks, and the subjects of the latest. Null if it was never fetched. */
-  unpushed: z.object({ count: z.int(), subjects: z.array(z.string()) }).nullable(),
-});
-export type PullRequestPreview = z.infer<typeof PullRequestPreview>;
-
 export const Pruning = z.object({
   runs: z.array(z.object({ id: RunId, trace_bytes: z.int(), worktree_bytes: z.int() })),
   bytes: z.int(),
@@ -167,29 +158,6 @@ export const historyOperations = {
     input: target.extend({ turn: z.int().min(0) }),
     output: Run,
   },
-  prPreview: {
-    summary: "What a pull request would push beside the run's change, going by the last fetch",
-    access: READS,
-    input: target.extend({ remote: name.optional() }),
-    output: PullRequestPreview,
-  },
-  pr: {
-    summary: "Approve a change for a pull request in place of a merge. The run ends once `gh` has opened it",
-    access: decides("open a pull request"),
-    input: target.extend({
-      /** The merge gate that this answers. A stopped run whose checks have passed has none. */
-      approval: z.string().min(1).max(64).optional(),
-      title: name.optional(),
-      remote: name.optional(),
-      /** The branch's name on the remote. */
-      branch: name.optional(),
-      /** Without it, a first try is no draft, and another is as the last was. */
-      draft: z.boolean().optional(),
-      /** In place of the message that the merge gate shows. */
-      commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
-    }),
-    output: Run,
-  },
   prune: {
     summary: "Remove the traces and leftover worktrees of runs that have been done for some days",
     access: WRITES,
@@ -209,6 +177,7 @@ const NOT_BY_AN_AGENT: Partial<Record<string, string>> = {
   outside: "A person, by hand in the worktree",
   checks: "A check",
   hook: "A commit hook",
+  branch: "Somebody who pushed to the pull request's branch",
 };
 
 /** @param nameOf Gives an agent's name for its id. */

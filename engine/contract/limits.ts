@@ -42,4 +42,13 @@ export const LIMITS = {
   scrollbackLines: 5000,
   /** At least this much of a dev server's output is kept, and at most twice as much. */
   devOutputBytes: MIB,
+  /** Of a pull request's text, and of a reply. GitHub takes 65,536. */
+  forgeTextChars: 60_000,
+  /** Of an issue or a pull request with its comments, and of the comments in one message. */
+  quotedChars: 200_000,
+  /** Open issues and pull requests to choose from. */
+  topics: 300,
+  /** Of one commit. Those that fail come first. */
+  jobs: 100,
+  fetchMs: 10 * 60_000,
 } as const;

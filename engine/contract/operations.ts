@@ -4,6 +4,8 @@ import { AgentInfo, agentOperations, Diagnosis } from "./agents.ts";
 import { checkOperations } from "./check-operations.ts";
 import { Envelope } from "./events.ts";
 import { fileOperations } from "./file-operations.ts";
+import { forgeOperations } from "./forge-operations.ts";
+import { ForgeKind } from "./forge.ts";
 import { historyOperations } from "./history.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
@@ -21,9 +23,11 @@ const Text = z.string().max(LIMITS.promptChars, "The text is over 1,000,000 char
 const EMPTY = "The prompt is empty. Say what the agent should do.";
 const Prompt = Text.refine((text) => text.trim() !== "", EMPTY);
 
-/** Images or line comments are a message without any other words. */
-function saysSomething(input: { prompt?: string; text?: string; images?: unknown[]; comments?: unknown[] }): boolean {
-  return Boolean((input.prompt ?? input.text)?.trim() || input.images?.length || input.comments?.length);
+type Words = Partial<Record<"prompt" | "text" | "issue" | "pr", string> & Record<"images" | "comments", unknown[]>>;
+
+/** Images, line comments, an issue or a pull request are a message without any other words. */
+function saysSomething({ prompt, text, images, comments, issue, pr }: Words): boolean {
+  return Boolean((prompt ?? text)?.trim() || images?.length || comments?.length || issue || pr);
 }
 
 export const NewImage = z.object({
@@ -129,6 +133,8 @@ export const ProjectInfo = z.object({
   defaults: Settings.partial({ agent: true, base: true }),
   /** The command that starts a run's dev server, if the config has one. */
   dev: z.string().nullable(),
+  /** The repository that issues come from and pull requests go to. Null if no remote is on a forge that Vibe knows. */
+  forge: z.object({ kind: ForgeKind, repository: z.string() }).nullable(),
   /** What is wrong with the config or the repository, each with its remedy. */
   problems: z.array(z.string()),
   /** What to know before starting a task. None of it stops one. */
@@ -155,13 +161,14 @@ const nothing = z.strictObject({});
 const target = z.strictObject({ run: RunRef });
 const decision = target.extend({ approval: z.string().min(1).max(64) });
 const queued = target.extend({ message: z.string().min(1).max(64) });
-const range = target.extend({ since: z.enum(["base", "review"]).default("base") });
+const range = target.extend({ since: z.enum(["base", "review", "push"]).default("base") });
 
 const ANSWERS = decides("answer approvals");
 const SETS_TASK = decides(
-  "choose a run's gates, permissions or options",
-  ({ gates, permissions, options, entrants }) =>
-    !!(gates ?? permissions ?? options) || [entrants].flat().some((entrant) => Object(entrant).options),
+  "choose a run's gates, permissions or options, how it lands or whose comments it reads",
+  ({ gates, permissions, options, land, all_comments, entrants }) =>
+    !!(gates ?? permissions ?? options ?? land ?? all_comments) ||
+    [entrants].flat().some((entrant) => Object(entrant).options),
 );
 
 interface Operation {
@@ -201,6 +208,9 @@ export const operations = {
       base: true,
       from: true,
       session: true,
+      issue: true,
+      pr: true,
+      all_comments: true,
       folder: true,
       budget: true,
     })
@@ -269,6 +279,8 @@ export const operations = {
         ).optional(),
         /** For this approval alone. An empty one leaves the message that the gate shows. */
         commit_message: z.string().trim().max(LIMITS.entryChars).optional(),
+        /** Merges into the local base a run whose `land` is `pull_request`. */
+        merge_here: z.boolean().optional(),
       })
       .refine(({ approval, despite_checks }) => approval ?? despite_checks, "Name the approval that this answers."),
     output: Run,
@@ -352,7 +364,7 @@ export const operations = {
     output: z.array(Envelope),
   },
   diff: {
-    summary: "The files that a run changes, in all or since the last review",
+    summary: "The files that a run changes, in all, since the last review, or since its last push",
     access: READS,
     input: range,
     output: Diff,
@@ -408,6 +420,7 @@ export const operations = {
   ...serviceOperations,
   ...fileOperations,
   ...historyOperations,
+  ...forgeOperations,
 
   project: {
     summary: "The project, and what a new task can choose from",

@@ -5,8 +5,8 @@ export function runsOfTask(runs: Iterable<Run>, task: number): Run[] {
   return [...runs].filter((run) => run.task === task).toSorted(compareRuns);
 }
 
-export function hasWon({ outcome }: Run): boolean {
-  return outcome === "merged" || outcome === "pull_request";
+export function hasWon({ outcome, pull_request }: Run): boolean {
+  return outcome === null ? pull_request !== null : ["merged", "pull_request", "pushed"].includes(outcome);
 }
 
 /** The runs that were merged or became pull requests, in the order in which they did. */
@@ -14,9 +14,9 @@ export function winnersOf(race: readonly Run[]): Run[] {
   return race.filter(hasWon).toSorted((first, second) => (first.ended_at ?? "").localeCompare(second.ended_at ?? ""));
 }
 
-/** The ids of a race's runs that haven't ended. */
+/** The ids of a race's runs that have neither ended nor won. */
 export function openRivals(race: readonly Run[]): string[] {
-  return race.filter(({ status }) => status !== "done").map(({ id }) => id);
+  return race.filter((run) => run.status !== "done" && !hasWon(run)).map(({ id }) => id);
 }
 
 /** What sets a run apart in its race: whichever of agent, model and profile the runs don't all share. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ErrorCode } from "./errors.ts";
 import { ApprovalDetails } from "./events.ts";
+import { PullRequestStatus, Trouble } from "./forge.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
 import { Remedy } from "./remedies.ts";
 import { DevServer, Port, Service } from "./services.ts";
@@ -77,6 +78,22 @@ export type Review = z.infer<typeof Review>;
 /** Paths as an event has them: only the first few if `files_file` names the whole list. */
 export const FileList = z.object({ files: z.array(z.string()), files_file: z.string().optional() });
 export type FileList = z.infer<typeof FileList>;
+
+export const PullRequest = z.object({
+  url: z.string(),
+  /** Null if its address doesn't say. */
+  number: z.int().nullable(),
+  remote: z.string(),
+  branch: z.string(),
+  /** The branch's latest commit that the run has pushed or taken in. */
+  commit: Commit,
+  following: z.boolean(),
+  /** Null until the forge has been asked. */
+  status: PullRequestStatus.nullable(),
+  /** Why the forge could not be asked the last time, so that `status` may be out of date. */
+  trouble: Trouble.nullable(),
+});
+export type PullRequest = z.infer<typeof PullRequest>;
 
 /** The run object: the fold of a run's events. */
 export const Run = z.object({
@@ -165,7 +182,7 @@ export const Run = z.object({
   merged_commit: Commit.nullable(),
   /** The commit that undid the merge. */
   revert_commit: Commit.nullable(),
-  pull_request: z.object({ url: z.string(), remote: z.string(), branch: z.string(), commit: Commit }).nullable(),
+  pull_request: PullRequest.nullable(),
   kept_ref: z.string().nullable(),
   /** The folders that hold what was taken out of the worktree and is in no commit. */
   kept_files: z.array(FileList.extend({ folder: z.string() })),
@@ -190,12 +207,17 @@ export function canResume(run: Run): boolean {
 
 /** Whether the run has come to a stop from which a message sets it going again. */
 export function isAtRest(run: Run): boolean {
-  return canResume(run) || run.outcome === "answered";
+  return canResume(run) || (run.status === "done" && !hasEnded(run));
 }
 
-/** An answered run is done, and can still be asked more. */
+/** A run that ended in an answer or on a remote's branch is done, and a message still takes it up again. */
 export function hasEnded({ status, outcome }: Run): boolean {
-  return status === "done" && outcome !== "answered";
+  return status === "done" && outcome !== "answered" && outcome !== "pull_request" && outcome !== "pushed";
+}
+
+/** Whether the run is paused for something other than a person, and goes on by itself. */
+export function isWaiting({ status, reason_code }: Run): boolean {
+  return status === "paused" && reason_code === "pull_request";
 }
 
 export function isQuestion({ settings }: Run): boolean {
@@ -210,11 +232,6 @@ export function isAtGate(run: Run): boolean {
 /** Whether the run would be interrupted if its host went away. */
 export function isWorking(run: Run): boolean {
   return isActive(run) && !isAtGate(run);
-}
-
-/** Whether the base was seen to hold the change, or its pull request is open. */
-export function isDelivered({ merged_commit, pull_request }: Run): boolean {
-  return merged_commit !== null || pull_request !== null;
 }
 
 /** The pending approval that an answer is to. A policy's answer has none. */

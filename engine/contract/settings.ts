@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ForgeSite } from "./forge.ts";
 import { LIMITS } from "./limits.ts";
 import { RunRef } from "./values.ts";
 
@@ -14,6 +15,9 @@ export type Gate = z.infer<typeof Gate>;
 
 export const Permissions = z.enum(["ask", "edits", "all"]);
 export type Permissions = z.infer<typeof Permissions>;
+
+export const Land = z.enum(["merge", "pull_request"]);
+export type Land = z.infer<typeof Land>;
 
 const Name = z.string().trim().min(1).max(255);
 const Entries = z.array(z.string().trim().min(1).max(LIMITS.entryChars)).max(LIMITS.listEntries);
@@ -46,6 +50,15 @@ export const Settings = z.object({
   session: Name.optional(),
   /** Whether the run begins with the checkout's uncommitted edits. */
   with_changes: z.boolean().optional(),
+  /** The issue that it resolves, or the pull request that it works on: a number or an address. A run has the address. */
+  issue: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+  pr: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+  /** Whether the agent also gets the comments there by people who may not write to the repository. */
+  all_comments: z.boolean().optional(),
+  /** What a yes at the merge gate does. A pull request is then followed. By default it merges. */
+  land: Land.optional(),
+  /** Whether a fix for CI is pushed without the merge gate. */
+  push_ci_fixes: z.boolean().optional(),
   gates: z.array(Gate),
   permissions: Permissions,
   checks: Entries,
@@ -74,7 +87,14 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 /** The settings that come from the config alone, and that no task can override. */
-export const CONFIG_ONLY = { setup: true, copy: true, teardown: true, tests: true, instructions: true } as const;
+export const CONFIG_ONLY = {
+  setup: true,
+  copy: true,
+  teardown: true,
+  tests: true,
+  instructions: true,
+  push_ci_fixes: true,
+} as const;
 
 /** `.vibe/config.json`. It can come with a clone, so it can't loosen anything. */
 export const ProjectConfig = Settings.omit({
@@ -88,6 +108,11 @@ export const ProjectConfig = Settings.omit({
   session: true,
   with_changes: true,
   folder: true,
+  issue: true,
+  pr: true,
+  all_comments: true,
+  land: true,
+  push_ci_fixes: true,
 })
   .extend({
     workflow: TaskWorkflow,
@@ -105,6 +130,9 @@ export const UserConfig = ProjectConfig.extend({
   permissions: Permissions.optional(),
   profile: Name.optional(),
   reviewer_profile: Name.optional(),
+  land: Land.optional(),
+  push_ci_fixes: z.boolean().optional(),
+  forges: z.array(ForgeSite).max(LIMITS.listEntries).optional(),
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   editor: z.string().trim().min(1).max(LIMITS.entryChars).optional(),

@@ -1,6 +1,8 @@
+import { describeWaiting, pullRequestName, pushTarget } from "./forge-wording.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { lifecycle } from "./parts/lifecycle.ts";
-import type { Run } from "./run.ts";
+import { deliveryOf, isAllPushed } from "./parts/published.ts";
+import { isWaiting, type Run } from "./run.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Outcome, PauseCode } from "./values.ts";
 import { commandInBrief, firstLine, nameIn, PHASE_NAMES, phaseName } from "./wording.ts";
@@ -11,6 +13,7 @@ const OUTCOME_NAMES: Record<Outcome, string> = {
   discarded: "Discarded",
   reverted: "Reverted",
   answered: "Answered",
+  pushed: "Branch pushed",
 };
 
 const PAUSE_NAMES: Record<string, string> = {
@@ -33,6 +36,10 @@ const PAUSE_NAMES: Record<string, string> = {
   review_unreadable: "The review was unreadable",
   review_failed: "The reviewer still objects",
   budget: "Budget reached",
+  pull_request: "Following the pull request",
+  pull_request_closed: "The pull request was closed",
+  ci_failed: "CI still fails",
+  fetch_failed: "Can't fetch",
 } satisfies Record<PauseCode, string>;
 
 /** Undefined for a code that a later Vibe added. */
@@ -40,10 +47,15 @@ export function describePause(code: string): string | undefined {
   return Object.hasOwn(PAUSE_NAMES, code) ? PAUSE_NAMES[code] : undefined;
 }
 
-const OPENING_PULL_REQUEST = "Opening a pull request";
+/** What a running run in its last phase is doing, if that is not to merge. */
+function describePublishing(run: Run): string | undefined {
+  if (run.phase !== "merge") return undefined;
+  if (deliveryOf(run) !== "push") return pullRequestOrderOf(run) ? "Opening a pull request" : undefined;
+  return isAllPushed(run) ? `Catching up with ${pushTarget(run)}` : `Updating ${pushTarget(run)}`;
+}
 
-function isPublishing(run: Run): boolean {
-  return run.phase === "merge" && pullRequestOrderOf(run) !== null;
+function describeMergeGate(run: Run): string {
+  return { merge: "Ready to merge", open: "Ready for a pull request", push: "Ready to push" }[deliveryOf(run)];
 }
 
 /** What a queued or running run is doing, for beside a spinner. */
@@ -51,9 +63,9 @@ export function describeActivity(run: Run, agentName: string): string {
   if (run.status === "queued") return "Waiting for a free slot";
   if (!run.phase) return "Preparing the worktree";
   if (run.silent) return `Waiting to hear from ${agentName}`;
-  if (isPublishing(run)) return OPENING_PULL_REQUEST;
   if (run.phase === "answer") return `${agentName} is reading`;
-  return run.phase === "build" ? `${agentName} is working` : `${phaseName(run.phase)} in progress`;
+  if (run.phase === "build") return `${agentName} is working`;
+  return describePublishing(run) ?? `${phaseName(run.phase)} in progress`;
 }
 
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
@@ -65,19 +77,20 @@ export function describeStatus(run: Run): string {
     case "queued":
       return "Queued";
     case "running":
-      if (isPublishing(run)) return OPENING_PULL_REQUEST;
       if (!run.phase) return "Preparing";
       if (run.phase === "answer" && !run.silent) return "Answering";
-      return run.silent ? `${phaseName(run.phase)}, agent silent` : phaseName(run.phase);
+      return run.silent ? `${phaseName(run.phase)}, agent silent` : (describePublishing(run) ?? phaseName(run.phase));
     case "waiting":
       if (approval && (approval.kind === "question" || whyUnanswerable(approval)))
         return `Asks: ${firstLine(approval.title)}`;
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
-      if (approval?.kind !== "permission") return "Ready to merge";
+      if (approval?.kind === "trust") return "A stranger's code needs your yes";
+      if (approval?.kind !== "permission") return describeMergeGate(run);
       return approval.command
         ? `Wants to run ${commandInBrief(approval.command)}`
         : `Asks: ${firstLine(approval.title)}`;
     case "paused":
+      if (isWaiting(run)) return describeWaiting(run);
       return lifecycle.stateOf(run).pause_name ?? describePause(run.reason_code ?? "") ?? "Paused";
     case "interrupted":
       return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
@@ -86,6 +99,7 @@ export function describeStatus(run: Run): string {
     case "cancelled":
       return "Cancelled";
     case "done":
+      if (run.outcome === "pull_request" && run.settings.pr) return `Left on ${pullRequestName(run)}`;
       return run.outcome ? nameIn(OUTCOME_NAMES, run.outcome) : "Done";
     default:
       return nameIn({}, run.status);

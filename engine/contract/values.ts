@@ -30,7 +30,7 @@ export const Status = z.enum([
 ]);
 export type Status = z.infer<typeof Status>;
 
-export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered"]);
+export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered", "pushed"]);
 export type Outcome = z.infer<typeof Outcome>;
 
 export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge", "answer"]);
@@ -56,10 +56,14 @@ export const PauseCode = z.enum([
   "review_unreadable",
   "review_failed",
   "budget",
+  "pull_request",
+  "pull_request_closed",
+  "ci_failed",
+  "fetch_failed",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 
-export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission", "question"]);
+export const ApprovalKind = z.enum(["spec", "plan", "merge", "permission", "question", "trust"]);
 export type ApprovalKind = z.infer<typeof ApprovalKind>;
 
 /** Whether an agent asks this in the middle of its turn, and waits. Any other approval is a gate, which needs no process. */
@@ -79,6 +83,9 @@ export const MessageKind = z.enum([
   "conflict",
   "build",
   "findings",
+  "forge_context",
+  "comments",
+  "ci_failure",
 ]);
 export type MessageKind = z.infer<typeof MessageKind>;
 

@@ -21,15 +21,22 @@ export function withHooksIn(folder: string | undefined): string[] {
   return folder ? ["-c", `core.hooksPath=${folder}`] : [];
 }
 
-/** The arguments with which git runs the post-checkout hook as `git worktree add` would, if there is one. */
-export async function checkoutHookOf(project: Git, worktree: Worktree): Promise<string[] | undefined> {
-  const [folder = "", head = ""] = await worktree.git.lines(["rev-parse", "--git-path", "hooks", "HEAD"]);
-  const own = resolve(worktree.path, folder);
+/** The options with which git finds a hook from the worktree. Undefined if there is no such hook. */
+export async function findHook(project: Git, worktree: Worktree, name: string): Promise<string[] | undefined> {
+  const own = resolve(worktree.path, await worktree.git.text(["rev-parse", "--git-path", "hooks"]));
   const substitute = existsSync(own) ? undefined : (await missingHooks(project, worktree))?.substitute;
   try {
-    accessSync(join(substitute ?? own, "post-checkout"), constants.X_OK);
+    accessSync(join(substitute ?? own, name), constants.X_OK);
   } catch {
     return undefined;
   }
-  return [...withHooksIn(substitute), "hook", "run", "post-checkout", "--", "0".repeat(head.length), head, "1"];
+  return withHooksIn(substitute);
+}
+
+/** The arguments with which git runs the post-checkout hook as `git worktree add` would, if there is one. */
+export async function checkoutHookOf(project: Git, worktree: Worktree): Promise<string[] | undefined> {
+  const options = await findHook(project, worktree, "post-checkout");
+  if (!options) return undefined;
+  const head = await worktree.git.text(["rev-parse", "HEAD"]);
+  return [...options, "hook", "run", "post-checkout", "--", "0".repeat(head.length), head, "1"];
 }

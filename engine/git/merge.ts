@@ -1,27 +1,31 @@
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { commitTree, setRef } from "./commit.ts";
 import { NO_HOOKS, NO_MAINTENANCE, PATHS_FROM_INPUT, pathspecs, type Git } from "./git.ts";
-import { isAncestor, tipOf } from "./repository.ts";
+import { commitOfRef, isAncestor } from "./repository.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 import type { Worktree } from "./worktree.ts";
 
 /**
- * The command that merges the base's tip into a clean worktree and leaves the merge uncommitted, and the commit that it
+ * The command that merges a branch's tip into a clean worktree and leaves the merge uncommitted, and the commit that it
  * merges. Both sides are measured from `known`, as the run's diff is, whatever has been done to their histories.
  *
- * @param known The commit of the base that the run is built on.
+ * @param known The commit of that branch that the run is built on.
+ * @param isPushed Whether `known` was made from the run's files, and so need not be among its commits.
  */
 export async function planMerge(
   { git, branch }: Worktree,
-  { head, known, tip }: { head: string; known: string; tip: string },
+  { head, known, tip, isPushed }: { head: string; known: string; tip: string; isPushed: boolean },
 ): Promise<{ plan: LaunchPlan; theirs: string }> {
   // If the base was amended or reset, a plain merge would count the dropped commits as the run's own work and bring
   // them back. A stand-in for the tip that descends from `known` makes git measure both sides from there.
   const theirs = (await isAncestor(git, known, tip))
     ? tip
     : await commitTree(git, tip, [known, tip], "The base, as rewritten");
-  // The same goes for the run, if its agent amended the commit that it started from or merged another branch.
-  if ((await git.text(["merge-base", "--all", head, theirs], { expect: [0, 1] })) !== known) {
+  if (isPushed) {
+    if (!(await isAncestor(git, known, head)))
+      await setRef(git, `refs/heads/${branch}`, await commitTree(git, head, [head, known], "What was pushed"));
+    // The same goes for the run, if its agent amended the commit that it started from or merged another branch.
+  } else if ((await git.text(["merge-base", "--all", head, theirs], { expect: [0, 1] })) !== known) {
     await setRef(git, `refs/heads/${branch}`, await commitTree(git, head, [known], "The run's change"));
   }
   const settings = [
@@ -45,9 +49,9 @@ export async function planMerge(
  * @param heads The run's head, and any commit that is being merged into it.
  * @param known The commits that it has been measured from, oldest first.
  */
-export async function baseCommitOf(git: Git, base: string, heads: string[], known: string[]): Promise<string> {
+export async function baseCommitOf(git: Git, baseRef: string, heads: string[], known: string[]): Promise<string> {
   const latest = known.at(-1) ?? "";
-  const tip = await tipOf(git, base);
+  const tip = await commitOfRef(git, baseRef);
   const sharedWith = (commit: string): Promise<string> =>
     git.text(["merge-base", commit, ...heads], { expect: [0, 1] });
   const shared = tip && tip !== latest && (await sharedWith(tip));
@@ -94,4 +98,11 @@ export async function settledAs(git: Git, { tree, conflicts }: TreeMerge, commit
     await scratch.run([...NO_HOOKS, "reset", "--quiet", ...PATHS_FROM_INPUT, commit], { input: pathspecs(conflicts) });
     return scratch.text(["write-tree"]);
   });
+}
+
+/** A change as it would be on another base. A file in which the two conflict is the base's, as nobody has seen them joined. */
+export async function onLaterBase(git: Git, change: [string, string], base: string): Promise<string> {
+  if (change[0] === base) return change[1];
+  const merge = await replay(git, change, base);
+  return merge ? settledAs(git, merge, base) : base;
 }

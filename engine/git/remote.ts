@@ -11,6 +11,23 @@ export async function pushRemoteOf(git: Git, branch: string): Promise<string | u
   return [configured, "origin"].find((name) => remotes.includes(name)) ?? (remotes[1] ? undefined : remotes[0]);
 }
 
+/** The remote that a branch is pulled from, if it has one. */
+export async function trackedRemoteOf(git: Git, branch: string): Promise<string | undefined> {
+  return (await git.text(["config", "--get", `branch.${branch}.remote`], { expect: [0, 1] })) || undefined;
+}
+
+/** A remote's address as it is written, and as `insteadOf` rewrites it. Either can be the one that names the forge. */
+export async function addressesOf(git: Git, remote: string, use: "fetch" | "push"): Promise<string[]> {
+  const written = (key: string): Promise<string[]> =>
+    git.lines(["config", "--get-all", `remote.${remote}.${key}`], { expect: [0, 1] });
+  const [[url], [pushUrl], rewritten] = await Promise.all([
+    written("url"),
+    use === "push" ? written("pushurl") : [],
+    git.text(["remote", "get-url", ...(use === "push" ? ["--push"] : []), "--", remote], { expect: [0, 2, 128] }),
+  ]);
+  return [...new Set([pushUrl ?? url, rewritten].flatMap((address) => address || []))];
+}
+
 export function isBranchName(git: Git, name: string): Promise<boolean> {
   return git.test(["check-ref-format", `refs/heads/${name}`]);
 }

@@ -76,6 +76,11 @@ export function isAncestor(git: Git, ancestor: string, commit: string): Promise<
   return git.test(["merge-base", "--is-ancestor", ancestor, commit]);
 }
 
+/** Undefined if the two share no history, as they can seem to in a shallow clone. */
+export async function mergeBaseOf(git: Git, first: string, second: string): Promise<string | undefined> {
+  return (await git.text(["merge-base", first, second], { expect: [0, 1] })) || undefined;
+}
+
 export async function hasIdentity(git: Git): Promise<boolean> {
   return (await git.run(["var", "GIT_COMMITTER_IDENT"], { expect: [0, 128] })).code === 0;
 }

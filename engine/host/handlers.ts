@@ -18,12 +18,12 @@ import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
 import { asOnBase } from "../workflows/common/reverts.ts";
-import { previewPullRequest } from "../workflows/pull-request/preview.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
 import { catalogHandlers } from "./agent-catalog.ts";
 import { toOwner, type Handlers } from "./caller.ts";
 import { examine } from "./doctor.ts";
 import { fileHandlers } from "./file-handlers.ts";
+import { forgeHandlers } from "./forge-handlers.ts";
 import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
@@ -101,9 +101,6 @@ export const handlers: Handlers = {
   undo: toOwner("undo"),
   turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder, await editedByHand(runs, run)),
   rewind: toOwner("rewind"),
-  prPreview: async ({ runs, project }, { run, remote }) =>
-    previewPullRequest(project.git, (await runs.find(run)).run, remote),
-  pr: toOwner("pr"),
   prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
 
   project: ({ project, catalog }) => describeProject(project, catalog),
@@ -123,6 +120,7 @@ export const handlers: Handlers = {
   propose: ({ project }) => propose(project.git),
   ...serviceHandlers,
   ...fileHandlers,
+  ...forgeHandlers,
   ...integrationHandlers,
 
   ...catalogHandlers,

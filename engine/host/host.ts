@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
+import type { Installation } from "../agents/installation.ts";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
+import { Forges } from "../forges/forges.ts";
 import { Git } from "../git/git.ts";
 import { IdleAgents } from "../runs/idle-agents.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { Slots } from "../runs/slots.ts";
-import { readUserConfig } from "../store/config.ts";
+import { readUserConfig, tokenNamesIn } from "../store/config.ts";
 import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
@@ -17,7 +19,7 @@ import { HostedProject } from "./hosted-project.ts";
 
 /** The engine in one process: the open projects, the user's agents, and one limit on how many runs work at once. */
 export class Host {
-  /** What agents, checks and git inherit. A change to it applies to whatever starts next. */
+  /** What agents, checks and git inherit, less the tokens of forges. A change to it applies to whatever starts next. */
   readonly env: Environment;
   readonly dataDir: string;
   readonly programs: string;
@@ -25,13 +27,28 @@ export class Host {
   readonly #projects = new Map<string, HostedProject>();
   readonly #room = { slots: new Slots(() => this.#concurrency()), idleAgents: new IdleAgents() };
   readonly #closing = new AbortController();
+  readonly #forges: Forges;
+  #isStaying = false;
 
   /** @param programs The folder of Vibe's built programs, which is this module's own once it is bundled. */
   constructor(env: NodeJS.ProcessEnv, programs = import.meta.dirname) {
     this.env = userEnvironment(env);
     this.dataDir = realPathOf(dataDirOf(this.env));
     this.programs = programs;
-    this.catalog = new AgentCatalog(this, this.#closing.signal);
+    const { dataDir } = this;
+    const forges = new Forges(this.env, dataDir, {
+      sites: () => readUserConfig(dataDir).forges ?? [],
+      tokenNames: tokenNamesIn(dataDir),
+    });
+    const installation: Installation = {
+      dataDir,
+      programs,
+      get env(): Environment {
+        return forges.envWithoutTokens;
+      },
+    };
+    this.#forges = forges;
+    this.catalog = new AgentCatalog(installation, this.#closing.signal);
   }
 
   /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
@@ -47,6 +64,13 @@ export class Host {
   /** For a host that stays: an agent then stays up for a while after its turn, ready for the next message. */
   keepAgents(limits: { most: number; ms: number } = { most: LIMITS.idleAgents, ms: LIMITS.idleMs }): this {
     this.#room.idleAgents.allow(limits);
+    return this;
+  }
+
+  /** For a host that stays: it then acts on what comes due in each project that it opens. */
+  keepWatch(): this {
+    this.#isStaying = true;
+    for (const project of this.#projects.values()) void project.watch();
     return this;
   }
 
@@ -70,22 +94,27 @@ export class Host {
   }
 
   #projectAt(root: string): HostedProject {
-    const { env, dataDir, programs } = this;
+    const { dataDir, programs } = this;
+    const forges = this.#forges;
     const project = {
       root,
-      env,
       dataDir,
       programs,
+      forges,
       store: new Store(root),
-      // Made each time, since the desktop app learns the user's environment after it has opened a project.
+      // These two are made each time, since the desktop app learns the user's environment after it has opened a project.
+      get env(): Environment {
+        return forges.envWithoutTokens;
+      },
       get git(): Git {
-        return new Git(root, unattended(env));
+        return new Git(root, unattended(forges.envWithoutTokens));
       },
     };
     const hosted =
       this.#projects.get(root) ??
       new HostedProject(new RunManager(project, this.#room, this.#closing.signal), this.catalog, this.#closing.signal);
     this.#projects.set(root, hosted);
+    if (this.#isStaying) void hosted.watch();
     return hosted;
   }
 

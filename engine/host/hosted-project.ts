@@ -1,13 +1,15 @@
 import { setMaxListeners } from "node:events";
 import { refuseAgent } from "../contract/access.ts";
+import { meanwhileStep } from "../contract/decide.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
-import type { Run } from "../contract/run.ts";
+import { isAtGate, type Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
 import type { OpenShell } from "../contract/services.ts";
 import { feed } from "../runs/feed.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { subscribe } from "../runs/subscription.ts";
+import { holderOf } from "../store/claim.ts";
 import { locateTrace } from "../store/traces.ts";
 import type { Exit } from "../system/supervisor.ts";
 import type { Project } from "../tasks/project.ts";
@@ -15,6 +17,7 @@ import type { AgentCatalog } from "./agent-catalog.ts";
 import type { Caller } from "./caller.ts";
 import { handlers } from "./handlers.ts";
 import { siteOf, watch } from "./service-handlers.ts";
+import { canComeDue, isSignedOut, Watcher } from "./watcher.ts";
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class HostedProject {
@@ -22,6 +25,7 @@ export class HostedProject {
   readonly #runs: RunManager;
   readonly #catalog: AgentCatalog;
   readonly #closing: AbortSignal;
+  #watching: Promise<void> | undefined;
 
   constructor(runs: RunManager, catalog: AgentCatalog, closing: AbortSignal) {
     this.root = runs.project.root;
@@ -97,9 +101,25 @@ export class HostedProject {
     return (await this.#runs.ownerOf(id)?.leaveAtGate()) ?? true;
   }
 
+  /** Lets go of every run that only waits at a gate, so that whoever answers carries it on. */
+  async leaveGates(): Promise<void> {
+    const idle = this.#runs.owned().filter((run) => isAtGate(run) && !meanwhileStep(run));
+    await Promise.all(idle.map(({ id }) => this.leaveAtGate(id)));
+  }
+
+  /** Acts on what comes due, until the host closes or, with nothing to watch, `isDone`. */
+  watch(isDone?: () => boolean): Promise<void> {
+    return (this.#watching ??= new Watcher(this.#runs).watch(isDone));
+  }
+
+  /** Whether the run could go on by itself, and no live host is watching for that. */
+  isUnwatched(run: Run): boolean {
+    return canComeDue(run) && !isSignedOut(run) && !holderOf(this.project.store.watcher);
+  }
+
   /** For the host. Everything else closes the host. */
-  close(): Promise<void> {
-    return this.#runs.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#runs.close(), this.#watching]);
   }
 
   #caller(by: string, isAgent: boolean): Caller {

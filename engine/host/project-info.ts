@@ -3,6 +3,7 @@ import { readRegistry } from "../agents/registry.ts";
 import { AgentInfo } from "../contract/agents.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { Configuration, ProjectInfo } from "../contract/operations.ts";
+import { homeOf } from "../forges/remotes.ts";
 import { requireIdentity } from "../git/identity.ts";
 import { currentBranch } from "../git/repository.ts";
 import { alwaysAllowed } from "../store/allowed-commands.ts";
@@ -34,8 +35,9 @@ export async function describeProject(project: Project, catalog: AgentCatalog): 
   const agents = (await noting(() => agentsOf(catalog))) ?? [];
   const config = await noting(() => defaultsOf(project));
   const defaults = config?.defaults ?? { ...BUILT_IN_DEFAULTS, base: branch ?? undefined };
-  const [remote_branches, notices] = await Promise.all([
+  const [remote_branches, home, notices] = await Promise.all([
     remoteOnlyBranches(git, branches),
+    noting(() => homeOf(git, project.forges.sites, defaults.base)),
     noting(() => startNotices(git, { copy: defaults.copy })),
     noting(() => findBase(git, defaults.base)),
     noting(() => shellFor(project, defaults.shell)),
@@ -49,6 +51,7 @@ export async function describeProject(project: Project, catalog: AgentCatalog): 
     agents,
     defaults,
     dev: (await noting(() => devCommandOf(project))) ?? null,
+    forge: home ? { kind: home.site.kind, repository: home.repository } : null,
     problems: [...problems, ...(config?.warnings ?? [])],
     notices: notices ?? [],
   };

@@ -1,16 +1,18 @@
 import type { Diff, Parsed } from "../contract/operations.ts";
 import { isReady } from "../contract/parts/checkout.ts";
+import { remoteBranchOf } from "../contract/parts/published.ts";
 import { lastEditor } from "../contract/parts/session.ts";
 import type { Run } from "../contract/run.ts";
 import { gate } from "../contract/stages/gate.ts";
 import { changedFiles, changedPaths } from "../git/diff.ts";
 import { generatedAmong } from "../git/generated.ts";
 import type { Git } from "../git/git.ts";
-import { replay, settledAs } from "../git/merge.ts";
+import { onLaterBase } from "../git/merge.ts";
 import { treeOfWorktree } from "../git/stage.ts";
 import type { Worktree } from "../git/worktree.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 import type { RunFolder } from "../store/layout.ts";
+import { unpushedOf } from "../workflows/common/unpushed.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
 import { worktreeStatus } from "../workspace/worktree-status.ts";
 
@@ -18,13 +20,12 @@ import { worktreeStatus } from "../workspace/worktree-status.ts";
 export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff">): Promise<Diff> {
   const { git } = runs.project;
   const { folder, run } = await runs.find(ref);
-  const { base_commit: base, head, reviewed_commit: reviewed } = run;
-  if (!base || !head) return { from: null, to: null, files: [] };
+  if (!run.base_commit || !run.head) return { from: null, to: null, files: [] };
 
-  const current = (await currentFilesOf(runs, folder, run)) ?? head;
-  const { reviewed_base: reviewedBase } = gate.stateOf(run);
-  const from =
-    since === "review" && reviewed && reviewedBase ? await asReviewed(git, [reviewedBase, reviewed], base) : base;
+  const [from, current] = untrustedRange(run) ?? [
+    (await startOf(git, run, since)) ?? run.base_commit,
+    (await currentFilesOf(runs, folder, run)) ?? run.head,
+  ];
   const files = await changedFiles(git, from, current);
   const generated = await generatedAmong(
     git,
@@ -35,6 +36,23 @@ export async function diffOf(runs: RunManager, { run: ref, since }: Parsed<"diff
     to: current,
     files: files.map((file) => (generated.has(file.path) ? { ...file, generated: true } : file)),
   };
+}
+
+/** While a stranger's new commits wait for a person's yes, they are what there is to see. */
+function untrustedRange(run: Run): [string, string] | undefined {
+  const commit = run.approvals.find(({ kind }) => kind === "trust")?.commit;
+  const tip = remoteBranchOf(run)?.tip;
+  return commit && tip && commit !== tip ? [tip, commit] : undefined;
+}
+
+/** What the base has done since a review or a push is no news, and whatever undoes that is. Undefined if there was none. */
+async function startOf(git: Git, run: Run, since: Parsed<"diff">["since"]): Promise<string | undefined> {
+  if (since === "push") return (await unpushedOf(git, run))?.from;
+  const { reviewed_commit: reviewed, base_commit: base } = run;
+  const { reviewed_base: reviewedBase } = gate.stateOf(run);
+  return since === "review" && reviewed && reviewedBase && base
+    ? onLaterBase(git, [reviewedBase, reviewed], base)
+    : undefined;
 }
 
 /** The run's files that can land, as a tree or a commit. Null for a run that hasn't started. */
@@ -63,14 +81,4 @@ export async function editedByHand(runs: RunManager, ref: string): Promise<strin
   if (!run.head || lastEditor(run) === "agent") return [];
   const { to } = await diffOf(runs, { run: ref, since: "base" });
   return changedPaths(runs.project.git, run.head, to ?? run.head);
-}
-
-/**
- * The change that was reviewed, on today's base. What the base has done since is then no news, and whatever undoes that
- * is. A file in which the two conflict is shown against the base, as nobody has reviewed how they were joined.
- */
-async function asReviewed(git: Git, change: [string, string], base: string): Promise<string> {
-  if (change[0] === base) return change[1];
-  const merge = await replay(git, change, base);
-  return merge ? settledAs(git, merge, base) : base;
 }

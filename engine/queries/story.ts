@@ -29,7 +29,7 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
       told.add(event);
       if (event.type === "approval_resolved" && event.kind === "merge" && event.approved) {
         approval = { by: event.by, at, comment: event.comment };
-      } else if (event.type === "pull_request_requested") {
+      } else if (event.type === "pull_request_requested" && event.by !== "vibe") {
         approval = { by: event.by, at, comment: null };
       } else if (event.type === "checks_waived") {
         const { commands, by, comment } = event;
@@ -39,6 +39,8 @@ export async function storyOf(folder: RunFolder, run: Run): Promise<Story> {
         builder = { agent: event.agent, model: event.model ?? null };
       } else if (event.type === "committed") {
         checkpoints.push({ commit: event.commit, writer: { cause: event.cause, ...builder } });
+      } else if (event.type === "pull_request_adopted") {
+        checkpoints.push({ commit: event.commit, writer: { cause: "branch", ...builder } });
       } else if (event.type === "phase_started") {
         isBuilding = event.phase === "build";
       } else if (event.type === "turn_started" && isBuilding) {

@@ -28,7 +28,7 @@ const NO_RUN = {
   waiver: null,
 };
 
-/** Follows a line to its commit by git's blame, and from the commit's trailer to the run. */
+/** Follows a line to its commit by git's blame, and from the commit to the run. */
 export async function originOf(runs: RunManager, { path: given, line }: Parsed<"why">): Promise<Origin> {
   const { git, store } = runs.project;
   const place = await readLine(runs.project, given, line);
@@ -37,10 +37,11 @@ export async function originOf(runs: RunManager, { path: given, line }: Parsed<"
 
   const { message, ...facts } = await describeCommit(git, id);
   const commit = { id, ...facts, ...then };
-  const source = await sourceOf(git, message);
+  const { runs: all } = await listRuns(runs);
+  const source = await sourceOf(git, all, id, message);
   if (!source) return { ...place, commit, ...NO_RUN };
 
-  const run = (await listRuns(runs)).runs.find(({ uuid }) => uuid === source.uuid) ?? null;
+  const run = all.find(({ uuid }) => uuid === source.uuid) ?? null;
   if (!run) return { ...place, commit, ...NO_RUN, ...source };
   const { checkpoints, ...story } = await storyOf(store.locate(run.id), run);
   const writer = source.undo ? null : await writerOf(git, run, checkpoints, { ...then, text: place.text });
@@ -48,13 +49,21 @@ export async function originOf(runs: RunManager, { path: given, line }: Parsed<"
 }
 
 /** The run that a commit lands or undoes. Each `git revert` on the way turns the one into the other. */
-async function sourceOf(git: Git, message: string): Promise<{ uuid: string; undo: boolean } | undefined> {
+async function sourceOf(
+  git: Git,
+  runs: Run[],
+  id: string,
+  message: string,
+): Promise<{ uuid: string; undo: boolean } | undefined> {
+  // A forge's squash writes a message of its own.
+  const merged = runs.find(({ merged_commit }) => merged_commit === id);
+  if (merged) return { uuid: merged.uuid, undo: false };
   // The message also holds the prompt, which can say anything. Vibe's own trailer comes after it.
   const [, kind, uuid] = [...message.matchAll(TRAILER)].at(-1) ?? [];
   if (uuid) return { uuid, undo: kind === "Undo" };
   const [reverted, another] = revertedBy(message);
   if (!reverted || another || !(await hasCommit(git, reverted))) return undefined;
-  const source = await sourceOf(git, (await describeCommit(git, reverted)).message);
+  const source = await sourceOf(git, runs, reverted, (await describeCommit(git, reverted)).message);
   return source && { ...source, undo: !source.undo };
 }
 

@@ -1,4 +1,3 @@
-import { knownKeys } from "../agents/profiles/keys.ts";
 import { detourOf } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
 import { fold } from "../contract/fold.ts";
@@ -14,7 +13,7 @@ import { loadRun } from "../store/snapshot.ts";
 import { stampOf } from "../system/files.ts";
 import type { ProcessIdentity } from "../system/identity.ts";
 import { createTask } from "../tasks/create.ts";
-import type { Project } from "../tasks/project.ts";
+import { secretsOf, type Project } from "../tasks/project.ts";
 import { stopOrphans } from "../workspace/mend.ts";
 import { endLost, lostServices } from "../workspace/services/marks.ts";
 import { logLostServices } from "../workspace/services/stop.ts";
@@ -33,7 +32,8 @@ export class RunManager {
   readonly project: Project;
   readonly room: Room;
   readonly services: Services;
-  readonly #closing: AbortSignal;
+  /** Aborts when the host closes. */
+  readonly closing: AbortSignal;
   readonly #owners = new Map<string, RunOwner>();
   readonly #recoveries = new Map<string, Promise<void>>();
   /** The runs that are done, by folder. There can be thousands, every feed reads them all, and they seldom change. */
@@ -45,12 +45,16 @@ export class RunManager {
     this.room = room;
     this.project = project;
     this.services = new Services(this);
-    this.#closing = closing;
+    this.closing = closing;
   }
 
   /** The runs that closing the host would interrupt. */
   working(): Run[] {
-    return [...this.#owners.values()].map(({ run }) => run).filter(isWorking);
+    return this.owned().filter(isWorking);
+  }
+
+  owned(): Run[] {
+    return [...this.#owners.values()].map(({ run }) => run);
   }
 
   /** This host's hold on a run, if it has one now. */
@@ -190,7 +194,7 @@ export class RunManager {
     let journal: Journal | undefined;
     try {
       journal = await Journal.open(folder);
-      journal.secrets.add(...knownKeys(this.project));
+      journal.secrets.add(...secretsOf(this.project));
       // Its last owner may have changed it since it was read.
       refuseLaterRun(journal.run);
       const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
@@ -215,7 +219,7 @@ export class RunManager {
   }
 
   async #whileOpen<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#closing.aborted) throw new VibeError("wrong_state", "Vibe is closing. Try again once it has restarted.");
+    if (this.closing.aborted) throw new VibeError("wrong_state", "Vibe is closing. Try again once it has restarted.");
     const working = work();
     this.#claiming.add(working);
     return working.finally(() => this.#claiming.delete(working));

@@ -5,11 +5,14 @@ import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
 import answer from "../../resources/prompts/answer.md?raw";
 import build from "../../resources/prompts/build.md?raw";
 import checkFailure from "../../resources/prompts/check-failure.md?raw";
+import ciFailure from "../../resources/prompts/ci-failure.md?raw";
+import comments from "../../resources/prompts/comments.md?raw";
 import conflict from "../../resources/prompts/conflict.md?raw";
 import carryOn from "../../resources/prompts/continue.md?raw";
 import denial from "../../resources/prompts/denial.md?raw";
 import findings from "../../resources/prompts/findings.md?raw";
 import folderNote from "../../resources/prompts/folder.md?raw";
+import forgeContext from "../../resources/prompts/forge-context.md?raw";
 import imageAlone from "../../resources/prompts/image-alone.md?raw";
 import rejection from "../../resources/prompts/rejection.md?raw";
 import rewound from "../../resources/prompts/rewound.md?raw";
@@ -35,6 +38,9 @@ const TEMPLATES: Record<MessageKind, string> = {
   conflict,
   build,
   findings,
+  forge_context: forgeContext,
+  comments,
+  ci_failure: ciFailure,
 };
 
 const DIVIDER = "\n\n---\n\n";

@@ -1,11 +1,11 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import { ProjectConfig, UserConfig } from "../contract/settings.ts";
 import { changeConfig, parseConfigValues, readConfig } from "../system/config-file.ts";
-import { isInside, realPathOf } from "../system/files.ts";
+import { ifExists, isInside, realPathOf, stampOf } from "../system/files.ts";
 import type { Store } from "./layout.ts";
 import { withLock } from "./lock.ts";
 
@@ -17,6 +17,22 @@ export function userConfigFile(dataDir: string): string {
 
 export function readUserConfig(dataDir: string): UserConfig {
   return readConfig(userConfigFile(dataDir), UserConfig);
+}
+
+/**
+ * Gives the variables that the user's config names as a forge's `token_env`. It reads the text and not its meaning, since a
+ * mistake elsewhere in the file must not hand a token to an agent.
+ */
+export function tokenNamesIn(dataDir: string): () => string[] {
+  const file = userConfigFile(dataDir);
+  let known = { stamp: "", names: [] as string[] };
+  return () => {
+    const stamp = stampOf(file);
+    if (stamp === known.stamp) return known.names;
+    const text = ifExists(() => statSync(file))?.isFile() ? readFileSync(file, "latin1") : "";
+    known = { stamp, names: [...text.matchAll(/"token_env"\s*:\s*"(\w+)"/gi)].map(([, name = ""]) => name) };
+    return known.names;
+  };
 }
 
 /** `ignored` names the keys that only the user's own file may set. */

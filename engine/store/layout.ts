@@ -22,6 +22,8 @@ export class RunFolder {
   readonly services: string;
   /** Claimed while the run has a scratch copy of its base. */
   readonly scratch: string;
+  /** Claimed while its forge is asked or told something, which any host may do. */
+  readonly asking: string;
   readonly inbox: string;
   readonly attachments: string;
   readonly traces: string;
@@ -37,6 +39,7 @@ export class RunFolder {
     this.recovery = within(this.claims, "recovery");
     this.services = within(this.claims, "services");
     this.scratch = within(this.claims, "scratch");
+    this.asking = within(this.claims, "asking");
     this.inbox = within(this.path, "inbox");
     this.attachments = within(this.path, "attachments");
     this.traces = within(store.traces, taskFolder, id);
@@ -64,6 +67,7 @@ export class RunFolder {
       this.recovery,
       this.services,
       this.scratch,
+      this.asking,
       this.inbox,
       this.attachments,
       join(this.traces, ".."),
@@ -81,8 +85,10 @@ export class Store {
   readonly traces: string;
   /** Holds a file for each run, touched when it changes, so that one watcher serves any number of runs. */
   readonly changes: string;
-  /** Holds the claims on base branches. */
+  /** Holds the claims on base branches, and the watcher's. */
   readonly landings: string;
+  /** Claimed by the one host that watches for what comes due. */
+  readonly watcher: string;
 
   constructor(root: string) {
     this.root = root;
@@ -92,12 +98,13 @@ export class Store {
     this.traces = join(this.path, "tool-output");
     this.changes = join(this.path, "changes");
     this.landings = join(this.path, "landings");
+    this.watcher = join(this.landings, "watcher");
   }
 
   ensure(): void {
     const folders = [this.tasks, this.traces, this.changes, this.landings];
     const ignoreFile = join(this.path, ".gitignore");
-    refuseLinks([this.path, ignoreFile, ...folders]);
+    refuseLinks([this.path, ignoreFile, this.watcher, ...folders]);
     mkdirSync(this.path, { recursive: true });
     if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, IGNORE_RULES);
     // Another tool also uses `.vibe/`. If the rules there are its own, each of our folders ignores itself.

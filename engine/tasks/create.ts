@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { warningsFor } from "../agents/limitations.ts";
-import { knownKeys } from "../agents/profiles/keys.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Settings } from "../contract/settings.ts";
+import { isBoundForForge } from "../contract/stages/source.ts";
 import { notices } from "../contract/transitions.ts";
 import { WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { listRefs } from "../git/repository.ts";
@@ -17,9 +17,10 @@ import { Journal } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
 import { Secrets } from "../system/secrets.ts";
 import { KEPT_REFS } from "../workspace/refs.ts";
-import type { Project } from "./project.ts";
+import { secretsOf, type Project } from "./project.ts";
 import { withSource } from "./origin.ts";
 import { requireStartable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
+import { withTopic } from "./topic.ts";
 
 /**
  * Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals.
@@ -28,10 +29,13 @@ import { requireStartable, settingsFor, titleOf, withMergeGate } from "./setting
  */
 export async function createTask(
   project: Project,
-  { prompt: typed, images, draft, entrants, ...overrides }: Parsed<"race">,
+  { prompt: typed, images, draft, entrants, ...given }: Parsed<"race">,
   source: Run | undefined,
 ): Promise<{ claim: Claim; journal: Journal }[]> {
   const { store } = project;
+  if (given.pr && entrants.length > 1)
+    throw new VibeError("invalid_input", "The runs of a race can't share one pull request. Name one agent.");
+  const { overrides, ...words } = await withTopic(project, { prompt: typed, overrides: given });
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
     const { settings, warnings } = await settingsFor(project, withSource({ ...overrides, ...entrant }, source), draft);
     if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
@@ -39,9 +43,9 @@ export async function createTask(
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };
   const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
-  const keys = knownKeys(project);
-  const prompt = new Secrets(keys).mask(typed);
-  const title = titleOf(prompt);
+  const keys = secretsOf(project);
+  const prompt = new Secrets(keys).mask(words.prompt);
+  const title = titleOf(words.title ?? prompt);
   store.ensure();
   const runs = await withLock(store.path, () => {
     const task = Math.max(store.lastTask(), lastInGit) + 1;
@@ -64,6 +68,7 @@ export async function createTask(
           uuid: randomUUID(),
           task,
           draft,
+          ...(isBoundForForge(settings) && { requires: ["forge"] }),
           title,
           prompt,
           images: saveImages(folder, images),

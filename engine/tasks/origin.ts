@@ -27,13 +27,14 @@ export function withSource(overrides: Overrides, source: Run | undefined): Overr
 }
 
 /** A question reads the checkout as it is, unless it names another branch. Nothing is set up, checked or asked. */
-export async function settingsOfQuestion(git: Git, named: string | undefined): Promise<Partial<Settings>> {
+export async function settingsOfQuestion(git: Git, { base: named, pr }: Overrides): Promise<Partial<Settings>> {
   const current = await currentBranch(git);
   // With a detached HEAD, the base is only a name.
   const base = named ?? current ?? (await branchesOf(git))[0];
   return {
     base,
-    with_changes: named === undefined || named === current,
+    with_changes: !pr && (named === undefined || named === current),
+    land: undefined,
     setup: [],
     checks: [],
     copy: [],

@@ -1,4 +1,6 @@
 import type { Installation } from "../agents/installation.ts";
+import { knownKeys } from "../agents/profiles/keys.ts";
+import type { Forges } from "../forges/forges.ts";
 import type { Git } from "../git/git.ts";
 import type { Store } from "../store/layout.ts";
 
@@ -10,4 +12,10 @@ export interface Project extends Installation {
   store: Store;
   /** Runs in the user's checkout. */
   readonly git: Git;
+  forges: Forges;
+}
+
+/** What must be in no log or trace. */
+export function secretsOf(project: Project): string[] {
+  return [...knownKeys(project), ...Object.values(project.forges.tokens)];
 }

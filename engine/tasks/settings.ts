@@ -7,8 +7,9 @@ import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
 import { configuredBudget, ignoredInProject } from "../contract/ignored-settings.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Overrides, ProjectInfo } from "../contract/operations.ts";
+import type { Overrides, ProjectInfo, StartNotice } from "../contract/operations.ts";
 import type { Gate, Settings, Workflow } from "../contract/settings.ts";
+import { isBoundForForge } from "../contract/stages/source.ts";
 import { firstLine } from "../contract/wording.ts";
 import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { requireIdentity } from "../git/identity.ts";
@@ -69,6 +70,8 @@ export async function defaultsOf(
     budget,
     instructions,
     propose_message,
+    land: user.land,
+    push_ci_fixes: user.push_ci_fixes,
   };
   const commands = { checks, setup, copy, teardown, tests, shell };
   const { folder } = project;
@@ -93,7 +96,7 @@ export async function settingsFor(
   const { dataDir } = project;
   given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
   if (given.with_changes) given.base ??= (await currentBranch(project.git)) ?? undefined;
-  const fixed = given.workflow === "ask" && (await settingsOfQuestion(project.git, given.base));
+  const fixed = given.workflow === "ask" && (await settingsOfQuestion(project.git, given));
   const { agent, base, ...rest } = {
     ...defaults,
     ...given,
@@ -129,9 +132,12 @@ export function devCommandOf({ store, dataDir }: Project): string | undefined {
 }
 
 export async function noticesAtStart({ git }: Project, settings: Settings): Promise<string[]> {
-  if (settings.workflow === "ask") return [];
+  if (settings.workflow === "ask" || settings.pr) return [];
   const notices = await startNotices(git, settings);
-  return notices.filter(({ uncommitted }) => !(uncommitted && settings.with_changes)).map(({ message }) => message);
+  // A run that is bound for a forge fetches its base.
+  const holds = ({ uncommitted }: StartNotice): boolean =>
+    uncommitted ? !settings.with_changes : !isBoundForForge(settings);
+  return notices.filter(holds).map(({ message }) => message);
 }
 
 /** Undefined for the top of the project. */

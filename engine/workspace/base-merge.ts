@@ -1,4 +1,4 @@
-// Merging the base into the worktree. It can be cut short, and the agent can finish or abort it, so it leaves a note.
+// Merging the base, or what others pushed to the run's branch, into the worktree. It can be cut short, and the agent can finish or abort it, so it leaves a note.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -19,8 +19,16 @@ import { worktreeStatus } from "./worktree-status.ts";
 
 const NOTE_FILE = "VIBE_MERGING";
 
-/** `theirs` is what git merges: the base's `tip`, or a stand-in for it. `ended` is false until git has said how it went. */
-const MergeNote = z.object({ tip: Commit, theirs: Commit, ended: z.boolean() });
+const MergeNote = z.object({
+  /** The commit of the base that the run is measured from afterwards. */
+  tip: Commit,
+  /** What git merges: a branch's tip, or a stand-in for it. */
+  theirs: Commit,
+  /** False until git has said how it went. */
+  ended: z.boolean(),
+  /** Set if that branch is the run's own on the remote: its commit that the run had. */
+  pushed: Commit.optional(),
+});
 export type MergeNote = z.infer<typeof MergeNote>;
 
 /** The merge of the base that no checkpoint has followed yet. */
@@ -32,17 +40,37 @@ export function forgetMerge(worktree: Worktree): void {
   rmSync(worktree.adminFile(NOTE_FILE), { force: true });
 }
 
+/** @param known The commit of the base that both sides are measured from. */
+export function mergeBase(workspace: Workspace, known: string, tip: string): Promise<WorktreeStatus> {
+  return merge(workspace, workspace.journal.run.base, [known, tip], { tip });
+}
+
+/** @param base The commit of the base that the run is to be measured from afterwards. */
+export function mergePushed(workspace: Workspace, range: [string, string], base: string): Promise<WorktreeStatus> {
+  return merge(workspace, "What was pushed", range, { tip: base, pushed: range[0] });
+}
+
 /**
  * Leaves the merge uncommitted, and gives the worktree's status. git reports on a merge between writing the files and the
  * index, and a pipe to a dead host would kill it there. So it writes to a file, and no cancel cuts it short either.
  */
-export async function mergeBase(workspace: Workspace, tip: string): Promise<WorktreeStatus> {
+async function merge(
+  workspace: Workspace,
+  name: string,
+  [known, tip]: [string, string],
+  facts: Pick<MergeNote, "tip" | "pushed">,
+): Promise<WorktreeStatus> {
   const { journal, git, worktree } = workspace;
-  const { uuid, base, head, base_commit: known } = journal.run;
-  await clearTheWay(workspace, await changedEntries(git, known ?? "", tip));
-  const { plan, theirs } = await planMerge(worktree, { head: head ?? "", known: known ?? "", tip });
+  const { uuid, head } = journal.run;
+  await clearTheWay(workspace, await changedEntries(git, known, tip));
+  const { plan, theirs } = await planMerge(worktree, {
+    head: head ?? "",
+    known,
+    tip,
+    isPushed: facts.pushed !== undefined,
+  });
   const note = (ended: boolean): void =>
-    writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ tip, theirs, ended }));
+    writeFileSync(worktree.adminFile(NOTE_FILE), JSON.stringify({ ...facts, theirs, ended }));
   const outputFile = join(journal.folder.traces, "merge.txt");
   const { signal } = new AbortController();
   note(false);
@@ -54,7 +82,7 @@ export async function mergeBase(workspace: Workspace, tip: string): Promise<Work
     const output = readFileSync(outputFile, "utf8").trim() || `git ${exit.description}.`;
     throw new VibeError(
       "git_failed",
-      `${base} could not be merged into the run. Clear the cause, then resume.\n\n${output}`,
+      `${name} could not be merged into the run. Clear the cause, then resume.\n\n${output}`,
     );
   }
   note(true);
@@ -65,16 +93,16 @@ export async function mergeBase(workspace: Workspace, tip: string): Promise<Work
 export async function undoHalfMerge(
   workspace: Workspace,
   status: WorktreeStatus,
-  { tip, ended }: MergeNote,
+  { theirs, ended, pushed }: MergeNote,
 ): Promise<boolean> {
   const { journal, git, worktree } = workspace;
   if (ended || status.changed.length === 0 || worktree.hasAdminFile("MERGE_HEAD")) return false;
   const { base, base_commit } = journal.run;
-  const merged = new PathSet(await changedPaths(git, base_commit ?? "", tip));
+  const merged = new PathSet(await changedPaths(git, pushed ?? base_commit ?? "", theirs));
   if (!status.changed.some((path) => merged.collidesWith(path))) return false;
   await setEditsAside(workspace, status, ({ ref }) => ({
     type: "notice",
-    message: `A merge of ${base} was cut short, and is undone. What the worktree held then is kept at ${ref}.`,
+    message: `A merge of ${pushed ? "what was pushed" : base} was cut short, and is undone. What the worktree held then is kept at ${ref}.`,
   }));
   return true;
 }

@@ -1,5 +1,6 @@
 import type { EventOf } from "../contract/events.ts";
 import { checkout } from "../contract/parts/checkout.ts";
+import { baseRefOf } from "../contract/parts/published.ts";
 import type { Changes } from "../contract/values.ts";
 import { shortCommit } from "../contract/wording.ts";
 import { commitIndex } from "../git/commit.ts";
@@ -20,7 +21,7 @@ import { setEditsAside } from "./reset.ts";
 import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
 
-type Cause = EventOf<"committed">["cause"];
+type Cause = Exclude<EventOf<"committed">["cause"], "branch">;
 
 const SUBJECTS: Record<Cause, string> = {
   agent: "Checkpoint after the agent's turn",
@@ -113,10 +114,9 @@ async function baseCommitNow(
   status: WorktreeStatus,
   merge: MergeNote | undefined,
 ): Promise<string> {
-  const { base } = journal.run;
   const heads = [status.head ?? "", ...worktree.mergeHeads];
   const isMerged = merge && (heads.includes(merge.theirs) || (await isAncestor(git, merge.theirs, status.head ?? "")));
-  return baseCommitOf(git, base, heads, isMerged ? [merge.tip] : checkout.stateOf(journal.run).bases);
+  return baseCommitOf(git, baseRefOf(journal.run), heads, isMerged ? [merge.tip] : checkout.stateOf(journal.run).bases);
 }
 
 async function secureSubmodules({ journal, git, worktree }: Workspace, base: string, commit: string): Promise<void> {

@@ -23,5 +23,6 @@ export async function noteConflicts(workspace: Workspace, status: WorktreeStatus
   const tree = await treeOfWorktree(worktree, status, own ? (base_commit ?? "") : merge.tip);
   const commit = await commitTree(git, tree, [head ?? ""], "The conflicts, as git left them");
   await pin(workspace, commit, "conflict");
-  await journal.write({ type: "conflicts_found", files, commit, ...(own && { own }) });
+  const cause = own ? { own } : merge.pushed && { own: true, pushed: true };
+  await journal.write({ type: "conflicts_found", files, commit, ...cause });
 }

@@ -6,6 +6,7 @@ import { isAncestor, tipOf } from "../git/repository.ts";
 import type { WorktreeStatus } from "../git/status.ts";
 import { undoneIn } from "../git/undone.ts";
 import { unfinishedIn } from "../git/unfinished.ts";
+import type { Worktree } from "../git/worktree.ts";
 import { pin } from "./refs.ts";
 import type { Workspace } from "./workspace.ts";
 import { worktreeStatus } from "./worktree-status.ts";
@@ -30,8 +31,14 @@ export async function statusOnBranch(workspace: Workspace, checkpoint: string): 
   if (tip) await pin(workspace, tip);
   await setRef(git, `refs/heads/${worktree.branch}`, head ?? tip ?? checkpoint);
   await worktree.attach();
-  rmSync(worktree.adminFile(MESSAGE_FILE), { force: true });
+  forgetDeliveryCommit(worktree);
   return worktreeStatus(workspace);
+}
+
+/** Removes what was written for the commit that lands or is pushed, if one was being made. */
+export function forgetDeliveryCommit(worktree: Worktree): void {
+  if (!worktree.hasAdminFile(MESSAGE_FILE)) return;
+  for (const name of ["MERGE_HEAD", MESSAGE_FILE]) rmSync(worktree.adminFile(name), { force: true });
 }
 
 /** Why the files may not be all of the run's work. `elsewhere` is the commit that HEAD has left the branch for. */

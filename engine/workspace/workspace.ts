@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { VibeError } from "../contract/errors.ts";
+import type { Forges } from "../forges/forges.ts";
 import { commonDirOf } from "../git/git-dirs.ts";
 import type { Git } from "../git/git.ts";
 import { Worktree } from "../git/worktree.ts";
@@ -18,14 +19,18 @@ export interface Workspace {
   worktree: Worktree;
   /** Holds the worktree, and what is kept of it. */
   dataDir: string;
+  forges: Forges;
 }
 
 type Place = Pick<Workspace, "git" | "dataDir">;
 
-export function openWorkspace({ git: unmarked, dataDir }: Place, journal: Journal): Workspace {
+export function openWorkspace(
+  { git: unmarked, dataDir, forges }: Place & Pick<Workspace, "forges">,
+  journal: Journal,
+): Workspace {
   const { uuid } = journal.run;
   const git = unmarked.with({ [MARK_VARIABLE]: newMark(uuid) });
-  return { journal, git, dataDir, worktree: worktreeOf({ git, dataDir }, journal.folder, uuid) };
+  return { journal, git, dataDir, forges, worktree: worktreeOf({ git, dataDir }, journal.folder, uuid) };
 }
 
 export function worktreesIn(dataDir: string): string {

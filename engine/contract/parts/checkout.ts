@@ -51,8 +51,13 @@ export const checkout = definePart({
     }),
     worktree_lost: () => ({ state: { ready: false } }),
     worktree_removed: () => ({ state: { ready: false } }),
-    // An answered run is taken up again.
-    run_queued: (_event, { run }) => (run.status === "done" ? { kept_ref: null } : {}),
+    // A run that was done is taken up again. Only an answered one may still have its worktree.
+    run_queued: (_event, { run }) =>
+      run.status === "done"
+        ? { kept_ref: null, ...(run.outcome !== "answered" && { state: { ready: false, torn_down: 0 } }) }
+        : {},
+    forge_fetched: (event, before) =>
+      event.commit ? moved(event, { ...before, state: { ...before.state, bases: [] } }) : {},
     changes_taken: moved,
     committed: moved,
     base_merged: moved,

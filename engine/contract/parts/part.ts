@@ -32,6 +32,11 @@ export type CommandName =
   | "noteProbe"
   | "hostDev"
   | "pr"
+  | "follow"
+  | "sync"
+  | "sendComments"
+  | "dropReply"
+  | "mergePullRequest"
   | "handOver"
   | "prune"
   | "carryOn";

@@ -1,8 +1,9 @@
 // The run's port, its shells and its dev server.
 import type { ErrorBody } from "../errors.ts";
-import { isDelivered, isQuestion, type Run } from "../run.ts";
+import { isQuestion, type Run } from "../run.ts";
 import { devUrlOf, type DevServer } from "../services.ts";
 import { definePart, refusal } from "./part.ts";
+import { isDelivered } from "./published.ts";
 
 export const services = definePart({
   name: "services",

@@ -77,6 +77,8 @@ export const checks = defineStage({
     restored: () => ({ state: { checked: null, waiver: null } }),
     merged: onlyPassed,
     pull_request_opened: onlyPassed,
+    branch_pushed: onlyPassed,
+    branch_updated: onlyPassed,
     paused: (event, before) => ({
       ...onlyEnded(event, before),
       state: { occasion: null, ...(event.code === "checks_failed" && { waiver: null }) },

@@ -1,5 +1,5 @@
 import { wrongState } from "../parts/part.ts";
-import { isDelivered } from "../run.ts";
+import { isDelivered } from "../parts/published.ts";
 import { defineStage } from "./stage.ts";
 
 /** Ends a run without delivering its change. */

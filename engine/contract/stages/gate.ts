@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hasTestsToTry } from "../parts/evidence.ts";
+import { isAllPushed, isClosed, remoteBranchOf } from "../parts/published.ts";
 import { answered, type Run } from "../run.ts";
 import { Commit } from "../values.ts";
 import { waivedChecks } from "./checks.ts";
@@ -23,6 +24,11 @@ type State = z.infer<typeof State>;
 
 const voided = (): { state: Partial<State> } => ({ state: { approval: null } });
 
+/** What comes next is another commit, with its own yes and its own message. */
+const pushed = (): { state: Partial<State> } => ({
+  state: { approval: null, cautions: [], proposed_message: null, commit_message: null },
+});
+
 /** The merge gate: a person approves exactly the commit that is to be delivered. */
 export const gate = defineStage({
   name: "gate",
@@ -44,13 +50,17 @@ export const gate = defineStage({
     approval_requested: ({ automatic, kind }) => (!automatic && kind === "merge" ? { state: { required: true } } : {}),
     approval_resolved(answer, { run, at }) {
       const commit = answered(run, answer)?.commit;
-      if (!commit || answer.withdrawn) return {};
+      if (!commit || answer.withdrawn || answer.kind !== "merge") return {};
       const yes = { approval: { commit, at }, commit_message: answer.commit_message ?? null, cautions: [] };
       return { reviewed_commit: commit, state: { reviewed_base: run.base_commit, ...(answer.approved && yes) } };
     },
     pull_request_requested: ({ commit, commit_message }, { at }) => ({
       state: { approval: { commit, at }, required: true, ...(commit_message && { commit_message }) },
     }),
+    push_allowed: ({ commit }, { at }) => ({ state: { approval: { commit, at } } }),
+    pull_request_opened: pushed,
+    branch_pushed: pushed,
+    branch_updated: pushed,
     commit_message_proposed: ({ text }) => ({ state: { proposed_message: text } }),
     caution_raised: ({ text }, { state }) => ({
       state: { approval: null, required: true, cautions: [...new Set([...state.cautions, text])] },
@@ -69,7 +79,8 @@ export const gate = defineStage({
     // With a waiver, a failure counts once it is handed to the agent or to a person.
     validation_finished: ({ passed }, { run }) => (passed || waivedChecks(run) ? {} : voided()),
     message_queued: ({ kind }) => (kind === "check_failure" ? voided() : {}),
-    paused: ({ code }) => (code === "pull_request_failed" || code === "checks_failed" ? voided() : {}),
+    paused: ({ code }) =>
+      ["pull_request_failed", "pull_request_closed", "checks_failed"].includes(code) ? voided() : {},
     conflicts_found: voided,
     rewind_started: voided,
     restored: voided,
@@ -77,8 +88,10 @@ export const gate = defineStage({
   },
 
   next(run, { approval, required }) {
-    // A change that its reviewer objects to never lands unseen.
-    const isGated = required || run.settings.gates.includes("merge") || run.review?.approved === false;
+    if (isAllPushed(run) || isClosed(run)) return undefined;
+    // A change that its reviewer objects to never lands unseen, and nor does one that others' words may have led to.
+    const isGated =
+      required || run.settings.gates.includes("merge") || run.review?.approved === false || !!remoteBranchOf(run);
     return isGated && approval?.commit !== run.head ? "gate" : undefined;
   },
   meanwhile: (run) => (run.approvals[0]?.kind === "merge" && hasTestsToTry(run) ? "try_tests" : undefined),

@@ -28,6 +28,8 @@ export const undo = defineStage({
   refuses: {
     undo(run) {
       const { outcome, revert_commit, pull_request } = run;
+      if (outcome === "merged" && pull_request)
+        return refusal(run, `was merged on its forge. Revert it there: ${pull_request.url}`);
       if (outcome === "merged" || outcome === "discarded") return false;
       if (revert_commit) return refusal(run, `is already undone, by the commit ${shortCommit(revert_commit)}.`);
       if (outcome === "pull_request") return refusal(run, `is a pull request. Close or revert ${pull_request?.url}`);

@@ -7,10 +7,12 @@ import { discard } from "./discard.ts";
 import { plan, spec } from "./documents.ts";
 import { gate } from "./gate.ts";
 import { merge } from "./merge.ts";
+import { news } from "./news.ts";
 import { pullRequest } from "./pull-request.ts";
 import { review } from "./review.ts";
 import { rewind } from "./rewind.ts";
 import { setup } from "./setup.ts";
+import { source } from "./source.ts";
 import type { Stage } from "./stage.ts";
 import { takeBack } from "./take-back.ts";
 import { terminal } from "./terminal.ts";
@@ -18,10 +20,10 @@ import { undo } from "./undo.ts";
 
 /** The first stage with a step to take gets the run. After each step, they are all asked again from the top. */
 export const WORKFLOWS: Record<Workflow, Stage[]> = {
-  quick: [setup, build, checks, gate, pullRequest, merge],
-  plan: [setup, plan, build, checks, gate, pullRequest, merge],
-  full: [setup, spec, plan, build, checks, review, gate, pullRequest, merge],
-  ask: [setup, answer],
+  quick: [source, setup, news, build, checks, gate, pullRequest, merge],
+  plan: [source, setup, plan, news, build, checks, gate, pullRequest, merge],
+  full: [source, setup, spec, plan, news, build, checks, review, gate, pullRequest, merge],
+  ask: [source, setup, answer],
 };
 
 /** Stages that a person's command takes any run through. They have no steps for the driver. */

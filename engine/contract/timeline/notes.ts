@@ -5,8 +5,10 @@ import type { Controls } from "../settings.ts";
 import { describePause } from "../status.ts";
 import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
-import { commandInBrief, firstLine, listNames, shortCommit, sourceName, withoutTerminalCodes } from "../wording.ts";
+import { commandInBrief, firstLine, listNames, shortCommit, withoutTerminalCodes } from "../wording.ts";
+import { forgeNotes } from "./forge-notes.ts";
 import type { NoteRow } from "./rows.ts";
+import { from } from "./source.ts";
 import { takeBackNotes } from "./take-back-notes.ts";
 
 export type Note = Omit<NoteRow, "type">;
@@ -43,6 +45,7 @@ const CHECKPOINT_CAUSES = {
 const DECISIONS: Partial<Record<ApprovalKind, [yes: string, no: string]>> = {
   permission: ["allowed", "denied"],
   question: ["answered", "skipped"],
+  trust: ["allowed", "refused"],
 };
 
 export type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Setting) => Note | undefined) | null };
@@ -50,6 +53,7 @@ export type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Sett
 /** Every type of event is here, so that a new one is given its words or is left out on purpose. */
 const NOTES: Notes = {
   ...takeBackNotes,
+  ...forgeNotes,
   agent_started: ({ reviewer, memory, from_run, from_session }) => {
     const origin = from_run ?? (from_session && "your own session");
     const known = origin ? ORIGIN_NOTES[memory]?.(origin) : MEMORY_NOTES[memory];
@@ -76,7 +80,7 @@ const NOTES: Notes = {
     copied.length > 0 ? { icon: "passed", text: `Copied ${listNames(copied)}` } : undefined,
   worktree_lost: () => warning("The worktree was gone, so it is rebuilt from the branch"),
   committed: ({ cause, files }) =>
-    cause === "agent"
+    cause === "agent" || cause === "branch"
       ? undefined
       : { icon: "commit", text: `Saved ${CHECKPOINT_CAUSES[cause] ?? "changes"}: ${listNames(files, 3)}` },
   files_left_out: ({ files, reason }) => warning(`Not in the change: ${listNames(files)}`, reason),
@@ -100,8 +104,10 @@ const NOTES: Notes = {
     ),
   budget_changed: ({ by }, setting) => ({ icon: "passed", text: `The budget was changed${from(by, setting)}` }),
   base_merged: () => ({ icon: "merge", text: "The base branch had moved, and merged in cleanly" }),
-  conflicts_found: ({ own, files }) =>
-    warning(`${own ? "A git command in the worktree left" : "The base branch"} conflicts in ${listNames(files)}`),
+  conflicts_found({ own, pushed, files }) {
+    const cause = own ? "A git command in the worktree left" : "The base branch";
+    return warning(`${pushed ? "What was pushed to the branch" : cause} conflicts in ${listNames(files)}`);
+  },
   merged: ({ base, commit }) => standing("merge", `Landed on ${base} as ${shortCommit(commit)}`),
   rewound: ({ turn }) => ({
     icon: "commit",
@@ -109,11 +115,6 @@ const NOTES: Notes = {
   }),
   reverted: ({ base, commit }) => standing("commit", `Undone on ${base} by ${shortCommit(commit)}`),
   restored: () => standing("commit", "Brought back"),
-  pull_request_requested: ({ by }, setting) => ({
-    icon: "passed",
-    text: `You asked for a pull request${from(by, setting)}`,
-  }),
-  pull_request_opened: ({ url }) => standing("merge", `Opened a pull request: ${url}`),
   service_started: ({ kind, port }) =>
     kind === "dev" ? { icon: "terminal", text: `Started the dev server at ${devUrlOf(port)}` } : undefined,
   service_ended: ({ kind, reason, failed }) =>
@@ -150,7 +151,7 @@ const NOTES: Notes = {
     return agent ? { icon: "agent", text: `Switched to ${choice}` } : undefined;
   },
   paused: ({ code, name, reason }) => {
-    if (code === "in_terminal") return undefined;
+    if (code === "in_terminal" || code === "pull_request") return undefined;
     const why = name ?? describePause(code);
     return standing("stopped", why ? `Paused: ${why}` : "Paused", withoutTerminalCodes(reason));
   },
@@ -214,7 +215,6 @@ const NOTES: Notes = {
   rewind_abandoned: null,
   revert_started: null,
   revert_abandoned: null,
-  push_started: null,
   pruned: null,
   recovering: null,
 };
@@ -240,10 +240,6 @@ function describeControls({ model, effort, options = {}, permissions, checks, se
   const all = { model, effort, ...options, permissions, checks: listed(checks), setup: listed(setup) };
   const changes = Object.entries(all).filter(([, value]) => value !== undefined);
   return `Set ${changes.map(([name, value]) => `${name} to ${value ?? "the default"}`).join(", ") || "the options to their defaults"}`;
-}
-
-export function from(source: string | undefined, { viewer }: Setting): string {
-  return source && source !== viewer ? ` from the ${sourceName(source)}` : "";
 }
 
 function warning(text: string, detail?: string): Note {

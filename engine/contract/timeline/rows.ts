@@ -55,7 +55,7 @@ export interface ReviewRow extends Omit<EventOf<"review_finished">, "type"> {
 /** Something that Vibe did or saw. */
 export interface NoteRow {
   type: "note";
-  icon: "agent" | "terminal" | "commit" | "merge" | "passed" | "stopped" | "warning" | "failed";
+  icon: "agent" | "terminal" | "commit" | "comment" | "merge" | "passed" | "stopped" | "warning" | "failed";
   text: string;
   detail?: string;
   /** The run stops here, and its status then says the same. */

@@ -21,6 +21,9 @@ const SPEAKERS: Record<MessageKind, { caption?: string } | { handover: string }>
   conflict: { handover: "The conflicts went to the agent" },
   build: { handover: "The agent was told to build" },
   findings: { handover: "The findings went to the agent" },
+  forge_context: { handover: "The agent got the text and the comments from the forge" },
+  comments: { handover: "The comments went to the agent" },
+  ci_failure: { handover: "CI failed, and its log went to the agent" },
 };
 
 /**
@@ -42,6 +45,7 @@ export class Timeline {
   #hasTurnEnded = false;
   #isReviewing = false;
   #isGateAnswered = false;
+  #gateName = "merge";
   /** A take-back has one row, which stands for its checkpoint and for the gate that it withdraws. */
   #isTakingBack = false;
 
@@ -125,6 +129,7 @@ export class Timeline {
     if (event.type === "pull_request_requested") this.#isGateAnswered = true;
     if (event.type === "approval_requested") {
       this.#isGateAnswered = false;
+      if (event.kind === "merge") this.#gateName = event.title.startsWith("Merge") ? "merge" : "push";
       if (!event.automatic) this.#requests.set(event.approval, commandInBrief(event.command ?? event.title));
     }
   }
@@ -209,7 +214,8 @@ export class Timeline {
     if (answer.answers && comment) return [this.#row(messageRow({ kind: "answer", text: comment }))];
     const decision = describeDecision(answer, this.#setting);
     if (asker) return [this.#callRow(asker, decision)];
-    const text = isRequest(kind) ? `${request} · ${decision}` : `The ${kind} was ${decision}`;
+    const gate = kind === "merge" ? this.#gateName : kind;
+    const text = isRequest(kind) || kind === "trust" ? `${request} · ${decision}` : `The ${gate} was ${decision}`;
     // The comment of a no goes to the agent, and so has a row of its own.
     const detail = (approved && comment) || undefined;
     return [this.#row({ type: "note", icon: approved ? "passed" : "stopped", text, detail })];

@@ -4,6 +4,7 @@ import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { LineComment, Parsed } from "../../contract/operations.ts";
+import { deliveryOf } from "../../contract/parts/published.ts";
 import { readAnswers } from "../../contract/questions.ts";
 import { pause } from "../../contract/transitions.ts";
 import { isRequest } from "../../contract/values.ts";
@@ -12,6 +13,8 @@ import { setAlwaysAllowed } from "../../store/allowed-commands.ts";
 import { wholeText } from "../../store/attachments.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
+
+const NOT_TRUSTED = "Nothing has run on those commits. Resume to be asked again, or discard the run.";
 
 export async function approve(context: OwnerContext, input: Parsed<"approve">): Promise<void> {
   const {
@@ -28,6 +31,8 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
       remedy,
     });
   }
+  if (input.merge_here && (kind !== "merge" || deliveryOf(journal.run) === "push"))
+    throw new VibeError("invalid_input", "Only a change at its merge gate that was never pushed can be merged here.");
   const edits: NewEvent[] = [];
   if (input.text !== undefined) {
     if (kind !== "spec" && kind !== "plan")
@@ -54,6 +59,7 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
     by,
     comment,
     commit_message: input.commit_message || undefined,
+    merge_here: input.merge_here || undefined,
   });
 }
 
@@ -87,6 +93,8 @@ export async function reject(
     const text = `Denied: ${firstLine(command ?? title, 200)}\nReason: ${comment}`;
     return comment ? log(resolved, { ...message, kind: "denial", text }) : log(resolved);
   }
+  if (kind === "trust")
+    return log(resolved, ...pause(run, "rejected", NOT_TRUSTED, undefined, "You didn't let this code run"));
   if (comment) return log(resolved, { ...message, kind: "rejection", text: comment });
   const reason =
     kind === "merge"

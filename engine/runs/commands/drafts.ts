@@ -4,11 +4,12 @@ import type { Parsed } from "../../contract/operations.ts";
 import { notices } from "../../contract/transitions.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { noticesAtStart, requireStartable, settingsFor, titleOf, withMergeGate } from "../../tasks/settings.ts";
+import { withTopic, type Task } from "../../tasks/topic.ts";
 import type { OwnerContext } from "./context.ts";
 
 export async function edit(
   { project, workspace: { journal }, log }: OwnerContext,
-  { run: id, seq, prompt, images, ...overrides }: Parsed<"edit">,
+  { run: id, seq, prompt: typed, images, ...given }: Parsed<"edit">,
 ): Promise<void> {
   requireAllowed(journal.run, "edit");
   if (seq !== undefined && seq !== journal.run.seq) {
@@ -17,13 +18,17 @@ export async function edit(
       `Draft ${id} has changed since you read it, so nothing was saved. Look at it again.`,
     );
   }
+  const before = journal.run.settings;
+  const task: Task = { prompt: typed, overrides: given };
+  const isSameTopic = given.issue === before.issue && given.pr === before.pr && typed.trim() !== "";
+  const { prompt, overrides, title: topic } = isSameTopic ? task : await withTopic(project, task);
   const { settings, warnings } = await settingsFor(project, { ...overrides, from: journal.run.settings.from }, true);
   if (overrides.folder === undefined) settings.folder = journal.run.settings.folder;
   if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
   // Only a new base has anything to add to what was said when the draft was made.
   const news = (overrides.base ?? settings.base) === journal.run.base ? [] : warnings;
   // Cutting a title could cut a key in two, after which it would not be masked.
-  const title = titleOf(journal.secrets.mask(prompt));
+  const title = prompt === journal.run.prompt ? journal.run.title : titleOf(journal.secrets.mask(topic ?? prompt));
   await log(
     { type: "draft_edited", title, prompt, images: saveImages(journal.folder, images), settings },
     ...notices(news),

@@ -1,5 +1,10 @@
 import commitMessage from "../../../resources/prompts/commit-message.md?raw";
+import nextCommitMessage from "../../../resources/prompts/next-commit-message.md?raw";
+import pushed from "../../../resources/prompts/pushed.md?raw";
+import replies from "../../../resources/prompts/replies.md?raw";
 import { checkout } from "../../contract/parts/checkout.ts";
+import { commentsThatAre } from "../../contract/parts/discussion.ts";
+import { remoteBranchOf } from "../../contract/parts/published.ts";
 import { Pause } from "../../contract/pause.ts";
 import type { Run } from "../../contract/run.ts";
 import { enterPhase } from "../../contract/transitions.ts";
@@ -11,6 +16,7 @@ import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { proposalIn } from "../common/commit-message.ts";
 import { takeTurn } from "../common/take-turn.ts";
+import { repliesIn } from "./replies.ts";
 import { takeBackNews } from "./take-back-news.ts";
 
 const LAST_WORDS_CHARS = 2000;
@@ -21,6 +27,7 @@ export async function turn(workspace: Workspace, builder: Conversation): Promise
   await takeTurn(workspace, builder, orderFor(journal.run), (words) => {
     const text = journal.run.settings.propose_message && proposalIn(words);
     if (text) journal.append({ type: "commit_message_proposed", text });
+    journal.append(...repliesIn(words, commentsThatAre(journal.run, "sent")));
   });
 }
 
@@ -30,11 +37,19 @@ function orderFor(run: Run): Order {
     .subjects.map((subject) => `> ${subject}`)
     .join("\n");
   const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
+  const isPushed = remoteBranchOf(run) !== null;
   return {
-    news: takeBackNews(run),
+    news: [isPushed && pushedNews(run), takeBackNews(run)].filter(Boolean).join("\n\n"),
     instructions: sections({ "This project's instructions": run.settings.instructions?.build }),
-    postscript: run.settings.propose_message ? fill(commitMessage, { style }) : undefined,
+    postscript: run.settings.propose_message && !isPushed ? fill(commitMessage, { style }) : undefined,
   };
+}
+
+function pushedNews(run: Run): string {
+  return fill(pushed, {
+    message: run.settings.propose_message ? nextCommitMessage.trim() : "",
+    replies: commentsThatAre(run, "sent").length > 0 ? replies.trim() : "",
+  });
 }
 
 export async function pauseUnchanged(workspace: Workspace, lastWords: string): Promise<never> {

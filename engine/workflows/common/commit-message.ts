@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../../contract/limits.ts";
+import { published } from "../../contract/parts/published.ts";
 import type { Run } from "../../contract/run.ts";
 import { gate } from "../../contract/stages/gate.ts";
 import { startOf } from "../../contract/wording.ts";
@@ -25,11 +26,23 @@ export function proposalIn(reply: string): string | undefined {
   return text && text.length <= LIMITS.entryChars ? text : undefined;
 }
 
+/** For a later commit on a remote's branch, by what led to it. The first that applies counts. */
+const UPDATES: Record<string, string> = {
+  comments: "Address review comments",
+  follow_up: "Revise the change",
+  ci_failure: "Fix CI",
+};
+
 /** The agent's proposal, or else the title with the rest of the prompt under it. */
 export function defaultMessageOf(run: Run): string {
   const { title, prompt } = run;
   const { proposed_message } = gate.stateOf(run);
   if (proposed_message) return proposed_message;
+  const { branch, causes } = published.stateOf(run);
+  if (branch && !causes.includes("forge_context")) {
+    const update = Object.entries(UPDATES).find(([cause]) => causes.includes(cause))?.[1];
+    return update ?? (causes.includes("conflict") ? `Merge ${run.base}` : "Revise the change");
+  }
   const text = plain(prompt).trim();
   const rest = (text.startsWith(title) ? text.slice(title.length) : text).trim();
   const body = rest.length > BODY_CHARS ? `${startOf(rest, BODY_CHARS)}…` : rest;

@@ -1,3 +1,4 @@
+import { remoteBranchOf } from "../../contract/parts/published.ts";
 import type { Run } from "../../contract/run.ts";
 import { approvedAt, gate } from "../../contract/stages/gate.ts";
 import { merge } from "../../contract/stages/merge.ts";
@@ -7,6 +8,7 @@ import { loadRun } from "../../store/snapshot.ts";
 
 /** The runs of a race are alternatives, so an approval doesn't outlast another's landing. True if that voided it. */
 export async function cautionOnRivals(journal: Journal): Promise<boolean> {
+  if (remoteBranchOf(journal.run)) return false;
   const { id, task } = journal.run;
   const approved = approvedAt(journal.run);
   const { cautions } = gate.stateOf(journal.run);

@@ -4,7 +4,7 @@ import { missingHooks } from "../../git/hooks.ts";
 import { detachAt, squashArguments } from "../../git/land.ts";
 import { OWN_REFLOG } from "../../git/worktree.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
-import { MESSAGE_FILE } from "../../workspace/on-branch.ts";
+import { forgetDeliveryCommit, MESSAGE_FILE } from "../../workspace/on-branch.ts";
 import { describeFailure, type Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { commitMessageOf } from "./commit-message.ts";
@@ -16,11 +16,16 @@ const HOOK_REFUSED = 1;
 const GITS_MESSAGE_FILE = "COMMIT_EDITMSG";
 
 /**
- * Makes the whole run one commit on the base's tip, as the user would: with their identity, hooks and signing. Gives
+ * Makes the run's files one commit on these parents, as the user would: with their identity, hooks and signing. Gives
  * the commit, or undefined if a hook changed files or refused, and the run must go round again.
  */
-export async function squash(workspace: Workspace, processes: Processes, tip: string): Promise<string | undefined> {
+export async function squash(
+  workspace: Workspace,
+  processes: Processes,
+  wanted: [tip: string, merged?: string],
+): Promise<string | undefined> {
   const { journal, worktree } = workspace;
+  const [tip, merged] = wanted;
   const head = journal.run.head ?? "";
   const messageFile = worktree.adminFile(MESSAGE_FILE);
   const args = squashArguments(messageFile, await hooksFolderFor(workspace));
@@ -28,6 +33,7 @@ export async function squash(workspace: Workspace, processes: Processes, tip: st
   rmSync(worktree.adminFile(GITS_MESSAGE_FILE), { force: true });
 
   await detachAt(worktree, tip);
+  if (merged) writeFileSync(worktree.adminFile("MERGE_HEAD"), `${merged}\n`);
   const result = await processes.call(journal.nextId("c"), "git commit", { command: "git", args, env: OWN_REFLOG });
   const isAboutMessage = worktree.hasAdminFile(GITS_MESSAGE_FILE);
   const [commit, tree, approvedTree, ...parents] = await worktree.git.lines([
@@ -38,10 +44,10 @@ export async function squash(workspace: Workspace, processes: Processes, tip: st
     "HEAD^@",
   ]);
   await worktree.attach();
-  rmSync(messageFile);
+  forgetDeliveryCommit(worktree);
 
   if (await checkpoint(workspace, "hook")) return undefined;
-  if (result.passed && tree === approvedTree && parents.join() === tip) return commit;
+  if (result.passed && tree === approvedTree && parents.join() === wanted.join()) return commit;
   if (result.exit_code === HOOK_REFUSED && isAboutMessage) {
     const advice = "Write another (in the CLI, with --commit-message) and approve again.";
     const text = ["Your commit-msg hook refused the commit message.", result.preview.trim(), advice]

@@ -1,28 +1,20 @@
 import { messageOf } from "../../contract/errors.ts";
 import type { Uncommitted } from "../../contract/events.ts";
-import { FailurePause, Pause } from "../../contract/pause.ts";
-import type { Run } from "../../contract/run.ts";
-import { approvedAt, gate } from "../../contract/stages/gate.ts";
+import { FailurePause } from "../../contract/pause.ts";
 import { merge } from "../../contract/stages/merge.ts";
-import { notices } from "../../contract/transitions.ts";
 import { setRef } from "../../git/commit.ts";
 import { trailerOf } from "../../git/land.ts";
 import { putBack } from "../../git/replace-edits.ts";
 import { tipOf } from "../../git/repository.ts";
-import { isSameChange } from "../../git/same-change.ts";
-import { alignSubmodules } from "../../git/submodules.ts";
-import { forgetMerge, mergeBase } from "../../workspace/base-merge.ts";
 import { changesTaken } from "../../workspace/brought.ts";
-import { changesOf, commitWorktree } from "../../workspace/checkpoint.ts";
-import { whileChanging } from "../../workspace/mend.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import { keptRefOf } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BaseClaim } from "../common/base-claim.ts";
+import { catchUp } from "../common/catch-up.ts";
 import { confirmMove, moveBase } from "../common/move-base.ts";
 import { cautionOnRivals } from "../common/rivals.ts";
 import { squash } from "../common/squash.ts";
-import { handOverMerge } from "./conflicts.ts";
 
 /** Lands the run's head on the base. If anything changes on the way, it returns early for that to be checked. */
 export async function land(
@@ -36,8 +28,8 @@ export async function land(
   const tip = await tipOf(git, base);
   if (!tip) throw new FailurePause("landing_blocked", `The base branch ${base} is gone. Restore it, then resume.`);
   if (await cautionOnRivals(journal)) return;
-  if (tip !== journal.run.base_commit) return whileChanging(workspace, false, () => catchUp(workspace, tip));
-  const commit = await squash(workspace, processes, tip);
+  if (tip !== journal.run.base_commit) return catchUp(workspace, journal.run.base_commit ?? "", tip);
+  const commit = await squash(workspace, processes, [tip]);
   if (!commit) return;
 
   const begin = async (replaces?: Uncommitted): Promise<boolean> => {
@@ -89,35 +81,4 @@ async function putBackOrSay({ journal, git }: Workspace, tip: string, edits: Unc
   if (await putBack(git, journal.run.base, tip, edits)) return;
   const message = `Your checkout moved on during the landing, and may lack the edits that the run began with. They are at ${keptRefOf(journal.run, "replaced")}.`;
   journal.append({ type: "notice", message });
-}
-
-async function catchUp(workspace: Workspace, tip: string): Promise<void> {
-  const { journal, git, worktree } = workspace;
-  const { base } = journal.run;
-  const wanted = wantedChange(journal.run);
-  const status = await mergeBase(workspace, tip);
-  const problems = await alignSubmodules(worktree.git, worktree.project);
-  journal.append(...notices(problems));
-  if (status.unmerged.size > 0) return handOverMerge(workspace, status);
-
-  const commit = await commitWorktree(workspace, status, tip, `Merge ${base}`);
-  const changes = await changesOf(workspace, tip, commit);
-  // Before the merge, so that a log which is cut between the two keeps no approval.
-  if (!(await isSameChange(git, wanted, [tip, commit]))) {
-    journal.append({
-      type: "caution_raised",
-      text: `Merging the newer ${base} altered the change, though git saw no conflict.`,
-    });
-  }
-  await journal.write({ type: "base_merged", commit, base_commit: tip, changes });
-  forgetMerge(worktree);
-  if (changes.files === 0)
-    throw new Pause("no_changes", `${base} already has this change. Discard the run, or ask for more.`);
-}
-
-/** An approved change is taken as it was approved: a base that had a part of it may since have dropped that part. */
-function wantedChange(run: Run): [from: string, to: string] {
-  const { reviewed_base } = gate.stateOf(run);
-  if (approvedAt(run) && reviewed_base && run.reviewed_commit) return [reviewed_base, run.reviewed_commit];
-  return [run.base_commit ?? "", run.head ?? ""];
 }

@@ -1,127 +1,129 @@
-import { writeFileSync } from "node:fs";
-import { z } from "zod";
-import type { PullRequestOrder } from "../../contract/events.ts";
-import { FailurePause, Pause } from "../../contract/pause.ts";
-import type { Remedy } from "../../contract/remedies.ts";
-import { gate } from "../../contract/stages/gate.ts";
-import { pullRequest } from "../../contract/stages/pull-request.ts";
+import { VibeError } from "../../contract/errors.ts";
+import type { PullRequestOrder } from "../../contract/events/forge.ts";
+import { isAllPushed, isClosed, published, remoteBranchOf, type RemoteBranch } from "../../contract/parts/published.ts";
+import { approvedAt } from "../../contract/stages/gate.ts";
+import { pullRequestOrderOf } from "../../contract/stages/pull-request.ts";
 import { enterPhase } from "../../contract/transitions.ts";
-import { count } from "../../contract/wording.ts";
-import { missingHooks, withHooksIn } from "../../git/hooks.ts";
-import { countAhead, pushArguments, remoteTipIn } from "../../git/remote.ts";
-import { parseJson } from "../../system/files.ts";
+import { addressOf } from "../../forges/address.ts";
+import { ForgeError } from "../../forges/forge.ts";
+import { routeOf, type Route } from "../../forges/remotes.ts";
+import { fetchBranch } from "../../git/fetch.ts";
+import { wholeText } from "../../store/attachments.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { lookNow } from "../common/look.ts";
+import { connectTo } from "../common/remote-branch.ts";
 import { cautionOnRivals } from "../common/rivals.ts";
-import { squash } from "../common/squash.ts";
-import { pullRequestText } from "./text.ts";
-
-/** gh's output is read. */
-const UNATTENDED = {
-  GH_NO_UPDATE_NOTIFIER: "1",
-  CLICOLOR_FORCE: "0",
-};
-const OUTPUT_CHARS = 4000;
-const Listed = z.array(z.object({ url: z.string(), state: z.string(), headRefOid: z.string() }));
+import { failure } from "./failure.ts";
+import { openElsewhere } from "./no-forge.ts";
+import { pushFirst, pushMore, type Pushed } from "./push.ts";
+import { bodyOf } from "./text.ts";
 
 /**
- * Pushes the run as one commit and opens its pull request. Each part first looks whether it has already happened. If
- * anything changes on the way, it returns early for that to be checked.
+ * Pushes the run and opens its pull request, or brings that up to date. Each part first looks whether it has already
+ * happened. If anything changes on the way, it returns early for that to be checked.
  */
-export async function publish(workspace: Workspace, processes: Processes): Promise<void> {
+export async function publish(workspace: Workspace, processes: Processes, signal: AbortSignal): Promise<void> {
   const { journal } = workspace;
-  const { order, pushes: earlier } = pullRequest.stateOf(journal.run);
+  const order = pullRequestOrderOf(journal.run);
+  const branch = remoteBranchOf(journal.run);
   journal.append(...enterPhase(journal.run, "merge"));
-  if (!order || (await checkpoint(workspace, "outside")) || (await cautionOnRivals(journal))) return;
-  const commit = await push(workspace, processes, order);
-  if (!commit) return;
-  const url =
-    (earlier.length > 0 && (await findOpened(processes, order, commit))) || (await open(workspace, processes, order));
-  await journal.write({ type: "pull_request_opened", url, remote: order.remote, branch: order.branch, commit });
+  if ((await checkpoint(workspace, "outside")) || (await cautionOnRivals(journal))) return;
+  try {
+    if (branch) await update(workspace, processes, branch, signal);
+    else if (order)
+      await open(workspace, processes, order, signal, (into) => pushFirst(workspace, processes, order, into));
+  } catch (error) {
+    const isForeseen = error instanceof VibeError && error.code !== "storage" && error.code !== "internal";
+    throw isForeseen ? failure(error.message, "", error.remedy) : error;
+  }
 }
 
-/** Gives the commit that the remote's branch now holds, or undefined if the run must go round again. */
-async function push(
+async function update(
   workspace: Workspace,
   processes: Processes,
-  { remote, branch }: PullRequestOrder,
-): Promise<string | undefined> {
-  const { journal, git, worktree } = workspace;
-  const { base, base_commit, head } = journal.run;
-  if (!head || !base_commit) return undefined;
-  const refs = [base, branch].map((name) => `refs/heads/${name}`);
-  const listing = await perform(processes, `git could not reach ${remote}`, "git", [
-    "ls-remote",
-    "--",
-    remote,
-    ...refs,
-  ]);
-  const remoteBase = remoteTipIn(listing, base);
-  if (!remoteBase) throw failure(`${remote} has no branch ${base} to open a pull request against. Push it first`);
-  const tip = remoteTipIn(listing, branch);
-  const own = pullRequest.stateOf(journal.run).pushes.find(({ commit }) => commit === tip);
-  if (tip && !own) {
-    const remedy = { action: "name_branch", target: journal.run.id } as const;
-    throw failure(`${remote} has a branch ${branch} with other work on it. Name another`, "", remedy);
-  }
-  if (own?.head === head && own.message === gate.stateOf(journal.run).commit_message) return own.commit;
+  branch: RemoteBranch,
+  signal: AbortSignal,
+): Promise<void> {
+  const { journal } = workspace;
+  const order = pullRequestOrderOf(journal.run);
+  const isReplacement = order !== null && (isClosed(journal.run) || !journal.run.pull_request);
+  const head = journal.run.head ?? "";
+  if (order && !isReplacement) await edit(workspace, order, signal);
+  // To follow or to stop following needs no forge.
+  if (isAllPushed(journal.run) && !isReplacement)
+    return journal.write({ type: "branch_updated", commit: branch.tip, head, is_new: false });
 
-  const commit = await squash(workspace, processes, base_commit);
-  // This is the last moment at which a follow-up can hold the change back.
-  if (!commit || journal.run.queue.length > 0) return undefined;
-  const unpushed = await countAhead(git, base_commit, remoteBase);
-  if (unpushed > 0) {
-    const message = `The pull request also holds ${count(unpushed, "commit")} of your ${base} that ${remote} lacks.`;
-    journal.append({ type: "notice", message });
-  }
-  await journal.write({ type: "push_started", commit, head });
-  const hooks = (await missingHooks(git, worktree))?.substitute;
-  const args = [...withHooksIn(hooks), ...pushArguments(remote, branch, commit, tip)];
-  await perform(processes, `git could not push to ${remote}`, "git", args);
-  return commit;
+  const { tip, trouble } = await lookNow(workspace, signal);
+  if (trouble) throw new ForgeError(trouble);
+  const { run } = journal;
+  const isOver = run.pull_request?.status?.state === "merged" || (isClosed(run) && !isReplacement);
+  if (isOver || published.stateOf(run).incoming || !approvedAt(run)) return;
+  const push = (): Promise<Pushed | undefined> => pushMore(workspace, processes, branch, tip !== undefined);
+  if (isReplacement) return open(workspace, processes, order, signal, push);
+  const pushed = await push().catch(async (error: unknown) => {
+    // Somebody may have pushed in the same moment.
+    await lookNow(workspace, signal);
+    if (!published.stateOf(journal.run).incoming) throw error;
+  });
+  if (pushed && remoteBranchOf(journal.run)?.tip === branch.tip)
+    await journal.write({ type: "branch_updated", commit: pushed.commit, head, is_new: pushed.output !== undefined });
 }
 
-/** The pull request that an attempt which was cut short may have opened. */
-async function findOpened(
-  processes: Processes,
-  { branch }: PullRequestOrder,
-  commit: string,
-): Promise<string | undefined> {
-  const args = ["pr", "list", "--head", branch, "--state", "all", "--json", "url,state,headRefOid"];
-  const output = await perform(processes, "gh could not look for the pull request", "gh", args);
-  const listed = Listed.safeParse(parseJson(/^\[[^]*\]$/m.exec(output)?.[0] ?? "")).data;
-  return listed?.find(({ state, headRefOid }) => state === "OPEN" || headRefOid === commit)?.url;
+async function edit(
+  { journal, forges }: Workspace,
+  { title, body, body_file }: PullRequestOrder,
+  signal: AbortSignal,
+): Promise<void> {
+  if (title === "" && body === undefined) return;
+  const { forge, repository, number } = await connectTo(forges, journal.run, { signal });
+  await forge.edit(repository, number, {
+    title: title || undefined,
+    body: body && wholeText(journal.folder, body, body_file),
+  });
 }
 
+/** @param push Is given the remote that has the base. */
 async function open(
   workspace: Workspace,
   processes: Processes,
-  { branch, title, draft }: PullRequestOrder,
-): Promise<string> {
-  const { journal, worktree } = workspace;
-  const textFile = worktree.adminFile("VIBE_PULL_REQUEST");
-  writeFileSync(textFile, pullRequestText(journal.folder, journal.run));
-  const options = ["--base", journal.run.base, "--head", branch, "--title", title, "--body-file", textFile];
-  const problem = "The branch is pushed, but gh could not open the pull request";
-  const output = await perform(processes, problem, "gh", ["pr", "create", ...options, ...(draft ? ["--draft"] : [])]);
-  const url = output.match(/^https?:\/\/\S+$/gm)?.at(-1);
-  if (!url) throw failure("gh gave no address for the pull request", output);
-  return url;
+  order: PullRequestOrder,
+  signal: AbortSignal,
+  push: (into: string) => Promise<Pushed | undefined>,
+): Promise<void> {
+  const { journal, git, forges } = workspace;
+  const route = await routeOf(git, forges.sites, journal.run.base, order);
+  if (route) return openOn(workspace, route, order, signal, push);
+  const pushed = await push(order.remote);
+  if (pushed) await openElsewhere(workspace, processes, order, pushed);
 }
 
-/** Runs a program in the worktree, and gives all that it printed. */
-async function perform(processes: Processes, problem: string, command: string, args: string[]): Promise<string> {
-  const { exit, output } = await processes.read({ command, args, env: UNATTENDED }, "pull-request.txt");
-  if (exit.code !== 0) throw failure(problem, output.trim() || `${command} ${exit.description}.`);
-  return output;
-}
+async function openOn(
+  workspace: Workspace,
+  { from, into }: Route,
+  order: PullRequestOrder,
+  signal: AbortSignal,
+  push: (into: string) => Promise<Pushed | undefined>,
+): Promise<void> {
+  const { journal, git, forges } = workspace;
+  const { base, uuid } = journal.run;
+  const { remote, branch, title, draft, follow } = order;
+  const forge = await forges.connect(into.site, { uuid, signal });
+  // Nothing is pushed unless the forge can be used.
+  await forge.user();
+  const { name: repository } = await forge.repository(into.repository);
+  const source = await forge.repository(remoteBranchOf(journal.run)?.fork ?? from.repository);
+  await fetchBranch(git.with(forges.tokens), into.remote, base, { uuid, signal });
+  const pushed = await push(into.remote);
+  if (!pushed) return;
 
-function failure(problem: string, output = "", remedy?: Remedy): Pause {
-  const advice = "Ask for the pull request again once that is put right, or resume to go back to the merge gate.";
-  return new FailurePause(
-    "pull_request_failed",
-    `${problem}. ${advice}\n\n${output.slice(-OUTPUT_CHARS)}`.trim(),
-    remedy,
-  );
+  const { commit } = pushed;
+  const head = { repository: source.name, branch };
+  const found = await forge.find(repository, head, commit);
+  const isReplaced = found?.state === "closed" && isClosed(journal.run);
+  const body = await bodyOf(workspace, order, { site: into.site, repository });
+  const { number } = (!isReplaced && found) || (await forge.open(repository, { head, base, title, body, draft }));
+  const url = addressOf({ site: into.site, repository, kind: "pull_request", number });
+  await journal.write({ type: "pull_request_opened", url, remote, branch, commit, into: into.remote, follow });
 }

@@ -1,6 +1,7 @@
 import type { EventOf, EventType } from "../../contract/events.ts";
 import { applyEvent } from "../../contract/fold.ts";
 import type { Turn } from "../../contract/history.ts";
+import { turnCount } from "../../contract/parts/session.ts";
 import type { Message, Run } from "../../contract/run.ts";
 import { messageInBrief } from "../../contract/timeline/timeline.ts";
 import { wholeList } from "../../store/attachments.ts";
@@ -13,6 +14,8 @@ const OWN_REQUESTS: Partial<Record<Message["kind"], string>> = {
   check_failure: "Fix a failing check",
   conflict: "Resolve conflicts with the base",
   findings: "Fix the reviewer's findings",
+  comments: "Address comments on the pull request",
+  ci_failure: "Fix CI",
 };
 
 type Point = Omit<Turn, "current" | "hand_edits"> & { handEdits: EventOf<"committed">[] };
@@ -43,6 +46,12 @@ export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Pr
       previous = event.type;
       if (!commit || !base_commit) continue;
       const files = { commit, base_commit, changes, handEdits };
+      // To go back past what others pushed, or past a base that was pushed, would undo their work on the branch.
+      const isFloor =
+        event.type === "commits_taken_in" ||
+        (event.type === "branch_updated" && points.some((point) => point.base_commit !== base_commit));
+      if (isFloor || (event.type === "forge_fetched" && event.commit)) points.length = 0;
+      if (isFloor) points.push((latest = { turn: turnCount(run), at, summary: "As the branch was then", ...files }));
       if (points.length === 0) points.push((latest = { turn: 0, at, summary: "The start of the run", ...files }));
       if (event.type === "turn_started" && run.phase === "build") {
         latest = open = { turn: event.turn, at, summary: summaryOf(run.queue.filter(({ sent }) => sent)), ...files };
@@ -72,7 +81,7 @@ function isByHand({ cause }: EventOf<"committed">): boolean {
 }
 
 function summaryOf(messages: Message[]): string {
-  const message = messages.at(-1);
+  const message = messages.findLast(({ kind }) => kind !== "forge_context");
   if (!message) return "Carry on";
   return OWN_REQUESTS[message.kind] ?? messageInBrief(message);
 }

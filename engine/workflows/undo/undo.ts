@@ -1,6 +1,7 @@
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import { brought } from "../../contract/parts/brought.ts";
+import { baseRefOf } from "../../contract/parts/published.ts";
 import { undo } from "../../contract/stages/undo.ts";
 import { listNames, shortCommit } from "../../contract/wording.ts";
 import { findLanded } from "../../git/fast-forward.ts";
@@ -99,13 +100,13 @@ async function revert(workspace: Workspace, key: string, by: string): Promise<vo
 /** One event does it all: the branch and the worktree are rebuilt from the commit when the run is resumed. */
 async function restore({ workspace, by, log }: CommandContext): Promise<void> {
   const { journal, git } = workspace;
-  const { id, base, base_commit: known, head, kept_ref } = journal.run;
+  const { id, base_commit: known, head, kept_ref } = journal.run;
   if (!head || !known) return log({ type: "restored", by });
   const commit = (kept_ref && (await commitOfRef(git, kept_ref))) || head;
   if (!(await hasCommit(git, commit))) {
     throw new VibeError("not_found", `git no longer has the work of run ${id}. Create a new task instead.`);
   }
-  const base_commit = await baseCommitOf(git, base, [commit], [known]);
+  const base_commit = await baseCommitOf(git, baseRefOf(journal.run), [commit], [known]);
   await pin(workspace, commit);
   await log({ type: "restored", commit, base_commit, changes: await changesOf(workspace, base_commit, commit), by });
 }

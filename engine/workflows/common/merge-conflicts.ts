@@ -3,7 +3,7 @@ import { filesWithMarkers } from "../../git/markers.ts";
 import type { WorktreeStatus } from "../../git/status.ts";
 import { noteConflicts } from "../../workspace/conflicts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { askToResolve } from "../common/fix.ts";
+import { askToResolve } from "./fix.ts";
 
 /** What each side did, by the two letters of `git status`. The run's side is first. */
 const UNMARKED: Record<string, string> = {
