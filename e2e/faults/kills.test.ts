@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RunEvent, type EventType } from "../../engine/contract/events.ts";
+import { forgeEvents } from "../../engine/contract/events/forge.ts";
 import { NEVER, type Moment } from "./doomed-host.ts";
 import type { Story } from "./story.ts";
 import { TalkTrial } from "./talk-trial.ts";
@@ -13,12 +14,14 @@ const TRIALS_AT_ONCE = 2;
 const TIMEOUT_MS = 600_000 + KILLS * 10_000;
 
 /** These come of a person's commands about history and terminals, and not of driving a run. */
-const NOT_OF_DRIVING = /^(terminal_|rewind_|rewound|revert|restored|pull_request_|push_|pruned|unreadable)/;
+const NOT_OF_DRIVING = /^(terminal_|rewind_|rewound|revert|restored|pruned|unreadable)/;
 /** `take-back.test.ts` and `trying.test.ts` kill a host at these. */
 const OF_TRYING = /^(take_back_|taken_back|put_back|service_|dev_probed|checks_(requested|waived|excused)|tests_tried)/;
+/** `forges/kills.test.ts` kills a host at these. */
+const OF_FORGES = new Set<EventType>(forgeEvents.map(({ shape }) => shape.type.value));
 const TYPES = RunEvent.options
   .map(({ shape }) => shape.type.value)
-  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type));
+  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type) && !OF_FORGES.has(type));
 
 /** After one of these, a resumed run has less to do. */
 const MILESTONE =

@@ -22,6 +22,9 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "putBack",
     "undo",
     "pr",
+    "sendComments",
+    "reply",
+    "mergePullRequest",
   ];
   const ofAgents = ["addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];

@@ -42,7 +42,7 @@ test.each(
     failed: "resume discard | follow_up rewind budget controls edit_checks launch",
     cancelled: "resume discard | follow_up rewind budget controls edit_checks launch",
     merged: "| carry_on undo",
-    "pull request": "| carry_on",
+    "pull request": "| follow_up carry_on follow controls",
     discarded: "undo |",
     reverted: "| carry_on",
     answered: "follow_up carry_on | controls",
@@ -59,7 +59,7 @@ test.each([
     "approve reject pull_request | compare follow_up cancel rewind budget controls edit_checks launch discard",
   ],
   ["merged", "discard_rivals | compare carry_on undo"],
-  ["pull request", "discard_rivals | compare carry_on"],
+  ["pull request", "discard_rivals | compare follow_up carry_on follow controls"],
   ["discarded", "undo | compare"],
   ["from a later Vibe", "| compare"],
 ])("in a race, %s: %s", (state, actions) => {

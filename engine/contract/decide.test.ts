@@ -35,7 +35,7 @@ test.each([
   ["undo", "reverted", ""],
   ["plan-to-pull-request", "pull_request_requested", "cancel send budget discard rewind pr handOver"],
   ["plan-to-pull-request", "push_started", "cancel budget discard rewind handOver"],
-  ["plan-to-pull-request", "run_finished", ""],
+  ["plan-to-pull-request", "run_finished", "send"],
   ["discard-and-restore", "run_finished", "undo"],
 ] as const)("%s, after %s, allows: %s", (log, event, allowed) => {
   expect(COMMANDS.filter((command) => allows(runAfter(log, event), command)).join(" ")).toBe(allowed);

@@ -1,4 +1,5 @@
 import type { Envelope, EventOf, RunEvent } from "../events.ts";
+import { deliveryOf } from "../parts/published.ts";
 import { isSteerable } from "../parts/session.ts";
 import { canResume, type Message, type Run } from "../run.ts";
 import { isRequest, type MessageKind } from "../values.ts";
@@ -45,7 +46,8 @@ export class Timeline {
   #hasTurnEnded = false;
   #isReviewing = false;
   #isGateAnswered = false;
-  #gateName = "merge";
+  /** A yes at the merge gate of a run that is bound for a remote merges nothing. */
+  #isBoundForRemote = false;
   /** A take-back has one row, which stands for its checkpoint and for the gate that it withdraws. */
   #isTakingBack = false;
 
@@ -61,6 +63,7 @@ export class Timeline {
       event.type === "phase_finished" || event.type === "phase_started" ? event.phase : [],
     );
     this.#isReviewing = phase === "review";
+    this.#isBoundForRemote = deliveryOf(run) !== "merge";
   }
 
   /** The words of the row that is under way, for beside a spinner. */
@@ -126,10 +129,13 @@ export class Timeline {
     if (event.type === "work_kept" || event.type === "restored") this.#setting.isEnding = event.type === "work_kept";
     if (event.type === "take_back_started") this.#isTakingBack = true;
     if (["taken_back", "put_back", "take_back_abandoned"].includes(event.type)) this.#isTakingBack = false;
+    if (event.type === "run_created" || event.type === "draft_edited")
+      this.#isBoundForRemote = event.settings.land === "pull_request";
+    if (["pull_request_opened", "pull_request_adopted", "branch_pushed"].includes(event.type))
+      this.#isBoundForRemote = true;
     if (event.type === "pull_request_requested") this.#isGateAnswered = true;
     if (event.type === "approval_requested") {
       this.#isGateAnswered = false;
-      if (event.kind === "merge") this.#gateName = event.title.startsWith("Merge") ? "merge" : "push";
       if (!event.automatic) this.#requests.set(event.approval, commandInBrief(event.command ?? event.title));
     }
   }
@@ -214,7 +220,7 @@ export class Timeline {
     if (answer.answers && comment) return [this.#row(messageRow({ kind: "answer", text: comment }))];
     const decision = describeDecision(answer, this.#setting);
     if (asker) return [this.#callRow(asker, decision)];
-    const gate = kind === "merge" ? this.#gateName : kind;
+    const gate = kind === "merge" && this.#isBoundForRemote && !answer.merge_here ? "change" : kind;
     const text = isRequest(kind) || kind === "trust" ? `${request} · ${decision}` : `The ${gate} was ${decision}`;
     // The comment of a no goes to the agent, and so has a row of its own.
     const detail = (approved && comment) || undefined;
