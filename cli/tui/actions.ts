@@ -4,10 +4,11 @@ import { openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { App } from "./app.ts";
 import { confirmation } from "./dialogs.ts";
-import { answer, changeBudget, editDocument, editDraft, followUp, openPullRequest, reject, rewind } from "./forms.ts";
+import { answer, changeBudget, editDocument, editDraft, followUp, reject, rewind } from "./forms.ts";
 import { allowSimilar, carryOn, changeControls } from "./agent-forms.ts";
 import { changeChecks } from "./checks-form.ts";
 import { newTask } from "./new-task.ts";
+import { mergePullRequest, openPullRequest } from "./pull-request-forms.ts";
 
 /** Something that one key does now. It is bound to the run and the approval that were on the screen. */
 export interface Action {
@@ -28,6 +29,10 @@ interface Binding {
 /** Two actions share a key only if no run can have both. */
 export const BINDINGS: Record<ActionId, Binding> = {
   approve: { key: "a", perform: approve },
+  merge_here: {
+    key: "H",
+    perform: ({ seam }, { id }, { approval }) => seam.call("approve", { run: id, approval, merge_here: true }),
+  },
   answer: { key: "a", perform: answer },
   reject: { key: "r", perform: reject },
   always_allow: { key: "A", perform: approve },
@@ -46,6 +51,10 @@ export const BINDINGS: Record<ActionId, Binding> = {
   compare: { key: "v", perform: compare },
   discard_rivals: { key: "X", perform: (app, run) => discard(app, openRivals(app.list.raceOf(run))) },
   pull_request: { key: "p", perform: openPullRequest },
+  merge_pull_request: { key: "M", perform: mergePullRequest },
+  sync: { key: "U", perform: (app, { id }) => app.during("Asking the forge…", app.seam.call("sync", { run: id })) },
+  follow: { key: "W", perform: ({ seam }, { id }) => seam.call("pr", { run: id, follow: true }) },
+  unfollow: { key: "W", perform: ({ seam }, { id }) => seam.call("pr", { run: id, follow: false }) },
   check: { key: "T", perform: ({ seam }, { id }) => seam.call("check", { run: id }) },
   edit_checks: { key: "E", perform: changeChecks },
   despite_checks: {

@@ -2,13 +2,7 @@
 import type { RunAction } from "../../engine/contract/actions.ts";
 import { budgetFrom, describeSpent, LIMIT_NAMES, raisedBudget, wholeBudget } from "../../engine/contract/budget.ts";
 import { taskOfDraft } from "../../engine/contract/draft.ts";
-import {
-  budgetForm,
-  describeUnpushed,
-  proposedPullRequest,
-  pullRequestForm,
-  rewindForm,
-} from "../../engine/contract/forms.ts";
+import { budgetForm, rewindForm } from "../../engine/contract/forms.ts";
 import { optionsOf, wordsOfField } from "../../engine/contract/questions.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { Budget } from "../../engine/contract/settings.ts";
@@ -22,13 +16,15 @@ import type { App } from "./app.ts";
 import { form, list, prompt } from "./dialogs.ts";
 import { TextField } from "./terminal/text-field.ts";
 
-export function reject(app: App, run: Run, { approval = "" }: RunAction): void {
+export function reject(app: App, run: Run, { approval = "" }: RunAction): Promise<Run> | void {
+  const { kind = "merge" } = run.approvals[0] ?? {};
+  // No agent has started that could be given a reason.
+  if (kind === "trust") return app.seam.call("reject", { run: run.id, approval });
   const field = app.field(`reject ${run.id}`);
   const accept = async (): Promise<void> => {
     await app.seam.call("reject", { run: run.id, approval, reason: field.text.trim() || undefined });
     field.clear();
   };
-  const { kind = "merge" } = run.approvals[0] ?? {};
   const words = isRequest(kind)
     ? {
         title: `${kind === "question" ? "Skip the question" : "Deny the request"} of ${run.id}`,
@@ -108,24 +104,4 @@ export async function rewind(app: App, run: Run): Promise<void> {
       accept: ({ turn }) => app.seam.call("rewind", { run: run.id, turn }),
     }),
   );
-}
-
-export async function openPullRequest(app: App, run: Run, { approval }: RunAction): Promise<void> {
-  const { action, title: heading, detail } = pullRequestForm(run);
-  const warning = describeUnpushed(await app.seam.call("prPreview", { run: run.id }));
-  const words = { title: heading, detail: [warning, detail].filter(Boolean).join(" ") };
-  const proposed = proposedPullRequest(run);
-  const line = (key: "title" | "branch" | "remote"): TextField =>
-    app.field(`pull request ${key} ${run.id} ${proposed[key]}`, proposed[key]);
-  const lines = [
-    { label: "Title", field: line("title"), placeholder: run.title },
-    { label: "Branch", field: line("branch"), placeholder: run.branch ?? "" },
-    { label: "Remote", field: line("remote"), placeholder: `where ${run.base} is pushed` },
-  ];
-  const draft = { label: "Draft", isOn: proposed.draft };
-  const accept = (): Promise<Run> => {
-    const [title, branch, remote] = lines.map(({ field }) => field.text.trim() || undefined);
-    return app.seam.call("pr", { run: run.id, approval, title, branch, remote, draft: draft.isOn });
-  };
-  app.ask(form({ ...words, verb: action.toLowerCase(), entries: [...lines, draft], accept }));
 }

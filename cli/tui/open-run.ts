@@ -1,4 +1,5 @@
 import { messageOf } from "../../engine/contract/errors.ts";
+import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { DocumentKind, isRequest } from "../../engine/contract/values.ts";
@@ -110,8 +111,10 @@ export class OpenRun {
     switch (tab) {
       case "activity":
         return this.activity.lines;
-      case "diff":
-        return this.#loaded.diff.latest(run.seq, (show) => this.#diffReader.read(show));
+      case "diff": {
+        const since = approval?.kind === "merge" && deliveryOf(run) === "push" ? "push" : "base";
+        return this.#loaded.diff.latest(run.seq, (show) => this.#diffReader.read(since, show));
+      }
       case "review":
         return run.review ? reviewLines(run.review, run) : [];
       case "race":

@@ -13,6 +13,7 @@ const MAX_COMMAND_CHARS = 80;
 export const TRAY_ACTIONS: Record<ActionId, "approve" | "reject" | null> = {
   approve: "approve",
   reject: "reject",
+  merge_here: null,
   answer: null,
   always_allow: null,
   allow_similar: null,
@@ -30,6 +31,10 @@ export const TRAY_ACTIONS: Record<ActionId, "approve" | "reject" | null> = {
   compare: null,
   discard_rivals: null,
   pull_request: null,
+  merge_pull_request: null,
+  sync: null,
+  follow: null,
+  unfollow: null,
   check: null,
   edit_checks: null,
   despite_checks: null,

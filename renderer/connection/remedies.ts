@@ -23,6 +23,8 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   name_remote: null,
   name_branch: null,
   name_base: null,
+  follow: (run) => seam.call("pr", { run, follow: true }),
+  comments: showRun,
   agents: showAgents,
   sessions: null,
   install_agent: showAgents,

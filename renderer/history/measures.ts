@@ -5,6 +5,7 @@ import { count, formatDuration } from "../../engine/contract/wording.ts";
 export const RESULT_NAMES: Record<Result, string> = {
   merged: "Merged",
   pull_request: "Pull request",
+  pushed: "Branch pushed",
   answered: "Answered",
   open: "Open",
   failed: "Failed",

@@ -2,6 +2,8 @@
 import {
   CircleStop,
   Columns3,
+  Eye,
+  EyeOff,
   Gauge,
   GitMerge,
   GitPullRequest,
@@ -9,6 +11,7 @@ import {
   LogIn,
   MessageSquare,
   Play,
+  RefreshCw,
   Rewind,
   RotateCw,
   SquareTerminal,
@@ -42,6 +45,7 @@ interface Way {
 
 export const WAYS: Record<ActionId, Way> = {
   approve: {},
+  merge_here: {},
   answer: {},
   reject: {},
   always_allow: { perform: ({ id }, { approval = "" }) => seam.call("approve", { run: id, approval, always: true }) },
@@ -60,6 +64,10 @@ export const WAYS: Record<ActionId, Way> = {
   compare: { icon: Columns3, perform: ({ task }) => navigate({ screen: "compare", task }) },
   discard_rivals: { icon: Trash2, perform: discardRivals },
   pull_request: { icon: GitPullRequest, isInMenu: true },
+  merge_pull_request: { icon: GitMerge, isInMenu: true },
+  sync: { icon: RefreshCw, perform: ({ id }) => seam.call("sync", { run: id }), isInMenu: true },
+  follow: { icon: Eye, perform: ({ id }) => seam.call("pr", { run: id, follow: true }) },
+  unfollow: { icon: EyeOff, perform: ({ id }) => seam.call("pr", { run: id, follow: false }), isInMenu: true },
   check: { icon: RotateCw, perform: ({ id }) => seam.call("check", { run: id }), isInMenu: true },
   edit_checks: { icon: ListChecks, isInMenu: true },
   despite_checks: { icon: GitMerge, isInMenu: true },

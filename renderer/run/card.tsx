@@ -1,8 +1,11 @@
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Approval, Run } from "../../engine/contract/run.ts";
+import { count, revealHidden } from "../../engine/contract/wording.ts";
 import type { Action } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
+import { Counts } from "../ui/marks.tsx";
 import { IsSettling, Settling } from "../ui/settling.tsx";
 
 export interface ApprovalProps {
@@ -30,6 +33,29 @@ export function Card({ title, tone, icon, aside, children }: CardProps): ReactNo
       </div>
       <Settling>{children}</Settling>
     </section>
+  );
+}
+
+export function ChangeSize({ changes }: { changes: Run["changes"] }): ReactNode {
+  return (
+    <small className="row dim fixed">
+      {count(changes.files, "file")}
+      <Counts {...changes} />
+    </small>
+  );
+}
+
+export function Warnings({ label, warnings }: { label: string; warnings: string[] }): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <ul className="warnings" aria-label={label} tabIndex={0}>
+      {warnings.map((text) => (
+        <li key={text} className="row">
+          <TriangleAlert className="wait" />
+          <span className="grow verbatim">{revealHidden(text)}</span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

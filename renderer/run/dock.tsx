@@ -21,6 +21,7 @@ import { QuestionCard } from "./question-card.tsx";
 import { Queue } from "./queue.tsx";
 import { RunCommands } from "./run-commands.tsx";
 import { StoppedCard } from "./stopped-card.tsx";
+import { TrustCard } from "./trust-card.tsx";
 import { UnsentNotices } from "./unsent-notices.tsx";
 import { UpdateCard } from "./update-card.tsx";
 
@@ -30,6 +31,7 @@ const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
   merge: MergeCard,
   permission: PermissionCard,
   question: QuestionCard,
+  trust: TrustCard,
 };
 
 const TODO_MARKS: Record<TodoEntry["status"], ReactNode> = {

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import type { PullRequestOrder } from "../../engine/contract/events.ts";
+import type { PullRequestOrder } from "../../engine/contract/events/forge.ts";
 import { describeUnpushed, proposedPullRequest, pullRequestForm } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count, firstLine, revealHidden } from "../../engine/contract/wording.ts";

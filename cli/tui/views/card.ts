@@ -10,6 +10,7 @@ import { bold, cyan, dim, yellow } from "../../terminal/style.ts";
 import { warningLines } from "../../views/approval.ts";
 import { changeSummary } from "../../views/changes.ts";
 import { evidenceLines, resultLines } from "../../views/checks.ts";
+import { commentSteps, pullRequestLines } from "../../views/pull-request.ts";
 import { verdictLine } from "../../views/review.ts";
 import { describeStanding, inStatusColour, standingDetails } from "../../views/status.ts";
 import type { OpenRun } from "../open-run.ts";
@@ -59,14 +60,18 @@ function requestLines(open: OpenRun, approval: Approval, width: number): readonl
 }
 
 function gateLines({ run, race }: OpenRun, approval: Approval): string[] {
+  const size = changeSummary(approval.changes ?? run.changes);
+  if (approval.kind === "trust")
+    return [`${questionLine(run, approval)} ${size}`, printableLine(`${approval.title}.`), ...warningLines(approval)];
   if (approval.kind !== "merge") return [questionLine(run, approval)];
   const checks = resultLines(run);
   return [
-    `${questionLine(run, approval)} ${changeSummary(run.changes)}`,
+    `${questionLine(run, approval)} ${size}`,
     checks.length > 0 ? checks.join("  ") : dim('No checks ran. "vibe init" proposes some.'),
     ...evidenceLines(run),
     ...(run.review ? [verdictLine(run.review)] : []),
     ...warningLines(approval, race),
+    ...pullRequestLines(run),
   ];
 }
 
@@ -79,6 +84,7 @@ function standingLines({ run, race }: OpenRun): string[] {
   return [
     bold(inStatusColour(run, describeStanding(run))),
     ...standingDetails(run),
+    ...Object.entries(commentSteps(run)).map(([words, meaning]) => `Run "vibe ${words}" to ${meaning}.`),
     ...(run.warning ? printableLines(run.warning) : []),
     ...(rivals.length > 0 ? [`Still open in this race: ${listNames(rivals)}.`] : []),
     ...(run.status === "done" ? [] : queueLines(run)),

@@ -19,10 +19,11 @@ export class DiffReader {
   }
 
   /** @param show Is given the lines so far, before each file that has to be read. */
-  async read(show: (lines: string[]) => void): Promise<string[]> {
-    const { from, to, files } = await this.#seam.call("diff", { run: this.#run });
+  async read(since: "base" | "push", show: (lines: string[]) => void): Promise<string[]> {
+    const { from, to, files } = await this.#seam.call("diff", { run: this.#run, since });
     if (!from || !to || files.length === 0) return [dim("No changes.")];
     const lines = files.length > 1 ? [...fileLines(files), ""] : [];
+    if (since === "push") lines.unshift(dim(`Since the last push. "vibe diff ${this.#run}" prints the whole change.`));
     const known = new Map<string, string[]>();
     for (const file of files) {
       this.#signal.throwIfAborted();

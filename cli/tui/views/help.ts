@@ -5,12 +5,16 @@ const KEY_COLUMNS = 12;
 
 const KEYS = {
   Answer: {
-    a: "Allow a request, answer a question, approve, or merge",
+    a: "Allow a request, answer a question, approve, merge or push",
     r: "Deny or request changes, with a reason for the agent",
     "A  P": "Always allow this command, or all that begin like it",
     e: "Edit a spec or a plan and approve it, or edit a draft",
     "p  M": "Open a pull request, or merge despite a failing check",
     "T  E": "Run the checks again, or change them or the setup",
+  },
+  "Pull request": {
+    "M  H": "Have the forge merge it, or merge here and open none",
+    "U  W": "Ask the forge now; follow it, or stop following",
   },
   Steer: {
     "n  N": "New task, question or race; or carry a run on",

@@ -1,6 +1,7 @@
+import { groupOf } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import { entrantName } from "../../../engine/contract/race.ts";
-import type { Run } from "../../../engine/contract/run.ts";
+import { isWaiting, type Run } from "../../../engine/contract/run.ts";
 import { isRequest } from "../../../engine/contract/values.ts";
 import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
@@ -29,6 +30,7 @@ const GLYPHS: Record<Status, string> = {
 };
 
 export function glyphOf(run: Run): string {
+  if (isWaiting(run)) return groupOf(run) === "Waiting" ? dim("◷") : yellow(GLYPHS.paused);
   return inStatusColour(run, run.outcome === "discarded" ? "×" : GLYPHS[drawnStatus(run)]);
 }
 

@@ -1,13 +1,6 @@
 import { window } from "vscode";
 import { budgetFrom, describeSpent, LIMIT_NAMES, parseLimit, raisedBudget } from "../../../engine/contract/budget.ts";
-import {
-  budgetForm,
-  describeLaunch,
-  describeUnpushed,
-  proposedPullRequest,
-  pullRequestForm,
-  rewindForm,
-} from "../../../engine/contract/forms.ts";
+import { budgetForm, describeLaunch, rewindForm } from "../../../engine/contract/forms.ts";
 import { openRivals, runsOfTask } from "../../../engine/contract/race.ts";
 import { compareRuns } from "../../../engine/contract/run.ts";
 import { Budget } from "../../../engine/contract/settings.ts";
@@ -17,6 +10,7 @@ import type { Approvals } from "./approvals.ts";
 import { COMMANDS, commandsFor, type ActionCommand, type RunCommand } from "./commands.ts";
 import { forNotification } from "./messages.ts";
 import type { ProjectRun, Projects } from "./projects.ts";
+import { mergePullRequest, openPullRequest } from "./pull-requests.ts";
 import { answerQuestion } from "./questions.ts";
 import { carryOn, sendFollowUp } from "./tasks.ts";
 
@@ -26,6 +20,8 @@ type Perform = (target: ProjectRun) => Promise<unknown>;
 export function performers(approvals: Approvals): Record<ActionCommand, Perform> {
   return {
     approve: (target) => approvals.approve(target),
+    mergeHere: ({ project, run }) =>
+      project.client.call("approve", { run: run.id, approval: run.approvals[0]?.id, merge_here: true }),
     answer: (target) => answerQuestion(target, target.run.approvals[0]),
     reject: (target) => approvals.reject(target),
     start: plain("start"),
@@ -38,6 +34,10 @@ export function performers(approvals: Approvals): Record<ActionCommand, Perform>
     cancel: plain("cancel"),
     discardRivals,
     pullRequest: openPullRequest,
+    mergePullRequest,
+    sync: plain("sync"),
+    follow: ({ project, run }) => project.client.call("pr", { run: run.id, follow: true }),
+    unfollow: ({ project, run }) => project.client.call("pr", { run: run.id, follow: false }),
     check: plain("check"),
     despiteChecks: confirmed("despiteChecks", ({ project, run }) =>
       project.client.call("approve", { run: run.id, despite_checks: true, commit: run.head ?? undefined }),
@@ -65,7 +65,7 @@ export async function pickRun(projects: Projects, command: RunCommand): Promise<
 }
 
 /** An operation that needs nothing but its run, and perhaps a yes. */
-function plain(name: "start" | "resume" | "stop" | "cancel" | "check" | "discard" | "undo"): Perform {
+function plain(name: "start" | "resume" | "stop" | "cancel" | "sync" | "check" | "discard" | "undo"): Perform {
   return confirmed(name, ({ project, run }) => project.client.call(name, { run: run.id }));
 }
 
@@ -89,25 +89,6 @@ async function launch({ project, run }: ProjectRun, isSignIn: boolean): Promise<
 async function discardRivals({ project, run: { task } }: ProjectRun): Promise<void> {
   const race = runsOfTask(project.known.runs.values(), task);
   for (const run of openRivals(race)) await project.client.call("discard", { run });
-}
-
-async function openPullRequest({ project, run }: ProjectRun): Promise<void> {
-  const { title: heading, detail } = pullRequestForm(run);
-  const { title: value, branch } = proposedPullRequest(run);
-  const warning = describeUnpushed(await project.client.call("prPreview", { run: run.id }));
-  const title = await window.showInputBox({
-    title: heading,
-    prompt: forNotification([warning, detail].filter(Boolean).join(" ")),
-    value,
-    ignoreFocusOut: true,
-  });
-  if (title === undefined) return;
-  await project.client.call("pr", {
-    run: run.id,
-    approval: run.approvals[0]?.id,
-    title: title.trim() || undefined,
-    branch,
-  });
 }
 
 async function rewind({ project, run }: ProjectRun): Promise<void> {

@@ -4,6 +4,7 @@ import type { Run } from "../../../engine/contract/run.ts";
 /** The command for each action, which the manifest's menus match by name. Null for one that the editor lacks. */
 export const COMMANDS = {
   approve: "approve",
+  merge_here: "mergeHere",
   answer: "answer",
   reject: "reject",
   // A notification has no room to say what this lets through from now on.
@@ -25,6 +26,10 @@ export const COMMANDS = {
   compare: null,
   discard_rivals: "discardRivals",
   pull_request: "pullRequest",
+  merge_pull_request: "mergePullRequest",
+  sync: "sync",
+  follow: "follow",
+  unfollow: "unfollow",
   check: "check",
   // An input box has one line, and this has two lists.
   edit_checks: null,

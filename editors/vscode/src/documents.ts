@@ -13,8 +13,8 @@ export class Documents implements Disposable {
     provideTextDocumentContent: ({ query }) => this.#texts.get(query) ?? "Open this again from Vibe's Runs view.",
   });
 
-  async showDiff({ project, run }: ProjectRun): Promise<void> {
-    const { base64 } = await project.client.call("patch", { run: run.id });
+  async showDiff({ project, run }: ProjectRun, since: "base" | "push" = "base"): Promise<void> {
+    const { base64 } = await project.client.call("patch", { run: run.id, since });
     await this.#show(
       `${run.id}.diff`,
       Buffer.from(base64, "base64").toString() || "This run has changed nothing yet.\n",
@@ -27,7 +27,8 @@ export class Documents implements Disposable {
     const whole = (preview: string, file: string | undefined): Promise<string> =>
       wholeText(project.client, run.id, preview, file);
     const { kind, command, patch, input, paths = [] } = approval;
-    if (kind === "merge") return this.showDiff(target);
+    if (kind === "merge") return this.showDiff(target, "push");
+    if (kind === "trust") return this.showDiff(target);
     if (kind === "spec" || kind === "plan") {
       return this.#show(
         `${run.id} ${kind}.txt`,

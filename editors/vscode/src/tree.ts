@@ -7,7 +7,7 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from "vscode";
-import { groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
+import { groupOf, groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
 import { describeStatus } from "../../../engine/contract/status.ts";
@@ -77,8 +77,13 @@ export function freshFrom({ project, run }: ProjectRun): ProjectRun {
   return { project, run: { ...(project.known.runs.get(run.id) ?? run), approvals: run.approvals } };
 }
 
+function iconOf(run: Run): [icon: string, colour?: string] {
+  if (run.outcome === "merged") return ["git-merge", "testing.iconPassed"];
+  return groupOf(run) === "Waiting" ? ["git-pull-request"] : ICONS[drawnStatus(run)];
+}
+
 function runItem({ project, run }: ProjectRun): TreeItem {
-  const [icon, colour] = run.outcome === "merged" ? ["git-merge", "testing.iconPassed"] : ICONS[drawnStatus(run)];
+  const [icon, colour] = iconOf(run);
   const status = revealHidden(describeStatus(run));
   return {
     // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
