@@ -3,6 +3,7 @@ import { MERGE_METHOD_NAMES } from "../../engine/contract/forge-wording.ts";
 import {
   describeRoute,
   describeUnpushed,
+  isPushAgain,
   mergePullRequestForm,
   proposedPullRequest,
   pullRequestForm,
@@ -13,6 +14,7 @@ import { form, list } from "./dialogs.ts";
 import type { TextField } from "./terminal/text-field.ts";
 
 export async function openPullRequest(app: App, run: Run, { approval }: RunAction): Promise<void> {
+  if (isPushAgain(run)) return void (await app.seam.call("pr", { run: run.id }));
   const { action, title: heading, detail } = pullRequestForm(run);
   const proposed = proposedPullRequest(run);
   const preview = await app.seam.call("prPreview", { run: run.id });

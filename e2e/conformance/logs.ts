@@ -6,6 +6,7 @@ import { PauseCode } from "../../engine/contract/values.ts";
 
 export const BASE = "b".repeat(40);
 export const HEAD = "a".repeat(40);
+const FIX = "c".repeat(40);
 const UUID = "6f1c1f0e-3b7a-4c53-9d0e-0a1b2c3d4e5f";
 const DEV = "dev-0123abcd";
 const changes = { files: 1, additions: 2, deletions: 0 };
@@ -127,6 +128,35 @@ const opened = {
   branch: "login",
   commit: HEAD,
 };
+const published = [...pushing, { ...opened, follow: true }];
+const status = {
+  state: "open",
+  title: "Login",
+  draft: false,
+  base: "main",
+  commit: HEAD,
+  mergeable: "yes",
+  reviews: [],
+};
+const seen = (more = {}) => ({ type: "pull_request_seen", status: { ...status, jobs: [], ...more } });
+const followed = [...published, seen(), paused("pull_request")];
+const commented = (comment: number, more = {}) => ({
+  type: "comment_seen",
+  comment,
+  id: `comment/${comment}`,
+  author: "mira",
+  may_write: true,
+  text_file: `comment-${comment}.txt`,
+  url: opened.url,
+  written_at: new Date(0).toISOString(),
+  ...more,
+});
+const drafted = { type: "reply_drafted", comment: 1, text: "It is hashed now." };
+const troubled = { type: "forge_troubled", trouble: { kind: "offline", message: "forge.invalid doesn't answer." } };
+const fixed = [{ type: "run_queued" }, { ...committed, commit: FIX }, { type: "checks_passed", commit: FIX }];
+const branchPushed = { type: "branch_pushed", remote: "origin", branch: "login", commit: HEAD };
+const adopted = { ...opened, type: "pull_request_adopted", into: "origin", follow: true };
+const fetched = { type: "forge_fetched", ...moved, source: "pull request #1" };
 const reverted = { type: "reverted", commit: BASE, base: "main" };
 const inTerminal = { type: "terminal_opened", ticket: UUID, by: "window" };
 const spent = { type: "usage_reported", total_tokens: 1200 };
@@ -164,6 +194,23 @@ export const RUNS: Record<string, Run> = {
   landing: after(landing),
   pushing: after(pushing),
   ...Object.fromEntries(PauseCode.options.map((code) => [code, after([...building, paused(code)])])),
+  "gate before a pull request": after(atGate, { land: "pull_request" }),
+  "trust gate": after([{ ...fetched, stranger: "sam" }, adopted, asked("trust", { commit: HEAD })], { pr: opened.url }),
+  pull_request: after(followed),
+  "following, with a drafted reply": after([...followed, commented(1, { may_write: false }), drafted]),
+  "following, offline": after([...followed, troubled]),
+  "following, at work": after([...followed, { type: "run_queued" }, phase("build")]),
+  "push gate": after([...followed, ...fixed, asked("merge", { commit: FIX, changes })]),
+  "a push that failed": after([...followed, ...fixed, paused("pull_request_failed")]),
+  ci_failed: after([...published, seen({ jobs: [{ name: "test", state: "failed" }] }), paused("ci_failed")]),
+  pull_request_closed: after([...published, seen({ state: "closed" }), paused("pull_request_closed")]),
+  "merged on the forge": after([
+    ...followed,
+    seen({ state: "merged" }),
+    landed,
+    finished("done", { outcome: "merged" }),
+  ]),
+  pushed: after([...pushing, branchPushed, finished("done", { outcome: "pushed" })]),
   budget: after([...building, spent, paused("budget")], { budget: { tokens: 1000 } }),
   in_terminal: after([...checked, inTerminal, paused("in_terminal")]),
   pull_request_failed: after([...pushing, paused("pull_request_failed")]),
@@ -297,7 +344,29 @@ export const EVERY_EVENT = logOf([
   { type: "restored", ...moved, by: "cli" },
   { ...ordered, by: "tray" },
   { type: "push_started", commit: BASE, head: HEAD },
+  branchPushed,
   opened,
+  fetched,
+  adopted,
+  seen(),
+  troubled,
+  { ...troubled, trouble: null },
+  commented(1, { place: { path: "login.ts", line: 3, side: "new" } }),
+  commented(2, { author: "sam", may_write: false }),
+  { type: "comments_released", comments: [2], by: "cli" },
+  { ...queued("m5", "comments", "Hash it"), comments: [1, 2] },
+  { ...queued("m6", "ci_failure", "The log"), jobs: ["test"] },
+  queued("m7", "forge_context", "The issue"),
+  turn("m5", "m6", "m7"),
+  drafted,
+  { type: "reply_dropped", comment: 1, by: "cli" },
+  commented(3, { reply_to: 1 }),
+  { type: "push_allowed", commit: HEAD },
+  { type: "branch_updated", commit: FIX, head: HEAD, is_new: true },
+  { type: "branch_moved", commit: BASE },
+  { type: "commits_taken_in", commit: BASE, authors: ["Mira"] },
+  { type: "forge_merge_requested", commit: BASE, method: "squash", by: "cli" },
+  { type: "pull_request_left" },
   landing.at(-1),
   { type: "landing_abandoned" },
   landed,

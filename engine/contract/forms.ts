@@ -3,7 +3,7 @@ import type { PullRequestOrder } from "./events/forge.ts";
 import { evidenceOf } from "./evidence.ts";
 import type { PullRequestPreview } from "./forge-operations.ts";
 import { factsOf, pullRequestName, pushTarget } from "./forge-wording.ts";
-import { deliveryOf, remoteBranchOf } from "./parts/published.ts";
+import { deliveryOf, isClosed, remoteBranchOf } from "./parts/published.ts";
 import { isQuestion, isWorking, type Run } from "./run.ts";
 import type { Controls, Settings } from "./settings.ts";
 import { failingChecks } from "./stages/checks.ts";
@@ -34,6 +34,11 @@ export function rewindForm(run: Run): Form {
     detail: `${stop}The files go back to the end of the turn that you choose, and the agent is told. The later turns stay in this list, so you can return to them.`,
     action: "Rewind",
   };
+}
+
+/** Whether asking for a pull request only tries a push again, so that its form would have nothing to ask. */
+export function isPushAgain(run: Run): boolean {
+  return deliveryOf(run) === "push" && !isClosed(run);
 }
 
 export function pullRequestForm({ base }: Run): Form {

@@ -30,7 +30,7 @@ export function Palette(): ReactNode {
 
 function commandPicks(): Pick[] {
   const picks = Object.entries(useCommands.getState()).flatMap(([id, command]) => {
-    if (!command || id === "palette") return [];
+    if (!command?.label || id === "palette") return [];
     const run = (): void => {
       // If it was withdrawn meanwhile, what now has its id is not what the user saw.
       if (useCommands.getState()[id] === command) command.run();

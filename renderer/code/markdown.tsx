@@ -1,9 +1,8 @@
-import { memo, use, type ComponentProps, type MouseEvent, type ReactNode } from "react";
+import { memo, use, type ComponentProps, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { shell } from "../connection/bridge.ts";
 import { CopyButton } from "../ui/copy.tsx";
-import { showError } from "../ui/toasts.tsx";
+import { isWebAddress, WebLink } from "../ui/web-link.tsx";
 import { Tokens } from "./code.tsx";
 import { ShowPlace } from "./file-viewer.tsx";
 import { highlight } from "./highlight.ts";
@@ -42,7 +41,7 @@ function keepAddress(address: string): string {
 
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
   const showPlace = use(ShowPlace);
-  if (!/^https?:\/\//i.test(href)) {
+  if (!isWebAddress(href)) {
     const place = placeIn(href);
     if (!place || !showPlace) return <span title={href}>{children}</span>;
     return (
@@ -51,15 +50,7 @@ function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
       </button>
     );
   }
-  function open(event: MouseEvent): void {
-    event.preventDefault();
-    shell.call("openLink", { url: href }).catch(showError);
-  }
-  return (
-    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={open}>
-      {children}
-    </a>
-  );
+  return <WebLink href={href}>{children}</WebLink>;
 }
 
 function CodeBlock({ text, language }: { text: string; language: string }): ReactNode {

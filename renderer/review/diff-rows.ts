@@ -3,6 +3,7 @@ import { imageTypeOf } from "../../engine/contract/image-types.ts";
 import type { ChangedFile, LineComment } from "../../engine/contract/operations.ts";
 import type { Finding } from "../../engine/contract/values.ts";
 import { sideBySide, type DiffLine, type Hunk } from "../code/patch.ts";
+import type { Thread } from "../forge/threads.ts";
 import { keyOf, placeOf } from "./comments.ts";
 import { sectionsOf, type Bar, type Context } from "./context-lines.ts";
 
@@ -19,6 +20,7 @@ export type DiffRow = { key: string; file: ChangedFile } & (
   | { type: "line"; line: DiffLine }
   | { type: "pair"; left: DiffLine | undefined; right: DiffLine | undefined }
   | { type: "comment"; comment: LineComment; isAdrift: boolean }
+  | { type: "thread"; thread: Thread; isInPlace: boolean }
   | { type: "finding"; text: string; place?: string }
 );
 
@@ -28,6 +30,10 @@ interface Remarks {
   findings: Finding[];
   /** Whether the reviewer read the code that this diff shows, so that its line numbers hold. */
   isReviewCurrent: boolean;
+  /** From the forge. */
+  threads: Thread[];
+  /** The sides of this diff that are those of the whole change, so that a thread's line number holds. */
+  sides: Record<"old" | "new", boolean>;
 }
 
 /** The rows under one file's heading. A comment or a finding with no line in this diff comes first, so none is hidden. */
@@ -36,7 +42,7 @@ export function bodyRows(
   body: FileBody | undefined,
   context: Context | undefined,
   isSplit: boolean,
-  { comments, findings, isReviewCurrent }: Remarks,
+  { comments, findings, isReviewCurrent, threads, sides }: Remarks,
 ): DiffRow[] {
   // A line keeps its key as others are shown above it. Whatever stands for the whole body has one key.
   const rowKey = (name = ""): string => `${file.path}\0${name}`;
@@ -51,6 +57,25 @@ export function bodyRows(
       if (!finding.line || finding.line !== line?.newNumber) continue;
       rows.push({ key, file, type: "finding", text: finding.text });
       unplaced.delete(key);
+    }
+  }
+
+  const waiting = new Set(threads);
+  const threadRow = (thread: Thread, isInPlace: boolean): DiffRow => ({
+    key: rowKey(`thread ${thread.comment.comment}`),
+    file,
+    type: "thread",
+    thread,
+    isInPlace,
+  });
+
+  function addThreads(line: DiffLine | undefined): void {
+    for (const thread of waiting) {
+      const { place, line: number } = thread.comment;
+      if (!place || !sides[place.side] || !number) continue;
+      if (number !== (place.side === "old" ? line?.oldNumber : line?.newNumber)) continue;
+      rows.push(threadRow(thread, true));
+      waiting.delete(thread);
     }
   }
 
@@ -70,6 +95,8 @@ export function bodyRows(
       if (isSplit) rows.push({ key: lineKey(left ?? right), file, type: "pair", left, right });
       else if (left) rows.push({ key: lineKey(left), file, type: "line", line: left });
       addFindings(right ?? left);
+      addThreads(left);
+      addThreads(right);
       addComment(left);
       addComment(right);
     }
@@ -84,6 +111,7 @@ export function bodyRows(
       text: finding.text,
       place: placeOfFinding(finding),
     })),
+    ...[...waiting].map((thread) => threadRow(thread, false)),
     ...[...adrift].map(([key, comment]): DiffRow => ({ key, file, type: "comment", comment, isAdrift: true })),
     ...rows,
   ];

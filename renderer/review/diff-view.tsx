@@ -1,10 +1,12 @@
 import { Columns2, FileSearch, Rows2 } from "lucide-react";
 import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { ChangedFile, Diff } from "../../engine/contract/operations.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { hasEnded, type Run } from "../../engine/contract/run.ts";
 import { LINE_HEIGHT } from "../code/code.tsx";
 import { DiffLineView } from "../code/diff-line.tsx";
 import type { DiffLine } from "../code/patch.ts";
+import { ThreadBox } from "../forge/thread-box.tsx";
+import { isAbout, type Thread } from "../forge/threads.ts";
 import { useCommand } from "../state/commands.ts";
 import { useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -31,7 +33,15 @@ const ROW_HEIGHTS: Partial<Record<DiffRow["type"], number>> = { file: 36, bar: 2
 const NOTHING_VIEWED: Record<string, string> = {};
 const isHeading = (row: DiffRow): boolean => row.type === "file";
 
-export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: ReactNode }): ReactNode {
+interface DiffViewProps {
+  run: Run;
+  diff: Diff;
+  range: ReactNode;
+  /** The forge's comments on files. */
+  threads: Thread[];
+}
+
+export function DiffView({ run, diff, range, threads }: DiffViewProps): ReactNode {
   const list = useRef<ListHandle>(null);
   const [isSplit, setSplit] = useSaved("split-diff", false);
   // By path, the content that was viewed: a file that changes again is no longer viewed.
@@ -43,6 +53,8 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
   const { review } = run;
   const { bodyOf, load, contextOf, expand } = useFileBodies(diff);
 
+  const isFromBase = diff.from === run.base_commit;
+  const isToHead = run.approvals[0]?.kind !== "trust" || isFromBase;
   const isViewed = (file: ChangedFile): boolean => viewed[file.path] === versionOf(file);
   const rows = useMemo(
     () =>
@@ -60,11 +72,13 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
               comments: comments.all.filter(({ path }) => path === file.path),
               findings: review?.findings.filter(({ path }) => path === file.path) ?? [],
               isReviewCurrent: review?.commit === diff.to,
+              threads: threads.filter((thread) => isAbout(thread, file)),
+              sides: { old: isFromBase, new: isToHead },
             },
           ),
         ];
       }),
-    [diff, viewed, flipped, bodyOf, contextOf, isSplit, comments.all, review],
+    [diff, viewed, flipped, bodyOf, contextOf, isSplit, comments.all, review, threads, isFromBase, isToHead],
   );
 
   const reveal = (file: ChangedFile): void => list.current?.reveal(rows.findIndex((row) => row.file === file));
@@ -91,7 +105,7 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
 
   function draw(row: DiffRow, index: number): ReactNode {
     const { file } = row;
-    const onComment = run.status === "done" ? undefined : (line: DiffLine): void => startComment(file, line);
+    const onComment = hasEnded(run) ? undefined : (line: DiffLine): void => startComment(file, line);
     switch (row.type) {
       case "file":
         return (
@@ -100,7 +114,10 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
             isOpen={rows[index + 1]?.file === file}
             isViewed={isViewed(file)}
             findings={review?.findings.filter(({ path }) => path === file.path).length ?? 0}
-            comments={comments.written.filter(({ path }) => path === file.path).length}
+            comments={
+              comments.written.filter(({ path }) => path === file.path).length +
+              threads.filter((thread) => isAbout(thread, file)).length
+            }
             onToggle={() => {
               flip(file.path);
               reveal(file);
@@ -134,6 +151,8 @@ export function DiffView({ run, diff, range }: { run: Run; diff: Diff; range: Re
         );
       case "finding":
         return <FindingBox text={row.text} place={row.place} />;
+      case "thread":
+        return <ThreadBox run={run} thread={row.thread} isInPlace={row.isInPlace} />;
       case "comment":
         return (
           <CommentBox

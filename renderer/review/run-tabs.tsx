@@ -1,11 +1,13 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState, type ReactNode } from "react";
 import { canBeTried } from "../../engine/contract/actions.ts";
+import { discussion } from "../../engine/contract/parts/discussion.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { isUp } from "../../engine/contract/services.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { FilesTab } from "../files/files-tab.tsx";
+import { PullRequestTab } from "../forge/pull-request-tab.tsx";
 import { DevMark } from "../preview/dev-server.tsx";
 import { PreviewTab } from "../preview/preview-tab.tsx";
 import { Shells } from "../shells/shell-places.tsx";
@@ -39,6 +41,12 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
     content: <PreviewTab run={run} />,
     staysMounted: hasPreviewed,
   };
+  const comments = discussion.stateOf(run).comments.length;
+  const request = {
+    name: "Pull request",
+    badge: comments > 0 && <span className="badge">{comments}</span>,
+    content: <PullRequestTab run={run} />,
+  };
   const tabs: Tab[] = [
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
     ...(isQuestion(run)
@@ -53,6 +61,7 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
           ...(canBeTried(run) ? [preview] : []),
           { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },
         ]),
+    ...(run.pull_request ? [request] : []),
     ...DocumentKind.options.flatMap((kind) => {
       const document = run.documents[kind];
       return document

@@ -21,6 +21,7 @@ import {
 } from "lucide-react";
 import { actionsOf, type ActionId, type RunAction } from "../../engine/contract/actions.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
+import { deliveryOf, remoteBranchOf } from "../../engine/contract/parts/published.ts";
 import { openRivals, runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { count, revealHidden } from "../../engine/contract/wording.ts";
@@ -137,15 +138,23 @@ async function discardRivals({ task }: Run): Promise<void> {
 }
 
 /** Null until the user edits it. An empty one leaves the message that the gate proposes. */
-export function useCommitMessage({ uuid }: Run): [string | null, SetSaved<string | null>] {
-  return useSaved<string | null>(`${uuid}/commit-message`, null);
+export function useCommitMessage(run: Run): [string | null, SetSaved<string | null>] {
+  // Each push is a commit of its own.
+  const tip = remoteBranchOf(run)?.tip;
+  return useSaved<string | null>(`${run.uuid}/commit-message${tip ? `/${tip}` : ""}`, null);
 }
 
-/** @param unread The gate's warnings, on a screen that doesn't show them. */
+/**
+ * The yes at a merge gate that needs no form: it merges into the local base, or pushes to the branch that the run has.
+ *
+ * @param unread The gate's warnings, on a screen that doesn't show them.
+ */
 export function useMerge(run: Run, approval: string, unread: string[] = []): Action<void> {
   const [message] = useCommitMessage(run);
   const comments = useComments(run);
-  const unsent = comments.written.length;
+  const delivery = deliveryOf(run);
+  // After a push they can still be sent.
+  const unsent = delivery === "push" ? 0 : comments.written.length;
   const dropping = `The agent has not seen your ${count(unsent, "line comment")}. Merging drops what you wrote.`;
   const question = {
     title: unread.length > 0 ? `Merge ${run.id} into ${run.base}?` : "Merge without sending your comments?",
@@ -155,8 +164,14 @@ export function useMerge(run: Run, approval: string, unread: string[] = []): Act
   return useAction(
     async () => {
       if (question.detail && !(await confirm(question))) return;
-      await seam.call("approve", { run: run.id, approval, commit_message: message?.trim() || undefined });
-      comments.forgetSent();
+      const commit_message = message?.trim() || undefined;
+      await seam.call("approve", {
+        run: run.id,
+        approval,
+        commit_message,
+        merge_here: delivery === "open" || undefined,
+      });
+      if (delivery !== "push") comments.forgetSent();
     },
     answering(run, approval),
   );

@@ -15,7 +15,7 @@ export interface ApprovalProps {
 
 interface CardProps {
   title: string;
-  tone: "asking" | "failing" | "settled";
+  tone: "asking" | "failing" | "waiting" | "settled";
   icon?: ReactNode;
   aside?: ReactNode;
   children: ReactNode;

@@ -6,6 +6,7 @@ import { canResume, hasEnded, type Run } from "../../engine/contract/run.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
+import { PullRequestCard, standsAtPullRequest } from "../forge/pull-request-card.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/states.tsx";
 import { useRunAction } from "./actions.ts";
@@ -61,14 +62,15 @@ function Controls({ run }: { run: Run }): ReactNode {
   const [approval] = run.approvals;
   const why = whyUnanswerable(approval);
   const ApprovalCard = approval && !why && APPROVAL_CARDS[approval.kind];
-  const WayOn = useRunAction(run, "budget")?.isWayOn ? BudgetCard : StoppedCard;
+  const Stopped = standsAtPullRequest(run) ? PullRequestCard : StoppedCard;
+  const WayOn = useRunAction(run, "budget")?.isWayOn ? BudgetCard : Stopped;
   return (
     <>
       {why && <UpdateCard run={run} why={why} />}
       {ApprovalCard && <ApprovalCard key={approval.id} run={run} approval={approval} />}
       {canResume(run) && <WayOn key={`${run.status} ${run.reason_code}`} run={run} />}
       {hasWon(run) && <DiscardRivals task={run.task} />}
-      {hasEnded(run) && <DoneCard key={run.outcome} run={run} />}
+      {run.status === "done" && run.outcome !== "answered" && <DoneCard key={run.outcome} run={run} />}
       {hasEnded(run) ? <CarryOn run={run} /> : <FollowUp run={run} />}
     </>
   );

@@ -1,36 +1,41 @@
-import { SquareArrowOutUpRight, Undo2 } from "lucide-react";
+import { Eye, SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { howToOpen, pullRequestName } from "../../engine/contract/forge-wording.ts";
+import { remoteBranchOf } from "../../engine/contract/parts/published.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { describeKept, keptNames } from "../../engine/contract/warnings.ts";
-import { count, revealHidden, shortCommit } from "../../engine/contract/wording.ts";
+import { revealHidden, shortCommit } from "../../engine/contract/wording.ts";
 import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { runCommand } from "../state/commands.ts";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
-import { Counts, StatusMark } from "../ui/marks.tsx";
+import { StatusMark } from "../ui/marks.tsx";
 import { ActionButton } from "./action-button.tsx";
-import { Card } from "./card.tsx";
+import { Card, ChangeSize } from "./card.tsx";
 
 export function DoneCard({ run }: { run: Run }): ReactNode {
   const { base, changes, pull_request: pullRequest } = run;
   const isMerged = run.outcome === "merged";
   const openLink = useAction((url: string) => shell.call("openLink", { url }));
+  const isOnForge = pullRequest !== null && run.outcome !== "discarded";
+  const link = pullRequest ? isOnForge && pullRequest.url : run.outcome === "pushed" && remoteBranchOf(run)?.link;
+  const advice = run.outcome === "pushed" && howToOpen(run);
 
-  const aside = changes.files > 0 && (
-    <small className="row dim fixed">
-      {count(changes.files, "file")}
-      <Counts {...changes} />
-    </small>
-  );
   return (
     <Card
       title={isMerged ? `Merged into ${base}` : describeStatus(run)}
       tone="settled"
       icon={<StatusMark run={run} />}
-      aside={aside}
+      aside={changes.files > 0 && <ChangeSize changes={changes} />}
     >
+      {isMerged && isOnForge && (
+        <p className="dim">
+          The forge merged {pullRequestName(run)}. Pull to get it in your own <code>{base}</code>.
+        </p>
+      )}
+      {advice && <p className="dim verbatim">{revealHidden(advice)}</p>}
       {run.kept_files.map((kept) => (
         <div key={kept.folder} className="row dim">
           <span className="clip" title={describeKept(kept)}>
@@ -44,9 +49,10 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
           <Whereabouts run={run} />
         </div>
         <ActionButton run={run} action="undo" icon={Undo2} />
-        {pullRequest ? (
-          <Button look="primary" icon={SquareArrowOutUpRight} onClick={() => openLink.run(pullRequest.url)}>
-            View pull request
+        <ActionButton run={run} action="follow" icon={Eye} />
+        {link ? (
+          <Button look="primary" icon={SquareArrowOutUpRight} onClick={() => openLink.run(link)}>
+            {pullRequest ? "View pull request" : "Open the request"}
           </Button>
         ) : (
           <Button command="new_task" onClick={() => runCommand("new_task")}>
@@ -64,12 +70,14 @@ function Whereabouts({ run }: { run: Run }): ReactNode {
   const line = (lead: string, what: string, text: string, shown = text): ReactNode => (
     <>
       <span className="clip" title={text}>
-        {lead} <code>{shown}</code>
+        {lead} <code>{revealHidden(shown)}</code>
       </span>
       <CopyButton what={what} text={text} />
     </>
   );
-  if (pullRequest) return line("At", "address", pullRequest.url);
+  const pushed = run.outcome === "pushed" && remoteBranchOf(run)?.name;
+  if (pullRequest && run.outcome === "pull_request") return line("At", "address", pullRequest.url);
+  if (pushed) return line("On branch", "branch name", pushed);
   if (revert) return line(`Undone on ${run.base} by commit`, "commit id", revert, shortCommit(revert));
   if (merged) return line("Landed as commit", "commit id", merged, shortCommit(merged));
   return ref ? line("The work is kept at", "ref", ref) : "Nothing was merged.";

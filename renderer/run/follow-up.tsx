@@ -64,13 +64,7 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
   return (
     <PromptBox
       label="Follow-up"
-      placeholder={
-        isWorking(run)
-          ? "Queue a follow-up for the next turn…"
-          : isQuestion(run)
-            ? "Ask more, or say what to build…"
-            : "Send a follow-up…"
-      }
+      placeholder={placeholderOf(run)}
       field={field}
       text={text}
       onText={setText}
@@ -118,4 +112,10 @@ export function FollowUp({ run }: { run: Run }): ReactNode {
       </span>
     </PromptBox>
   );
+}
+
+function placeholderOf(run: Run): string {
+  if (isWorking(run)) return "Queue a follow-up for the next turn…";
+  if (isQuestion(run)) return "Ask more, or say what to build…";
+  return run.status === "done" ? "Send a follow-up, to add to the same branch…" : "Send a follow-up…";
 }

@@ -1,21 +1,22 @@
 import { GitCommitHorizontal, MessageSquare, TriangleAlert, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { questionOf } from "../../engine/contract/actions.ts";
+import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { count, firstLine, revealHidden } from "../../engine/contract/wording.ts";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { CommentPointer } from "../forge/comment-pointer.tsx";
 import { useComments } from "../review/comments.ts";
 import { Verdict } from "../review/verdict.tsx";
-import { runCommand } from "../state/commands.ts";
+import { runCommand, useCommand } from "../state/commands.ts";
 import { forgetSent, useSaved } from "../state/saved.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { fieldKeys, focusOnMount } from "../ui/keys.tsx";
-import { Counts } from "../ui/marks.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { answering, useActionCommand, useCommitMessage, useMerge } from "./actions.ts";
-import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
+import { Card, ChangeSize, ReplyForm, Warnings, type ApprovalProps } from "./card.tsx";
 import { CheckLine, EvidenceList } from "./evidence.tsx";
 
 export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
@@ -29,6 +30,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const warnings = gateWarnings(approval, useRunsOf(run.task));
   const target = { run: run.id, approval: approval.id };
 
+  const delivery = deliveryOf(run);
   const merge = useMerge(run, approval.id);
   const requestChanges = useAction(
     async () => {
@@ -39,6 +41,9 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
     answering(run, approval.id),
   );
   useActionCommand(run, "approve", !isReplying && merge.run);
+  useActionCommand(run, "merge_here", !isReplying && merge.run);
+  // The key for a yes goes to whichever button is the obvious one.
+  useCommand("approve", "", delivery === "open" && !isReplying && (() => runCommand("pull_request")));
   useActionCommand(run, "reject", () => setReplying(true));
 
   const proposed = approval.commit_message ?? "";
@@ -48,13 +53,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
     setMessage(undefined);
     setEditingMessage(false);
   }
-  const changes = approval.changes ?? run.changes;
-  const aside = (
-    <small className="row dim fixed">
-      {count(changes.files, "file")}
-      <Counts {...changes} />
-    </small>
-  );
+  const aside = <ChangeSize changes={approval.changes ?? run.changes} />;
   if (isReplying) {
     return (
       <Card title="What should change?" tone="asking" aside={aside}>
@@ -113,16 +112,8 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
         )}
       </ul>
       <EvidenceList run={run} />
-      {warnings.length > 0 && (
-        <ul className="warnings" aria-label="Before you merge" tabIndex={0}>
-          {warnings.map((text) => (
-            <li key={text} className="row">
-              <TriangleAlert className="wait" />
-              <span className="grow verbatim">{revealHidden(text)}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      <Warnings label={delivery === "merge" ? "Before you merge" : "Before you push"} warnings={warnings} />
+      <CommentPointer run={run} />
       {!hasField && approval.commit_message && (
         <p className="row dim" title={approval.commit_message}>
           <GitCommitHorizontal />
@@ -143,6 +134,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
       )}
       <div className="row wrap">
         <ActionButton run={run} action="approve" look="primary" command="approve" busy={merge.pending} />
+        {delivery === "open" && <ActionButton run={run} action="pull_request" look="primary" command="approve" />}
         <ActionButton run={run} action="reject">
           {(label) => (
             <>
@@ -161,7 +153,8 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
               Commit message
             </Button>
           )}
-          <ActionButton run={run} action="pull_request" look="quiet" />
+          {delivery !== "open" && <ActionButton run={run} action="pull_request" look="quiet" />}
+          <ActionButton run={run} action="merge_here" look="quiet" busy={merge.pending} />
         </div>
       </div>
     </Card>

@@ -1,7 +1,11 @@
 import { useState, type ComponentType, type ReactNode } from "react";
 import type { ActionId, RunAction } from "../../engine/contract/actions.ts";
+import { isPushAgain } from "../../engine/contract/forms.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { BudgetDialog } from "../budget/run-budget.tsx";
+import { seam } from "../connection/bridge.ts";
+import { useAction } from "../connection/queries.ts";
+import { MergeDialog } from "../forge/merge-dialog.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import type { MenuAction } from "../ui/action-menu.tsx";
 import { onceRead, usePerform, useRunActions, WAYS } from "./actions.ts";
@@ -13,6 +17,7 @@ import { ControlsDialog } from "./run-controls.tsx";
 
 const DIALOGS: Partial<Record<ActionId, ComponentType<{ run: Run; onClose: () => void }>>> = {
   pull_request: PullRequestDialog,
+  merge_pull_request: MergeDialog,
   edit_checks: ChecksDialog,
   despite_checks: DespiteChecksDialog,
   rewind: RewindDialog,
@@ -27,7 +32,9 @@ export function menuActionsOf(actions: RunAction[]): MenuAction[] {
   return ordered.flatMap((action) => {
     const { id } = action;
     const { icon, isInMenu } = WAYS[id];
-    return isInMenu && icon ? { id, label: commandLabel(action), icon, run: () => runCommand(id) } : [];
+    // A card has the button for resuming wherever that is a way on.
+    const isListed = isInMenu ?? (id === "resume" && !action.isWayOn);
+    return isListed && icon ? { id, label: commandLabel(action), icon, run: () => runCommand(id) } : [];
   });
 }
 
@@ -46,7 +53,10 @@ export function RunCommands({ run, except }: { run: Run; except?: ActionId }): R
 function Offer({ run, action }: { run: Run; action: RunAction }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const perform = usePerform(run, action);
+  const pushAgain = useAction(() => seam.call("pr", { run: run.id }));
   const Dialog = DIALOGS[action.id];
-  useCommand(action.id, commandLabel(action), onceRead(action, Dialog ? () => setOpen(true) : perform.run));
+  const begin =
+    action.id === "pull_request" && isPushAgain(run) ? pushAgain.run : Dialog ? () => setOpen(true) : perform.run;
+  useCommand(action.id, commandLabel(action), onceRead(action, begin));
   return isOpen && Dialog && <Dialog run={run} onClose={() => setOpen(false)} />;
 }

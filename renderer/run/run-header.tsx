@@ -12,13 +12,15 @@ import {
 import type { ReactNode } from "react";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
+import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { formatUsage, phaseName } from "../../engine/contract/wording.ts";
+import { formatUsage, phaseName, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
+import { ForgeSigns } from "../forge/signs.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -33,6 +35,7 @@ import { Gauges } from "./run-controls.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
   const { id, branch, worktree } = run;
+  const title = revealHidden(run.title);
   const offered = useRunActions(run);
   const launch = offered.find((action) => action.id === "launch")?.label;
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
@@ -51,9 +54,10 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   return (
     <header className="run-header">
       <div className="row">
-        <h1 className="grow clip" title={run.title}>
-          {run.title}
+        <h1 className="grow clip" title={title}>
+          {title}
         </h1>
+        <ForgeSigns run={run} />
         <CompareLink run={run} />
         {isWorking(run) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
         <ActionButton run={run} action="launch" icon={SquareTerminal} aria-label={launch} title={launch}>
@@ -105,6 +109,8 @@ function Phases({ run }: { run: Run }): ReactNode {
   const phases = drawnPhases(run).filter(
     (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
   );
+  const isMergedHere = run.merged_commit !== null && !run.pull_request;
+  const isForForge = pullRequestOrderOf(run) !== null || (deliveryOf(run) !== "merge" && !isMergedHere);
   const current =
     run.outcome && run.outcome !== "discarded" ? phases.length : phases.findIndex((phase) => phase === run.phase);
   return (
@@ -123,7 +129,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && pullRequestOrderOf(run) ? "Pull request" : phaseName(phase)}
+          {phase === "merge" && isForForge ? "Pull request" : phaseName(phase)}
         </li>
       ))}
     </ol>

@@ -10,6 +10,7 @@ import { agentOptions, branchOptions, PERMISSION_OPTIONS, WORKFLOW_OPTIONS } fro
 import { Choice } from "../ui/choice.tsx";
 import { ListField } from "../ui/list-field.tsx";
 import { Field } from "./field.tsx";
+import { ForgeSettings } from "./forge-settings.tsx";
 
 /** A config as its form holds it: a number can be half typed. */
 export interface TypedConfig extends Omit<UserConfig, "budget" | "concurrency"> {
@@ -147,6 +148,7 @@ function UserFields({ config, change }: { config: TypedConfig; change: (more: Ty
           Ask me before merging
         </label>
       </Field>
+      <ForgeSettings config={config} change={change} />
       <Field title="Runs at once" about="Any more wait in a queue.">
         <input
           className="input"

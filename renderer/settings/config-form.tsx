@@ -17,6 +17,7 @@ import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { ConfigFields, LISTS, type TypedConfig } from "./config-fields.tsx";
+import { storableForges } from "./forge-settings.tsx";
 
 const PURPOSES = { project: "Commit it to share these with your team.", user: "A project's own settings come first." };
 
@@ -101,6 +102,7 @@ function ignoredIn(scope: ConfigScope, { user, project }: Configuration): string
 function storable(config: TypedConfig, key: keyof UserConfig): unknown {
   const value = config[key];
   if (key === "budget") return config.budget && budgetFrom(config.budget);
+  if (key === "forges") return storableForges(config.forges);
   if (key === "concurrency" && value !== undefined) {
     const { data } = UserConfig.shape.concurrency.safeParse(Number(value));
     if (!data) throw new VibeError("invalid_input", "Runs at once: Give a whole number from 1 to 256.");

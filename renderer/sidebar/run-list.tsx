@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from "reac
 import { groupOf, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { count } from "../../engine/contract/wording.ts";
+import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { EntrantBadge } from "../compare/race-parts.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate } from "../state/route.ts";
@@ -85,17 +85,18 @@ export function RunList({ found, current }: { found: Run[]; current: string | nu
 
 function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {
   const group = groupOf(run);
+  const title = revealHidden(run.title);
   const isEdited = Object.keys(useSavedUnder(`${run.uuid}/edit/`)).length > 0;
   return (
     <a
       className="run-link"
       href={hrefOf({ screen: "run", run: run.id })}
       aria-current={isCurrent ? "page" : undefined}
-      title={run.title}
+      title={title}
     >
       <StatusMark run={run} />
       <span className="row">
-        <span className="grow clip">{run.title}</span>
+        <span className="grow clip">{title}</span>
         <EntrantBadge run={run} />
       </span>
       <small className="row dim">
@@ -113,7 +114,7 @@ function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNod
             <Ago at={run.ended_at ?? run.updated_at} />
           </span>
         )}
-        {run.approvals[0]?.kind === "merge" && <Counts {...run.changes} />}
+        {run.approvals[0]?.kind === "merge" && <Counts {...(run.approvals[0].changes ?? run.changes)} />}
       </small>
     </a>
   );

@@ -22,6 +22,7 @@ export const KEYS: Record<string, string> = {
 };
 
 interface Command {
+  /** Empty for one that only lends its keys to another, and so isn't listed. */
   label: string;
   run: () => void;
 }

@@ -15,7 +15,7 @@ interface Feed extends KnownRuns {
 export const useFeed = create<Feed>(() => ({ ...NO_RUNS, loaded: false, error: null }));
 
 /** What is worth nothing once a run has ended for good. Whatever the user wrote is kept until they drop it. */
-const PASSING = /^(viewed|answers|shell|preview|quotes|pull-request|commit-message|\w+\/editing)$/;
+const PASSING = /^(viewed|answers|shell|preview|quotes|pull-request|commit-message(\/\w+)?|\w+\/editing)$/;
 
 /** The runs that calls have returned and the feed has yet to bring. A card that was answered must not stay, or come back. */
 let ahead: Run[] = [];

@@ -1,5 +1,5 @@
 import type { AgentInfo, ProjectInfo } from "../../engine/contract/operations.ts";
-import type { Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
+import type { Land, Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
 export const PERMISSION_OPTIONS: Option<Permissions>[] = [
@@ -30,3 +30,8 @@ export function branchOptions({
     ...remote_branches.map((name) => ({ value: name, label: name, hint: "Makes a local branch that tracks it." })),
   ];
 }
+
+export const LAND_OPTIONS: Option<Land>[] = [
+  { value: "merge", label: "Merge it here", hint: "Into your own base branch" },
+  { value: "pull_request", label: "Open a pull request", hint: "And follow it through CI and reviews" },
+];

@@ -62,7 +62,7 @@ export function OriginFields({ project, overrides, onChange }: FieldsProps): Rea
     <div className="task-option">
       <h2>Begin with</h2>
       <div className="origin row wrap">
-        {(uncommitted > 0 || brings) && (
+        {((uncommitted > 0 && !overrides.pr) || brings) && (
           <label
             className="row"
             title="They become part of the run, and land with it. Your checkout stays as it is until then."

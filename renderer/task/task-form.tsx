@@ -25,6 +25,7 @@ import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { EntrantChoices, useProfiles } from "./entrant-choices.tsx";
+import { ForgeFields } from "./forge-fields.tsx";
 import { rememberChoices, useLastChoices } from "./last-choices.ts";
 import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { OptionFields, OriginFields } from "./origin-fields.tsx";
@@ -83,7 +84,8 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
   const saveDraft = useAction(() => submit(true), prefix);
   const ask = useAction(() => create(askQuestion(values, project).then((run) => [run])), prefix);
   const isSaving = start.pending || saveDraft.pending || ask.pending;
-  const canSubmit = (prompt.trim() !== "" || images.length > 0) && form.clashes.length === 0 && !isSaving;
+  const hasTopic = Boolean(values.issue ?? values.pr);
+  const canSubmit = (prompt.trim() !== "" || images.length > 0 || hasTopic) && form.clashes.length === 0 && !isSaving;
   useCommand("approve", "Start this task", canSubmit && start.run);
   const canAsk = canSubmit && !draft && rivals.length === 0;
   useCommand("ask", "Ask this as a question", canAsk && ask.run);
@@ -103,7 +105,11 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
         ))}
         <PromptBox
           label="Task"
-          placeholder="Describe a change, or ask a question. Type @ for a file, / for a command, or paste an image."
+          placeholder={
+            hasTopic
+              ? `Anything to add? The agent gets the ${values.issue ? "issue" : "pull request"} and its comments.`
+              : "Describe a change, or ask a question. Type @ for a file, / for a command, or paste an image."
+          }
           field={field}
           text={prompt}
           onText={(text) => change({ prompt: text })}
@@ -114,13 +120,15 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
           <EntrantChoices project={project} entrant={overrides} onChange={change} />
-          <Choice
-            label="Base branch"
-            icon={GitBranch}
-            value={settings.base ?? ""}
-            options={branchOptions(project)}
-            onChange={(base) => change({ base })}
-          />
+          {!values.pr && (
+            <Choice
+              label="Base branch"
+              icon={GitBranch}
+              value={settings.base ?? ""}
+              options={branchOptions(project)}
+              onChange={(base) => change({ base })}
+            />
+          )}
           <Choice
             label="Permissions"
             icon={Shield}
@@ -140,6 +148,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           </small>
         )}
         <div className="task-options stack">
+          <ForgeFields project={project} overrides={overrides} onChange={change} />
           <WorkflowFields
             project={project}
             overrides={overrides}
@@ -148,7 +157,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           />
           {agent && <OptionFields agent={agent} overrides={overrides} onChange={change} />}
           <OriginFields project={project} overrides={overrides} onChange={change} />
-          {!draft && (
+          {!draft && (!values.pr || rivals.length > 0) && (
             <div className="task-option">
               <h2>Race</h2>
               <Rivals

@@ -23,9 +23,17 @@ export function draftQuery(draft: Run): FetchQueryOptions<{ draft: Run; values: 
     async queryFn() {
       const { overrides, ...task } = await taskOfDraft(seam, draft);
       // The form would otherwise fill in the project's default folder.
-      return { draft, values: { ...BLANK_TASK, ...task, ...overrides, folder: overrides.folder ?? "" } };
+      const folder = overrides.folder ?? "";
+      // And a draft from elsewhere that names an issue would become a pull request by being saved.
+      const land = overrides.land ?? (landOf(overrides) && "merge");
+      return { draft, values: { ...BLANK_TASK, ...task, ...overrides, folder, ...(land && { land }) } };
     },
   };
+}
+
+/** Undefined if it is left to the config. */
+export function landOf({ land, issue, pr }: Pick<Overrides, "land" | "issue" | "pr">): Overrides["land"] {
+  return land ?? ((issue ?? pr) ? "pull_request" : undefined);
 }
 
 export async function createRuns(values: TaskValues, project: ProjectInfo, draft: boolean): Promise<Run[]> {
@@ -36,7 +44,18 @@ export async function createRuns(values: TaskValues, project: ProjectInfo, draft
 
 export function askQuestion(values: TaskValues, project: ProjectInfo): Promise<Run> {
   const { prompt, images, permissions, base, session, folder, budget } = sharedPartOf(values, project);
-  return seam.call("ask", { prompt, images, permissions, base, session, folder, budget, ...entrantOf(values) });
+  const topic = { issue: values.issue, pr: values.pr, all_comments: values.all_comments };
+  return seam.call("ask", {
+    prompt,
+    images,
+    permissions,
+    base,
+    session,
+    folder,
+    budget,
+    ...topic,
+    ...entrantOf(values),
+  });
 }
 
 /** It is refused if the draft has changed since it was read. */
@@ -59,6 +78,7 @@ function sharedPartOf(
   } = values;
   return {
     ...shared,
+    land: landOf(shared),
     checks: shared.checks && withoutBlanks(shared.checks),
     folder: (shared.folder ?? defaults.folder)?.trim() || ".",
     budget: shared.budget && budgetFrom(shared.budget),

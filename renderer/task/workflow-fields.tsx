@@ -8,6 +8,7 @@ import { useOperation } from "../connection/queries.ts";
 import { Choice } from "../ui/choice.tsx";
 import { Notice } from "../ui/states.tsx";
 import { agentOptions, WORKFLOW_OPTIONS } from "./options.ts";
+import { landOf } from "./task-values.ts";
 
 interface WorkflowFieldsProps {
   project: ProjectInfo;
@@ -24,7 +25,9 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
   const phases = WORKFLOW_PHASES[workflow];
   const usual = config ? configuredGates(workflow, config.user.values, config.project.values) : defaults.gates;
   const gates = overrides.gates ?? usual;
-  const asks = (gate: Gate): boolean => gates.includes(gate) || (isRace && gate === "merge");
+  const mustAsk = (gate: Gate): boolean => gate === "merge" && (isRace || overrides.pr !== undefined);
+  const asks = (gate: Gate): boolean => gates.includes(gate) || mustAsk(gate);
+  const lands = (landOf(overrides) ?? defaults.land) === "pull_request" ? "opens a pull request" : "merges";
 
   function changeWorkflow(next: Workflow): void {
     // A draft has its gates spelt out. Unless someone chose them, they follow the workflow.
@@ -62,7 +65,7 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
                   <input
                     type="checkbox"
                     checked={asks(gate)}
-                    disabled={isRace && gate === "merge"}
+                    disabled={mustAsk(gate)}
                     onChange={({ target }) =>
                       onChange({ gates: target.checked ? [...gates, gate] : gates.filter((other) => other !== gate) })
                     }
@@ -74,7 +77,7 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
         </div>
       </div>
       {phases.includes("merge") && !asks("merge") && (
-        <Notice>This task merges as soon as its checks pass, without asking you.</Notice>
+        <Notice>This task {lands} as soon as its checks pass, without asking you.</Notice>
       )}
     </>
   );

@@ -133,8 +133,8 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
       return step(<Call run={run} row={row} {...toggle} />);
     case "note":
       return step(
-        <Disclosure icon={NOTE_ICONS[row.icon]} summary={row.text} {...toggle}>
-          {row.detail && <p className="dim verbatim">{row.detail}</p>}
+        <Disclosure icon={NOTE_ICONS[row.icon]} summary={revealHidden(row.text)} {...toggle}>
+          {row.detail && <p className="dim verbatim">{revealHidden(row.detail.replaceAll("\r\n", "\n"))}</p>}
         </Disclosure>,
       );
   }

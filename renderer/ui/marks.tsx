@@ -1,5 +1,6 @@
-import { Check, Circle, CircleSlash, Clock, Diamond, Pause, Triangle, Undo2, X } from "lucide-react";
+import { Check, Circle, CircleSlash, Clock, Diamond, GitPullRequest, Pause, Triangle, Undo2, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { groupOf } from "../../engine/contract/groups.ts";
 import { drawnStatus } from "../../engine/contract/later.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { formatDuration } from "../../engine/contract/wording.ts";
@@ -21,6 +22,7 @@ export function StatusMark({ run }: { run: Run }): ReactNode {
     case "waiting":
       return <Diamond className="wait" fill="currentColor" strokeWidth={0} />;
     case "paused":
+      if (groupOf(run) === "Waiting") return <GitPullRequest className="dim" />;
       return <Pause className="wait" fill="currentColor" strokeWidth={0} />;
     case "interrupted":
     case "failed":

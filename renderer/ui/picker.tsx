@@ -20,6 +20,8 @@ interface PickerProps {
   title: string;
   placeholder: string;
   picks: Pick[];
+  /** More picks, for what is typed. They come after those that it finds. */
+  picksNamedBy?: (typed: string) => Pick[];
   empty?: string;
   /** Why the list may not be whole. */
   notes?: string[];
@@ -31,12 +33,14 @@ export function Picker({
   title,
   placeholder,
   picks,
+  picksNamedBy,
   empty = "Nothing matches.",
   notes = [],
   onClose,
 }: PickerProps): ReactNode {
   const [query, setQuery] = useState("");
-  const found = search(picks, query, ({ label, words = label }) => fold(words)).slice(0, MOST_SHOWN);
+  const matches = search(picks, query, ({ label, words = label }) => fold(words)).slice(0, MOST_SHOWN);
+  const found = [...matches, ...(picksNamedBy?.(query.trim()) ?? [])];
   function choose(pick: Pick): void {
     onClose();
     // Closing gives the focus back, which must not undo what the pick does with it.

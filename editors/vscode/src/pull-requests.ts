@@ -3,6 +3,7 @@ import { MERGE_METHOD_NAMES } from "../../../engine/contract/forge-wording.ts";
 import {
   describeRoute,
   describeUnpushed,
+  isPushAgain,
   mergePullRequestForm,
   proposedPullRequest,
   pullRequestForm,
@@ -13,6 +14,7 @@ import type { ProjectRun } from "./projects.ts";
 
 /** @param approval The gate that was on the screen, if any was. */
 export async function openPullRequest({ project, run }: ProjectRun, approval = run.approvals[0]): Promise<void> {
+  if (isPushAgain(run)) return void (await project.client.call("pr", { run: run.id }));
   const { title: heading, detail } = pullRequestForm(run);
   const { title: value, branch, follow = true } = proposedPullRequest(run);
   const preview = await project.client.call("prPreview", { run: run.id });
