@@ -193,6 +193,7 @@ test("a refusal leaves the gate as it was", async () => {
   expect((await world.vibe("pr", "1a", "--remote", "other")).stderr).toMatch(/: origin\. .*"vibe pr 1a --remote NAME"/);
   world.project.git("remote", "remove", "origin");
   expect((await world.vibe("pr", "1a")).stderr).toContain("no remote");
+  world.project.git("remote", "add", "origin", "https://github.com/shop/app.git");
   rmSync(world.bin.file("gh"));
   world.env.PATH = world.bin.path;
   expect((await world.vibe("pr", "1a")).stderr).toContain("not on your PATH");
