@@ -200,6 +200,28 @@ test("a refusal leaves the gate as it was", async () => {
   expect(world.log().state.seq).toBe(seq);
 });
 
+test.for([
+  ["with no gh", null],
+  ["whose gh doesn't know it", "#!/bin/sh\necho 'none of the git remotes point to a known GitHub host' >&2\nexit 1\n"],
+])("on any other remote, %s, pushes and says how to open it, and can push more", async ([, gh]) => {
+  const turns = ["one", "two"].map((text) => [{ write: "note.txt", text }]);
+  const { world, remote } = await worldAtGate({ script: { turns } });
+  remote.write({ "hooks/post-receive": "#!/bin/sh\necho 'To open one, visit:'\necho '  https://forge.invalid/new'\n" });
+  if (gh) world.bin.write({ gh });
+  else rmSync(world.bin.file("gh"));
+
+  expect(await world.vibe("pr", "1a", "--follow")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(
+      /can't follow[^]*1a: Branch pushed\n.*Open the request at https:\/\/forge\.invalid\/new/,
+    ),
+  });
+  await world.user.send("Change it");
+
+  expect(await world.user.pr()).toMatchObject({ outcome: "pushed", pull_request: null });
+  expect(remote.git("log", "--format=%s", `main..${BRANCH}`)).toBe("Revise the change\nWrite a file");
+});
+
 test("is refused while the checks fail", async () => {
   const { world } = worldWithRemote({ config: { checks: ["false"] } });
   await world.user.run({ prompt: "Write a file" });
