@@ -77,8 +77,8 @@ function fieldLines(field: QuestionField): string[] {
   ];
 }
 
-export function warningLines(approval: Approval, race?: Run[]): string[] {
-  return gateWarnings(approval, race).flatMap((text) => printableLines(text).map((line) => yellow(line)));
+export function warningLines(approval: Approval, rivals?: Run[]): string[] {
+  return gateWarnings(approval, rivals).flatMap((text) => printableLines(text).map((line) => yellow(line)));
 }
 
 function messageLines({ commit_message: message }: Approval): string[] {

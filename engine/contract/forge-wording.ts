@@ -95,7 +95,7 @@ function mergeFact({ mergeable, draft, base }: PullRequestStatus): Fact {
 
 /** When the forge was last asked, and whether it will be again. */
 export function describeAsking({ asked_at, next_ask_at, is_watched }: Following, now: number): string {
-  const span = (ms: number): string => formatDuration(Math.max(1, Math.round(ms / 1000)) * 1000);
+  const span = (ms: number): string => formatDuration(Math.max(1, Math.round(ms / 1000)) * 1000).replace(".0", "");
   const last = asked_at ? `Asked ${span(now - Date.parse(asked_at))} ago` : "Not asked yet";
   if (!next_ask_at) return last;
   return is_watched ? `${last}, next in ${span(Date.parse(next_ask_at) - now)}` : `${last}. No Vibe is watching it now`;

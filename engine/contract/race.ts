@@ -14,6 +14,10 @@ export function winnersOf(race: readonly Run[]): Run[] {
   return race.filter(hasWon).toSorted((first, second) => (first.ended_at ?? "").localeCompare(second.ended_at ?? ""));
 }
 
+export function rivalsOf({ id }: Run, race: readonly Run[]): Run[] {
+  return race.filter((run) => run.id !== id);
+}
+
 /** The ids of a race's runs that have neither ended nor won. */
 export function openRivals(race: readonly Run[]): string[] {
   return race.filter((run) => run.status !== "done" && !hasWon(run)).map(({ id }) => id);

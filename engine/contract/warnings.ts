@@ -4,9 +4,9 @@ import type { Approval, Run } from "./run.ts";
 import { listNames } from "./wording.ts";
 
 /** What to show at a merge gate, beside the change. Each can have several lines, and hold an agent's text. */
-export function gateWarnings(approval: Approval, race: readonly Run[] = []): string[] {
+export function gateWarnings(approval: Approval, rivals: readonly Run[] = []): string[] {
   const { cautions = [], left_out = [], left_out_file } = approval;
-  const [winner] = winnersOf(race);
+  const [winner] = winnersOf(rivals);
   // A rival that wins while this gate is open isn't among its cautions.
   const isNewWinner = winner && !cautions.some((text) => text.startsWith(`${winner.id} `));
   const leftOut = `In the worktree but not in the change: ${namesIn(left_out, left_out_file)}. A check may rely on that.`;

@@ -1,6 +1,7 @@
 import { memo, use, type ComponentProps, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import { isWebAddress, WebLink } from "../ui/web-link.tsx";
 import { Tokens } from "./code.tsx";
@@ -21,6 +22,7 @@ const components: Components = {
     if (code?.type !== "element") return null;
     const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
     const language = [code.properties.className].flat().join("").replace("language-", "");
+    if (language === "reply") return <DraftedReply text={text.trim()} />;
     return <CodeBlock text={text.replace(/\n$/, "")} language={language} />;
   },
 };
@@ -51,6 +53,16 @@ function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
     );
   }
   return <WebLink href={href}>{children}</WebLink>;
+}
+
+/** An agent fences what it would answer to a comment on its pull request. That is prose, and not code. */
+function DraftedReply({ text }: { text: string }): ReactNode {
+  return (
+    <blockquote className="verbatim">
+      <small>Drafted reply: </small>
+      {revealHidden(text)}
+    </blockquote>
+  );
 }
 
 function CodeBlock({ text, language }: { text: string; language: string }): ReactNode {

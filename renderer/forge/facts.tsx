@@ -1,5 +1,5 @@
 // What the forge last said of a run's pull request.
-import { Check, CircleDashed, CircleDot, GitPullRequest, X } from "lucide-react";
+import { ArrowUpRight, Check, CircleDashed, Clock, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeAsking, factsOf, pullRequestName, type Fact } from "../../engine/contract/forge-wording.ts";
 import type { Job } from "../../engine/contract/forge.ts";
@@ -14,25 +14,25 @@ import "./forge.css";
 export const TONE_MARKS: Record<Fact["tone"], ReactNode> = {
   good: <Check className="ok" />,
   bad: <X className="bad" />,
-  pending: <CircleDot className="accent" />,
+  pending: <Clock className="accent" />,
   none: <CircleDashed className="dim" />,
 };
 
 /** In the order in which they matter. */
 const JOB_MARKS: Record<Job["state"], ReactNode> = {
   failed: <X className="bad" aria-label="Failed" />,
-  pending: <CircleDot className="accent" aria-label="Running" />,
+  pending: <Clock className="accent" aria-label="Running" />,
   passed: <Check className="ok" aria-label="Passed" />,
 };
 
 export function PullRequestLink({ run }: { run: Run }): ReactNode {
   const title = revealHidden(run.pull_request?.status?.title ?? run.title);
   return (
-    <p className="row">
-      <GitPullRequest className="dim" />
+    <p className="request-link row">
       <WebLink className="clip link" href={run.pull_request?.url}>
         {pullRequestName(run)} {title}
       </WebLink>
+      <ArrowUpRight className="dim" />
     </p>
   );
 }
@@ -82,8 +82,7 @@ export function TroubleLine({ run }: { run: Run }): ReactNode {
   const until = trouble.until && new Date(trouble.until).toLocaleTimeString([], { timeStyle: "short" });
   return (
     <p className="reason verbatim" tabIndex={0}>
-      {revealHidden(trouble.message)}
-      {until && ` Vibe asks again at ${until}.`}
+      {until ? `The forge has had too many requests. Vibe asks again at ${until}.` : revealHidden(trouble.message)}
     </p>
   );
 }
@@ -91,5 +90,5 @@ export function TroubleLine({ run }: { run: Run }): ReactNode {
 export function Asking({ run }: { run: Run }): ReactNode {
   const { data, dataUpdatedAt } = useFollowing(run, ASKING_REFRESH_MS);
   const now = Math.max(useNow(1000), dataUpdatedAt);
-  return <small className="asking-time dim">{data && describeAsking(data, now)}</small>;
+  return <small className="asking-time grow dim">{data && describeAsking(data, now)}</small>;
 }

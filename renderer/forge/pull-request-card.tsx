@@ -1,6 +1,7 @@
 import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { canSwitchHelp } from "../../engine/contract/actions.ts";
+import { factsOf } from "../../engine/contract/forge-wording.ts";
 import { groupOf } from "../../engine/contract/groups.ts";
 import { draftsOf } from "../../engine/contract/parts/discussion.ts";
 import { isWaiting, type Run } from "../../engine/contract/run.ts";
@@ -22,13 +23,23 @@ export function standsAtPullRequest({ status, reason_code }: Run): boolean {
   return status === "paused" && PAUSES.has(reason_code);
 }
 
+/** Whether the run waits for something that no button brings sooner. */
+function isBestLeft(run: Run): boolean {
+  if (!isWaiting(run)) return false;
+  const trouble = run.pull_request?.trouble;
+  if (trouble) return trouble.kind === "limited";
+  const facts = factsOf(run);
+  const isMergeable = facts.some(({ subject, tone }) => subject === "Merge" && tone === "good");
+  return !isMergeable || facts.some(({ tone }) => tone === "bad" || tone === "pending");
+}
+
 /** Where a run's pull request stands, while the run has nothing else to do. */
 export function PullRequestCard({ run }: { run: Run }): ReactNode {
   const ids = useRunActions(run).flatMap(({ id, isWayOn }) => (isWayOn ? id : []));
   const isTroubled = Boolean(run.pull_request?.trouble);
   const drafts = isWaiting(run) && !isTroubled ? draftsOf(run).length : 0;
-  // The card's title is then about the replies.
-  const obvious = drafts > 0 ? undefined : ids[0];
+  // With drafts, the card's title is about those.
+  const obvious = drafts > 0 || isBestLeft(run) ? undefined : ids[0];
   return (
     <Card
       title={describeStatus(run)}
@@ -62,11 +73,11 @@ export function PullRequestCard({ run }: { run: Run }): ReactNode {
             />
           ))}
         {canSwitchHelp(run) && <SwitchMenu run={run} />}
-        <div className="lesser row">
-          <ActionButton run={run} action={ids.includes("discard") ? "discard" : "unfollow"} look="quiet" />
-        </div>
       </div>
-      <Asking run={run} />
+      <div className="request-footer row">
+        <Asking run={run} />
+        <ActionButton run={run} action={ids.includes("discard") ? "discard" : "unfollow"} look="quiet" />
+      </div>
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Asking, Facts, PullRequestLink, TroubleLine } from "./facts.tsx";
 import { standsAtPullRequest } from "./pull-request-card.tsx";
+import { TopicSign } from "./signs.tsx";
 import { ThreadBox } from "./thread-box.tsx";
 import { threadsOf } from "./threads.ts";
 import { useFollowing } from "./use-following.ts";
@@ -14,7 +15,10 @@ export function PullRequestTab({ run }: { run: Run }): ReactNode {
   return (
     <div className="discussion pane" tabIndex={-1}>
       <div className="summary stack">
-        <PullRequestLink run={run} />
+        <div className="row">
+          <PullRequestLink run={run} />
+          {run.settings.issue && <TopicSign kind="issue" named={run.settings.issue} />}
+        </div>
         {/* Otherwise the run's card has these. */}
         {isFollowing(run) && !standsAtPullRequest(run) && (
           <>

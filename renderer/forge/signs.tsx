@@ -1,6 +1,7 @@
 import { CircleDot, GitPullRequest, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeTrouble, factsOf, pullRequestName } from "../../engine/contract/forge-wording.ts";
+import type { Topic } from "../../engine/contract/forge.ts";
 import { isFollowing } from "../../engine/contract/parts/published.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
@@ -9,20 +10,19 @@ import { showComments } from "./comment-pointer.tsx";
 import { TONE_MARKS } from "./facts.tsx";
 import { topicName } from "./topics.ts";
 
-/** For a run's header: the issue that it began from, and its pull request with its CI. */
-export function ForgeSigns({ run }: { run: Run }): ReactNode {
+/** For a run's header, which has room for one: its pull request with its CI, or else what it began from. */
+export function ForgeSign({ run }: { run: Run }): ReactNode {
   const { issue, pr } = run.settings;
-  const origin = issue ?? (run.pull_request ? undefined : pr);
+  if (run.pull_request) return <PullRequestSign run={run} />;
+  return issue ? <TopicSign kind="issue" named={issue} /> : pr && <TopicSign kind="pull_request" named={pr} />;
+}
+
+export function TopicSign({ kind, named }: { kind: Topic["kind"]; named: string }): ReactNode {
   return (
-    <>
-      {origin && (
-        <WebLink className="sign row fixed" href={origin}>
-          {issue ? <CircleDot /> : <GitPullRequest />}
-          {topicName(issue ? "issue" : "pull_request", origin)}
-        </WebLink>
-      )}
-      {run.pull_request && <PullRequestSign run={run} />}
-    </>
+    <WebLink className="forge-sign row fixed" href={named}>
+      {kind === "issue" ? <CircleDot /> : <GitPullRequest />}
+      {topicName(kind, named)}
+    </WebLink>
   );
 }
 
@@ -34,10 +34,10 @@ function PullRequestSign({ run }: { run: Run }): ReactNode {
     .flat()
     .join(", ");
   return (
-    <button type="button" className="sign row fixed" aria-label={label} title={label} onClick={showComments}>
+    <button type="button" className="forge-sign row fixed" aria-label={label} title={label} onClick={showComments}>
       <GitPullRequest />
       {pullRequestName(run)}
-      {trouble ? <TriangleAlert className="wait" /> : ci && <>{TONE_MARKS[ci.tone]}CI</>}
+      {trouble ? <TriangleAlert className="wait" /> : ci && <>{TONE_MARKS[ci.tone]} CI</>}
     </button>
   );
 }

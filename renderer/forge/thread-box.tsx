@@ -116,13 +116,15 @@ export function ThreadBox({ run, thread: { comment, replies }, isInPlace }: Thre
 
 /** As plain text, since Markdown can hide words from a person that an agent would still read. */
 function Words({ comment }: { comment: ForgeComment }): ReactNode {
-  const { author, verdict, url, written_at, text, fate, may_write } = comment;
+  const { comment: number, reply_to, author, verdict, url, written_at, text, fate, may_write } = comment;
   return (
     <>
       <div className="byline row wrap">
         <strong className="clip">{revealHidden(author)}</strong>
         <small className="grow dim">
           {verdict && `${VERDICTS[verdict]} · `}
+          {/* The timeline and the CLI name it by its number. */}
+          {reply_to === undefined && `comment ${number} · `}
           <WebLink href={url}>
             <Ago at={written_at} />
           </WebLink>

@@ -35,6 +35,11 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
   const asked = DocumentKind.options.find((kind) => kind === run.approvals[0]?.kind);
   const [hasPreviewed, setPreviewed] = useState(false);
   const hasFailure = run.checks.some(({ passed }) => passed === false);
+  const changes = {
+    name: "Changes",
+    badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
+    content: <ChangesTab run={run} />,
+  };
   const preview = {
     name: "Preview",
     badge: isUp(run.dev) && <DevMark dev={run.dev} />,
@@ -49,14 +54,11 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
   };
   const tabs: Tab[] = [
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
+    // A question changes nothing, but one about a pull request has that to show.
+    ...(isQuestion(run) && !run.settings.pr ? [] : [changes]),
     ...(isQuestion(run)
       ? []
       : [
-          {
-            name: "Changes",
-            badge: run.changes.files > 0 && <span className="badge">{run.changes.files}</span>,
-            content: <ChangesTab run={run} />,
-          },
           { name: "Files", content: <FilesTab run={run} /> },
           ...(canBeTried(run) ? [preview] : []),
           { name: "Checks", badge: hasFailure && <ResultMark passed={false} />, content: <ChecksTab run={run} /> },

@@ -2,6 +2,7 @@ import { GitCommitHorizontal, MessageSquare, TriangleAlert, X } from "lucide-rea
 import { useState, type ReactNode } from "react";
 import { questionOf } from "../../engine/contract/actions.ts";
 import { deliveryOf } from "../../engine/contract/parts/published.ts";
+import { rivalsOf } from "../../engine/contract/race.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { count, firstLine, revealHidden } from "../../engine/contract/wording.ts";
 import { useRunsOf } from "../compare/race.ts";
@@ -27,7 +28,7 @@ export function MergeCard({ run, approval }: ApprovalProps): ReactNode {
   const [message, setMessage] = useCommitMessage(run);
   const comments = useComments(run);
   const { written } = comments;
-  const warnings = gateWarnings(approval, useRunsOf(run.task));
+  const warnings = gateWarnings(approval, rivalsOf(run, useRunsOf(run.task)));
   const target = { run: run.id, approval: approval.id };
 
   const delivery = deliveryOf(run);

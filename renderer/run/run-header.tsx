@@ -15,12 +15,13 @@ import { drawnPhases } from "../../engine/contract/later.ts";
 import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
+import { whyUntrusted } from "../../engine/contract/stages/source.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { formatUsage, phaseName, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
-import { ForgeSigns } from "../forge/signs.tsx";
+import { ForgeSign } from "../forge/signs.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -34,7 +35,8 @@ import { menuActionsOf } from "./run-commands.tsx";
 import { Gauges } from "./run-controls.tsx";
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
-  const { id, branch, worktree } = run;
+  const { id, branch } = run;
+  const worktree = whyUntrusted(run) ? null : run.worktree;
   const title = revealHidden(run.title);
   const offered = useRunActions(run);
   const launch = offered.find((action) => action.id === "launch")?.label;
@@ -57,7 +59,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
         <h1 className="grow clip" title={title}>
           {title}
         </h1>
-        <ForgeSigns run={run} />
+        <ForgeSign run={run} />
         <CompareLink run={run} />
         {isWorking(run) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
         <ActionButton run={run} action="launch" icon={SquareTerminal} aria-label={launch} title={launch}>

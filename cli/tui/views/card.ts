@@ -1,6 +1,6 @@
 import { questionOf } from "../../../engine/contract/actions.ts";
 import { whyUpdateIsNeeded } from "../../../engine/contract/later.ts";
-import { hasWon, openRivals } from "../../../engine/contract/race.ts";
+import { hasWon, openRivals, rivalsOf } from "../../../engine/contract/race.ts";
 import { isWorking, type Approval, type Run } from "../../../engine/contract/run.ts";
 import { describeQueue, messageInBrief, queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
 import { isRequest } from "../../../engine/contract/values.ts";
@@ -70,7 +70,7 @@ function gateLines({ run, race }: OpenRun, approval: Approval): string[] {
     checks.length > 0 ? checks.join("  ") : dim('No checks ran. "vibe init" proposes some.'),
     ...evidenceLines(run),
     ...(run.review ? [verdictLine(run.review)] : []),
-    ...warningLines(approval, race),
+    ...warningLines(approval, rivalsOf(run, race)),
     ...pullRequestLines(run),
   ];
 }

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { ErrorBody } from "../errors.ts";
+import { refusal } from "../parts/part.ts";
 import { remoteBranchOf } from "../parts/published.ts";
 import { answered, type Run } from "../run.ts";
 import type { Settings } from "../settings.ts";
@@ -43,7 +45,13 @@ export const source = defineStage({
     if (fetched === "never" && isBoundForForge(run.settings)) return "fetch";
     return (start ?? incoming) ? "ask_trust" : undefined;
   },
+  refuses: { startService: whyUntrusted, handOver: whyUntrusted },
 });
+
+/** Until a person trusts the commit that a run begins from, its worktree has a name and no files. */
+export function whyUntrusted(run: Run): ErrorBody | false {
+  return source.stateOf(run).start !== null && refusal(run, "has no worktree until you let its code run.");
+}
 
 export function isBoundForForge({ issue, pr, land }: Settings): boolean {
   return issue !== undefined || pr !== undefined || land === "pull_request";
