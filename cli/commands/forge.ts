@@ -119,7 +119,7 @@ export function addMerge(program: Command, context: Context): void {
   program
     .command("merge")
     .argument("<ref>", REF_HELP)
-    .addOption(new Option("--method <name>", "squash, if the repository allows it").choices(MergeMethod.options))
+    .addOption(new Option("--method <name>", "the repository's default, or else squash").choices(MergeMethod.options))
     .summary("have the forge merge a followed pull request")
     .description("Has the forge merge the commit that the run last pushed or took in. The forge's own rules apply.")
     .addHelpText("after", examples({ "vibe merge 3a": "the run then ends as merged" }))

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../engine/forges/connect.ts";
 import { ForgeError, type Line } from "../../engine/forges/forge.ts";
-import { wordsOf } from "../../engine/system/process-table.ts";
+import { commandLineOf } from "../../engine/system/process-table.ts";
 import { jsonReply, PAGE_SIZE } from "../support/forges/front.ts";
 import { GiteaRunner } from "../support/forges/gitea-runner.ts";
 import type { TestGitea } from "../support/forges/gitea.ts";
@@ -180,8 +180,9 @@ function onEitherForge(makeForge: MakeForge): void {
     expect(await client.find(repository, head, later)).toBeUndefined();
     expect(await client.find(repository, head, commit)).toMatchObject({ number, state: "closed", commit });
 
-    await forge.reopen(number);
-    await forge.merge(number, "merge");
+    const second = await client.open(repository, { head, base: "main", title: "Again", body: "", draft: false });
+    await forge.settled();
+    await forge.merge(second.number, "merge");
     world.project.git("push", "origin", `:${head.branch}`);
     const mergedCommit = await forge.tip("main");
     expect(await client.find(repository, head, later)).toMatchObject({ state: "merged", commit: later, mergedCommit });
@@ -413,7 +414,7 @@ function onlyOnGitHub(makeForge: MakeForge<TestGitHub>): void {
     await hold.reached;
 
     const [gh] = world.processes();
-    const commandLine = wordsOf(gh!.pid).join(" ");
+    const commandLine = commandLineOf(gh!.pid);
     expect(commandLine).toContain("--hostname git.example.test");
     expect(commandLine).not.toContain(forge.token);
     hold.release();
@@ -593,8 +594,8 @@ function onlyOnGitea(makeForge: MakeForge<TestGitea>): void {
     }
   });
 
-  test("reads the log of a job of Actions", async () => {
-    const { forge, client, repository } = await setUp(makeForge, { fork: true });
+  test.for([false, true])("reads the log of a job of Actions (from a fork: %s)", async (fork) => {
+    const { forge, client, repository } = await setUp(makeForge, { fork });
     const runner = await GiteaRunner.register(forge.server, repository);
     const job = { "runs-on": "test", steps: [{ run: "true" }] };
     const workflow = JSON.stringify({ name: "CI", on: "push", jobs: { lint: job, unit: job } });
@@ -611,6 +612,20 @@ function onlyOnGitea(makeForge: MakeForge<TestGitea>): void {
           url: expect.stringContaining(`${forge.site.url}/${repository}/actions/runs/`),
         })),
       );
+    {
+      const r = await forge.server
+        .api("dev", "GET", `/repos/${repository}/actions/runs?head_sha=${commit}`)
+        .catch((e) => e);
+      console.log(r);
+      console.log(await client.jobs(repository, commit));
+      console.log(
+        JSON.stringify(
+          await forge.server.api("root", "GET", `/repos/${repository}/actions/runs/1/jobs`).catch((e) => e),
+        ),
+      );
+      await client.log(repository, commit, "CI / lint (push)");
+      console.log(forge.requests.slice(-5));
+    } //DEBUG
     expect(await client.log(repository, commit, "CI / lint (push)")).toBe("lint\nfailed\n");
     expect(await client.log(repository, commit, "CI / unit (push)")).toBe("unit\nfailed\n");
   });

@@ -89,7 +89,9 @@ forgeSuites((makeForge) => {
 
     // Only those who may write can merge.
     if (fork) await forge.merge(number, "squash");
-    expect(await vibe(0, fork ? "sync" : "merge", "1a")).toContain("1a: Merged into main as");
+    expect(await vibe(0, ...(fork ? ["sync", "1a"] : ["merge", "1a", "--method", "squash"]))).toContain(
+      "1a: Merged into main as",
+    );
 
     const merged = await forge.tip("main");
     expect(world.log().state).toMatchObject({ outcome: "merged", merged_commit: merged, worktree: null });

@@ -79,7 +79,10 @@ forgeSuites((makeForge) => {
     const { world, forge, user } = await sceneOn(makeForge, {
       script: { turns: [[{ shell: 'cp theirs.txt "$HOME/{run}"' }, { say: "Fine." }]] },
     });
-    const numbers = [await forge.openPullRequest("reviewer", THEIRS), await forge.openPullRequest("stranger", THEIRS)];
+    const numbers = [
+      await forge.openPullRequest("reviewer", THEIRS),
+      await forge.openPullRequest("stranger", { ...THEIRS, branch: "other" }),
+    ];
     world.project.write({ "README.md": "uncommitted\n" });
 
     expect(await user.ask({ prompt: "", pr: String(numbers[0]) })).toMatchObject({

@@ -7,7 +7,7 @@ import { AnswerCache } from "./answer-cache.ts";
 import type { ForgeError, Line } from "./forge.ts";
 import { plainLog } from "./plain-log.ts";
 import { isLimited, RateLimit } from "./rate-limit.ts";
-import { tokenOf, type Answer, type Request, type Transport } from "./transport.ts";
+import { GH_TOKENS, tokenOf, type Answer, type Request, type Transport } from "./transport.ts";
 import { limited, offline, refused, signedOut } from "./troubles.ts";
 
 const MOST_PAGES = 100;
@@ -148,6 +148,12 @@ export class Rest {
     return this.#ask({ ...request, path: target.slice(root.length) }, redirects + 1);
   }
 
+  /** Those that gh would find by itself too. */
+  #tokens(): string[] {
+    const found = Object.entries(this.#line.env).filter(([name]) => GH_TOKENS.test(name));
+    return [tokenOf(this.#site, this.#line), ...found.map(([, value]) => value)].filter((token) => token !== undefined);
+  }
+
   #troubleOf(answer: Answer): ForgeError {
     const { status, body } = answer;
     if (status === 401) return signedOut(this.#site, this.#transport.signInAdvice, status);
@@ -158,7 +164,7 @@ export class Rest {
       typeof error === "string" ? error : (error.message ?? [error.field, error.code].join(" ").trim()),
     );
     const reason = [...new Set([message, ...details])].filter(Boolean).join(": ") || `Its status was ${status}`;
-    return refused(this.#site, new Secrets([tokenOf(this.#site, this.#line) ?? ""]).mask(reason), status);
+    return refused(this.#site, new Secrets(this.#tokens()).mask(reason), status);
   }
 }
 

@@ -6,6 +6,8 @@ import { refused, signedOut } from "./troubles.ts";
 export const TIMEOUT_MS = 30_000;
 const MOST_ANSWER_BYTES = 16 * 2 ** 20;
 export const MOST_LOG_BYTES = 2 ** 20;
+/** The variables in which gh looks for a token. */
+export const GH_TOKENS = /^(GH|GITHUB)(_ENTERPRISE)?_TOKEN$/i;
 
 export interface Request {
   method: "GET" | "POST" | "PATCH" | "PUT";

@@ -133,7 +133,12 @@ export class Conversation {
       throw new Refusal(entry, new RequestError(INTERNAL_ERROR, error));
     }
     const complete = stop_reason === "end_turn" || (stop_reason === "cancelled" && wasDenied);
-    await journal.write({ type: "turn_finished", turn, stop_reason, complete });
+    await journal.write(...(order.hear?.(this.#lastWords) ?? []), {
+      type: "turn_finished",
+      turn,
+      stop_reason,
+      complete,
+    });
     if (complete) await noticeOnce(journal, unenforcedParts(journal.run, entry));
     return { stopReason: stop_reason, complete };
   }
@@ -191,6 +196,7 @@ export class Conversation {
       // However badly it took the stop, the message goes to a new process.
       if (steering.hasStopped && !signal.aborted) return "stopped";
       const complete = response?.stopReason === "end_turn";
+      if (complete) journal.append(...(order.hear?.(recorder.lastWords) ?? []));
       journal.append({
         type: "turn_finished",
         turn,

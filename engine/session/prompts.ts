@@ -18,6 +18,7 @@ import rejection from "../../resources/prompts/rejection.md?raw";
 import rewound from "../../resources/prompts/rewound.md?raw";
 import unfinished from "../../resources/prompts/unfinished.md?raw";
 import { isSlashCommand } from "../contract/parts/queue.ts";
+import type { NewEvent } from "../contract/events.ts";
 import { session } from "../contract/parts/session.ts";
 import type { Message, Run } from "../contract/run.ts";
 import type { MessageKind } from "../contract/values.ts";
@@ -57,6 +58,8 @@ export interface Order {
   instructions?: string;
   /** Likewise, but as a block of its own, so that a person's text still reaches the agent word for word. */
   postscript?: string;
+  /** Reads its answer out of the closing words. That is logged ahead of the turn's end, so that a kill can't part them. */
+  hear?: (words: string) => NewEvent[];
 }
 
 /** The agent that a prompt is for. */

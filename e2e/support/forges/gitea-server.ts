@@ -2,7 +2,7 @@ import getPort from "get-port";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, request as httpRequest, type IncomingMessage } from "node:http";
+import { createServer, get, request as httpRequest, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -18,6 +18,7 @@ import { PEOPLE } from "./test-forge.ts";
 export const PASSWORD = "dummy-password";
 const SUB_PATH = "/forge";
 const API = "/api/v1";
+const PUBLIC_LOG = /\/actions\/runs\/\d+\/jobs\/\d+\/logs$/;
 
 /** A real Gitea on loopback, which has its public address at a proxy in the test's own process. */
 export class GiteaServer {
@@ -32,6 +33,10 @@ export class GiteaServer {
   #gitea: Command | undefined;
   readonly #proxy = createServer((request, response) => {
     const { url = "" } = request;
+    if (PUBLIC_LOG.test(url) && !request.headers.authorization)
+      return void get(this.direct + url.slice(SUB_PATH.length), { agent: false }, (log) =>
+        log.pipe(response.writeHead(log.statusCode!, log.headers)),
+      );
     if (!this.front || !url.startsWith(`${SUB_PATH}${API}/`)) return void response.writeHead(404).end();
     this.front
       .serve(request, response, url.slice(SUB_PATH.length + API.length), (asked) => this.#forward(asked))

@@ -150,6 +150,8 @@ export class TestGitea extends TestForge {
   }
 
   protected async createFork(as: Person): Promise<void> {
+    // Gitea learns of the first push a moment later, and until then would make an empty fork.
+    await vi.waitUntil(async () => !(await this.#api("root", "GET", "")).empty, PATIENCE);
     const { full_name: fork } = await this.#api(as, "POST", "/forks", {});
     if (as === "dev") await this.#addWriter(fork);
   }

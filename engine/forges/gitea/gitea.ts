@@ -18,7 +18,7 @@ import {
   topicOf,
 } from "../shapes.ts";
 import { isRefusal, unlessRefused } from "../troubles.ts";
-import { GiteaHttp } from "./http.ts";
+import { GiteaHttp, publicLog } from "./http.ts";
 import { readLog, readStatuses, stateOf } from "./jobs.ts";
 import { DRAFT_PREFIX, draftPrefixOf, PullAnswer, pullRequestOf } from "./pull-request.ts";
 import { readReviews, Review } from "./reviews.ts";
@@ -124,7 +124,9 @@ export class Gitea extends RestForge implements Forge {
 
   async log(repository: string, commit: string, job: string): Promise<string> {
     const status = (await readStatuses(this.rest, repository, commit)).find(({ context }) => context === job);
-    return status ? readLog(this.rest, repository, commit, status) : "";
+    return status
+      ? readLog(this.rest, repository, commit, status, (path) => publicLog(this.site, path, this.#signal))
+      : "";
   }
 
   /** Gitea has no route for a reply, but it shows the comments on one line as a thread. */

@@ -1,5 +1,6 @@
 import type { ForgeSite } from "../../contract/forge.ts";
 import { ForgeError, type Line } from "../forge.ts";
+import { plainLog } from "../plain-log.ts";
 import { readBody, TIMEOUT_MS, tokenOf, type Answer, type Request, type Transport } from "../transport.ts";
 import { offline, signedOut, timedOut } from "../troubles.ts";
 
@@ -56,4 +57,19 @@ export class GiteaHttp implements Transport {
 
 function isBadCertificate(error: unknown): boolean {
   return error instanceof Error && error.cause instanceof Error && /certificate/i.test(error.cause.message);
+}
+
+/** A log that the forge's site gives to anyone, and so is asked for with no token. Empty if it doesn't. */
+export async function publicLog(site: ForgeSite, path: string, signal: AbortSignal | undefined): Promise<string> {
+  try {
+    const response = await fetch(`${site.url.replace(/\/+$/, "")}/${path}`, {
+      redirect: "error",
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+    });
+    const isLog = response.ok && response.headers.get("content-type")?.startsWith("text/plain");
+    return isLog && response.body ? plainLog(await readBody(site, response.body, true)) : "";
+  } catch {
+    signal?.throwIfAborted();
+    return "";
+  }
 }

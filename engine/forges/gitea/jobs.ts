@@ -29,16 +29,35 @@ export function stateOf({ status }: Status): Job["state"] {
   return ["success", "skipped", "warning"].includes(status) ? "passed" : "pending";
 }
 
-export async function readLog(rest: Rest, repository: string, commit: string, status: Status): Promise<string> {
-  // Forgejo and an older Gitea have no route for logs.
-  const log = await unlessRefused(readActionsLog(rest, repository, commit, status.target_url ?? ""));
+/**
+ * Gitea 1.25 lists the runs of Actions only to a repository's owner, and Forgejo has no route for logs.
+ *
+ * @param readPublic Reads a path of the forge's own site.
+ */
+export async function readLog(
+  rest: Rest,
+  repository: string,
+  commit: string,
+  status: Status,
+  readPublic: (path: string) => Promise<string>,
+): Promise<string> {
+  const [page, runPage] = ACTIONS_JOB.exec(status.target_url ?? "") ?? [];
+  const log =
+    page &&
+    runPage &&
+    ((await unlessRefused(readActionsLog(rest, repository, commit, page, runPage))) ??
+      (await readPublic(`${repository}${page}/logs`)));
   return log || plainLog(status.description ?? "");
 }
 
-/** A status has only its job's page, whose numbers are not the API's. That page is looked for, and never fetched. */
-async function readActionsLog(rest: Rest, repository: string, commit: string, page: string): Promise<string> {
-  const runPage = ACTIONS_JOB.exec(page)?.[1];
-  if (runPage === undefined) return "";
+/** A status has only its job's page, whose numbers are not the API's. */
+async function readActionsLog(
+  rest: Rest,
+  repository: string,
+  commit: string,
+  page: string,
+  runPage: string,
+): Promise<string> {
   const actions = repositoryPath(repository, "actions");
   const runs = await rest.list(`${actions}/runs`, Linked, { field: "workflow_runs", query: { head_sha: commit } });
   const run = runs.find(({ html_url }) => html_url.endsWith(runPage));

@@ -7,14 +7,13 @@ import { homeOf, type Environment } from "../../system/environment.ts";
 import { Supervised } from "../../system/supervisor.ts";
 import { TIMED_OUT, within } from "../../system/wakeup.ts";
 import type { Line } from "../forge.ts";
-import { readBody, TIMEOUT_MS, tokenOf, type Answer, type Request, type Transport } from "../transport.ts";
+import { GH_TOKENS, readBody, TIMEOUT_MS, tokenOf, type Answer, type Request, type Transport } from "../transport.ts";
 import { offline, refused, signedOut, timedOut } from "../troubles.ts";
 
 const NOT_SIGNED_IN = 4;
 /** A recent gh prints no log with colours unless it is given this, and an older one doesn't know it. */
 const ALLOW_CODES = "--allow-escape-sequences";
 const ALTERS_OUTPUT = /^(GH_(REPO|HOST|FORCE_TTY|DEBUG|PAGER)|DEBUG|PAGER|CLICOLOR(_FORCE)?)$/i;
-const TOKENS = /^(GH|GITHUB)(_ENTERPRISE)?_TOKEN$/i;
 const QUIET = { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_TELEMETRY: "0", GH_PAGER: "", NO_COLOR: "1" };
 
 export class Gh implements Transport {
@@ -86,7 +85,9 @@ function isCloud(host: string): boolean {
 
 export function ghEnvironment(site: ForgeSite, line: Line): Environment {
   const token = tokenOf(site, line);
-  const kept = Object.entries(line.env).filter(([name]) => !ALTERS_OUTPUT.test(name) && !(token && TOKENS.test(name)));
+  const kept = Object.entries(line.env).filter(
+    ([name]) => !ALTERS_OUTPUT.test(name) && !(token && GH_TOKENS.test(name)),
+  );
   const variable = isCloud(new URL(site.url).host) ? "GH_TOKEN" : "GH_ENTERPRISE_TOKEN";
   return { ...Object.fromEntries(kept), ...QUIET, ...(token && { [variable]: token }) };
 }

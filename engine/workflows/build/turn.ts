@@ -2,6 +2,7 @@ import commitMessage from "../../../resources/prompts/commit-message.md?raw";
 import nextCommitMessage from "../../../resources/prompts/next-commit-message.md?raw";
 import pushed from "../../../resources/prompts/pushed.md?raw";
 import replies from "../../../resources/prompts/replies.md?raw";
+import type { NewEvent } from "../../contract/events.ts";
 import { checkout } from "../../contract/parts/checkout.ts";
 import { commentsThatAre } from "../../contract/parts/discussion.ts";
 import { remoteBranchOf } from "../../contract/parts/published.ts";
@@ -24,11 +25,13 @@ const LAST_WORDS_CHARS = 2000;
 export async function turn(workspace: Workspace, builder: Conversation): Promise<void> {
   const { journal } = workspace;
   journal.append(...enterPhase(journal.run, "build"));
-  await takeTurn(workspace, builder, orderFor(journal.run), (words) => {
-    const text = journal.run.settings.propose_message && proposalIn(words);
-    if (text) journal.append({ type: "commit_message_proposed", text });
-    journal.append(...repliesIn(words, commentsThatAre(journal.run, "sent")));
-  });
+  await takeTurn(workspace, builder, { ...orderFor(journal.run), hear: (words) => heard(journal.run, words) });
+}
+
+function heard(run: Run, words: string): NewEvent[] {
+  const text = run.settings.propose_message && proposalIn(words);
+  const drafts = repliesIn(words, commentsThatAre(run, "sent"));
+  return text ? [{ type: "commit_message_proposed", text }, ...drafts] : drafts;
 }
 
 function orderFor(run: Run): Order {

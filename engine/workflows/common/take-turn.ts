@@ -11,23 +11,13 @@ const STOP_REASONS: Record<string, string> = {
   cancelled: "The agent gave up its turn, as some do when a request is denied.",
 };
 
-/**
- * Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete.
- *
- * @param hear Is given the agent's closing words, before the checkpoint.
- */
-export async function takeTurn(
-  workspace: Workspace,
-  conversation: Conversation,
-  order: Order,
-  hear?: (words: string) => void,
-): Promise<void> {
+/** Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete. */
+export async function takeTurn(workspace: Workspace, conversation: Conversation, order: Order): Promise<void> {
   const { stopReason, complete } = await conversation.turn(order).catch(async (error: unknown) => {
     // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
     await checkpoint(workspace, "agent").catch(() => {});
     throw error;
   });
-  hear?.(conversation.lastWords);
   await checkpoint(workspace, "agent");
   if (complete) return;
   const reason =
