@@ -14,7 +14,10 @@ import { form, list } from "./dialogs.ts";
 import type { TextField } from "./terminal/text-field.ts";
 
 export async function openPullRequest(app: App, run: Run, { approval }: RunAction): Promise<void> {
-  if (isPushAgain(run)) return void (await app.seam.call("pr", { run: run.id }));
+  if (isPushAgain(run)) {
+    await app.seam.call("pr", { run: run.id });
+    return;
+  }
   const { action, title: heading, detail } = pullRequestForm(run);
   const proposed = proposedPullRequest(run);
   const preview = await app.seam.call("prPreview", { run: run.id });

@@ -287,7 +287,7 @@ suite("pull requests in the window", whyNoDesktop(), () => {
 
     test("a draft keeps its pull request, and a stranger's code waits for a yes", LONG, async () => {
       const turns = [[{ say: "There is nothing to address." }]];
-      const { world, forge, page, audit, problems } = await openCart(makeForge, turns);
+      const { world, forge, page, askNow, audit, problems } = await openCart(makeForge, turns);
       await button(page, "An issue or a pull request").click();
       await expect(page.getByText(`${forge.repository} has no open issue or pull request.`)).toBeVisible();
       await page.keyboard.press("Escape");
@@ -318,13 +318,20 @@ suite("pull requests in the window", whyNoDesktop(), () => {
       expect(world.log().state.settings).toMatchObject(settings);
       await audit("forge-trust");
       await button(trust, "Not now").click();
-      await expect(button(page, "Resume")).toBeVisible();
+      await expect(region(page, "You didn't let this code run").getByRole("button")).toHaveText(["Resume", "Discard"]);
       await audit("forge-trust-refused");
       expect(world.agent.prompts).toEqual([]);
       await button(page, "Resume").click();
       await button(trust, "Run it").click();
       await expect(region(page, "Timeline")).toContainText("There is nothing to address.");
       await expect(region(page, "#1 awaits review")).toBeVisible();
+
+      const repository = forge.repository.replace("dev/", "stranger/");
+      await forge.push("stranger", { branch: "delivery", files: { "later.js": "export {};\n" }, repository });
+      await askNow();
+      await expect(trust).toContainText("the new commits of stranger");
+      await expect(region(page, "Diff of the run").locator(".file-heading")).toHaveText([/later\.js/]);
+      await audit("forge-trust-again");
 
       await page.getByRole("link", { name: "New task" }).click();
       await button(page, "An issue or a pull request").click();

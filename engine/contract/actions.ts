@@ -11,6 +11,7 @@ import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, isQuestion, isWaiting, type Approval, type Run } from "./run.ts";
 import { failingChecks } from "./stages/checks.ts";
+import { untrustedOf } from "./stages/source.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
@@ -135,6 +136,11 @@ function isRedOnBaseAlone(run: Run): boolean {
   return failing.length > 0 && failing.every((check) => check.passed_on_base === false);
 }
 
+/** Whether a person has said no to a stranger's code. No agent can be told anything until they say yes. */
+function isDistrusted(run: Run): boolean {
+  return run.reason_code === "rejected" && untrustedOf(run) !== null;
+}
+
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return isAskedToOpen(run) ? ["pull_request", "reject", "merge_here"] : ANSWERS[gate];
@@ -143,6 +149,7 @@ function waysOn(run: Run): ActionId[] {
   if (run.outcome === "answered") return ["follow_up", "carry_on"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
+  if (isDistrusted(run)) return ["resume", "discard"];
   // More attempts are not the obvious way past what the change didn't break.
   if (run.reason_code === "checks_failed" && isRedOnBaseAlone(run))
     return ["despite_checks", "edit_checks", "resume", "follow_up", "discard"];
@@ -358,7 +365,7 @@ const AGENTS_OWN = new Set<Run["reason_code"]>([
 
 /** Whether another agent or profile could get a stopped run further. A switch changes the builder, and never the reviewer. */
 export function canSwitchHelp(run: Run): boolean {
-  return canResume(run) && AGENTS_OWN.has(run.reason_code) && agentAtWork(run) === run.agent;
+  return canResume(run) && AGENTS_OWN.has(run.reason_code) && !isDistrusted(run) && agentAtWork(run) === run.agent;
 }
 
 /** Undefined if the agent at work uses its own login. */

@@ -4,7 +4,7 @@ import { lifecycle } from "./parts/lifecycle.ts";
 import { deliveryOf, isAllPushed } from "./parts/published.ts";
 import { isWaiting, type Run } from "./run.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
-import type { Outcome, PauseCode } from "./values.ts";
+import type { Outcome, PauseCode, Phase } from "./values.ts";
 import { commandInBrief, firstLine, nameIn, PHASE_NAMES, phaseName } from "./wording.ts";
 
 const OUTCOME_NAMES: Record<Outcome, string> = {
@@ -54,6 +54,13 @@ function describePublishing(run: Run): string | undefined {
   return isAllPushed(run) ? `Catching up with ${pushTarget(run)}` : `Updating ${pushTarget(run)}`;
 }
 
+/** A phase's name in a run's row of phases, whose last is not a merge if the change goes to a forge. */
+export function phaseNameIn(run: Run, phase: Phase): string {
+  const isMergedHere = run.merged_commit !== null && !run.pull_request;
+  const isForForge = pullRequestOrderOf(run) !== null || (deliveryOf(run) !== "merge" && !isMergedHere);
+  return phase === "merge" && isForForge ? "Pull request" : phaseName(phase);
+}
+
 function describeMergeGate(run: Run): string {
   return { merge: "Ready to merge", open: "Ready for a pull request", push: "Ready to push" }[deliveryOf(run)];
 }
@@ -84,7 +91,7 @@ export function describeStatus(run: Run): string {
       if (approval && (approval.kind === "question" || whyUnanswerable(approval)))
         return `Asks: ${firstLine(approval.title)}`;
       if (approval?.kind === "spec" || approval?.kind === "plan") return `${PHASE_NAMES[approval.kind]} ready to read`;
-      if (approval?.kind === "trust") return "A stranger's code needs your yes";
+      if (approval?.kind === "trust") return "Run a stranger's code?";
       if (approval?.kind !== "permission") return describeMergeGate(run);
       return approval.command
         ? `Wants to run ${commandInBrief(approval.command)}`

@@ -12,12 +12,10 @@ import {
 import type { ReactNode } from "react";
 import { describeBudget } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
-import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
-import { pullRequestOrderOf } from "../../engine/contract/stages/pull-request.ts";
 import { whyUntrusted } from "../../engine/contract/stages/source.ts";
-import { describeStatus } from "../../engine/contract/status.ts";
-import { formatUsage, phaseName, revealHidden } from "../../engine/contract/wording.ts";
+import { describeStatus, phaseNameIn } from "../../engine/contract/status.ts";
+import { formatUsage, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -111,8 +109,6 @@ function Phases({ run }: { run: Run }): ReactNode {
   const phases = drawnPhases(run).filter(
     (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
   );
-  const isMergedHere = run.merged_commit !== null && !run.pull_request;
-  const isForForge = pullRequestOrderOf(run) !== null || (deliveryOf(run) !== "merge" && !isMergedHere);
   const current =
     run.outcome && run.outcome !== "discarded" ? phases.length : phases.findIndex((phase) => phase === run.phase);
   return (
@@ -131,7 +127,7 @@ function Phases({ run }: { run: Run }): ReactNode {
             ))}
           {index === current && <StatusMark run={run} />}
           {index > current && <Circle className="ahead" />}
-          {phase === "merge" && isForForge ? "Pull request" : phaseName(phase)}
+          {phaseNameIn(run, phase)}
         </li>
       ))}
     </ol>

@@ -2,7 +2,7 @@ import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { questionOf } from "../../engine/contract/actions.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
-import { revealHidden } from "../../engine/contract/wording.ts";
+import { revealHidden, shortCommit } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { runCommand } from "../state/commands.ts";
@@ -26,7 +26,9 @@ export function TrustCard({ run, approval }: ApprovalProps): ReactNode {
       icon={<ShieldAlert className="wait" />}
       aside={approval.changes && <ChangeSize changes={approval.changes} />}
     >
-      <p className="dim verbatim">{revealHidden(approval.title)}.</p>
+      <p className="dim verbatim">
+        {revealHidden(approval.title)}, at <code>{shortCommit(approval.commit ?? "")}</code>.
+      </p>
       <Warnings label="Before you run it" warnings={gateWarnings(approval)} />
       <div className="row wrap">
         <ActionButton run={run} action="approve" look="primary" command="approve" busy={allow.pending} />

@@ -2,7 +2,7 @@ import stringWidth from "string-width";
 import { describeBudget } from "../../../engine/contract/budget.ts";
 import { drawnPhases } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
-import { phaseName } from "../../../engine/contract/wording.ts";
+import { phaseNameIn } from "../../../engine/contract/status.ts";
 import { printableLine } from "../../terminal/printable.ts";
 import { bold, dim, green } from "../../terminal/style.ts";
 import { inStatusColour, spending } from "../../views/status.ts";
@@ -52,7 +52,7 @@ function phasesRow(run: Run, width: number): string {
       ? phases.length
       : phases.findIndex((phase) => phase === run.phase);
   const steps = phases.map((phase, index) => {
-    const name = printableLine(phaseName(phase));
+    const name = printableLine(phaseNameIn(run, phase));
     if (index === current) return `${glyphOf(run)} ${inStatusColour(run, name)}`;
     return index < current ? `${green("✓")} ${dim(name)}` : dim(`· ${name}`);
   });

@@ -75,5 +75,5 @@ function detailRow(edge: string, run: Run, width: number): string {
   const hasCounts =
     width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
   const detail = dim(printableLine(`${run.id} · ${describeStatus(run)}`));
-  return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.changes) : "", width);
+  return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.approvals[0]?.changes ?? run.changes) : "", width);
 }

@@ -82,7 +82,10 @@ async function approve({ project, run }: ProjectRun, { id: approval }: Approval)
 
 async function reject({ project, run }: ProjectRun, { id: approval, kind }: Approval): Promise<void> {
   // No agent has started that could be given a reason.
-  if (kind === "trust") return void (await project.client.call("reject", { run: run.id, approval }));
+  if (kind === "trust") {
+    await project.client.call("reject", { run: run.id, approval });
+    return;
+  }
   const reason = await window.showInputBox({
     title: `Reject ${run.id}`,
     placeHolder: "What should the agent do instead?",

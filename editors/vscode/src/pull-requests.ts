@@ -14,7 +14,10 @@ import type { ProjectRun } from "./projects.ts";
 
 /** @param approval The gate that was on the screen, if any was. */
 export async function openPullRequest({ project, run }: ProjectRun, approval = run.approvals[0]): Promise<void> {
-  if (isPushAgain(run)) return void (await project.client.call("pr", { run: run.id }));
+  if (isPushAgain(run)) {
+    await project.client.call("pr", { run: run.id });
+    return;
+  }
   const { title: heading, detail } = pullRequestForm(run);
   const { title: value, branch, follow = true } = proposedPullRequest(run);
   const preview = await project.client.call("prPreview", { run: run.id });
