@@ -1,4 +1,5 @@
 import { test } from "vitest";
+import { gitHubSuite } from "../support/forges/index.ts";
 import { RunLog } from "../support/run-log.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
@@ -134,5 +135,28 @@ suite("notifications", whyNoShell(), () => {
     await expect.poll(notifications.displayed).toBe(0);
     expect(await notifications.dismissAll()).toEqual([{ summary: "Mine", body: "project 1a: Ready to merge" }]);
     world.home.write({ exit: "" });
+  });
+});
+
+suite("a followed pull request", whyNoShell(), () => {
+  gitHubSuite((makeForge) => {
+    test("is no news while it waits, and a fix to push is in the tray and is announced", async () => {
+      const world = createWorld({ script: { turns: [[WRITE], [{ write: "a.txt", text: "b\n" }]] } });
+      const forge = await makeForge(world);
+      await world.user.run({ prompt: "Write" });
+      const { app, panel, notifications, windowOf } = await launchWithShell(world);
+      await closeWindows(app);
+      await expect.poll(panel.labels).toContain("1 approval waiting");
+      const { pull_request } = await world.user.pr("1a", { follow: true });
+      await expect.poll(panel.labels).toContain("No approvals waiting");
+
+      await forge.setStatus(pull_request!.commit, "test", "failed", "It broke");
+      await world.vibe("sync", "1a");
+      await expect.poll(panel.labels).toContain("project 1a · Write: Ready to push");
+      await expect.poll(notifications.displayed).toBe(1);
+      expect(await notifications.dismissAll()).toEqual([{ summary: "Write", body: "project 1a: Ready to push" }]);
+      await panel.click("Ready to push");
+      await expect(region(await windowOf(world.project.path), "Push to #1?")).toBeVisible();
+    });
   });
 });

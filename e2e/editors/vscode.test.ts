@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { beforeAll, test } from "vitest";
 import { serve } from "../server/serve.ts";
 import { askBridge, launchDesktop, whyNoDesktop } from "../support/desktop.ts";
+import { gitHubSuite } from "../support/forges/index.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { button, expect } from "../window/window.ts";
@@ -158,5 +159,49 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
 
     await runCommand(page, "Stop the Turn", /1a Store it/);
     await expect(row(page, /1a Store it.*Stopped/)).toBeVisible();
+  });
+
+  gitHubSuite((makeForge) => {
+    test(
+      "opens a pull request, pushes a fix, merges it, and shows a stranger's code",
+      { timeout: LIMIT_MS },
+      async () => {
+        const turns = [[{ write: "a.txt", text: "first\n" }], [{ write: "b.txt", text: "fix\n" }]];
+        const world = createWorld({ script: { turns } });
+        const forge = await makeForge(world);
+        const { client } = await serve(world);
+        const page = await openVsCode(world);
+        await client.call("create", { prompt: "Write it", land: "pull_request" });
+
+        await button(notification(page, "as a pull request into main?"), "Open pull request").click();
+        await expect(page.locator(".quick-input-widget")).toContainText(`It goes into main of ${forge.repository}.`);
+        await page.keyboard.press("Enter");
+        await expect(row(page, /1a.*(Waiting on #1|#1 awaits review)/)).toBeVisible();
+
+        await forge.setStatus((await forge.pullRequests())[0]!.commit, "test", "failed", "It broke");
+        await runCommand(page, "Ask the Forge Now", /1a Write it/);
+        const gate = notification(page, "to #1? 1 file");
+        await button(gate, "Show Diff").click();
+        await expect(editor(page)).toContainText("+fix");
+        await expect(editor(page)).not.toContainText("+first");
+        await button(gate, "Push").click();
+        await expect(row(page, /1a.*(Waiting on #1|#1 awaits review)/)).toBeVisible();
+
+        await runCommand(page, "Merge Pull Request", /1a Write it/);
+        await button(page.getByRole("dialog"), "Squash and merge").click();
+        await expect(row(page, /1a.*Merged/)).toBeVisible();
+        expect(await forge.files("main")).toMatchObject({ "a.txt": "first", "b.txt": "fix" });
+
+        await forge.openPullRequest("stranger", { branch: "patch", files: { "c.txt": "theirs\n" }, title: "A patch" });
+        await client.call("create", { prompt: "Look", workflow: "ask", pr: "2" });
+        const trust = notification(page, "Run the code of stranger?");
+        await expect(button(trust, "Not now")).toBeVisible();
+        await expect(button(trust, "Run it")).toHaveCount(0);
+        await button(trust, "Show Diff").click();
+        await expect(editor(page)).toContainText("+theirs");
+        await button(trust, "Run it").click();
+        await world.log("2a").event("worktree_ready");
+      },
+    );
   });
 });
