@@ -97,7 +97,7 @@ function rowsOf(log: Envelope[], viewer: string): Row[] {
 
 /** Line breaks, marks, Markdown and the way to spell out a hidden character are each interface's own. */
 const letters = (text: string) =>
-  stripVTControlCharacters(text).replace(/^\d+\. |\\u\w{4}|‹U\+\w+›|[^\p{L}\p{N}]/gmu, "");
+  stripVTControlCharacters(text).replace(/^\d+\. |```.*|\\u\w{4}|‹U\+\w+›|[^\p{L}\p{N}]/gmu, "");
 
 test("the log has every type of event, and makes every type of row", () => {
   const types = RunEvent.options.map(({ shape }) => shape.type.value);

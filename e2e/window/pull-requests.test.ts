@@ -148,7 +148,7 @@ suite("pull requests in the window", whyNoDesktop(), () => {
       world.agent.signal("review");
 
       await expect(region(page, "Push to #1?")).toContainText("2 drafted replies");
-      await expect(region(page, "Timeline")).toContainText("Drafted reply: The shop has one rate.");
+      await expect(region(page, "Timeline").getByRole("blockquote")).toHaveText([/rounded to cents/, /one rate/]);
       await expect(comment(2)).toContainText("src/cart.js:5, since changed");
       await button(page, "Push").click();
       await expect(region(page, "2 replies to post")).toContainText("Changes requested by reviewer");
@@ -331,6 +331,7 @@ suite("pull requests in the window", whyNoDesktop(), () => {
       await askNow();
       await expect(trust).toContainText("the new commits of stranger");
       await expect(region(page, "Diff of the run").locator(".file-heading")).toHaveText([/later\.js/]);
+      await expect(page.getByRole("button", { name: "Take back" })).toHaveCount(0);
       await audit("forge-trust-again");
 
       await page.getByRole("link", { name: "New task" }).click();

@@ -57,7 +57,7 @@ function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
 
 /** An agent fences what it would answer to a comment on its pull request. That is prose, and not code. */
 function DraftedReply({ text }: { text: string }): ReactNode {
-  return <blockquote className="verbatim">Drafted reply: {revealHidden(text)}</blockquote>;
+  return <blockquote className="drafted-reply verbatim">{revealHidden(text)}</blockquote>;
 }
 
 function CodeBlock({ text, language }: { text: string; language: string }): ReactNode {

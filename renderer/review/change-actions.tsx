@@ -34,6 +34,8 @@ export function ChangeActions({ run, diff: { from, to }, file, line }: ChangeAct
       throw error;
     });
   }, editScopeOf(run));
+  // A stranger's commits are not in the worktree while the run asks about them.
+  if (run.approvals[0]?.kind === "trust") return null;
   const label = `Take back ${describeTaken({ path, line })}`;
   return (
     <span className="change-actions row fixed">
