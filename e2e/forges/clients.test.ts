@@ -612,20 +612,6 @@ function onlyOnGitea(makeForge: MakeForge<TestGitea>): void {
           url: expect.stringContaining(`${forge.site.url}/${repository}/actions/runs/`),
         })),
       );
-    {
-      const r = await forge.server
-        .api("dev", "GET", `/repos/${repository}/actions/runs?head_sha=${commit}`)
-        .catch((e) => e);
-      console.log(r);
-      console.log(await client.jobs(repository, commit));
-      console.log(
-        JSON.stringify(
-          await forge.server.api("root", "GET", `/repos/${repository}/actions/runs/1/jobs`).catch((e) => e),
-        ),
-      );
-      await client.log(repository, commit, "CI / lint (push)");
-      console.log(forge.requests.slice(-5));
-    } //DEBUG
     expect(await client.log(repository, commit, "CI / lint (push)")).toBe("lint\nfailed\n");
     expect(await client.log(repository, commit, "CI / unit (push)")).toBe("unit\nfailed\n");
   });

@@ -3,7 +3,7 @@ import { RunEvent, type EventType } from "../../engine/contract/events.ts";
 import { draftsOf } from "../../engine/contract/parts/discussion.ts";
 import { isWaiting, isWorking, type Run } from "../../engine/contract/run.ts";
 import { DoomedHost, NEVER } from "../faults/doomed-host.ts";
-import { forgeSuites, type TestForge } from "../support/forges/index.ts";
+import { forgeSuites, giteaSuite, type TestForge } from "../support/forges/index.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { BRANCH, followedOn, lines, sceneOn, writes } from "./scene.ts";
 
@@ -45,7 +45,7 @@ function resume(host: DoomedHost, run: Run): Promise<Run> {
   return host.call("resume", { run: run.id });
 }
 
-forgeSuites((makeForge) => {
+giteaSuite((makeForge) => {
   test(
     "a host that is killed at each step opens one pull request, and loses or repeats no comment",
     { timeout: 600_000 },
@@ -105,7 +105,9 @@ forgeSuites((makeForge) => {
       );
     },
   );
+}, "the whole story");
 
+forgeSuites((makeForge) => {
   test.for(["before", "after"] as const)("killed %s the forge opens it, the run has one pull request", async (when) => {
     const { world, forge, user } = await sceneOn(makeForge);
     const { approvals } = await world.user.run();

@@ -78,7 +78,7 @@ export class Rest {
     const found = new Map<number, Item>();
     for (let number = 1; number <= MOST_PAGES; number += 1) {
       const parameters = new URLSearchParams({ ...query, [parameter]: String(size), page: String(number) });
-      const { value: items, hasNext, total } = await this.#page(`${path}?${parameters}`, schema);
+      const { value: items, hasNext, total } = await this.#page(`${path}?${parameters.toString()}`, schema);
       const before = found.size;
       for (const each of items) found.set(each.id, each);
       // A full page that hasn't changed may have gained a next one. Gitea's pages can be of any size, even the whole list.

@@ -125,6 +125,8 @@ export class TestGitea extends TestForge {
   }
 
   async settled(): Promise<void> {
+    // Gitea learns of the first push a moment later, and until then takes the repository for empty.
+    await vi.waitUntil(async () => !(await this.#api("root", "GET", "")).empty, PATIENCE);
     const bare = this.bareOf(this.repository);
     await vi.waitFor(async () => {
       for (const { number, head, base, draft, mergeable } of await this.#all("/pulls?state=open")) {
@@ -150,8 +152,6 @@ export class TestGitea extends TestForge {
   }
 
   protected async createFork(as: Person): Promise<void> {
-    // Gitea learns of the first push a moment later, and until then would make an empty fork.
-    await vi.waitUntil(async () => !(await this.#api("root", "GET", "")).empty, PATIENCE);
     const { full_name: fork } = await this.#api(as, "POST", "/forks", {});
     if (as === "dev") await this.#addWriter(fork);
   }

@@ -120,6 +120,7 @@ export abstract class TestForge {
     const { project } = this.world;
     const environment = this.environmentOf(this.owner);
     new Folder(project.path, environment).git("push", this.addressOf(this.repository, this.owner), "main");
+    await this.settled();
     project.git("remote", "add", "origin", this.urlOf(this.origin));
     if (this.origin !== this.repository) {
       await this.#forkOf("dev");
