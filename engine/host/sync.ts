@@ -40,7 +40,7 @@ export async function withForge(
   const claim = await claimAsking(folder, runs.closing);
   try {
     const { run } = await runs.find(folder);
-    return await work({ folder, run, sync: () => sync(runs, folder, by, ATTEMPTS) });
+    return await work({ folder, run, sync: () => ask(runs, folder, by, ATTEMPTS) });
   } finally {
     claim.release();
   }
@@ -52,7 +52,7 @@ export function requireAnswer(run: Run): Run {
   return run;
 }
 
-async function sync(runs: RunManager, folder: RunFolder, by: string, attempts: number): Promise<Run> {
+async function ask(runs: RunManager, folder: RunFolder, by: string, attempts: number): Promise<Run> {
   const { run } = await runs.find(folder);
   const sighting = await look(runs.project, { folder, run, signal: runs.closing });
   if (!hasNews(run, sighting) && waking(run).length === 0) return (await runs.find(folder)).run;
@@ -60,7 +60,7 @@ async function sync(runs: RunManager, folder: RunFolder, by: string, attempts: n
     .command(folder, { name: "sync", input: sighting, by }, false, { isUntracked: true })
     .catch((error: unknown) => {
       if (VibeError.from(error).code !== "already_decided" || attempts === 1) throw error;
-      return sync(runs, folder, by, attempts - 1);
+      return ask(runs, folder, by, attempts - 1);
     });
 }
 
