@@ -57,7 +57,7 @@ export class AnswerCache {
 
   #withFile<Result>(use: (file: string) => Result): Result | undefined {
     try {
-      return this.#file === undefined ? undefined : use(this.#file);
+      return this.#file === undefined ? undefined : touch(this.#file);
     } catch (error) {
       if (systemCode(error) === undefined) throw error;
       return undefined;
