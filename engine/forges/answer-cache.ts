@@ -55,9 +55,9 @@ export class AnswerCache {
     this.#entries.set(address, entry);
   }
 
-  #withFile<Result>(use: (file: string) => Result): Result | undefined {
+  #withFile<Result>(work: (file: string) => Result): Result | undefined {
     try {
-      return this.#file === undefined ? undefined : touch(this.#file);
+      return this.#file === undefined ? undefined : work(this.#file);
     } catch (error) {
       if (systemCode(error) === undefined) throw error;
       return undefined;
