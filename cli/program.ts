@@ -16,6 +16,7 @@ import { addEvents } from "./commands/events.ts";
 import { addFiles, addTakeBack } from "./commands/files.ts";
 import { addComments, addIssues, addMerge, addReply, addSync } from "./commands/forge.ts";
 import { addHistory } from "./commands/history.ts";
+import { addInbox } from "./commands/inbox.ts";
 import { addInit } from "./commands/init.ts";
 import { addIntegrate } from "./commands/integrate.ts";
 import { addLaunch, addLauncher } from "./commands/launch.ts";
@@ -42,7 +43,7 @@ import { examples } from "./help.ts";
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
   "Start work:": [addRun, addAsk, addAdd, addStart, addIssues, addSessions],
-  "Look:": [addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
+  "Look:": [addInbox, addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
   "Try it:": [addDev, addShell, addPath, addCheck],
   "Steer:": [
     addApprove,

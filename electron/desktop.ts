@@ -6,6 +6,7 @@ import { messageOf } from "../engine/contract/errors.ts";
 import type { Host } from "../engine/host/host.ts";
 import { createSampleProject } from "../engine/host/sample.ts";
 import { Server } from "../engine/server/server.ts";
+import { InboxProjects } from "./inbox.ts";
 import { Memory } from "./memory.ts";
 import { Projects } from "./projects.ts";
 import { LoginEnvironment } from "./system/login-environment.ts";
@@ -18,6 +19,7 @@ export class Desktop {
   readonly memory = new Memory(join(app.getPath("userData"), "projects.json"));
   readonly windows = new Windows(this.memory);
   readonly projects: Projects;
+  readonly inbox: InboxProjects;
   readonly login: LoginEnvironment;
   /** For editors, browsers and scripts. The windows don't depend on it. */
   readonly server: Promise<Server>;
@@ -26,6 +28,7 @@ export class Desktop {
     this.host = host;
     this.login = new LoginEnvironment(host.env);
     this.projects = new Projects(host, this.login.firstAttempt);
+    this.inbox = new InboxProjects(host.dataDir, this.projects, this.memory);
     // A forge's token may be set only in the user's login shell.
     void this.login.firstAttempt.then(() => host.keepWatch());
     this.login.on("changed", () => {

@@ -41,12 +41,31 @@ export class Projects extends EventEmitter<{ opened: [hosted: HostedProject]; ch
 
   /** Opens the project that holds a folder, and follows its runs whether or not it has a window. */
   async open(folder: string): Promise<OpenProject> {
+    const hosted = await this.#hostedAt(folder);
+    this.emit("opened", hosted);
+    this.follow(hosted.root);
+    return this.#asOpen(hosted);
+  }
+
+  /** As `open`, for a project that the user has not asked for. It is neither followed nor served. */
+  async reach(folder: string): Promise<OpenProject> {
+    return this.#asOpen(await this.#hostedAt(folder));
+  }
+
+  follow(root: string): void {
+    const hosted = [...this.#hosted].find((each) => each.root === root);
+    if (hosted && !this.#watches.has(root)) void this.#watch(hosted);
+  }
+
+  async #hostedAt(folder: string): Promise<HostedProject> {
     const open = (): Promise<HostedProject> => this.#host.open(folder);
     // Opening runs git. Waiting for the shell would slow every start, and few users have git on their own PATH alone.
     const hosted = await open().catch(() => this.#environmentKnown.then(open));
     this.#hosted.add(hosted);
-    this.emit("opened", hosted);
-    if (!this.#watches.has(hosted.root)) void this.#watch(hosted);
+    return hosted;
+  }
+
+  #asOpen(hosted: HostedProject): OpenProject {
     return { root: hosted.root, seam: (by) => afterLogin(hosted.seam(by), this.#environmentKnown) };
   }
 

@@ -18,13 +18,13 @@ export const DETACH_HELP = "print the run and leave it going in the background";
 type Request = { [Name in DrivingName | "race"]: { name: Name; input: Input<Name> } }[DrivingName | "race"];
 
 /** Has a new process apply the command itself, so that the run never changes hands and never lacks an owner. */
-export async function detach<Name extends Request["name"]>(
-  context: Context,
+export async function applyInBackground<Name extends Request["name"]>(
+  folder: string,
   name: Name,
   input: Input<Name>,
-): Promise<void> {
+): Promise<Run | Run[]> {
   const { command, args, env } = ownCli(import.meta.dirname);
-  const child = spawn(command, [...args, "background", "--json", "-C", context.folder ?? "."], {
+  const child = spawn(command, [...args, "background", "--json", "-C", folder], {
     env: { ...process.env, ...env },
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -37,9 +37,19 @@ export async function detach<Name extends Request["name"]>(
     child.send({ name, input });
   });
   if ("error" in reply) throw VibeError.fromBody(reply.error);
-  if (!context.json) print(await freshNotices(await context.seam(), [reply.value].flat()));
-  context.output(reply.value, () =>
-    [reply.value]
+  return reply.value;
+}
+
+/** As `applyInBackground`, and says how the runs then stand. */
+export async function detach<Name extends Request["name"]>(
+  context: Context,
+  name: Name,
+  input: Input<Name>,
+): Promise<void> {
+  const applied = await applyInBackground(context.folder ?? ".", name, input);
+  if (!context.json) print(await freshNotices(await context.seam(), [applied].flat()));
+  context.output(applied, () =>
+    [applied]
       .flat()
       .flatMap((run) =>
         run.status === "waiting"

@@ -1,6 +1,8 @@
 import { shell } from "electron";
 import { shellOperations, type ShellInput, type ShellName, type ShellOutput } from "../../engine/contract/desktop.ts";
 import { parseInput, VibeError } from "../../engine/contract/errors.ts";
+import { operations } from "../../engine/contract/operations.ts";
+import { Run } from "../../engine/contract/run.ts";
 import type { Desktop } from "../desktop.ts";
 import { openInEditor } from "../system/editor.ts";
 import type { AppWindow } from "../windows/app-window.ts";
@@ -33,6 +35,15 @@ const handlers: Handlers = {
     if (root) return (await desktop.server).pairingCode(root);
     throw new VibeError("forbidden", "This window has no project. Open one first.");
   },
+  inboxProjects: (desktop) => desktop.inbox.list(),
+  inboxCall(desktop, _window, { root, name, input }) {
+    const seam = desktop.inbox.find(root).seam("window");
+    // The app may now drive a run there, and must be able to say when that needs the user again.
+    if (operations[name].output === Run) desktop.projects.follow(root);
+    // The seam validates the input.
+    return seam.call(name, input as never);
+  },
+  inboxOpen: (desktop, _window, { root, run }) => desktop.openProject(desktop.inbox.find(root).root, run),
   async retryPath(desktop, window) {
     await desktop.login.retry();
     return desktop.stateOf(window);

@@ -25,6 +25,7 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "sendComments",
     "reply",
     "mergePullRequest",
+    "markLooked",
   ];
   const ofAgents = ["addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ErrorBody } from "./errors.ts";
 import { PairingCode } from "./http.ts";
+import { INBOX_CALLS } from "./inbox.ts";
 import { WatchTarget } from "./service-operations.ts";
 import { RunId } from "./values.ts";
 
@@ -42,6 +43,12 @@ export const shellOperations = {
   viewing: { input: z.strictObject({ run: RunId.nullable() }), output: z.void() },
   /** Makes a code that pairs one browser with the window's project. */
   pairingCode: { input: nothing, output: PairingCode },
+  /** Every project that the user has had a run in, and a sentence about each that can't be opened. */
+  inboxProjects: { input: nothing, output: z.object({ roots: z.array(z.string()), problems: z.array(z.string()) }) },
+  /** One of the inbox's operations, in one of those projects. */
+  inboxCall: { input: root.extend({ name: z.enum(INBOX_CALLS), input: z.unknown() }), output: z.unknown() },
+  /** Opens the window of one of those projects, on a run. */
+  inboxOpen: { input: root.extend({ run: RunId }), output: z.void() },
   retryPath: { input: nothing, output: WindowState },
 } as const;
 
@@ -75,7 +82,7 @@ export type StreamRequest = z.infer<typeof StreamRequest>;
 /** Electron drops an error's fields on the way across, so failures travel as values. */
 export type Reply<Value = unknown> = { value: Value } | { error: ErrorBody };
 
-/** `window.vibe`: all that the preload script exposes. A window can reach its own project and no other. */
+/** `window.vibe`: all that the preload script exposes. A window reaches its own project, and others only through the inbox. */
 export interface Bridge {
   call(name: string, input: unknown): Promise<Reply>;
   shell(name: string, input: unknown): Promise<Reply>;

@@ -23,6 +23,8 @@ export const LIMITS = {
   idleAgents: 4,
   idleMs: 5 * 60_000,
   sessions: 200,
+  /** Of "Since you last looked", for one project. */
+  digestLines: 50,
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,

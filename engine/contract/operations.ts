@@ -7,6 +7,7 @@ import { fileOperations } from "./file-operations.ts";
 import { forgeOperations } from "./forge-operations.ts";
 import { ForgeKind } from "./forge.ts";
 import { historyOperations } from "./history.ts";
+import { inboxOperations } from "./inbox.ts";
 import { integrationOperations } from "./integration.ts";
 import { LIMITS } from "./limits.ts";
 import { OwnSession, SlashCommand } from "./offers.ts";
@@ -421,6 +422,7 @@ export const operations = {
   ...fileOperations,
   ...historyOperations,
   ...forgeOperations,
+  ...inboxOperations,
 
   project: {
     summary: "The project, and what a new task can choose from",

@@ -24,6 +24,7 @@ import { toOwner, type Handlers } from "./caller.ts";
 import { examine } from "./doctor.ts";
 import { fileHandlers } from "./file-handlers.ts";
 import { forgeHandlers } from "./forge-handlers.ts";
+import { inboxHandlers } from "./inbox-handlers.ts";
 import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
@@ -121,6 +122,7 @@ export const handlers: Handlers = {
   ...serviceHandlers,
   ...fileHandlers,
   ...forgeHandlers,
+  ...inboxHandlers,
   ...integrationHandlers,
 
   ...catalogHandlers,

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Installation } from "../agents/installation.ts";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
@@ -9,6 +10,7 @@ import { IdleAgents } from "../runs/idle-agents.ts";
 import { RunManager } from "../runs/run-manager.ts";
 import { Slots } from "../runs/slots.ts";
 import { readUserConfig, tokenNamesIn } from "../store/config.ts";
+import { rememberProject } from "../store/known-projects.ts";
 import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
@@ -84,6 +86,12 @@ export class Host {
     const { root, folder } = await findProject(resolve(path), this.env, this.dataDir);
     const hosted = this.#projectAt(root);
     hosted.project.folder = folder;
+    try {
+      // So that the inbox finds a project that has moved, or whose runs are from an earlier Vibe.
+      if (existsSync(hosted.project.store.tasks)) rememberProject(this.dataDir, root);
+    } catch {
+      // Looking at runs must work on a full or read-only disk.
+    }
     return hosted;
   }
 

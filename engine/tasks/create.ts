@@ -14,6 +14,7 @@ import { listRefs } from "../git/repository.ts";
 import { saveImages } from "../store/attachments.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import { Journal } from "../store/journal.ts";
+import { rememberProject } from "../store/known-projects.ts";
 import { withLock } from "../store/lock.ts";
 import { Secrets } from "../system/secrets.ts";
 import { KEPT_REFS } from "../workspace/refs.ts";
@@ -47,6 +48,7 @@ export async function createTask(
   const prompt = new Secrets(keys).mask(words.prompt);
   const title = titleOf(words.title ?? prompt);
   store.ensure();
+  rememberProject(project.dataDir, project.root);
   const runs = await withLock(store.path, () => {
     const task = Math.max(store.lastTask(), lastInGit) + 1;
     return plans.map((planned, index) => ({ ...planned, task, folder: store.addRun(task, title, index) }));

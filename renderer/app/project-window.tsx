@@ -6,6 +6,7 @@ import { CompareScreen } from "../compare/compare-screen.tsx";
 import { shell } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
 import { HistoryScreen } from "../history/history-screen.tsx";
+import { InboxScreen } from "../inbox/inbox-screen.tsx";
 import { RunScreen } from "../run/run-screen.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { Shells } from "../shells/shell-places.tsx";
@@ -34,6 +35,7 @@ export function ProjectWindow(): ReactNode {
   useCommand("settings", "Settings", () => navigate({ screen: "settings" }));
   useCommand("profiles", "Profiles", () => navigate({ screen: "settings" }, "profiles"));
   useCommand("agents", "Agents", () => navigate({ screen: "agents" }));
+  useCommand("inbox", "Inbox", () => navigate({ screen: "inbox" }));
   useCommand("history", "History", () => navigate({ screen: "history" }));
   useCommand("project_shell", "Shell in the project", () => navigate({ screen: "shell" }));
   useCommand("why", "Why is this line here?", () => navigate({ screen: "history" }, "why"));
@@ -72,6 +74,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <CompareScreen task={route.task} />;
     case "agents":
       return <AgentsScreen />;
+    case "inbox":
+      return <InboxScreen />;
     case "history":
       return <HistoryScreen />;
     case "shell":

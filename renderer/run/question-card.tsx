@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { optionsOf, type QuestionField } from "../../engine/contract/questions.ts";
+import type { Approval, Run } from "../../engine/contract/run.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
@@ -22,7 +23,15 @@ const HEADING_CHARS = 44;
 const NOTHING: Choice = { values: [], text: "" };
 const NO_CHOICES: Record<string, Choice> = {};
 
-export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
+interface QuestionForm {
+  inputs: ReactNode;
+  answers: string[][];
+  canAnswer: boolean;
+  /** For when the answers have been sent. */
+  forget: () => void;
+}
+
+export function useQuestionForm(run: Run, approval: Approval): QuestionForm {
   const { fields = [] } = approval;
   // Kept by the question's words, so that they are still there if the agent is restarted and asks again.
   const [choices, setChoices] = useSaved(`${run.uuid}/answers`, NO_CHOICES);
@@ -31,12 +40,25 @@ export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
   const answers = fields.map(choiceOf).map(({ values, text }) => [...values, text.trim()].filter(Boolean));
   const isAnswered = fields.every(({ required }, index) => !required || answers[index]?.length);
   const canAnswer = isAnswered && (fields.length === 0 || answers.flat().length > 0);
+  const inputs = fields.map((field) => (
+    <Field
+      key={field.name}
+      field={field}
+      isOnly={fields.length === 1}
+      choice={choiceOf(field)}
+      onChange={(choice) => setChoices((latest) => ({ ...latest, [keyOf(field)]: choice }))}
+    />
+  ));
+  return { inputs, answers, canAnswer, forget: () => setChoices(undefined) };
+}
 
+export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
+  const { inputs, answers, canAnswer, forget } = useQuestionForm(run, approval);
   const target = { run: run.id, approval: approval.id };
   const scope = answering(run, approval.id);
   const answer = useAction(async () => {
     await seam.call("answer", { ...target, answers });
-    setChoices(undefined);
+    forget();
   }, scope);
   const skip = useAction(() => seam.call("reject", target), scope);
   useActionCommand(run, "answer", canAnswer && answer.run);
@@ -54,15 +76,7 @@ export function QuestionCard({ run, approval }: ApprovalProps): ReactNode {
     >
       <div className="question stack">
         {!isBrief && <p className="verbatim">{question}</p>}
-        {fields.map((field) => (
-          <Field
-            key={field.name}
-            field={field}
-            isOnly={fields.length === 1}
-            choice={choiceOf(field)}
-            onChange={(choice) => setChoices((latest) => ({ ...latest, [keyOf(field)]: choice }))}
-          />
-        ))}
+        {inputs}
       </div>
       <div className="row wrap">
         <ActionButton

@@ -7,6 +7,7 @@ import {
   Folder,
   FolderOpen,
   GitBranch,
+  Inbox,
   Plus,
   Search,
   Settings,
@@ -93,6 +94,10 @@ export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
       <RunList found={found} current={route.screen === "run" ? route.run : null} />
       {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
       <div className="places">
+        <a className="button quiet" {...linkTo("inbox")}>
+          <Inbox />
+          Inbox
+        </a>
         <a className="button quiet" {...linkTo("history")}>
           <ChartColumn />
           History

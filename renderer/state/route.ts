@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 
-const PLAIN_SCREENS = ["new", "settings", "agents", "history", "shell"] as const;
+const PLAIN_SCREENS = ["new", "inbox", "settings", "agents", "history", "shell"] as const;
 export type PlainScreen = (typeof PLAIN_SCREENS)[number];
 
 export type Route = { screen: PlainScreen } | { screen: "run"; run: string } | { screen: "compare"; task: number };
