@@ -40,7 +40,7 @@ function runTable(runs: Run[]): string[] {
       detailOf(run),
       printableLine(run.agent),
       run.changes.files > 0 ? lineCounts(run.changes) : "",
-      printableLine(run.title),
+      printableLine(run.title) + (run.parent ? dim(` (part of ${run.parent})`) : ""),
     ]),
   ]);
 }

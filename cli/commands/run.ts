@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Entrant, Input } from "../../engine/contract/operations.ts";
-import { Gate, Land, Workflow } from "../../engine/contract/settings.ts";
+import { AtLimit, Gate, Land, Workflow } from "../../engine/contract/settings.ts";
 import type { Context } from "../context.ts";
 import { drive, race } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
@@ -25,6 +25,10 @@ interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   withChanges?: boolean;
   land?: Land;
   follow?: boolean;
+  after?: string[];
+  at?: string;
+  atLimit?: AtLimit;
+  fallback?: string[];
 }
 
 interface FollowFlags {
@@ -49,6 +53,8 @@ export function addRun(program: Command, context: Context): void {
         'vibe run "Finish this" --with-changes': "begin with your uncommitted edits",
         'vibe run "Fix typos" --gates none': "merge without asking",
         'vibe run "Add SSO" --workflow full': "spec, plan, build and review",
+        'vibe run "Add gift cards" --workflow split': "have it split into subtasks",
+        'vibe run "Document it" --after 3a': "once 3a has landed",
         'vibe run "Fix #12" --agent claude --agent codex': "race two agents",
       }),
     )
@@ -96,6 +102,14 @@ function withTaskFlags(command: Command): Command {
     .option("--base <branch>", "the branch to start from and merge into; origin/NAME uses your branch NAME")
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
+    .option("--after <ref>", "begin once that run has landed; repeatable", append)
+    .option("--at <time>", 'begin later, such as at 02:00, "tomorrow 6am" or "in 3 hours"')
+    .addOption(
+      new Option("--at-limit <what>", "at a usage limit: pause for you, or wait until it passes").choices(
+        AtLimit.options,
+      ),
+    )
+    .option("--fallback <name>", "an agent or profile that takes over at a usage limit; repeatable", append)
     .option("--with-changes", "begin with your uncommitted edits, which then land with the run")
     .addOption(new Option("--land <how>", "what a yes at the merge gate does").choices(Land.options))
     .addOption(
@@ -122,6 +136,10 @@ async function taskOf(context: Context, words: string[], flags: TaskFlags): Prom
     ...originOf(flags),
     land: flags.follow ? "pull_request" : flags.land,
     with_changes: flags.withChanges,
+    after: flags.after,
+    at: flags.at,
+    at_limit: flags.atLimit,
+    fallback: flags.fallback,
     reviewer,
     workflow,
     base,

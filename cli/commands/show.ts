@@ -1,12 +1,13 @@
 import type { Command } from "commander";
-import { describeBudget } from "../../engine/contract/budget.ts";
+import { describeBudget, spentBy } from "../../engine/contract/budget.ts";
+import { UNWATCHED } from "../../engine/contract/due.ts";
 import type { Following } from "../../engine/contract/forge-operations.ts";
 import { describeAsking } from "../../engine/contract/forge-wording.ts";
 import { whyUnanswerable } from "../../engine/contract/later.ts";
 import { isEffort } from "../../engine/contract/offers.ts";
 import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
 import { isFollowing } from "../../engine/contract/parts/published.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { waitsItsTurn, type Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { isUp } from "../../engine/contract/services.ts";
 import type { Context } from "../context.ts";
@@ -21,6 +22,7 @@ import { checkLines, resultLines } from "../views/checks.ts";
 import { allSteps } from "../views/next-steps.ts";
 import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
+import { subtaskLines } from "../views/subtasks.ts";
 
 const PROMPT_LINES = 12;
 const TODO_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" };
@@ -38,15 +40,29 @@ export function addShow(program: Command, context: Context): void {
       if (run.warning) warn(run.warning);
       if (context.json) return printJson(run);
       const heading = [bold(printableLine(run.title)), ...promptLines(run)];
-      const [pending, race, agents, following] = await Promise.all([
+      const [pending, race, agents, following, subtasks, watcher] = await Promise.all([
         pendingLines(seam, run),
         // Neither a damaged rival nor a broken list of agents is a reason to hide the run.
         seam.call("compare", { task: run.task }).catch(() => []),
         seam.call("agents", {}).catch(() => []),
         isFollowing(run) ? seam.call("following", { run: run.id }) : undefined,
+        run.subtasks.length > 0
+          ? seam.call("list", {}).then((runs) => runs.filter(({ parent }) => parent === run.id))
+          : [],
+        waitsItsTurn(run) ? seam.call("watcher", {}) : undefined,
       ]);
       const steps = allSteps(run, { race, agents });
-      print([...heading, "", ...facts(run, following), "", ...pending, ...standing(run, context, steps)]);
+      const unwatched =
+        watcher?.is_watched === false ? [`${UNWATCHED} Or run: ${context.suggest("resume --all")}`, ""] : [];
+      print([
+        ...heading,
+        "",
+        ...facts(run, following, subtasks),
+        "",
+        ...pending,
+        ...unwatched,
+        ...standing(run, context, steps),
+      ]);
     });
 }
 
@@ -56,7 +72,7 @@ function promptLines({ prompt, title }: Run): string[] {
   return indent(lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines);
 }
 
-function facts(run: Run, following: Following | undefined): string[] {
+function facts(run: Run, following: Following | undefined, subtasks: Run[]): string[] {
   const model = run.session?.model ?? run.settings.model;
   const optional = (text: string | null | undefined): string[] => (text ? [printableLine(text)] : []);
   const work = {
@@ -69,6 +85,9 @@ function facts(run: Run, following: Following | undefined): string[] {
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
     Effort: optional(run.settings.effort ?? run.options.find(isEffort)?.current),
     Base: optional(run.base),
+    "Subtask of": optional(run.parent),
+    After: optional(run.after.join(", ")),
+    Subtasks: subtaskLines(subtasks),
     Issue: optional(run.settings.issue),
     Forge: optional(following && describeAsking(following, Date.now())),
     "Carries on": optional(run.settings.from ?? run.settings.session),
@@ -80,10 +99,10 @@ function facts(run: Run, following: Following | undefined): string[] {
     ...(run.approvals[0]?.kind !== "merge" && work),
     Review: run.review ? [reviewSummary(run.review)] : [],
     "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status] ?? "[?]"} ${printableLine(content)}`),
-    Spent: run.active_ms > 0 ? [spending(run)] : [],
+    Spent: run.active_ms > 0 ? [spending({ ...run, ...spentBy(run, subtasks) })] : [],
     Context: optional(describeContext(run)),
     Limit: optional(describeUsageLimit(run)),
-    Budget: describeBudget(run).map(printableLine),
+    Budget: describeBudget(run, subtasks).map(printableLine),
   };
   return table(
     Object.entries(values).flatMap(([label, lines]) => lines.map((line, index) => [dim(index ? "" : label), line])),

@@ -1,10 +1,11 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import type { Context } from "../context.ts";
 import { drive } from "../follow/drive.ts";
 import { examples, REF_HELP } from "../help.ts";
 import { FILE_HELP, readText } from "../text-input.ts";
 import { standing } from "../views/status.ts";
-import { detach, DETACH_HELP } from "./background.ts";
+import { detach, DETACH_HELP, resumeAll } from "./background.ts";
+import { leaveWatched } from "../follow/watch.ts";
 
 export function addSend(program: Command, context: Context): void {
   program
@@ -57,10 +58,21 @@ export function addCancel(program: Command, context: Context): void {
     });
 }
 
+interface ResumeFlags {
+  all?: boolean;
+  agent?: string;
+  profile?: string;
+  model?: string;
+  detach?: boolean;
+}
+
 export function addResume(program: Command, context: Context): void {
   program
     .command("resume")
-    .argument("<ref>", REF_HELP)
+    .argument("[ref]", REF_HELP)
+    .addOption(
+      new Option("--all", "every run that is interrupted, in the background").conflicts(["agent", "profile", "model"]),
+    )
     .option("--agent <id>", "hand the run to another agent, which is briefed from the log")
     .option("--profile <name>", "go on with another profile")
     .option("--model <id>", "go on with another model")
@@ -69,16 +81,17 @@ export function addResume(program: Command, context: Context): void {
     .description("Carries a paused, interrupted, failed or cancelled run on to its next gate.")
     .addHelpText(
       "after",
-      examples({ "vibe resume 3a": "go on from where it stopped", "vibe resume 3a --agent claude": "change agents" }),
-    )
-    .action((run: string, flags: { agent?: string; profile?: string; model?: string; detach?: boolean }) =>
-      (flags.detach ? detach : drive)(context, "resume", {
-        run,
-        agent: flags.agent,
-        profile: flags.profile,
-        model: flags.model,
+      examples({
+        "vibe resume 3a": "go on from where it stopped",
+        "vibe resume 3a --agent claude": "change agents",
+        "vibe resume --all": "after a restart",
       }),
-    );
+    )
+    .action((run: string | undefined, { all, detach: inBackground, agent, profile, model }: ResumeFlags) => {
+      if (all && run === undefined) return resumeAll(context);
+      if (all || run === undefined) throw context.usageError("Name one run, or give --all");
+      return (inBackground ? detach : drive)(context, "resume", { run, agent, profile, model });
+    });
 }
 
 export function addDiscard(program: Command, context: Context): void {
@@ -92,6 +105,7 @@ export function addDiscard(program: Command, context: Context): void {
       const hosted = await context.project();
       const run = await hosted.seam("cli", context.insideRun).call("discard", { run: ref });
       await hosted.released(run.id);
+      await leaveWatched(context, [run]);
       context.output(run, () => standing(run, context));
     });
 }

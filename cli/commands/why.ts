@@ -65,6 +65,7 @@ function runFacts(origin: Origin, run: Run): Record<string, string[]> {
     approval && [`from the ${sourceName(approval.by)}, ${localTime(approval.at)}`, approval.comment ?? []].flat();
   return {
     Run: [name],
+    Subtask: origin.subtask ? [printableLine(`${origin.subtask.id}  ${origin.subtask.title}`)] : [],
     Agent: [printableLine(describeWriter(origin, run))],
     Prompt: lines.length > PROMPT_LINES ? [...lines.slice(0, PROMPT_LINES), "…"] : lines,
     Later: later.map(

@@ -37,9 +37,10 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
     ];
   }
   if (approval.kind !== "merge") {
+    const toLines = run.settings.workflow === "split" ? (await import("./subtasks.ts")).planLines : printableLines;
     return [
       yellow(bold(`The agent's ${approval.kind}:`)),
-      ...indent(printableLines(await documentOf(seam, run, approval.kind))),
+      ...indent(toLines(await documentOf(seam, run, approval.kind))),
     ];
   }
   const { files } = await seam.call("diff", { run: run.id, since: "push" });

@@ -119,13 +119,16 @@ export class World {
   }
 
   /** Opens the project, or another, in a new host inside the test's own process. Its decisions are by `window`. */
-  async host(folder = this.project.path, idleAgents = { most: 0, ms: 0 }): Promise<Seam & { close(): Promise<void> }> {
+  async host(
+    folder = this.project.path,
+    idleAgents = { most: 0, ms: 0 },
+  ): Promise<Seam & { close(): Promise<void>; keepWatch(): void }> {
     if (this.wrapper.length > 0) throw new Error("A host in the test's own process would escape the wrapper.");
     const engine = await import("../../engine/host/host.ts");
     const host = new engine.Host(this.env, dirname(BUILT_CLI)).keepAgents(idleAgents);
     this.#hosts.push(host);
     const seam = (await host.open(folder)).seam("window");
-    return Object.assign(seam, { close: () => host.close() });
+    return Object.assign(seam, { close: () => host.close(), keepWatch: () => void host.keepWatch() });
   }
 
   /** The log of a run, which need not exist yet. */

@@ -9,9 +9,10 @@ import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { deliveryOf, isClosed, isDelivered, isFollowing } from "./parts/published.ts";
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
-import { canResume, isActive, isQuestion, isWaiting, type Approval, type Run } from "./run.ts";
+import { canResume, isActive, isQuestion, waitsItsTurn, waitsOnForge, type Approval, type Run } from "./run.ts";
 import { failingChecks } from "./stages/checks.ts";
 import { untrustedOf } from "./stages/source.ts";
+import { isSplit } from "./stages/subtasks.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
@@ -63,13 +64,13 @@ const CONDITIONS = {
     // A profile's key stands in for the login, so signing in would change nothing.
     !profileAtWork(run) &&
     (agents?.some(({ id, has_sign_in }) => id === agentAtWork(run) && has_sign_in) ?? true),
-  resume: (run) => canResume(run) && allows(run, "resume"),
+  resume: (run) => canResume(run) && allows(run, "resume") && run.reason_code !== "subtasks",
   compare: (_run, { race = [] }) => race.length > 1,
   follow_up: (run) => allows(run, "send"),
   carry_on: (run) => run.status === "done" && run.outcome !== "discarded",
   send_now: (run) => isSteerable(run) && allows(run, "send"),
   stop: (run) => allows(run, "stop"),
-  cancel: isActive,
+  cancel: (run) => isActive(run) || waitsItsTurn(run),
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
   pull_request: (run) =>
     allows(run, "pr") && (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
@@ -129,6 +130,10 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   restored: ["resume", "follow_up", "discard"],
   review_failed: ["resume", "follow_up", "discard"],
   turn_incomplete: ["resume", "follow_up", "discard"],
+  plan_invalid: ["resume", "follow_up", "discard"],
+  scheduled: ["resume", "cancel"],
+  after: ["resume", "cancel"],
+  subtasks: ["cancel"],
 } satisfies Partial<Record<PauseCode, ActionId[]>>;
 
 function isRedOnBaseAlone(run: Run): boolean {
@@ -144,7 +149,7 @@ function isDistrusted(run: Run): boolean {
 function waysOn(run: Run): ActionId[] {
   const gate = gateOf(run);
   if (gate) return isAskedToOpen(run) ? ["pull_request", "reject", "merge_here"] : ANSWERS[gate];
-  if (isWaiting(run) && run.pull_request?.trouble) return ["sync", "follow_up"];
+  if (waitsOnForge(run) && run.pull_request?.trouble) return ["sync", "follow_up"];
   if (run.status === "draft") return ["start", "edit"];
   if (run.outcome === "answered") return ["follow_up", "carry_on"];
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
@@ -163,6 +168,10 @@ const RESUMING: Partial<Record<string, Wording>> = {
   review_failed: { label: "Go to the merge gate", meaning: "go on to the merge gate" },
   review_unreadable: { label: "Review again", meaning: "review it again" },
   pull_request: { label: "Check my edits", meaning: "check what you have edited in its worktree, to push it" },
+  scheduled: { label: "Start now", meaning: "start it now" },
+  after: { label: "Start now", meaning: "start it without waiting" },
+  after_failed: { label: "Start all the same", meaning: "start it all the same" },
+  plan_invalid: { label: "Ask again", meaning: "ask the agent again" },
   ci_failed: { label: "Try again", meaning: "give the agent more attempts" },
   pull_request_failed: { label: "Back to the merge gate", meaning: "go back to the merge gate" },
 } satisfies Partial<Record<PauseCode, Wording>>;
@@ -204,7 +213,11 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
   start: () => ({ label: "Start", meaning: "start it" }),
   edit: () => ({ label: "Edit", meaning: "change its task" }),
   sign_in: () => ({ label: "Sign in", meaning: "sign in, and carry on" }),
-  resume: ({ reason_code }) => RESUMING[reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" },
+  resume(run) {
+    if (run.reason_code === "rate_limit" && run.resumes_at) return { label: "Try now", meaning: "try again now" };
+    if (isSplit(run)) return { label: "Resume all", meaning: "carry on, with all its subtasks" };
+    return RESUMING[run.reason_code ?? ""] ?? { label: "Resume", meaning: "carry on" };
+  },
   follow_up: (run) =>
     isQuestion(run)
       ? { label: "Ask more", meaning: "ask more" }
@@ -218,11 +231,13 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
   }),
   send_now: () => ({ label: "Send now", meaning: "tell the agent during its turn" }),
   stop: () => ({ label: "Stop the turn", meaning: "stop the agent, and keep its conversation" }),
-  cancel: ({ id }) =>
+  cancel: (run) =>
     asking(
       "key",
-      { label: "Cancel run", meaning: "stop it, and keep its work" },
-      `Cancel ${id}?`,
+      isSplit(run)
+        ? { label: "Stop all", meaning: "stop it and its subtasks, and keep their work" }
+        : { label: "Cancel run", meaning: "stop it, and keep its work" },
+      `Cancel ${run.id}?`,
       "Its work is kept, and it can be resumed.",
     ),
   compare: () => ({ label: "Compare", meaning: "see the runs of this race side by side" }),
@@ -351,6 +366,7 @@ const AGENTS_OWN = new Set<Run["reason_code"]>([
   "rate_limit",
   "turn_incomplete",
   "no_changes",
+  "plan_invalid",
   "checks_failed",
   "ci_failed",
   "rejected",
@@ -365,7 +381,13 @@ const AGENTS_OWN = new Set<Run["reason_code"]>([
 
 /** Whether another agent or profile could get a stopped run further. A switch changes the builder, and never the reviewer. */
 export function canSwitchHelp(run: Run): boolean {
-  return canResume(run) && AGENTS_OWN.has(run.reason_code) && !isDistrusted(run) && agentAtWork(run) === run.agent;
+  return (
+    canResume(run) &&
+    !isSplit(run) &&
+    AGENTS_OWN.has(run.reason_code) &&
+    !isDistrusted(run) &&
+    agentAtWork(run) === run.agent
+  );
 }
 
 /** Undefined if the agent at work uses its own login. */

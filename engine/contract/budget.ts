@@ -1,13 +1,46 @@
 import { VibeError } from "./errors.ts";
 import type { Run } from "./run.ts";
 import { Budget } from "./settings.ts";
+import type { Usage } from "./values.ts";
 import { count, formatDuration, formatUsage } from "./wording.ts";
 
+type Spending = Pick<Run, "usage" | "active_ms">;
+type Spender = Spending & Partial<Pick<Run, "subtasks">>;
+
+/**
+ * What counts against a run's budget: its own spending, and that of its subtasks.
+ *
+ * @param open The runs of its subtasks. Without them, only those that have ended are counted.
+ */
+export function spentBy(run: Spender, open: readonly (Spending & Pick<Run, "id">)[] = []): Spending {
+  const parts = (run.subtasks ?? []).map((subtask) => open.find(({ id }) => id === subtask.run) ?? subtask);
+  return parts.reduce<Spending>(
+    (total, { usage, active_ms }) => ({
+      usage: usage ? addUsage(total.usage, usage) : total.usage,
+      active_ms: total.active_ms + active_ms,
+    }),
+    { usage: run.usage, active_ms: run.active_ms },
+  );
+}
+
+/** A cost in another currency can't be added, and is left out. */
+function addUsage(first: Usage, second: Usage): Usage {
+  const sum = (name: Exclude<keyof Usage, "currency">): number | null =>
+    first[name] === null && second[name] === null ? null : (first[name] ?? 0) + (second[name] ?? 0);
+  const currency = first.currency ?? second.currency;
+  const cost = (second.currency ?? currency) === currency ? sum("cost") : first.cost;
+  return {
+    input_tokens: sum("input_tokens"),
+    output_tokens: sum("output_tokens"),
+    total_tokens: sum("total_tokens"),
+    cost,
+    currency,
+  };
+}
+
 /** The part of a budget that a run has used up, as `its budget of …` goes on. What wasn't reported can't be. */
-export function exhaustedPart(
-  { usage, active_ms }: Pick<Run, "usage" | "active_ms">,
-  budget: Budget = {},
-): string | undefined {
+export function exhaustedPart(run: Spender, budget: Budget = {}): string | undefined {
+  const { usage, active_ms } = spentBy(run);
   const { tokens = Infinity, cost = Infinity, minutes = Infinity } = budget;
   if ((usage.total_tokens ?? 0) >= tokens) return count(tokens, "token");
   if ((usage.cost ?? 0) >= cost) return `${cost} ${usage.currency ?? ""}`.trim();
@@ -15,8 +48,9 @@ export function exhaustedPart(
 }
 
 /** `["61,000 of 100,000 tokens", "cost unknown, of 2"]`: one phrase for each limit that is set. */
-export function describeBudget({ usage, active_ms, settings: { budget = {} } }: Run): string[] {
-  const { tokens, cost, minutes } = budget;
+export function describeBudget(run: Run, subtasks: readonly Run[] = []): string[] {
+  const { usage, active_ms } = spentBy(run, subtasks);
+  const { tokens, cost, minutes } = run.settings.budget ?? {};
   const phrases = [
     tokens && `${usage.total_tokens?.toLocaleString("en") ?? "unknown"} of ${count(tokens, "token")}`,
     cost && `${usage.cost?.toFixed(2) ?? "unknown"} of ${cost.toFixed(2)} ${usage.currency ?? "in cost"}`,
@@ -30,7 +64,8 @@ export type Limit = keyof Budget;
 export const LIMIT_NAMES: Record<Limit, string> = { tokens: "Tokens", cost: "Cost", minutes: "Minutes" };
 
 /** What a run has used of one limit. */
-export function describeSpent({ usage, active_ms }: Run, limit: Limit): string {
+export function describeSpent(run: Run, limit: Limit): string {
+  const { usage, active_ms } = spentBy(run);
   const spent: Record<Limit, string | undefined> = {
     tokens: usage.total_tokens?.toLocaleString("en"),
     cost: formatUsage({ ...usage, total_tokens: null })[0]?.trim(),

@@ -3,6 +3,7 @@ import { ErrorBody } from "./errors.ts";
 import { commandResult, event, headMoved, whole } from "./events/define.ts";
 import { evidenceEvents } from "./events/evidence.ts";
 import { forgeEvents } from "./events/forge.ts";
+import { orderEvents } from "./events/order.ts";
 import { serviceEvents } from "./events/services.ts";
 import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
@@ -100,6 +101,9 @@ export const RunEvent = z.discriminatedUnion("type", [
     draft: z.boolean(),
     /** Features that a host must have to drive the run. One that lacks any only shows it. */
     requires: z.array(z.string()).optional(),
+    /** Of a subtask: the run that it is part of, and its id in that run's plan. */
+    parent: RunId.optional(),
+    subtask: z.string().optional(),
     ...task,
   }),
   event("draft_edited", "A draft's prompt and settings were replaced.", task),
@@ -140,7 +144,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     subjects: z.array(z.string()).optional(),
   }),
   event("worktree_lost", "The worktree is gone, and will be rebuilt from the branch.", {}),
-  event("worktree_removed", "An answered run gave up its worktree. A follow-up makes it again.", {}),
+  event("worktree_removed", "An answered or a split run gave up its worktree. It is made again when needed.", {}),
   event("phase_started", "A phase began. A phase can come more than once.", { phase: Phase }),
   event("phase_finished", "A phase ended.", { phase: Phase, success: z.boolean() }),
   event("message_queued", "Something is to be told to the agent in its next turn.", {
@@ -399,6 +403,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     by: z.string(),
   }),
   ...forgeEvents,
+  ...orderEvents,
   ...serviceEvents,
   event("pruned", "The run's tool output and any leftover worktree were removed, which freed `bytes`.", {
     bytes: z.int(),
@@ -409,13 +414,15 @@ export const RunEvent = z.discriminatedUnion("type", [
     /** The agent has sent nothing for long. The run's `silent` is true until the next event of its turn. */
     silent: z.boolean().optional(),
   }),
-  event("paused", "The run needs a person before it can go on.", {
+  event("paused", "The run needs a person before it can go on, or waits for a time, other runs or a forge.", {
     code: PauseCode,
     /** What to call it, where the code covers more than one cause. */
     name: z.string().optional(),
     reason: z.string(),
     reason_file: whole,
     remedy: Remedy.optional(),
+    /** When it goes on by itself. */
+    resumes_at: z.string().optional(),
   }),
   event("recovering", "The run's host died in a step that is now seen through. The time since is not active.", {}),
   event("interrupted", "The run's host died or was closed.", { reason: z.string() }),

@@ -9,6 +9,7 @@ import { documents } from "./parts/documents.ts";
 import { evidence } from "./parts/evidence.ts";
 import { gauges } from "./parts/gauges.ts";
 import { lifecycle, taskOf } from "./parts/lifecycle.ts";
+import { order } from "./parts/order.ts";
 import type { Part, Reducer } from "./parts/part.ts";
 import { published } from "./parts/published.ts";
 import { queue } from "./parts/queue.ts";
@@ -19,11 +20,12 @@ import { STAGES } from "./stages/workflows.ts";
 import { SCHEMA } from "./values.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 13;
+export const FOLD_VERSION = 15;
 
 /** What a run has beside its stages. */
 export const PARTS: Part[] = [
   lifecycle,
+  order,
   session,
   queue,
   gauges,
@@ -88,6 +90,10 @@ function create(event: RunEvent, at: string): Run {
     reason: null,
     reason_code: null,
     remedy: null,
+    resumes_at: null,
+    parent: null,
+    after: [],
+    subtasks: [],
     silent: false,
     branch: null,
     worktree: null,

@@ -1,6 +1,6 @@
 import { drawnStatus } from "./later.ts";
 import { draftsOf } from "./parts/discussion.ts";
-import { compareRuns, isActive, isQuestion, isWaiting, type Run } from "./run.ts";
+import { compareRuns, isActive, isQuestion, waitsItsTurn, waitsOnForge, type Run } from "./run.ts";
 import type { Status } from "./values.ts";
 
 const GROUP_NAMES = ["Needs you", "Working", "Waiting", "Drafts", "Done"] as const;
@@ -20,7 +20,8 @@ const GROUP_OF: Record<Status, GroupName> = {
 
 /** A question holds no work that could be lost, so it needs a person only if it can't begin without one. */
 export function groupOf(run: Run): GroupName {
-  if (isWaiting(run))
+  if (waitsItsTurn(run)) return "Waiting";
+  if (waitsOnForge(run))
     return draftsOf(run).length > 0 || run.pull_request?.trouble?.kind === "signed_out" ? "Needs you" : "Waiting";
   const group = GROUP_OF[drawnStatus(run)];
   if (group !== "Needs you" || !isQuestion(run) || run.approvals[0]?.kind === "trust") return group;

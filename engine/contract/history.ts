@@ -78,6 +78,8 @@ export const Origin = z.object({
   undo: z.boolean(),
   /** Null too if the run's log isn't in this clone. */
   run: Run.nullable(),
+  /** If the run was split: the subtask that wrote the line, which `writer` is then about. */
+  subtask: Run.optional(),
   /** The whole prompt, then each later request from a person. */
   prompts: z.array(z.string()),
   /** The indexes in `prompts` of the requests whose work was rewound, and didn't land. */

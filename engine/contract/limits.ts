@@ -28,6 +28,9 @@ export const LIMITS = {
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,
+  subtasks: 50,
+  /** Of a host's agents that wait for an answer, so many give up their slots. Each still takes memory. */
+  parkedAgents: 16,
   /** Room for the longest prompt with every image. */
   requestBytes: 80 * MIB,
   /** An approval takes no answer for this long. It is more than a person takes to react, and a held key to repeat. */

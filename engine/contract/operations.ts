@@ -252,6 +252,18 @@ export const operations = {
     input: target.extend(Settings.pick({ agent: true, profile: true, model: true }).partial().shape),
     output: Run,
   },
+  watcher: {
+    summary: "Whether a live host watches the project, so that its waiting runs go on by themselves",
+    access: READS,
+    input: z.object({}),
+    output: z.object({ is_watched: z.boolean() }),
+  },
+  resumeAll: {
+    summary: "Carry on every run that is interrupted. `refused` says why any can't",
+    access: WRITES,
+    input: z.object({}),
+    output: z.object({ runs: z.array(Run), refused: z.array(z.string()) }),
+  },
   cancel: {
     summary: "Stop a run and keep its work. `force` kills an owner that doesn't answer",
     access: WRITES,

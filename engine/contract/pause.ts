@@ -17,6 +17,16 @@ export class Pause extends Error {
   }
 }
 
+/** A pause that ends by itself at a time. */
+export class Wait extends Pause {
+  readonly until: string;
+
+  constructor(code: PauseCode, reason: string, until: number) {
+    super(code, reason);
+    this.until = new Date(until).toISOString();
+  }
+}
+
 /** A pause that comes of a program that failed, whose own account of the cause may be wrong. */
 export class FailurePause extends Pause {}
 

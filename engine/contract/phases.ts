@@ -17,6 +17,7 @@ const RULES: Record<Phase, PhaseRules> = {
   review: { readOnly: true },
   merge: { free: true },
   answer: { readOnly: true },
+  subtasks: { givesWay: true, free: true },
 };
 
 /** No rule holds before the first phase, or in one that a later Vibe added. */

@@ -95,6 +95,20 @@ export const PullRequest = z.object({
 });
 export type PullRequest = z.infer<typeof PullRequest>;
 
+/** A subtask as its parent knows it. Its own run says what it is doing. */
+export const Subtask = z.object({
+  /** As the plan names it. */
+  id: z.string(),
+  run: RunId,
+  title: z.string(),
+  after: z.array(RunId),
+  /** Null while it is open. The rest is filled in when it ends. */
+  outcome: z.enum(["merged", "dropped"]).nullable(),
+  usage: Usage.nullable(),
+  active_ms: z.number(),
+});
+export type Subtask = z.infer<typeof Subtask>;
+
 /** The run object: the fold of a run's events. */
 export const Run = z.object({
   schema: z.literal(SCHEMA),
@@ -112,6 +126,13 @@ export const Run = z.object({
   reason_code: z.union([PauseCode, ErrorCode]).nullable(),
   /** What to do about the reason, beyond what the run's status allows anyway. */
   remedy: Remedy.nullable(),
+  /** When a paused run goes on by itself. Null if it doesn't, or if no clock decides that. */
+  resumes_at: z.string().nullable(),
+  /** The run that it is a subtask of. */
+  parent: RunId.nullable(),
+  /** The runs that must land before it begins. */
+  after: z.array(RunId),
+  subtasks: z.array(Subtask),
   /** Whether the agent has sent nothing for long in the turn that is under way. */
   silent: z.boolean(),
   agent: z.string(),
@@ -216,8 +237,17 @@ export function hasEnded({ status, outcome }: Run): boolean {
 }
 
 /** Whether the run is paused for something other than a person, and goes on by itself. */
-export function isWaiting({ status, reason_code }: Run): boolean {
+export function isWaiting(run: Run): boolean {
+  return waitsOnForge(run) || waitsItsTurn(run);
+}
+
+export function waitsOnForge({ status, reason_code }: Run): boolean {
   return status === "paused" && reason_code === "pull_request";
+}
+
+/** Whether it waits for a time or for other runs. */
+export function waitsItsTurn({ status, reason_code, resumes_at }: Run): boolean {
+  return status === "paused" && (resumes_at !== null || reason_code === "after" || reason_code === "subtasks");
 }
 
 export function isQuestion({ settings }: Run): boolean {

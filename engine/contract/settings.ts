@@ -3,7 +3,7 @@ import { ForgeSite } from "./forge.ts";
 import { LIMITS } from "./limits.ts";
 import { RunRef } from "./values.ts";
 
-export const Workflow = z.enum(["quick", "plan", "full", "ask"]);
+export const Workflow = z.enum(["quick", "plan", "full", "ask", "split"]);
 export type Workflow = z.infer<typeof Workflow>;
 
 /** Those that make a change. */
@@ -18,6 +18,9 @@ export type Permissions = z.infer<typeof Permissions>;
 
 export const Land = z.enum(["merge", "pull_request"]);
 export type Land = z.infer<typeof Land>;
+
+export const AtLimit = z.enum(["pause", "wait"]);
+export type AtLimit = z.infer<typeof AtLimit>;
 
 const Name = z.string().trim().min(1).max(255);
 const Entries = z.array(z.string().trim().min(1).max(LIMITS.entryChars)).max(LIMITS.listEntries);
@@ -59,6 +62,14 @@ export const Settings = z.object({
   land: Land.optional(),
   /** Whether a fix for CI is pushed without the merge gate. */
   push_ci_fixes: z.boolean().optional(),
+  /** The runs that must land before it begins. */
+  after: z.array(RunRef).max(LIMITS.listEntries).optional(),
+  /** When it begins: a time such as "tomorrow 02:00" or "in 3 hours", in the host's zone. A run has it in UTC. */
+  at: Name.optional(),
+  /** Whether it goes on by itself once a usage limit has passed. By default it pauses for a person. */
+  at_limit: AtLimit.optional(),
+  /** The agents or profiles that take over at a usage limit, in order. */
+  fallback: z.array(Name).max(LIMITS.listEntries).optional(),
   gates: z.array(Gate),
   permissions: Permissions,
   checks: Entries,
@@ -113,6 +124,10 @@ export const ProjectConfig = Settings.omit({
   all_comments: true,
   land: true,
   push_ci_fixes: true,
+  after: true,
+  at: true,
+  at_limit: true,
+  fallback: true,
 })
   .extend({
     workflow: TaskWorkflow,
@@ -132,6 +147,8 @@ export const UserConfig = ProjectConfig.extend({
   reviewer_profile: Name.optional(),
   land: Land.optional(),
   push_ci_fixes: z.boolean().optional(),
+  at_limit: AtLimit.optional(),
+  fallback: OneOrMore.optional(),
   forges: z.array(ForgeSite).max(LIMITS.listEntries).optional(),
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),

@@ -2,10 +2,10 @@ import { describeWaiting, pullRequestName, pushTarget } from "./forge-wording.ts
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { lifecycle } from "./parts/lifecycle.ts";
 import { deliveryOf, isAllPushed } from "./parts/published.ts";
-import { isWaiting, type Run } from "./run.ts";
+import { waitsOnForge, type Run } from "./run.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Outcome, PauseCode, Phase } from "./values.ts";
-import { commandInBrief, firstLine, nameIn, PHASE_NAMES, phaseName } from "./wording.ts";
+import { commandInBrief, count, firstLine, formatSoon, nameIn, PHASE_NAMES, phaseName } from "./wording.ts";
 
 const OUTCOME_NAMES: Record<Outcome, string> = {
   merged: "Merged",
@@ -40,6 +40,11 @@ const PAUSE_NAMES: Record<string, string> = {
   pull_request_closed: "The pull request was closed",
   ci_failed: "CI still fails",
   fetch_failed: "Can't fetch",
+  scheduled: "Scheduled",
+  after: "Waiting for other runs",
+  after_failed: "A run before it didn't land",
+  subtasks: "Waiting for its subtasks",
+  plan_invalid: "The plan can't be run",
 } satisfies Record<PauseCode, string>;
 
 /** Undefined for a code that a later Vibe added. */
@@ -56,9 +61,15 @@ function describePublishing(run: Run): string | undefined {
 
 /** A phase's name in a run's row of phases, whose last is not a merge if the change goes to a forge. */
 export function phaseNameIn(run: Run, phase: Phase): string {
+  if (phase === "plan" && run.settings.workflow === "split") return "Split";
   const isMergedHere = run.merged_commit !== null && !run.pull_request;
   const isForForge = pullRequestOrderOf(run) !== null || (deliveryOf(run) !== "merge" && !isMergedHere);
   return phase === "merge" && isForForge ? "Pull request" : phaseName(phase);
+}
+
+function describeSubtasks({ subtasks }: Run): string {
+  const kept = subtasks.filter(({ outcome }) => outcome !== "dropped");
+  return `${kept.filter(({ outcome }) => outcome).length} of ${count(kept.length, "subtask")} merged`;
 }
 
 function describeMergeGate(run: Run): string {
@@ -82,7 +93,7 @@ export function describeStatus(run: Run): string {
     case "draft":
       return "Draft";
     case "queued":
-      return "Queued";
+      return "Queued for a slot";
     case "running":
       if (!run.phase) return "Preparing";
       if (run.phase === "answer" && !run.silent) return "Answering";
@@ -97,7 +108,10 @@ export function describeStatus(run: Run): string {
         ? `Wants to run ${commandInBrief(approval.command)}`
         : `Asks: ${firstLine(approval.title)}`;
     case "paused":
-      if (isWaiting(run)) return describeWaiting(run);
+      if (waitsOnForge(run)) return describeWaiting(run);
+      if (run.reason_code === "subtasks") return describeSubtasks(run);
+      if (run.resumes_at)
+        return `${run.reason_code === "scheduled" ? "Starts" : "Usage limit, resumes"} ${formatSoon(Date.parse(run.resumes_at))}`;
       return lifecycle.stateOf(run).pause_name ?? describePause(run.reason_code ?? "") ?? "Paused";
     case "interrupted":
       return whyOnlyShown(run) ? "Interrupted" : "Interrupted, can resume";
@@ -106,6 +120,7 @@ export function describeStatus(run: Run): string {
     case "cancelled":
       return "Cancelled";
     case "done":
+      if (run.parent && run.outcome === "discarded") return "Dropped";
       if (run.outcome === "pull_request" && run.settings.pr) return `Left on ${pullRequestName(run)}`;
       return run.outcome ? nameIn(OUTCOME_NAMES, run.outcome) : "Done";
     default:

@@ -1,6 +1,7 @@
 // The groups of events by which a run changes state. Each function is pure: the caller appends what it gives.
 import type { EventOf, NewEvent } from "./events.ts";
 import { lifecycle } from "./parts/lifecycle.ts";
+import { Wait, type Pause } from "./pause.ts";
 import { phaseIs } from "./phases.ts";
 import type { Remedy } from "./remedies.ts";
 import type { Approval, Run } from "./run.ts";
@@ -31,6 +32,16 @@ export function withdraw(approvals: Approval[], comment: string): NewEvent[] {
 
 export function pause(run: Run, code: PauseCode, reason: string, remedy?: Remedy, name?: string): NewEvent[] {
   return [...leavePhase(run, false), { type: "paused", code, name, reason, remedy }];
+}
+
+export function pauseFor(run: Run, cause: Pause): NewEvent[] {
+  const { code, title: name, message: reason, remedy } = cause;
+  const resumes_at = cause instanceof Wait ? cause.until : undefined;
+  // Waiting for its subtasks is all that a run does in that phase.
+  return [
+    ...(code === "subtasks" ? [] : leavePhase(run, false)),
+    { type: "paused", code, name, reason, remedy, resumes_at },
+  ];
 }
 
 type Ending = Pick<EventOf<"run_finished">, "status" | "outcome" | "by" | "error">;

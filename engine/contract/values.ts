@@ -33,7 +33,7 @@ export type Status = z.infer<typeof Status>;
 export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered", "pushed"]);
 export type Outcome = z.infer<typeof Outcome>;
 
-export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge", "answer"]);
+export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge", "answer", "subtasks"]);
 export type Phase = z.infer<typeof Phase>;
 
 export const PauseCode = z.enum([
@@ -60,6 +60,11 @@ export const PauseCode = z.enum([
   "pull_request_closed",
   "ci_failed",
   "fetch_failed",
+  "scheduled",
+  "after",
+  "after_failed",
+  "subtasks",
+  "plan_invalid",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 
@@ -86,6 +91,8 @@ export const MessageKind = z.enum([
   "forge_context",
   "comments",
   "ci_failure",
+  "plan_repair",
+  "subtask_context",
 ]);
 export type MessageKind = z.infer<typeof MessageKind>;
 

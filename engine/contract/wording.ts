@@ -9,6 +9,7 @@ export const PHASE_NAMES: Record<Phase, string> = {
   review: "Review",
   merge: "Merge",
   answer: "Answer",
+  subtasks: "Subtasks",
 };
 
 /** A value that a later Vibe added is in no table, and is called by its own words. */
@@ -117,4 +118,20 @@ const TERMINAL_CODES = /\u001b\[[0-?]*[ -/]*[@-~]|\u001b\][^\u0007\u001b]*(\u000
 /** Without colours, cursor movements and the addresses of links. */
 export function withoutTerminalCodes(text: string): string {
   return text.replace(TERMINAL_CODES, "");
+}
+
+/** "on Thu, Dec 31, 02:00 UTC", in the zone of whoever words it. */
+export function formatMoment(time: number): string {
+  const day = { weekday: "short", month: "short", day: "numeric" } as const;
+  const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" } as const;
+  return `on ${new Date(time).toLocaleString("en", { ...day, ...clock })}`;
+}
+
+/** "at 02:00" today, "at Fri 02:00" within a week, and "on Jan 9" beyond that. */
+export function formatSoon(time: number, now = Date.now()): string {
+  const date = new Date(time);
+  if (time - now > 6 * 24 * 60 * 60_000)
+    return `on ${date.toLocaleDateString("en", { month: "short", day: "numeric" })}`;
+  const weekday = date.toDateString() === new Date(now).toDateString() ? undefined : "short";
+  return `at ${date.toLocaleString("en", { weekday, hour: "2-digit", minute: "2-digit", hourCycle: "h23" })}`;
 }

@@ -164,8 +164,16 @@ export class Worktree {
     await this.git.run([...NO_HOOKS, "symbolic-ref", "HEAD", `refs/heads/${this.branch}`]);
   }
 
-  /** Removes the folder and the branch. Links are removed, never followed. */
+  /** Removes the folder and the branch. */
   async remove(): Promise<void> {
+    await this.removeFolder();
+    await this.project.run([...NO_HOOKS, "branch", "-D", this.branch]).catch(async (error: unknown) => {
+      if (await tipOf(this.project, this.branch)) throw error;
+    });
+  }
+
+  /** Links are removed, never followed. */
+  async removeFolder(): Promise<void> {
     this.removeStaleLocks();
     // Renamed first, so that a removal which is cut short never looks like somebody's edits.
     const doomed = `${this.path}.removing`;
@@ -174,9 +182,6 @@ export class Worktree {
     await removeFolder(doomed);
     this.#dropOriginalsRecord();
     await this.project.run(["worktree", "remove", "--force", "--force", this.path], { expect: [0, 128] });
-    await this.project.run([...NO_HOOKS, "branch", "-D", this.branch]).catch(async (error: unknown) => {
-      if (await tipOf(this.project, this.branch)) throw error;
-    });
   }
 
   /** git-crypt looks for its keys in each worktree's own folder. A link, so that locking the checkout locks this too. */

@@ -14,6 +14,7 @@ import { pruneRuns } from "../runs/prune.ts";
 import { briefOf } from "../session/brief.ts";
 import { setAlwaysAllowed } from "../store/allowed-commands.ts";
 import { readAttachment } from "../store/attachments.ts";
+import { holderOf } from "../store/claim.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
@@ -31,6 +32,7 @@ import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
 import { serviceHandlers } from "./service-handlers.ts";
 import { sessionsOf } from "./sessions.ts";
+import { wholeHandlers } from "./whole-handlers.ts";
 
 /** One for each row of the operations table. Inputs arrive checked. */
 export const handlers: Handlers = {
@@ -39,10 +41,9 @@ export const handlers: Handlers = {
   create: async ({ runs, by }, input) => (await runs.create({ ...input, entrants: [{}] }, by))[0] as Run,
   ask: (caller, input) => handlers.create(caller, { ...input, workflow: "ask", draft: false }),
   race: ({ runs, by }, input) => runs.create(input, by),
+  watcher: ({ project }) => ({ is_watched: holderOf(project.store.watcher) !== undefined }),
   edit: toOwner("edit"),
   start: toOwner("start"),
-  resume: toOwner("resume"),
-  cancel: toOwner("cancel"),
   async approve(caller, { despite_checks, commit, ...input }) {
     const { run: ref, approval, comment, commit_message } = input;
     const waiver = { run: ref, commit, comment, commit_message, approved: true };
@@ -61,8 +62,6 @@ export const handlers: Handlers = {
   set: toOwner("set"),
   check: toOwner("check"),
   waive: toOwner("waive"),
-  budget: toOwner("budget"),
-  discard: toOwner("discard"),
   launch: ({ runs, by }, input) => launch(runs, by, input),
 
   async events({ runs }, { run, after, limit }) {
@@ -99,7 +98,6 @@ export const handlers: Handlers = {
 
   history: ({ runs }, input) => historyOf(runs, input),
   why: ({ runs }, input) => originOf(runs, input),
-  undo: toOwner("undo"),
   turns: async ({ runs }, { run }) => turnsOf((await runs.find(run)).folder, await editedByHand(runs, run)),
   rewind: toOwner("rewind"),
   prune: ({ runs, by }, input) => pruneRuns(runs, input, by),
@@ -119,6 +117,7 @@ export const handlers: Handlers = {
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),
+  ...wholeHandlers,
   ...serviceHandlers,
   ...fileHandlers,
   ...forgeHandlers,

@@ -17,7 +17,7 @@ import type { AgentCatalog } from "./agent-catalog.ts";
 import type { Caller } from "./caller.ts";
 import { handlers } from "./handlers.ts";
 import { siteOf, watch } from "./service-handlers.ts";
-import { canComeDue, isSignedOut, Watcher } from "./watcher.ts";
+import { needsWatcher, Watcher } from "./watching/watcher.ts";
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class HostedProject {
@@ -114,7 +114,7 @@ export class HostedProject {
 
   /** Whether the run could go on by itself, and no live host is watching for that. */
   isUnwatched(run: Run): boolean {
-    return canComeDue(run) && !isSignedOut(run) && !holderOf(this.project.store.watcher);
+    return needsWatcher(run) && !holderOf(this.project.store.watcher);
   }
 
   /** For the host. Everything else closes the host. */

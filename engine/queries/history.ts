@@ -15,7 +15,8 @@ export async function historyOf(
   { since = "", agent, time_zone }: Parsed<"history">,
 ): Promise<History> {
   const calendar = calendarOf(time_zone);
-  const { runs: all, warnings } = await listRuns(runs);
+  const { runs: listed, warnings } = await listRuns(runs);
+  const all = withoutSubtasks(listed);
   const isWanted = (item: { agent: string }): boolean => !agent || item.agent === agent;
   const chosen = all.filter(
     (run) => run.status !== "draft" && dayOf(calendar, run.created_at) >= since && [run, ...run.shares].some(isWanted),
@@ -53,6 +54,21 @@ export async function historyOf(
     runs: entries.map(({ shares: _shares, ...entry }) => entry),
     warnings: [...warnings, ...chosen.flatMap((run) => run.warning ?? [])],
   };
+}
+
+/** A split run's change counts once, with all that its subtasks spent. */
+function withoutSubtasks(runs: Run[]): Run[] {
+  const wholes = new Map(runs.filter(({ parent }) => !parent).map((run) => [run.id, run]));
+  for (const part of runs) {
+    const whole = wholes.get(part.parent ?? "");
+    if (whole)
+      wholes.set(whole.id, {
+        ...whole,
+        shares: [...whole.shares, ...part.shares],
+        active_ms: whole.active_ms + part.active_ms,
+      });
+  }
+  return [...wholes.values()];
 }
 
 function calendarOf(timeZone: string | undefined): Intl.DateTimeFormat {

@@ -44,8 +44,17 @@ export async function originOf(runs: RunManager, { path: given, line }: Parsed<"
   const run = all.find(({ uuid }) => uuid === source.uuid) ?? null;
   if (!run) return { ...place, commit, ...NO_RUN, ...source };
   const { checkpoints, ...story } = await storyOf(store.locate(run.id), run);
-  const writer = source.undo ? null : await writerOf(git, run, checkpoints, { ...then, text: place.text });
-  return { ...place, commit, ...source, run, ...story, writer };
+  const origin = { ...place, commit, ...source, run, ...story };
+  const where = { ...then, text: place.text };
+  const written = source.undo ? undefined : await blameIn(git, run, where);
+  const subtask = all.find(({ parent, merged_commit }) => parent === run.id && merged_commit === written);
+  if (!subtask) return { ...origin, writer: await writerOf(git, run, checkpoints, written) };
+  const own = await storyOf(store.locate(subtask.id), subtask);
+  return {
+    ...origin,
+    subtask,
+    writer: await writerOf(git, subtask, own.checkpoints, await blameIn(git, subtask, where)),
+  };
 }
 
 /** The run that a commit lands or undoes. Each `git revert` on the way turns the one into the other. */
@@ -68,18 +77,25 @@ async function sourceOf(
 }
 
 /** Blames the line again in the run's own history, which the landing squashed. */
-async function writerOf(
+async function blameIn(
   git: Git,
   { head }: Run,
-  checkpoints: Checkpoint[],
   { path, line, text }: Pick<Origin, "path" | "line" | "text">,
-): Promise<Origin["writer"]> {
+): Promise<string | undefined> {
   // The line has moved if the commit was rebased or applied again.
   const lines = (await git.text(["cat-file", "blob", `${head}:${path}`], { expect: [0, 128] })).split("\n");
   const [nearest] = lines
     .flatMap((other, index) => (other.replace(/\s/g, "") === text.replace(/\s/g, "") ? index + 1 : []))
     .toSorted((first, second) => Math.abs(first - line) - Math.abs(second - line));
-  const commit = head && nearest && (await blameLine(git, path, nearest, head)).commit;
+  return (head && nearest && (await blameLine(git, path, nearest, head)).commit) || undefined;
+}
+
+async function writerOf(
+  git: Git,
+  { head }: Run,
+  checkpoints: Checkpoint[],
+  commit: string | undefined,
+): Promise<Origin["writer"]> {
   if (!commit) return null;
   // An agent can make commits of its own between two checkpoints.
   const holders = new Set([commit, ...(await git.lines(["rev-list", "--ancestry-path", `${commit}..${head}`, "--"]))]);

@@ -1,14 +1,17 @@
 import { nextStep } from "../contract/decide.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
-import type { NewEvent } from "../contract/events.ts";
+import type { NewEvent, RunEvent } from "../contract/events.ts";
 import { awaitsChanges } from "../contract/parts/brought.ts";
 import { isReady } from "../contract/parts/checkout.ts";
+import { isHeldBack } from "../contract/parts/order.ts";
 import { lastEditor, turnCount } from "../contract/parts/session.ts";
 import { FailurePause, Pause } from "../contract/pause.ts";
-import { enterPhase, finish, pause } from "../contract/transitions.ts";
+import { enterPhase, finish, pauseFor } from "../contract/transitions.ts";
 import type { Phase } from "../contract/values.ts";
+import { AtLimit } from "../session/refusals.ts";
 import { TurnStopped } from "../session/surroundings.ts";
 import type { Journal } from "../store/journal.ts";
+import type { Project } from "../tasks/project.ts";
 import { workFor } from "../workflows/all.ts";
 import { BaseClaim } from "../workflows/common/base-claim.ts";
 import type { Means, Step } from "../workflows/work.ts";
@@ -18,27 +21,37 @@ import { mendWorktree } from "../workspace/mend.ts";
 import { begin } from "../workspace/prepare.ts";
 import { Processes } from "../workspace/processes.ts";
 import { fullDiskOf, type Workspace } from "../workspace/workspace.ts";
+import { afterLimit } from "./at-limit.ts";
+import { awaitTurn } from "./await-turn.ts";
 import { watchBudget } from "./budget-watch.ts";
 import type { Crew } from "./crew.ts";
-import type { Release, Slots } from "./slots.ts";
+import type { Slot, Slots } from "./slots.ts";
 
 /** A queued run becomes a running one once there is room for it. */
 const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace) };
 /** The user's edits are taken as they are when the run is started, however long it then waits. */
 const TAKE_CHANGES: Step = { perform: ({ workspace }) => takeChanges(workspace) };
+const AWAIT_TURN: Step = { perform: ({ workspace }) => awaitTurn(workspace) };
 
 /**
  * Carries a run forward until it needs a person, ends, or the signal aborts. When it returns, no process of the run is
  * left but an agent that rests. After an abort, the caller logs why the run stopped.
  */
-export async function drive(crew: Crew, slots: Slots, workspace: Workspace, stop: AbortSignal): Promise<void> {
+export async function drive(
+  project: Project,
+  crew: Crew,
+  slots: Slots,
+  workspace: Workspace,
+  stop: AbortSignal,
+): Promise<void> {
   const { journal } = workspace;
-  const budget = watchBudget(journal);
+  const budget = await watchBudget(journal);
   const signal = AbortSignal.any([stop, budget.signal]);
   let queuedAtStop = Infinity;
   try {
     crew.join(signal);
     const driver = new Driver(slots, crew, {
+      project,
       workspace,
       processes: new Processes(workspace, signal),
       session: crew.session,
@@ -55,8 +68,8 @@ export async function drive(crew: Crew, slots: Slots, workspace: Workspace, stop
     const { run } = journal;
     // A follow-up that came while the agent was being stopped resumes the run, as one sent a moment later would.
     const resumption: NewEvent[] = run.queue.length > queuedAtStop ? [{ type: "run_queued" }] : [];
-    if (error instanceof Pause)
-      await journal.write(...pause(run, error.code, error.message, error.remedy, error.title), ...resumption);
+    if (error instanceof AtLimit) await journal.write(...(await afterLimit(project, run, error)));
+    else if (error instanceof Pause) await journal.write(...pauseFor(run, error), ...resumption);
     else await journal.write(...finish(run, { status: "failed", error: VibeError.from(error).toJSON() }));
   } finally {
     budget.stop();
@@ -78,7 +91,10 @@ class Driver {
   readonly #crew: Crew;
   readonly #means: Means;
   readonly #journal: Journal;
-  #releaseSlot: Release | undefined;
+  readonly #lendSlot = ({ type }: RunEvent): void => {
+    if (type.startsWith("approval_")) this.#slot?.lend(this.#journal.run.status === "waiting");
+  };
+  #slot: Slot | undefined;
   /** Whose edits the worktree may hold that no checkpoint has yet. */
   #uncommitted: "agent" | "outside" | undefined;
 
@@ -104,12 +120,14 @@ class Driver {
     const { baseClaim, signal } = this.#means;
     const mayRest = !signal.aborted || signal.reason instanceof TurnStopped;
     baseClaim.release();
-    await (mayRest ? this.#crew.rest() : this.#crew.stop()).finally(() => this.#releaseSlot?.());
+    this.#journal.off("stored", this.#lendSlot);
+    await (mayRest ? this.#crew.rest() : this.#crew.stop()).finally(() => this.#slot?.release());
   }
 
   #next(): { step: Step; phase?: Phase } | undefined {
     const { run } = this.#journal;
-    if (run.status === "queued") return { step: awaitsChanges(run) ? TAKE_CHANGES : BEGIN };
+    if (run.status === "queued" && awaitsChanges(run)) return { step: TAKE_CHANGES };
+    if (run.status === "queued") return { step: isHeldBack(run) ? AWAIT_TURN : BEGIN };
     const next = nextStep(run);
     return next && { step: workFor(next.stage).steps[next.step] as Step, phase: next.stage.phase };
   }
@@ -126,7 +144,7 @@ class Driver {
       this.#uncommitted ??= "outside";
       return this.#crew.stop();
     }
-    if (needs.includes("slot") && !this.#releaseSlot) return this.#takeSlot();
+    if (needs.includes("slot") && !this.#slot) return this.#takeSlot();
     if (needs.includes("base") && !baseClaim.isHeld) return this.#takeBase(phase);
     if (!needs.includes("checkpoint")) return undefined;
     if (!workspace.worktree.isWhole) return this.#findWorktree();
@@ -137,7 +155,8 @@ class Driver {
 
   async #takeSlot(): Promise<void> {
     if (!this.#slots.isFree && this.#journal.run.status !== "queued") this.#journal.append({ type: "run_queued" });
-    this.#releaseSlot = await this.#slots.take(this.#means.signal);
+    this.#slot = await this.#slots.take(this.#means.signal);
+    this.#journal.on("stored", this.#lendSlot);
   }
 
   /** The wait can be long. It shows as part of the step's phase, and the step gets what the worktree holds after it. */

@@ -1,18 +1,21 @@
 import { meanwhileStep } from "../contract/decide.ts";
 import { workFor } from "../workflows/all.ts";
 import { BaseClaim } from "../workflows/common/base-claim.ts";
+import type { Project } from "../tasks/project.ts";
 import { Processes } from "../workspace/processes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Crew } from "./crew.ts";
 
 /** Performs the step that a stage has for while its run waits at a gate. Nothing but the owner's letting go waits for it. */
 export class Meanwhile {
+  readonly #project: Project;
   readonly #workspace: Workspace;
   readonly #crew: Crew;
   readonly #onEnd: (failure?: unknown) => void;
   #current: { controller: AbortController; done: Promise<void> } | undefined;
 
-  constructor(workspace: Workspace, crew: Crew, onEnd: (failure?: unknown) => void) {
+  constructor(project: Project, workspace: Workspace, crew: Crew, onEnd: (failure?: unknown) => void) {
+    this.#project = project;
     this.#workspace = workspace;
     this.#crew = crew;
     this.#onEnd = onEnd;
@@ -28,6 +31,7 @@ export class Meanwhile {
     const { signal } = controller;
     const { session } = this.#crew;
     const means = {
+      project: this.#project,
       workspace,
       session,
       signal,

@@ -72,7 +72,7 @@ export class RunOwner {
     this.#workspace = openWorkspace(project, journal);
     this.#idleAgents = idleAgents;
     this.#crew = new Crew(project, this.#workspace, idleAgents);
-    this.#meanwhile = new Meanwhile(this.#workspace, this.#crew, (failure) =>
+    this.#meanwhile = new Meanwhile(project, this.#workspace, this.#crew, (failure) =>
       failure ? this.#fail(VibeError.from(failure)) : this.wake(),
     );
     this.#services = services;
@@ -142,7 +142,7 @@ export class RunOwner {
     if (!isWorking(run)) return this.#release();
     if (this.#driver) return;
     const controller = new AbortController();
-    const done = drive(this.#crew, this.#slots, this.#workspace, controller.signal)
+    const done = drive(this.#project, this.#crew, this.#slots, this.#workspace, controller.signal)
       .catch((error: unknown) => this.#fail(VibeError.from(error)))
       .finally(() => {
         this.#driver = undefined;

@@ -1,12 +1,19 @@
+import { LIMITS } from "../contract/limits.ts";
 import { unlessAborted } from "../system/wakeup.ts";
 
-export type Release = () => void;
+/** One run's place among those that work at once. */
+export interface Slot {
+  /** While its agent waits for a person, another run may have the place. The answer then takes effect at once, over the limit. */
+  lend: (isLent: boolean) => void;
+  release: () => void;
+}
 
 /** Limits how many runs work at once in a host. The rest wait in the order they came. */
 export class Slots {
   readonly #limit: () => number;
-  readonly #waiting = new Set<() => void>();
-  #taken = 0;
+  readonly #waiting = new Map<Slot, () => void>();
+  readonly #taken = new Set<Slot>();
+  readonly #lent = new Set<Slot>();
 
   /** @param limit Asked each time, so that a change of config takes effect without a restart. */
   constructor(limit: () => number) {
@@ -14,33 +21,42 @@ export class Slots {
   }
 
   get isFree(): boolean {
-    return this.#waiting.size === 0 && this.#taken < this.#limit();
+    return this.#waiting.size === 0 && this.#hasRoom;
   }
 
-  async take(signal: AbortSignal): Promise<Release> {
-    let grant = (): void => {};
-    const granted = new Promise<void>((resolve) => {
-      grant = resolve;
-    });
-    const release = (): void => {
-      if (!this.#waiting.delete(grant)) this.#taken -= 1;
-      this.admit();
+  get #hasRoom(): boolean {
+    return this.#taken.size - Math.min(this.#lent.size, LIMITS.parkedAgents) < this.#limit();
+  }
+
+  async take(signal: AbortSignal): Promise<Slot> {
+    const slot: Slot = {
+      lend: (isLent) => {
+        if (isLent && this.#taken.has(slot)) this.#lent.add(slot);
+        else this.#lent.delete(slot);
+        this.admit();
+      },
+      release: () => {
+        for (const group of [this.#waiting, this.#taken, this.#lent]) group.delete(slot);
+        this.admit();
+      },
     };
-    this.#waiting.add(grant);
+    const granted = new Promise<void>((grant) => {
+      this.#waiting.set(slot, grant);
+    });
     this.admit();
     await unlessAborted(granted, signal).catch((error: unknown) => {
-      release();
+      slot.release();
       throw error;
     });
-    return release;
+    return slot;
   }
 
   /** Lets waiting runs in while there is room. */
   admit(): void {
-    for (const grant of this.#waiting) {
-      if (this.#taken >= this.#limit()) return;
-      this.#waiting.delete(grant);
-      this.#taken += 1;
+    for (const [slot, grant] of this.#waiting) {
+      if (!this.#hasRoom) return;
+      this.#waiting.delete(slot);
+      this.#taken.add(slot);
       grant();
     }
   }

@@ -1,6 +1,7 @@
 import { partsFor } from "../agents/profiles/render.ts";
-import { findProfile } from "../agents/profiles/saved.ts";
+import { findProfile, readProfiles } from "../agents/profiles/saved.ts";
 import { findAgent, type AgentEntry } from "../agents/registry.ts";
+import { DIRECT } from "../contract/agents.ts";
 import type { Settings } from "../contract/settings.ts";
 import { readUserConfig } from "../store/config.ts";
 
@@ -35,4 +36,12 @@ export function changeChoice(dataDir: string, current: AgentChoice, wanted: Part
 export function reviewerChoice(dataDir: string, settings: Settings): AgentChoice {
   const { reviewer: agent, reviewer_profile: profile, reviewer_model: model } = settings;
   return changeChoice(dataDir, settings, { agent, profile, model });
+}
+
+/** What a name in `fallback` stands for: a profile, for its own agent or else for the run's, or an agent. */
+export function namedChoice(dataDir: string, current: AgentChoice, name: string): AgentChoice {
+  const profile = readProfiles(dataDir).find((each) => each.name === name.toLowerCase());
+  if (profile ?? name.toLowerCase() === DIRECT)
+    return changeChoice(dataDir, current, { agent: profile?.agent, profile: name });
+  return changeChoice(dataDir, current, { agent: name });
 }

@@ -5,8 +5,10 @@ import { hiddenError, warningsFor } from "../agents/limitations.ts";
 import { Refusal } from "../agents/refusal.ts";
 import { findAgent } from "../agents/registry.ts";
 import { signedIn } from "../agents/sign-in.ts";
+import { LoginLimit } from "../agents/usage-limits.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { RunEvent } from "../contract/events.ts";
+import { order as orderPart } from "../contract/parts/order.ts";
 import { isSlashCommand } from "../contract/parts/queue.ts";
 import { turnCount } from "../contract/parts/session.ts";
 import { unsentDenials } from "../contract/run.ts";
@@ -16,7 +18,7 @@ import type { AgentChoice } from "./agent-choice.ts";
 import { LiveAgent } from "./live-agent.ts";
 import { noticeOnce } from "./past.ts";
 import { composeMessage, type Order } from "./prompts.ts";
-import { asPause } from "./refusals.ts";
+import { asPause, requireRoom } from "./refusals.ts";
 import type { Role } from "./roles.ts";
 import { Steering } from "./steering.ts";
 import { TurnStopped, type Surroundings } from "./surroundings.ts";
@@ -102,7 +104,10 @@ export class Conversation {
   }
 
   async #turn(order: Order): Promise<TurnEnd | "stopped"> {
-    const { journal } = this.#surroundings;
+    const { journal, project } = this.#surroundings;
+    const choice = this.#choice;
+    requireRoom(project.dataDir, journal.run, choice);
+    const { insists } = orderPart.stateOf(journal.run);
     const live = (this.isFit && this.#live) || (await this.#open());
     const { entry, recorder } = live;
     this.#isAtWork = true;
@@ -139,6 +144,7 @@ export class Conversation {
       stop_reason,
       complete,
     });
+    if (complete && insists) new LoginLimit(project.dataDir, choice).lift();
     if (complete) await noticeOnce(journal, unenforcedParts(journal.run, entry));
     return { stopReason: stop_reason, complete };
   }

@@ -14,6 +14,8 @@ import findings from "../../resources/prompts/findings.md?raw";
 import folderNote from "../../resources/prompts/folder.md?raw";
 import forgeContext from "../../resources/prompts/forge-context.md?raw";
 import imageAlone from "../../resources/prompts/image-alone.md?raw";
+import planRepair from "../../resources/prompts/plan-repair.md?raw";
+import subtaskContext from "../../resources/prompts/subtask-context.md?raw";
 import rejection from "../../resources/prompts/rejection.md?raw";
 import rewound from "../../resources/prompts/rewound.md?raw";
 import unfinished from "../../resources/prompts/unfinished.md?raw";
@@ -42,6 +44,8 @@ const TEMPLATES: Record<MessageKind, string> = {
   forge_context: forgeContext,
   comments,
   ci_failure: ciFailure,
+  plan_repair: planRepair,
+  subtask_context: subtaskContext,
 };
 
 const DIVIDER = "\n\n---\n\n";

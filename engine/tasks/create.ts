@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import { warningsFor } from "../agents/limitations.ts";
 import { findAgent } from "../agents/registry.ts";
 import { VibeError } from "../contract/errors.ts";
+import type { EventOf, NewEvent } from "../contract/events.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import type { Settings } from "../contract/settings.ts";
@@ -33,17 +34,41 @@ export async function createTask(
   { prompt: typed, images, draft, entrants, ...given }: Parsed<"race">,
   source: Run | undefined,
 ): Promise<{ claim: Claim; journal: Journal }[]> {
-  const { store } = project;
   if (given.pr && entrants.length > 1)
     throw new VibeError("invalid_input", "The runs of a race can't share one pull request. Name one agent.");
   const { overrides, ...words } = await withTopic(project, { prompt: typed, overrides: given });
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
     const { settings, warnings } = await settingsFor(project, withSource({ ...overrides, ...entrant }, source), draft);
+    if (entrants.length > 1 && settings.workflow === "split")
+      throw new VibeError("invalid_input", "A split task can't be a race. Name one agent.");
     if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
     if (!draft) await requireStartable(project, settings);
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };
-  const [plans, lastInGit] = await Promise.all([Promise.all(entrants.map(plan)), lastTaskInGit(project)]);
+  return logTask(project, { ...words, images, draft }, await Promise.all(entrants.map(plan)));
+}
+
+interface Task extends Pick<Parsed<"race">, "prompt" | "images" | "draft"> {
+  title?: string;
+  /** Of a subtask. */
+  origin?: Pick<EventOf<"run_created">, "parent" | "subtask">;
+}
+
+interface Planned {
+  settings: Settings;
+  warnings: string[];
+  /** Logged together with the run's first event. */
+  first?: NewEvent[];
+}
+
+/** The caller gets the claims and journals of the task's runs. */
+export async function logTask(
+  project: Project,
+  { images, draft, origin, ...words }: Task,
+  plans: Planned[],
+): Promise<{ claim: Claim; journal: Journal }[]> {
+  const { store } = project;
+  const lastInGit = await lastTaskInGit(project);
   const keys = secretsOf(project);
   const prompt = new Secrets(keys).mask(words.prompt);
   const title = titleOf(words.title ?? prompt);
@@ -57,7 +82,7 @@ export async function createTask(
   const created: { claim: Claim; journal: Journal }[] = [];
   const claims: Claim[] = [];
   try {
-    for (const { task, folder, settings, warnings } of runs) {
+    for (const { task, folder, settings, warnings, first = [] } of runs) {
       const claim = tryClaim(folder.claims);
       if (!claim) throw new VibeError("storage", `Another process took run ${folder.id} as it was made. Try again.`);
       claims.push(claim);
@@ -70,13 +95,15 @@ export async function createTask(
           uuid: randomUUID(),
           task,
           draft,
-          ...(isBoundForForge(settings) && { requires: ["forge"] }),
+          requires: featuresOf(settings, origin),
+          ...origin,
           title,
           prompt,
           images: saveImages(folder, images),
           settings,
         },
         ...notices(warnings),
+        ...first,
       );
     }
     return created;
@@ -86,6 +113,12 @@ export async function createTask(
     for (const { folder } of runs) rmSync(dirname(folder.path), { recursive: true, force: true });
     throw error;
   }
+}
+
+function featuresOf(settings: Settings, origin: Task["origin"]): string[] | undefined {
+  const waits = origin ?? settings.at ?? settings.after;
+  const features = [...(isBoundForForge(settings) ? ["forge"] : []), ...(waits ? ["waiting"] : [])];
+  return features.length > 0 ? features : undefined;
 }
 
 function agentWarnings({ dataDir }: Project, settings: Settings): string[] {

@@ -14,10 +14,11 @@ import { firstLine } from "../contract/wording.ts";
 import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
 import { requireIdentity } from "../git/identity.ts";
 import { currentBranch } from "../git/repository.ts";
-import { checkChoice, defaultProfile, reviewerChoice } from "../session/agent-choice.ts";
+import { checkChoice, defaultProfile, namedChoice, reviewerChoice } from "../session/agent-choice.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
 import { folderWithin, ifExists, isInside, realPathOf } from "../system/files.ts";
 import { findBase, provideBase } from "./base-branch.ts";
+import { orderOf } from "./order.ts";
 import { requireOnBase, settingsOfQuestion } from "./origin.ts";
 import type { Project } from "./project.ts";
 import { shellFor } from "./shell.ts";
@@ -71,6 +72,8 @@ export async function defaultsOf(
     instructions,
     propose_message,
     land: user.land,
+    at_limit: user.at_limit,
+    fallback: user.fallback,
     push_ci_fixes: user.push_ci_fixes,
   };
   const commands = { checks, setup, copy, teardown, tests, shell };
@@ -115,6 +118,8 @@ export async function settingsFor(
   if (settings.reviewer) settings.reviewer = reviewerChoice(dataDir, settings).agent;
   const outside = settings.copy.find((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."));
   if (outside) throw new VibeError("bad_config", `"copy" names ${outside}. It takes only paths inside the project.`);
+  for (const name of settings.fallback ?? []) namedChoice(dataDir, settings, name);
+  Object.assign(settings, await orderOf(project, settings, isDraft));
   requireSettingsFit(settings);
   warnings.push(...(await provideBase(project.git, found)));
   if (!isDraft) warnings.push(...(await noticesAtStart(project, settings)));

@@ -6,12 +6,14 @@ import type { CommandName } from "../contract/parts/part.ts";
 import type { Run } from "../contract/run.ts";
 import type { Stage } from "../contract/stages/stage.ts";
 import type { Session } from "../session/session.ts";
+import type { Project } from "../tasks/project.ts";
 import type { Processes } from "../workspace/processes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { BaseClaim } from "./common/base-claim.ts";
 
 /** What the driver has. A step's row picks from it the few things that the step takes. */
 export interface Means {
+  project: Project;
   workspace: Workspace;
   processes: Processes;
   session: Session;

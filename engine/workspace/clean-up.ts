@@ -7,6 +7,7 @@ import type { LooseFile } from "../git/loose-files.ts";
 import { stashesOf } from "../git/reflog.ts";
 import { commitOfRef, isAncestor, tipOf } from "../git/repository.ts";
 import { withStagedCopy } from "../git/stage.ts";
+import { checkpoint } from "./checkpoint.ts";
 import { keepFiles, unitsOf, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree } from "./mend.ts";
 import { commitOf, keepAbandoned, keptRefOf, pin } from "./refs.ts";
@@ -53,6 +54,20 @@ export async function cleanUp(workspace: Workspace): Promise<void> {
   const inventory = await takeInventory(workspace).catch(() => undefined);
   removeRefLocks(git, keptRefOf(journal.run));
   await keepAbandoned(workspace, await keepCommits(workspace, inventory));
+  await emptyFolder(workspace, inventory);
+  await worktree.remove();
+}
+
+/** As `cleanUp`, for a run that goes on with its branch alone. */
+export async function giveUpFolder(workspace: Workspace): Promise<void> {
+  await stopServices(workspace.journal, "ended with the run's worktree");
+  await checkpoint(workspace, "outside");
+  await emptyFolder(workspace, await takeInventory(workspace).catch(() => undefined));
+  await workspace.worktree.removeFolder();
+}
+
+async function emptyFolder(workspace: Workspace, inventory: Inventory | undefined): Promise<void> {
+  const { journal } = workspace;
   if (inventory) {
     const { strays, stashes } = inventory;
     if (stashes.length > 0)
@@ -65,7 +80,6 @@ export async function cleanUp(workspace: Workspace): Promise<void> {
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.
     await keepFiles(workspace, [WHOLE_WORKTREE]);
   }
-  await worktree.remove();
 }
 
 function isHalfCheckedOut({ journal: { run }, worktree }: Workspace): boolean {

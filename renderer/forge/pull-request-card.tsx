@@ -4,7 +4,7 @@ import { canSwitchHelp } from "../../engine/contract/actions.ts";
 import { factsOf } from "../../engine/contract/forge-wording.ts";
 import { groupOf } from "../../engine/contract/groups.ts";
 import { draftsOf } from "../../engine/contract/parts/discussion.ts";
-import { isWaiting, type Run } from "../../engine/contract/run.ts";
+import { waitsOnForge, type Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import type { PauseCode } from "../../engine/contract/values.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
@@ -25,7 +25,7 @@ export function standsAtPullRequest({ status, reason_code }: Run): boolean {
 
 /** Whether the run waits for something that no button brings sooner. */
 function isBestLeft(run: Run): boolean {
-  if (!isWaiting(run)) return false;
+  if (!waitsOnForge(run)) return false;
   const trouble = run.pull_request?.trouble;
   if (trouble) return trouble.kind === "limited";
   const facts = factsOf(run);
@@ -37,7 +37,7 @@ function isBestLeft(run: Run): boolean {
 export function PullRequestCard({ run }: { run: Run }): ReactNode {
   const ids = useRunActions(run).flatMap(({ id, isWayOn }) => (isWayOn ? id : []));
   const isTroubled = Boolean(run.pull_request?.trouble);
-  const drafts = isWaiting(run) && !isTroubled ? draftsOf(run).length : 0;
+  const drafts = waitsOnForge(run) && !isTroubled ? draftsOf(run).length : 0;
   // With drafts, the card's title is about those.
   const obvious = drafts > 0 || isBestLeft(run) ? undefined : ids[0];
   return (
@@ -47,7 +47,7 @@ export function PullRequestCard({ run }: { run: Run }): ReactNode {
       icon={<StatusMark run={run} />}
     >
       <TroubleLine run={run} />
-      {!isWaiting(run) && run.reason && (
+      {!waitsOnForge(run) && run.reason && (
         <p className="reason dim verbatim" tabIndex={0}>
           {revealHidden(run.reason)}
         </p>

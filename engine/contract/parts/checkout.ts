@@ -47,10 +47,10 @@ export const checkout = definePart({
     }),
     worktree_ready: ({ copied: files, copied_file: files_file, worktree, subjects = [] }, { run }) => ({
       worktree: worktree ?? run.worktree,
-      state: { ready: true, copied: { files, files_file }, subjects },
+      state: { ready: true, copied: { files, files_file }, subjects, torn_down: 0 },
     }),
     worktree_lost: () => ({ state: { ready: false } }),
-    worktree_removed: () => ({ state: { ready: false } }),
+    worktree_removed: () => ({ worktree: null, state: { ready: false } }),
     // A run that was done is taken up again. Only an answered one may still have its worktree.
     run_queued: (_event, { run }) =>
       run.status === "done"
@@ -61,6 +61,7 @@ export const checkout = definePart({
     changes_taken: moved,
     committed: moved,
     base_merged: moved,
+    subtasks_gathered: moved,
     rewound: moved,
     restored(event, before) {
       const change = moved(event, before);

@@ -38,6 +38,8 @@ export type CommandName =
   | "dropReply"
   | "mergePullRequest"
   | "handOver"
+  | "wake"
+  | "noteSubtasks"
   | "prune"
   | "carryOn";
 

@@ -118,6 +118,6 @@ function taskQueued({ prompt, prompt_file, images }: EventOf<"run_created" | "dr
 
 /** What was said about the abandoned work no longer applies. A request that was never sent still does. */
 function outlastsRewind({ kind, sent }: Message): boolean {
-  if (kind === "task" || kind === "build" || kind === "forge_context") return true;
+  if (kind === "task" || kind === "build" || kind === "forge_context" || kind === "subtask_context") return true;
   return !sent && ["follow_up", "rejection", "comments", "ci_failure"].includes(kind);
 }

@@ -27,6 +27,14 @@ export const plan = defineStage({
   refuses: { handOver: (run) => refuseEdits(run, "plan") },
 });
 
+/** A plan that lists subtasks, which other runs build. */
+export const split = defineStage({
+  name: "split",
+  phase: "plan",
+  next: (run) => nextFor(run, "plan"),
+  refuses: { handOver: (run) => refuseEdits(run, "plan") },
+});
+
 function nextFor(run: Run, kind: DocumentKind): "write" | "document_gate" | undefined {
   if (isAccepted(run, kind)) return undefined;
   return run.queue.length === 0 && run.documents[kind]?.status === "written" ? "document_gate" : "write";

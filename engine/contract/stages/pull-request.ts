@@ -3,7 +3,7 @@ import type { ErrorBody } from "../errors.ts";
 import { PullRequestOrder } from "../events/forge.ts";
 import { refusal, stateName, wrongState } from "../parts/part.ts";
 import { deliveryOf, failingJobs, isAllPushed, isClosed, isFollowing, published } from "../parts/published.ts";
-import { canResume, hasEnded, isWaiting, type Run } from "../run.ts";
+import { canResume, hasEnded, waitsOnForge, type Run } from "../run.ts";
 import { Commit, isRequest } from "../values.ts";
 import { checks } from "./checks.ts";
 import { approvedAt, gate } from "./gate.ts";
@@ -78,7 +78,7 @@ export const pullRequest = defineStage({
     mergePullRequest(run) {
       if (!isFollowing(run) || run.pull_request?.status?.state === "closed")
         return refusal(run, "follows no open pull request.");
-      const isAtRest = isWaiting(run) || run.reason_code === "ci_failed";
+      const isAtRest = waitsOnForge(run) || run.reason_code === "ci_failed";
       return (
         !(isAtRest && isAllPushed(run) && !published.stateOf(run).incoming) &&
         refusal(run, "has work to finish or to push first.", { action: "show", target: run.id })

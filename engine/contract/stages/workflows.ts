@@ -4,7 +4,7 @@ import { answer } from "./answer.ts";
 import { build } from "./build.ts";
 import { checks } from "./checks.ts";
 import { discard } from "./discard.ts";
-import { plan, spec } from "./documents.ts";
+import { plan, spec, split } from "./documents.ts";
 import { gate } from "./gate.ts";
 import { merge } from "./merge.ts";
 import { news } from "./news.ts";
@@ -14,6 +14,7 @@ import { rewind } from "./rewind.ts";
 import { setup } from "./setup.ts";
 import { source } from "./source.ts";
 import type { Stage } from "./stage.ts";
+import { subtasks } from "./subtasks.ts";
 import { takeBack } from "./take-back.ts";
 import { terminal } from "./terminal.ts";
 import { undo } from "./undo.ts";
@@ -24,6 +25,7 @@ export const WORKFLOWS: Record<Workflow, Stage[]> = {
   plan: [source, setup, plan, news, build, checks, gate, pullRequest, merge],
   full: [source, setup, spec, plan, news, build, checks, review, gate, pullRequest, merge],
   ask: [source, setup, answer],
+  split: [source, setup, split, subtasks, news, build, checks, gate, pullRequest, merge],
 };
 
 /** Stages that a person's command takes any run through. They have no steps for the driver. */

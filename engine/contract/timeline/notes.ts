@@ -7,6 +7,7 @@ import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
 import { commandInBrief, firstLine, listNames, shortCommit, withoutTerminalCodes } from "../wording.ts";
 import { forgeNotes } from "./forge-notes.ts";
+import { orderNotes } from "./order-notes.ts";
 import type { NoteRow } from "./rows.ts";
 import { from } from "./source.ts";
 import { takeBackNotes } from "./take-back-notes.ts";
@@ -54,6 +55,7 @@ export type Notes = { [Type in EventType]: ((event: EventOf<Type>, setting: Sett
 const NOTES: Notes = {
   ...takeBackNotes,
   ...forgeNotes,
+  ...orderNotes,
   agent_started: ({ reviewer, memory, from_run, from_session }) => {
     const origin = from_run ?? (from_session && "your own session");
     const known = origin ? ORIGIN_NOTES[memory]?.(origin) : MEMORY_NOTES[memory];
@@ -146,12 +148,13 @@ const NOTES: Notes = {
     return { icon: tone === "good" ? "passed" : "warning", text };
   },
   notice: ({ message }) => warning(message),
-  run_queued: ({ agent, agent_name = agent, model, profile }) => {
+  run_queued: ({ agent, agent_name = agent, model, profile, reason }) => {
     const choice = [agent_name, model, profile && `profile ${profile}`].filter(Boolean).join(" · ");
-    return agent ? { icon: "agent", text: `Switched to ${choice}` } : undefined;
+    return agent ? { icon: "agent", text: reason ? `${choice} takes over` : `Switched to ${choice}` } : undefined;
   },
-  paused: ({ code, name, reason }) => {
-    if (code === "in_terminal" || code === "pull_request") return undefined;
+  paused: ({ code, name, reason, resumes_at }) => {
+    if (code === "in_terminal" || code === "pull_request" || code === "subtasks") return undefined;
+    if (resumes_at ?? code === "after") return standing("stopped", "Waiting", withoutTerminalCodes(reason));
     const why = name ?? describePause(code);
     return standing("stopped", why ? `Paused: ${why}` : "Paused", withoutTerminalCodes(reason));
   },

@@ -24,6 +24,8 @@ const SPEAKERS: Record<MessageKind, { caption?: string } | { handover: string }>
   findings: { handover: "The findings went to the agent" },
   forge_context: { handover: "The agent got the text and the comments from the forge" },
   comments: { handover: "The comments went to the agent" },
+  plan_repair: { handover: "The plan can't be run, so the agent was asked to repair it" },
+  subtask_context: { handover: "The agent got the whole plan, and what the earlier subtasks did" },
   ci_failure: { handover: "CI failed, and its log went to the agent" },
 };
 

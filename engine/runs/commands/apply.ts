@@ -13,13 +13,14 @@ import { answer, approve, reject } from "./decisions.ts";
 import { edit, start } from "./drafts.ts";
 import { editMessage, hurryMessage, withdrawMessage } from "./queue.ts";
 import { hostDevHere, noteProbe, noteService, stopDev } from "./services.ts";
-import { cancel, changeBudget, resume, send, stopTurn } from "./steering.ts";
+import { cancel, changeBudget, resume, send, stopTurn, Wake, wake } from "./steering.ts";
 
 /** The commands that belong to no stage. */
 const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   edit: command(operations.edit.input, edit),
   start: command(operations.start.input, start),
   resume: command(operations.resume.input, resume),
+  wake: command(Wake, wake),
   send: command(operations.send.input, send),
   editMessage: command(operations.editMessage.input, editMessage),
   withdrawMessage: command(operations.withdrawMessage.input, withdrawMessage),

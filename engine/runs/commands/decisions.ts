@@ -11,6 +11,7 @@ import { isRequest } from "../../contract/values.ts";
 import { firstLine } from "../../contract/wording.ts";
 import { setAlwaysAllowed } from "../../store/allowed-commands.ts";
 import { wholeText } from "../../store/attachments.ts";
+import { checkPlan } from "../../tasks/subtasks.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import type { OwnerContext } from "./context.ts";
 
@@ -37,6 +38,9 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
   if (input.text !== undefined) {
     if (kind !== "spec" && kind !== "plan")
       throw new VibeError("invalid_input", "Only a spec or a plan can be approved with other text.");
+    const plan = journal.run.settings.workflow === "split" && checkPlan(project, input.text);
+    if (plan && "problem" in plan)
+      throw new VibeError("invalid_input", `${plan.problem} Change that, and approve it again.`);
     edits.push({ type: "document_written", kind, by, text: input.text });
   }
   if (input.always || input.prefix) {

@@ -23,6 +23,13 @@ export async function edit(
   const isSameTopic = given.issue === before.issue && given.pr === before.pr && typed.trim() !== "";
   const { prompt, overrides, title: topic } = isSameTopic ? task : await withTopic(project, task);
   const { settings, warnings } = await settingsFor(project, { ...overrides, from: journal.run.settings.from }, true);
+  // So no runs can wait for each other.
+  const later = settings.after?.find((other) => Number.parseInt(other) >= journal.run.task);
+  if (later)
+    throw new VibeError(
+      "invalid_input",
+      `A run can wait only for earlier tasks, and ${later} is not before ${journal.run.id}.`,
+    );
   if (overrides.folder === undefined) settings.folder = journal.run.settings.folder;
   if (project.store.runs(journal.run.task).length > 1) settings.gates = withMergeGate(settings.gates);
   // Only a new base has anything to add to what was said when the draft was made.

@@ -1,29 +1,34 @@
+import { z } from "zod";
 import { findAgent } from "../../agents/registry.ts";
 import { exhaustedPart } from "../../contract/budget.ts";
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Parsed } from "../../contract/operations.ts";
+import { isHeldBack } from "../../contract/parts/order.ts";
 import { wrongState } from "../../contract/parts/part.ts";
 import { STOPPED } from "../../contract/pause.ts";
-import { isActive, isAtGate, isAtRest, isWorking } from "../../contract/run.ts";
+import { isActive, isAtGate, isAtRest, isWorking, waitsItsTurn, type Run } from "../../contract/run.ts";
 import { Budget } from "../../contract/settings.ts";
 import { finish, pause, withdraw } from "../../contract/transitions.ts";
 import { changeChoice } from "../../session/agent-choice.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { requireRunnable } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
+import { endOfWait } from "../await-turn.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
 
+const SKIPPABLE = new Set<Run["reason_code"]>(["scheduled", "after", "after_failed"]);
+
 export async function resume(
-  { project, workspace, log, stop }: OwnerContext,
+  { project, workspace, by, log, stop }: OwnerContext,
   { agent, profile, model }: Parsed<"resume">,
 ): Promise<void> {
   const { run } = workspace.journal;
   const isChanged = Boolean(agent ?? profile ?? model);
   // Recovery may have just finished the landing that the caller wants to carry on.
-  if ((isAtGate(run) || run.outcome === "merged") && !isChanged) return;
+  if ((isAtGate(run) || run.outcome === "merged" || run.reason_code === "subtasks") && !isChanged) return;
   if (isActive(run) && isChanged) {
     const advice = "To change its agent, profile or model, cancel it first. Its work is kept.";
     throw VibeError.fromBody(wrongState(run, advice, { action: "cancel", target: run.id }));
@@ -32,7 +37,23 @@ export async function resume(
   const choice = isChanged ? changeChoice(project.dataDir, run.settings, { agent, profile, model }) : undefined;
   if (choice) await requireRunnable(project, { ...run.settings, ...choice });
   await stop("agent");
-  await log({ type: "run_queued", ...choice, agent_name: choice && findAgent(project.dataDir, choice.agent).name });
+  // To name another agent is not to start a run before its turn.
+  const skipsWait = isHeldBack(run) && SKIPPABLE.has(run.reason_code) && !isChanged;
+  await log(...(skipsWait ? await endOfWait(workspace, by) : []), {
+    type: "run_queued",
+    ...choice,
+    agent_name: choice && findAgent(project.dataDir, choice.agent).name,
+  });
+}
+
+export const Wake = z.object({ seq: z.int(), reason: z.string() });
+
+/** From a watcher, which decided on the run as it was at `seq`. */
+export async function wake(
+  { workspace: { journal }, log }: CommandContext,
+  { seq, reason }: z.infer<typeof Wake>,
+): Promise<void> {
+  if (journal.run.seq === seq && waitsItsTurn(journal.run)) await log({ type: "run_queued", reason });
 }
 
 export async function send(

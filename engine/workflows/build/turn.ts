@@ -2,6 +2,7 @@ import commitMessage from "../../../resources/prompts/commit-message.md?raw";
 import nextCommitMessage from "../../../resources/prompts/next-commit-message.md?raw";
 import pushed from "../../../resources/prompts/pushed.md?raw";
 import replies from "../../../resources/prompts/replies.md?raw";
+import subtasksEnded from "../../../resources/prompts/subtasks-ended.md?raw";
 import type { NewEvent } from "../../contract/events.ts";
 import { checkout } from "../../contract/parts/checkout.ts";
 import { commentsThatAre } from "../../contract/parts/discussion.ts";
@@ -42,10 +43,15 @@ function orderFor(run: Run): Order {
   const style = examples && `Write it in the style of this repository's latest commits:\n\n${examples}`;
   const isPushed = remoteBranchOf(run) !== null;
   return {
-    news: [isPushed && pushedNews(run), takeBackNews(run)].filter(Boolean).join("\n\n"),
+    news: [subtaskNews(run), isPushed && pushedNews(run), takeBackNews(run)].filter(Boolean).join("\n\n"),
     instructions: sections({ "This project's instructions": run.settings.instructions?.build }),
     postscript: run.settings.propose_message && !isPushed ? fill(commitMessage, { style }) : undefined,
   };
+}
+
+function subtaskNews({ subtasks }: Run): string {
+  const list = subtasks.map(({ title, outcome }) => `- ${title}: ${outcome}`).join("\n");
+  return list && fill(subtasksEnded, { list });
 }
 
 function pushedNews(run: Run): string {

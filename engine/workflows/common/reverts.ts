@@ -10,8 +10,9 @@ import { stampOf } from "../../system/files.ts";
 /** git's dates are whole seconds, and can come from another machine's clock. */
 const CLOCK_SLACK_MS = 24 * 60 * 60_000;
 
-export function hasLanded({ outcome }: Run): boolean {
-  return outcome === "merged" || outcome === "reverted";
+/** On a branch that lasts, which a subtask's doesn't. */
+export function hasLanded({ outcome, parent }: Run): boolean {
+  return !parent && (outcome === "merged" || outcome === "reverted");
 }
 
 /** The runs, each `merged` or `reverted` as its base now has it. One that git agrees with stays the same object. */

@@ -15,6 +15,17 @@ import { takeTurn } from "../common/take-turn.ts";
 const TEMPLATES: Record<DocumentKind, string> = { spec: specTemplate, plan: planTemplate };
 
 export async function write(workspace: Workspace, builder: Conversation, kind: DocumentKind): Promise<void> {
+  const text = await askFor(workspace, builder, kind, (context) => fill(TEMPLATES[kind], { context }));
+  if (text) await workspace.journal.write({ type: "document_written", kind, by: "agent", text });
+}
+
+/** Gives the agent's text, or undefined if it needs another turn. */
+export async function askFor(
+  workspace: Workspace,
+  builder: Conversation,
+  kind: DocumentKind,
+  request: (context: string) => string,
+): Promise<string | undefined> {
   const { journal } = workspace;
   journal.append(...enterPhase(journal.run, kind));
   const { documents, settings } = journal.run;
@@ -22,13 +33,13 @@ export async function write(workspace: Workspace, builder: Conversation, kind: D
     "The spec": kind === "plan" ? documentText(journal.folder, documents.spec) : "",
     "This project's instructions": settings.instructions?.[kind],
   });
-  await takeTurn(workspace, builder, { text: fill(TEMPLATES[kind], { context }) });
+  await takeTurn(workspace, builder, { text: request(context) });
   // A denial may have cut the turn short. The next one carries its reason, and writes the document.
-  if (unsentDenials(journal.run).length > 0) return;
+  if (unsentDenials(journal.run).length > 0) return undefined;
   const text = builder.lastWords;
   if (!text)
     throw new Pause("turn_incomplete", `The agent ended its turn without writing a ${kind}. Resume to ask again.`);
-  await journal.write({ type: "document_written", kind, by: "agent", text });
+  return text;
 }
 
 export function ask(journal: Journal, kind: DocumentKind): Promise<void> {

@@ -1,14 +1,18 @@
-import { plan, spec } from "../../contract/stages/documents.ts";
+import { plan, spec, split } from "../../contract/stages/documents.ts";
 import type { DocumentKind } from "../../contract/values.ts";
 import { workOf, type Step } from "../work.ts";
 import { ask, orderBuild, write } from "./document.ts";
+import { writeSplit } from "./split.ts";
 
-function stepsFor(kind: DocumentKind): Record<"write" | "document_gate", Step> {
+function stepsFor(
+  kind: DocumentKind,
+  perform: Step["perform"] = ({ workspace, session }) => write(workspace, session.builder, kind),
+): Record<"write" | "document_gate", Step> {
   return {
     write: {
       needs: ["slot", "checkpoint"],
       keeps: ["agent"],
-      perform: ({ workspace, session }) => write(workspace, session.builder, kind),
+      perform,
     },
     document_gate: { needs: ["checkpoint"], perform: ({ workspace }) => ask(workspace.journal, kind) },
   };
@@ -16,6 +20,9 @@ function stepsFor(kind: DocumentKind): Record<"write" | "document_gate", Step> {
 
 export default [
   workOf(spec, { steps: stepsFor("spec") }),
+  workOf(split, {
+    steps: stepsFor("plan", ({ workspace, session, project }) => writeSplit(workspace, session.builder, project)),
+  }),
   workOf(plan, {
     steps: {
       ...stepsFor("plan"),

@@ -46,9 +46,10 @@ export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Pr
       previous = event.type;
       if (!commit || !base_commit) continue;
       const files = { commit, base_commit, changes, handEdits };
-      // To go back past what others pushed, or past a base that was pushed, would undo their work on the branch.
+      // To go back past what others pushed, or past a base that was pushed, would undo their work on the branch. So too for subtasks.
       const isFloor =
         event.type === "commits_taken_in" ||
+        event.type === "subtasks_finished" ||
         (event.type === "branch_updated" && points.some((point) => point.base_commit !== base_commit));
       if (isFloor || (event.type === "forge_fetched" && event.commit)) points.length = 0;
       if (isFloor) points.push((latest = { turn: turnCount(run), at, summary: "As the branch was then", ...files }));
@@ -81,7 +82,7 @@ function isByHand({ cause }: EventOf<"committed">): boolean {
 }
 
 function summaryOf(messages: Message[]): string {
-  const message = messages.findLast(({ kind }) => kind !== "forge_context");
+  const message = messages.findLast(({ kind }) => kind !== "forge_context" && kind !== "subtask_context");
   if (!message) return "Carry on";
   return OWN_REQUESTS[message.kind] ?? messageInBrief(message);
 }

@@ -1,0 +1,57 @@
+// When a run may begin or go on without a person: after other runs, at a time, or once a usage limit has passed.
+import { z } from "zod";
+import type { ErrorBody } from "../errors.ts";
+import { isActive, type Run } from "../run.ts";
+import { definePart, refusal } from "./part.ts";
+
+const State = z.object({
+  /** Its id in its parent's plan. */
+  subtask: z.string().nullable(),
+  is_released: z.boolean(),
+  /** How many times in a row an agent has refused it at a usage limit. */
+  refusals: z.int(),
+  /** Whether a person has set it going at a usage limit, which they may know to have been lifted. */
+  insists: z.boolean(),
+});
+
+const noTime = (): Pick<Run, "resumes_at"> => ({ resumes_at: null });
+
+export const order = definePart({
+  name: "order",
+  fields: ["parent", "after", "resumes_at"],
+  state: { schema: State, initial: { subtask: null, is_released: false, refusals: 0, insists: false } },
+  on: {
+    run_created: ({ parent = null, subtask = null, settings: { after = [] } }) => ({
+      parent,
+      after,
+      state: { subtask },
+    }),
+    draft_edited: ({ settings: { after = [] } }) => ({ after }),
+    wait_ended: () => ({ state: { is_released: true } }),
+    limit_reached: ({ tried }, { state }) => ({ state: { refusals: state.refusals + Number(tried), insists: false } }),
+    turn_finished: ({ complete }) => (complete ? { state: { refusals: 0, insists: false } } : {}),
+    run_queued({ reason }, { run }) {
+      const isByHand = reason === undefined && !isActive(run) && run.reason_code === "rate_limit";
+      return { resumes_at: null, ...(isByHand && { state: { refusals: 0, insists: true } }) };
+    },
+    paused: ({ resumes_at = null }) => ({ resumes_at }),
+    run_finished: noTime,
+  },
+  refuses: {
+    pr: (run) => run.parent !== null && inParent(run, "has the pull request"),
+    undo: (run) => run.parent !== null && run.outcome === "merged" && inParent(run, "can be undone"),
+  },
+});
+
+function inParent(run: Run, what: string): ErrorBody {
+  return refusal(run, `is a subtask. Only the whole, ${run.parent}, ${what}.`, {
+    action: "show",
+    target: run.parent ?? "",
+  });
+}
+
+/** Whether the run has still to see that its turn has come. */
+export function isHeldBack(run: Run): boolean {
+  const { parent, after, settings } = run;
+  return !order.stateOf(run).is_released && (parent !== null || after.length > 0 || settings.at !== undefined);
+}
