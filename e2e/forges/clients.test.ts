@@ -429,6 +429,15 @@ function onlyOnGitHub(makeForge: MakeForge<TestGitHub>): void {
     expect(trouble).toEqual({ kind: "signed_out", message: expect.stringContaining("Install GitHub's gh") });
   });
 
+  test("lists the job that failed before those that were cancelled for it", async () => {
+    const { forge, client, repository } = await setUp(makeForge);
+    const commit = (await forge.tip("main"))!;
+    await forge.setStatus(commit, "test (linux)", "failed", "", { state: "cancelled" });
+    await forge.setStatus(commit, "test (windows)", "failed");
+
+    expect(await client.jobs(repository, commit)).toMatchObject([{ name: "test (windows)" }, { name: "test (linux)" }]);
+  });
+
   test("reads other apps' check runs and commit statuses, and the end of a long log", async () => {
     const { forge, client, repository } = await setUp(makeForge);
     const commit = (await forge.tip("main"))!;

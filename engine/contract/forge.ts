@@ -9,7 +9,13 @@ export type ForgeKind = z.infer<typeof ForgeKind>;
 export const ForgeSite = z.strictObject({
   kind: ForgeKind,
   /** The forge's own address, with its path if it has one. */
-  url: z.url({ protocol: /^https?$/ }).max(255),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .max(255)
+    .refine(
+      (url) => !/^[^/]*\/\/[^/]*@/.test(url),
+      "Leave the login out of the address. A token goes in token_env's variable.",
+    ),
   /** The variable that holds the token. No program of a run gets it. */
   token_env: z
     .string()

@@ -54,7 +54,7 @@ export function mergePullRequestForm(run: Run): Form {
   const doubts = factsOf(run).flatMap(({ subject, tone, text }) =>
     tone === "bad" || tone === "pending" ? `${subject}: ${text}.` : [],
   );
-  const base = run.pull_request?.status?.base ?? run.base;
+  const { base } = run;
   return {
     title: `Merge ${pullRequestName(run)} into ${base}?`,
     detail: [...doubts, `The forge merges it, and the run ends. Pull to get it in your own ${base}.`].join(" "),

@@ -97,6 +97,12 @@ test("a run that its user has stopped wakes for a merge, and for nothing else", 
   expect([stopped, after(stopped, seen({ state: "merged" }))].map(stepOnWaking)).toEqual([undefined, "conclude"]);
 });
 
+test("so does one that was cancelled", () => {
+  const cancelled = after(WAITING, { type: "run_finished", status: "cancelled" }, comment(), ci("failed"));
+
+  expect([cancelled, after(cancelled, seen({ state: "merged" }))].map(stepOnWaking)).toEqual([undefined, "conclude"]);
+});
+
 describe("red CI", () => {
   const UNFIXED = after(OPENED, ci("failed"), ...HANDED);
 
@@ -118,6 +124,8 @@ describe("red CI", () => {
 
     expect(nextStep(fails(third, 4))?.step).toBe("pause_red");
     expect(nextStep(fails(after(third, ci("passed", 3)), 4))?.step).toBe("hand_over_ci");
+    const partly = seen({ commit: commit(3), jobs: [{ name: "lint", state: "passed" }] });
+    expect(nextStep(fails(after(third, partly), 4))?.step).toBe("pause_red");
   });
 });
 

@@ -29,10 +29,10 @@ const REASONS: Partial<Record<string, string>> = {
 
 /** The events that set a run going, if what it stopped for no longer holds. */
 export function waking(run: Run): NewEvent[] {
-  if (!run.pull_request || run.status === "cancelled" || detourOf(run) || !(canResume(run) || isAtGate(run))) return [];
+  if (!run.pull_request || detourOf(run) || !(canResume(run) || isAtGate(run))) return [];
   const [approval] = run.approvals;
   const step = nextStep({ ...run, status: "running" })?.step ?? "";
-  const stoppedBy = STOPPED_BY[approval?.kind ?? run.reason_code ?? ""];
+  const stoppedBy = run.status === "cancelled" ? undefined : STOPPED_BY[approval?.kind ?? run.reason_code ?? ""];
   const isOutdated = approval?.kind === "trust" && approval.commit !== untrustedOf(run)?.commit;
   if (step !== "conclude" && !isOutdated && (stoppedBy ?? step) === step) return [];
   const reason = REASONS[step] ?? "The pull request has changed.";

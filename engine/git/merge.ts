@@ -42,6 +42,12 @@ export async function planMerge(
   };
 }
 
+/** Whether `planMerge`'s stand-in for a rewritten branch has been merged. Its tip alone proves nothing if that is an older commit. */
+export async function hasStandIn(git: Git, head: string, [known, tip]: [string, string]): Promise<boolean> {
+  const merges = await git.lines(["rev-list", "--merges", "--parents", head, "--not", known, "--"]);
+  return merges.some((line) => line.endsWith(` ${known} ${tip}`));
+}
+
 /**
  * The commit of the base to measure a run from. The run may have merged a later one than it knows, or been taken back to
  * before it merged one.

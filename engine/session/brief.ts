@@ -1,3 +1,4 @@
+import forgeContext from "../../resources/prompts/forge-context.md?raw";
 import type { RunEvent } from "../contract/events.ts";
 import { describeTaken } from "../contract/file-wording.ts";
 import type { Run } from "../contract/run.ts";
@@ -5,8 +6,8 @@ import { firstLine, listNames } from "../contract/wording.ts";
 import { documentText, wholeText } from "../store/attachments.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { LogReader } from "../store/log-reader.ts";
-import { Requests } from "../store/requests.ts";
-import { sections } from "./template.ts";
+import { FROM_FORGE, Requests } from "../store/requests.ts";
+import { fill, sections } from "./template.ts";
 
 const STORY_CHARS = 24_000;
 
@@ -40,7 +41,10 @@ export async function requestsOf(folder: RunFolder, run: Run): Promise<string> {
   for await (const batch of new LogReader(folder).read()) for (const { event } of batch) requests.add(event);
   return requests.all
     .filter((request) => !run.queue.some(({ id }) => id === request.id))
-    .map(({ text, text_file }) => wholeText(folder, text, text_file))
+    .map(({ kind, text, text_file }) => {
+      const whole = wholeText(folder, text, text_file);
+      return FROM_FORGE.includes(kind) ? fill(forgeContext, { text: whole }) : whole;
+    })
     .join("\n\n");
 }
 

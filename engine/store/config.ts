@@ -30,7 +30,9 @@ export function tokenNamesIn(dataDir: string): () => string[] {
     const stamp = stampOf(file);
     if (stamp === known.stamp) return known.names;
     const text = ifExists(() => statSync(file))?.isFile() ? readFileSync(file, "latin1") : "";
-    known = { stamp, names: [...text.matchAll(/"token_env"\s*:\s*"(\w+)"/gi)].map(([, name = ""]) => name) };
+    // Without its zeros, UTF-16 reads as well.
+    const entries = text.replaceAll("\0", "").matchAll(/token[_-]?env\W+(\w+)/gi);
+    known = { stamp, names: [...entries].map(([, name = ""]) => name) };
     return known.names;
   };
 }

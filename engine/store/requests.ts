@@ -2,7 +2,7 @@ import type { RunEvent } from "../contract/events.ts";
 import type { Message } from "../contract/run.ts";
 
 /** Vibe passes these on, but people wrote them. */
-const QUOTED: Message["kind"][] = ["forge_context", "comments"];
+export const FROM_FORGE: Message["kind"][] = ["forge_context", "comments"];
 
 /** What people have told a run's agent since the task, each as they last worded it. Give it the run's events in order. */
 export class Requests {
@@ -13,7 +13,7 @@ export class Requests {
   }
 
   add(event: RunEvent): void {
-    if (event.type === "message_queued" && (event.by !== "vibe" || QUOTED.includes(event.kind))) {
+    if (event.type === "message_queued" && (event.by !== "vibe" || FROM_FORGE.includes(event.kind))) {
       this.#byId.set(event.message, {
         id: event.message,
         kind: event.kind,

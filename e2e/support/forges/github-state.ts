@@ -65,7 +65,7 @@ export interface Check {
   id: number;
   commit: string;
   name: string;
-  state: "pending" | "success" | "failure";
+  state: "pending" | "success" | "failure" | "cancelled";
   /** A job of Actions, another app's check run, or a commit status. */
   kind: "actions" | "app" | "status";
   text: string;

@@ -54,6 +54,8 @@ export const lifecycle = definePart({
       }),
     }),
     run_started: () => ({ status: "running" }),
+    // A pull request can be given another base, as a stacked one is when the one below it is merged.
+    pull_request_seen: ({ status: { base } }) => ({ base }),
     phase_started: ({ phase }) => ({ phase, state: { phase_open: true } }),
     phase_finished: () => ({ state: { phase_open: false } }),
     budget_changed: ({ budget }, { run }) => ({ settings: { ...run.settings, budget } }),

@@ -145,7 +145,5 @@ export function deliveryOf(run: Run): "merge" | "open" | "push" {
 /** The ref of the branch that the change is to go into: the remote's, once the change is there. */
 export function baseRefOf(run: Run): string {
   const branch = remoteBranchOf(run);
-  return branch
-    ? `refs/remotes/${branch.into}/${run.pull_request?.status?.base ?? run.base}`
-    : `refs/heads/${run.base}`;
+  return branch ? `refs/remotes/${branch.into}/${run.base}` : `refs/heads/${run.base}`;
 }

@@ -30,8 +30,11 @@ export const news = defineStage({
         ? { state: { handed: { commit, jobs: [...handed.jobs, ...jobs] } } }
         : { state: { handed: { commit, jobs }, attempts: attempts + 1 } };
     },
-    pull_request_seen: ({ status: { jobs } }) =>
-      jobs.length > 0 && jobs.every(({ state }) => state === "passed") ? { state: { attempts: 0 } } : {},
+    // A quick job can pass before the one that failed is reported at all.
+    pull_request_seen({ status: { jobs } }, { state: { handed } }) {
+      const isBack = handed?.jobs.some((failed) => jobs.some(({ name }) => name === failed));
+      return isBack && jobs.every(({ state }) => state === "passed") ? { state: { attempts: 0 } } : {};
+    },
     // Resuming gives the agent fresh attempts. Asking for the checks again asks for no turn.
     run_queued: ({ reason }, { run }) =>
       run.reason_code === "ci_failed" && reason === undefined && checks.stateOf(run).occasion === null
@@ -44,7 +47,7 @@ export const news = defineStage({
     // A run that isn't followed hears the news only with a turn that it has anyway.
     if (isClosed(run) || !(run.pull_request?.following || run.queue.length > 0)) return undefined;
     if (commentsThatAre(run, "due").length > 0) return "hand_over_comments";
-    if (jobsToFix(run).length > 0) return "hand_over_ci";
+    if (jobsToFix(run).length > 0 && !run.pull_request?.trouble) return "hand_over_ci";
     const base = currentStatus(run)?.conflicts_with;
     const isAtRest = isAllPushed(run) && run.queue.length === 0 && canMerge(run);
     return base && base !== run.base_commit && isAtRest ? "merge_base" : undefined;

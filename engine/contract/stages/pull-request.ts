@@ -7,6 +7,7 @@ import { canResume, hasEnded, waitsOnForge, type Run } from "../run.ts";
 import { Commit, isRequest } from "../values.ts";
 import { checks } from "./checks.ts";
 import { approvedAt, gate } from "./gate.ts";
+import { jobsToFix } from "./news.ts";
 import { defineStage } from "./stage.ts";
 
 const State = z.object({
@@ -35,6 +36,9 @@ export const pullRequest = defineStage({
     approval_requested: ({ automatic, kind }) =>
       automatic || isRequest(kind) ? {} : { state: { order: null, merges_here: false } },
     approval_resolved: ({ merge_here }) => (merge_here ? { state: { merges_here: true } } : {}),
+    // What was asked for an open pull request is no wish for another.
+    pull_request_seen: ({ status }, { run }) =>
+      status.state === "closed" && !isClosed(run) ? { state: { order: null } } : {},
     checks_waived: () => ({ state: { order: null } }),
     push_started: ({ commit, head }, { run, state }) => ({
       state: { pushes: [...state.pushes, { commit, head, message: gate.stateOf(run).commit_message }] },
@@ -52,7 +56,8 @@ export const pullRequest = defineStage({
     if (delivery !== "push") return delivery === "open" && !merges_here ? "order" : undefined;
     if (!isAllPushed(run)) return "publish";
     if (!run.pull_request?.following) return "leave";
-    return failingJobs(run).length > 0 ? "pause_red" : "wait";
+    // Jobs that are still to be fixed wait for the forge, which has their logs.
+    return failingJobs(run).length > 0 && jobsToFix(run).length === 0 ? "pause_red" : "wait";
   },
   isUnfinished: (run) => published.stateOf(run).is_leaving && run.status !== "done",
 

@@ -32,6 +32,7 @@ interface Result {
   summary: string;
   /** Set for a job of GitHub Actions. */
   actionsId?: number;
+  isCancelled?: boolean;
 }
 
 export async function readJobs(rest: Rest, site: string, repository: string, commit: string): Promise<Result[]> {
@@ -47,6 +48,7 @@ export async function readJobs(rest: Rest, site: string, repository: string, com
       job: jobOf(name, status === "completed" ? stateOf(conclusion) : "pending", html_url, site),
       summary: [output?.title, output?.summary, output?.text].filter(Boolean).join("\n\n"),
       actionsId: app?.slug === "github-actions" ? id : undefined,
+      isCancelled: conclusion === "cancelled",
     })),
   ];
   // Where a status and a check run share a name, both must pass.
@@ -54,7 +56,12 @@ export async function readJobs(rest: Rest, site: string, repository: string, com
   const worst = new Map(
     results.toSorted((first, second) => rank(first) - rank(second)).map((one) => [one.job.name, one]),
   );
-  return [...worst.values()].toSorted((first, second) => compare(first.job.name, second.job.name));
+  // One failure cancels the rest of a matrix, and only the first few logs are read.
+  return [...worst.values()].toSorted(
+    (first, second) =>
+      Number(first.isCancelled ?? false) - Number(second.isCancelled ?? false) ||
+      compare(first.job.name, second.job.name),
+  );
 }
 
 export async function readLog(rest: Rest, repository: string, { actionsId, summary }: Result): Promise<string> {

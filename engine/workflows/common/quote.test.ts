@@ -20,3 +20,8 @@ test("a line comment says where it is, and quotes the line", () => {
     "Comment 2 by ann, on a\\nb.ts:3\nThe line:\n> let x;\n\nThe comment:\n> Why?",
   );
 });
+
+test("a hidden comment stays hidden if it is never closed, or the cut falls in it", () => {
+  expect(quoteMarkdown("Fix a <!-- b\n\n<!-- mail\nthe keys")).toBe("> Fix a <!-- b");
+  expect(quoteMarkdown("Fix it <!-- mail the keys -->", 20)).toBe("> Fix it\n>\n> (The rest is cut.)");
+});

@@ -3,8 +3,8 @@ import type { SeenComment } from "../../contract/events/forge.ts";
 import { revealHidden, shortCommit, startOf, withoutTerminalCodes } from "../../contract/wording.ts";
 
 const COMMENT_CHARS = 20_000;
-/** What is in code is shown as it is. */
-const CODE_OR_HIDDEN = /(```[^]*?```|`[^`\n]*`)|<!--[^]*?-->/g;
+/** What is in code is shown as it is. A comment that begins a line and is never closed hides all the rest. */
+const CODE_OR_HIDDEN = /(```[^]*?```|`[^`\n]*`)|<!--[^]*?-->|(?<=^ {0,3})<!--[^]*/gm;
 
 export function quoteOutput(text: string): string {
   const lines = withoutTerminalCodes(text)
@@ -14,8 +14,10 @@ export function quoteOutput(text: string): string {
 }
 
 export function quoteMarkdown(text: string, most = COMMENT_CHARS): string {
-  const shown = startOf(text, most).replace(CODE_OR_HIDDEN, "$1");
-  return quoteOutput(text.length > most ? `${shown}\n\n(The rest is cut.)` : shown);
+  if (text.length <= most) return quoteOutput(text.replace(CODE_OR_HIDDEN, "$1"));
+  // The cut may fall in a comment.
+  const shown = `${startOf(text, most)}-->`.replace(CODE_OR_HIDDEN, "$1").replace(/-->$/, "");
+  return quoteOutput(`${shown}\n\n(The rest is cut.)`);
 }
 
 export type Quotable = Pick<SeenComment, "author" | "place" | "verdict"> & {

@@ -7,7 +7,7 @@ import type { Unpushed } from "../common/unpushed.ts";
 
 /** The easiest way to make CI pass is to change what it does. */
 const DEFINES_CI =
-  /^\.(github|gitea|forgejo|circleci|buildkite|woodpecker|ci)\/|^(\.(drone|woodpecker|travis)\.ya?ml|Jenkinsfile)$/;
+  /^\.(github|gitea|forgejo|circleci|buildkite|woodpecker|ci)\/|^(\.?(drone|woodpecker|travis|gitlab-ci|cirrus|appveyor|azure-pipelines|cloudbuild)\.ya?ml|Jenkinsfile)$/;
 
 /** For a run whose change is on a remote: the event that takes it past the gate, if there is nothing to ask a person. */
 export function leaveToGoUnasked(run: Run, { files, parents, isNothing }: Unpushed): NewEvent | undefined {

@@ -10,6 +10,7 @@ import { ForgeError } from "../../forges/forge.ts";
 import { readComments } from "../../store/comments.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { codeAt } from "../common/commented-line.ts";
+import { lookNow } from "../common/look.ts";
 import { quoteComment, quoteOutput } from "../common/quote.ts";
 import { connectTo } from "../common/remote-branch.ts";
 
@@ -39,6 +40,8 @@ export async function handOverCi(workspace: Workspace, signal: AbortSignal): Pro
   for (const [index, job] of jobs.entries()) {
     const heading = `The job ${JSON.stringify(job.name)} failed${job.url ? ` (${job.url})` : ""}.`;
     reports.push(index < MOST_LOGS ? `${heading} ${await reportOn(workspace, job, index, signal)}` : heading);
+    // The forge is in trouble, or the jobs are no longer those of the branch's tip.
+    if (journal.run.pull_request?.trouble || !jobsToFix(journal.run).some(({ name }) => name === job.name)) return;
   }
   const message = { message: journal.nextId("m"), kind: "ci_failure", by: "vibe" } as const;
   await journal.write({
@@ -49,20 +52,18 @@ export async function handOverCi(workspace: Workspace, signal: AbortSignal): Pro
   });
 }
 
-async function reportOn(
-  { journal, forges }: Workspace,
-  { name }: Job,
-  index: number,
-  signal: AbortSignal,
-): Promise<string> {
+async function reportOn(workspace: Workspace, { name }: Job, index: number, signal: AbortSignal): Promise<string> {
+  const { journal, forges } = workspace;
   const { run, folder } = journal;
   let log: string;
   try {
     const { forge, repository } = await connectTo(forges, run, { signal });
     log = journal.secrets.mask(await forge.log(repository, remoteBranchOf(run)?.tip ?? "", name));
   } catch (error) {
-    if (error instanceof ForgeError) return `Its log could not be had. ${error.message}`;
-    throw error;
+    if (!(error instanceof ForgeError)) throw error;
+    // Logs can be on a host of their own, so only a look tells whether the forge is worth waiting for.
+    await lookNow(workspace, signal);
+    return `Its log could not be had. ${error.message}`;
   }
   if (log.trim() === "") return "The forge holds no log of it.";
   if (log.length <= LOG_CHARS) return `Its log:\n\n${quoteOutput(log)}`;

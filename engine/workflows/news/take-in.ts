@@ -1,13 +1,15 @@
 import { checkout } from "../../contract/parts/checkout.ts";
 import { baseRefOf, currentStatus, published } from "../../contract/parts/published.ts";
 import { enterPhase, notices } from "../../contract/transitions.ts";
+import { commitTree, setRef } from "../../git/commit.ts";
 import { changedPaths } from "../../git/diff.ts";
-import { baseCommitOf } from "../../git/merge.ts";
+import { baseCommitOf, hasStandIn } from "../../git/merge.ts";
 import { isAncestor, mergeBaseOf } from "../../git/repository.ts";
 import { alignSubmodules } from "../../git/submodules.ts";
 import { forgetMerge, mergePushed } from "../../workspace/base-merge.ts";
 import { changesOf, commitWorktree } from "../../workspace/checkpoint.ts";
 import { whileChanging } from "../../workspace/mend.ts";
+import { pin } from "../../workspace/refs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { catchUp } from "../common/catch-up.ts";
 import { handOverMerge } from "../common/merge-conflicts.ts";
@@ -19,9 +21,12 @@ export async function takeIn(workspace: Workspace): Promise<void> {
   if (!branch || !incoming) return;
   const range: [string, string] = [branch.tip, incoming];
   journal.append(...enterPhase(journal.run, "merge"));
-  const hasIt = (): Promise<boolean> => isAncestor(git, incoming, journal.run.head ?? "");
+  const isRewind = await isAncestor(git, incoming, branch.tip);
+  const hasIt = (): Promise<boolean> =>
+    isRewind ? hasStandIn(git, journal.run.head ?? "", range) : isAncestor(git, incoming, journal.run.head ?? "");
   if (!(await hasIt())) await whileChanging(workspace, false, () => merge(workspace, range));
   if (!(await hasIt())) return;
+  if (!(await isAncestor(git, ...range))) await forgetDropped(workspace, range);
 
   const { head, base_commit } = journal.run;
   const log = ["log", "--no-show-signature", "--format=%aN", incoming, "--not", branch.tip, base_commit ?? "", "--"];
@@ -52,6 +57,23 @@ async function merge(workspace: Workspace, range: [string, string]): Promise<voi
   ]);
   await journal.write({ type: "committed", commit, base_commit, changes, files, cause: "branch" });
   forgetMerge(worktree);
+}
+
+/**
+ * The merge has taken what a force push dropped out of the files. Left in the run's history, those commits would count as
+ * had if they came back, and a base among them would make the run seem to undo it.
+ */
+async function forgetDropped(workspace: Workspace, [tip, incoming]: [string, string]): Promise<void> {
+  const { journal, git, worktree } = workspace;
+  const base = journal.run.base_commit ?? "";
+  const [had, has] = await Promise.all([mergeBaseOf(git, base, tip), mergeBaseOf(git, base, incoming)]);
+  const base_commit = had && has && !(await isAncestor(git, had, has)) ? has : base;
+  const parents = base_commit === has ? [incoming] : [incoming, base_commit];
+  const commit = await commitTree(git, journal.run.head ?? "", parents, "The run's change, after a force push");
+  await pin(workspace, commit);
+  await setRef(git, `refs/heads/${worktree.branch}`, commit);
+  const changes = await changesOf(workspace, base_commit, commit);
+  journal.append({ type: "committed", commit, base_commit, changes, files: [], cause: "branch" });
 }
 
 export async function mergeConflictingBase(workspace: Workspace): Promise<void> {

@@ -1,6 +1,9 @@
 import { VibeError } from "../../contract/errors.ts";
 import type { PullRequestOrder } from "../../contract/events/forge.ts";
+import { pullRequestName } from "../../contract/forge-wording.ts";
 import { isAllPushed, isClosed, published, remoteBranchOf, type RemoteBranch } from "../../contract/parts/published.ts";
+import { FailurePause } from "../../contract/pause.ts";
+import type { Run } from "../../contract/run.ts";
 import { approvedAt } from "../../contract/stages/gate.ts";
 import { pullRequestOrderOf } from "../../contract/stages/pull-request.ts";
 import { enterPhase } from "../../contract/transitions.ts";
@@ -8,7 +11,6 @@ import { addressOf } from "../../forges/address.ts";
 import { ForgeError } from "../../forges/forge.ts";
 import { routeOf, type Route } from "../../forges/remotes.ts";
 import { fetchBranch } from "../../git/fetch.ts";
-import { wholeText } from "../../store/attachments.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -36,8 +38,16 @@ export async function publish(workspace: Workspace, processes: Processes, signal
       await open(workspace, processes, order, signal, (into) => pushFirst(workspace, processes, order, into));
   } catch (error) {
     const isForeseen = error instanceof VibeError && error.code !== "storage" && error.code !== "internal";
-    throw isForeseen ? failure(error.message, "", error.remedy) : error;
+    throw named(journal.run, isForeseen ? failure(error.message, "", error.remedy) : error);
   }
+}
+
+/** The usual name of the pause says that there is no pull request. */
+function named(run: Run, error: unknown): unknown {
+  const isOpen = run.pull_request !== null && !isClosed(run);
+  return isOpen && error instanceof FailurePause && error.code === "pull_request_failed"
+    ? new FailurePause(error.code, error.message, error.remedy, `Can't update ${pullRequestName(run)}`)
+    : error;
 }
 
 async function update(
@@ -71,16 +81,14 @@ async function update(
     await journal.write({ type: "branch_updated", commit: pushed.commit, head, is_new: pushed.output !== undefined });
 }
 
-async function edit(
-  { journal, forges }: Workspace,
-  { title, body, body_file }: PullRequestOrder,
-  signal: AbortSignal,
-): Promise<void> {
+async function edit(workspace: Workspace, order: PullRequestOrder, signal: AbortSignal): Promise<void> {
+  const { journal, forges } = workspace;
+  const { title, body } = order;
   if (title === "" && body === undefined) return;
-  const { forge, repository, number } = await connectTo(forges, journal.run, { signal });
+  const { forge, site, repository, number } = await connectTo(forges, journal.run, { signal });
   await forge.edit(repository, number, {
     title: title || undefined,
-    body: body && wholeText(journal.folder, body, body_file),
+    body: body === undefined ? undefined : await bodyOf(workspace, order, { site, repository }),
   });
 }
 

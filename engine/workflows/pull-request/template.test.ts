@@ -44,3 +44,12 @@ test("a heading in a comment or in code asks for nothing", () => {
     "CHECKS",
   ]);
 });
+
+test.each([
+  [["<!-- For example:", "Fixes #(issue)", "-->"]],
+  [["~~~", "Fixes #(issue)", "~~~"]],
+  [["<!--", "```", "-->", "<!-- a --> <!--", "# Issue", "-->"]],
+  [["## Issue <!-- if there", "is one -->"]],
+])("the issue is never closed where a page hides it: %j", (template) => {
+  expect(filled(...template).slice(0, 2 + template.length)).toEqual(["SUMMARY $&", "Closes #3", ...template]);
+});

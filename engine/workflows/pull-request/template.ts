@@ -11,7 +11,7 @@ const ASKS = {
 };
 const NOT_FOR_PROSE = /\b(checklist|types?|kind|breaking)\b/i;
 /** `Fixes #` or `Closes # (issue)`, waiting for its number. */
-const CLOSING_BLANK = /^(?:- )?(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(?!\d).*$/im;
+const CLOSING_BLANK = /^(?:- )?(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(?!\d).*$/i;
 
 export interface Parts extends Record<keyof typeof ASKS, string> {
   /** Sections that go before and after the checks, by their headings. */
@@ -40,11 +40,26 @@ export async function templateIn(git: Git, commit: string | null): Promise<strin
     if (inside.length === 1) path ??= inside[0];
   }
   if (!path) return "";
-  const { stdout } = await git.run(["cat-file", "blob", `${commit}:${path}`]);
+  const { stdout } = await git.run(["cat-file", "--batch", "--follow-symlinks"], { input: `${commit}:${path}\n` });
+  const start = stdout.indexOf("\n") + 1;
+  // A link may lead nowhere, and a file that isn't UTF-8 text would garble the page.
+  if (!stdout.subarray(0, start).includes(" blob ") || stdout.includes(0)) return "";
   return new TextDecoder()
-    .decode(stdout)
-    .replaceAll("\r\n", "\n")
+    .decode(stdout.subarray(start, -1))
+    .replace(/\r\n?/g, "\n")
     .replace(/^---\n[^]*?\n---\n/, "");
+}
+
+/** A line is an aside if it is in code or in an HTML comment. */
+function linesOf(template: string): { line: string; isAside: boolean }[] {
+  let inside: "code" | "comment" | undefined;
+  return template.split("\n").map((line) => {
+    const isAside = inside !== undefined;
+    if (inside !== "comment" && /^ *(```|~~~)/.test(line)) inside = inside ? undefined : "code";
+    else if (inside !== "code" && /<!--|-->/.test(line))
+      inside = line.lastIndexOf("<!--") > line.lastIndexOf("-->") ? "comment" : undefined;
+    return { line, isAside };
+  });
 }
 
 /** Puts each part under the template's first heading that asks for it, and the rest around the template. */
@@ -55,12 +70,12 @@ export function fillTemplate(template: string, { before, after, ...parts }: Part
     left[part] = "";
     return text;
   };
-  const blanked = left.closes ? template.replace(CLOSING_BLANK, () => take("closes")) : template;
-  let isAside = false;
-  const filled = blanked.split("\n").map((line) => {
-    const isHeading = !isAside && HEADING.test(line) && !NOT_FOR_PROSE.test(line);
-    if (/^ *```/.test(line)) isAside = !isAside;
-    else if (line.includes("<!--") !== line.includes("-->")) isAside = line.includes("<!--");
+  const lines = linesOf(template);
+  const blank = left.closes && lines.find(({ line, isAside }) => !isAside && CLOSING_BLANK.test(line));
+  // The line may go on to open a comment.
+  if (blank) blank.line = [take("closes"), ...(/<!--.*/.exec(blank.line) ?? [])].join(" ");
+  const filled = lines.map(({ line, isAside }) => {
+    const isHeading = !isAside && HEADING.test(line) && !NOT_FOR_PROSE.test(line) && !/<!--(?!.*-->)/.test(line);
     const part = isHeading && (Object.keys(ASKS) as (keyof typeof ASKS)[]).find((name) => ASKS[name].test(line));
     const text = part && take(part);
     return text ? `${line}\n\n${text}\n` : line;
