@@ -9,6 +9,7 @@ import { addCompare } from "./commands/compare.ts";
 import { addSet } from "./commands/controls.ts";
 import { addAnswer, addApprove, addReject } from "./commands/decide.ts";
 import { addDemo } from "./commands/demo.ts";
+import { addDevices } from "./commands/devices.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addDocuments } from "./commands/document.ts";
@@ -22,6 +23,7 @@ import { addIntegrate } from "./commands/integrate.ts";
 import { addLaunch, addLauncher } from "./commands/launch.ts";
 import { addList } from "./commands/list.ts";
 import { addMcp } from "./commands/mcp.ts";
+import { addNotify } from "./commands/notify.ts";
 import { addOpen } from "./commands/open.ts";
 import { addSessions } from "./commands/origin.ts";
 import { addPr } from "./commands/pr.ts";
@@ -61,7 +63,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   "Pull requests:": [addPr, addSync, addComments, addReply, addMerge],
   "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addTakeBack, addPrune],
   "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addDoctor],
-  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addBackground, addWatch],
+  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addDevices, addNotify, addBackground, addWatch],
 };
 
 export function createProgram(context: Context): Command {

@@ -1,19 +1,27 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { PairingCode } from "../../engine/contract/http.ts";
+import { parsePublicUrl } from "../../engine/server/public-url.ts";
 import { SAMPLE_AGENT } from "../../resources/demo/sample.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
-import { bold, dim } from "../terminal/style.ts";
+import { bold, dim, indent } from "../terminal/style.ts";
 
 /** The same at each start where it can be, so that a browser's tab and an SSH tunnel find the server again. */
 const USUAL_PORT = 7428;
+
+interface ServeFlags {
+  port?: number;
+  publicUrl?: string;
+  sample?: boolean;
+}
 
 export function addServe(program: Command, context: Context): void {
   program
     .command("serve")
     .option("--port <number>", `0 for any free port (default: ${USUAL_PORT}, or any if that is taken)`, parsePort)
+    .option("--public-url <url>", "the https:// address of your own TLS proxy to this port, for a phone")
     .option("--sample", "serve the sample project, which is made the first time, and start its scripted task")
     .summary("serve the project to a browser, editors and scripts")
     .description(
@@ -22,22 +30,32 @@ export function addServe(program: Command, context: Context): void {
     )
     .addHelpText(
       "after",
-      examples({ "vibe serve": "then open the link", "vibe serve --json": "print the API's address and its token" }),
+      examples({
+        "vibe serve": "then open the link",
+        "vibe serve --public-url https://box.tailnet.ts.net": "then scan the QR code",
+        "vibe serve --json": "print the API's address and its token",
+      }),
     )
-    .action(async ({ port, sample }: { port?: number; sample?: boolean }) => {
+    .action(async ({ port, sample, ...flags }: ServeFlags) => {
       refuseAgents(context);
+      const publicUrl = flags.publicUrl === undefined ? undefined : parsePublicUrl(flags.publicUrl);
+      // A proxy forwards to one port, so no other will do.
+      const usualPorts = publicUrl ? [USUAL_PORT] : [USUAL_PORT, 0];
       const run = sample ? await startSample(context) : undefined;
       const [hosted, { Server }] = await Promise.all([context.project(), import("../../engine/server/server.ts")]);
       const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
       const server = await Server.start((await context.host()).keepAgents().keepWatch(), {
-        ports: port === undefined ? [USUAL_PORT, 0] : [port],
+        ports: port === undefined ? usualPorts : [port],
+        publicUrl,
       });
       try {
         const { api, root } = server.serve(hosted);
         const pairing = server.pairingCode(root, server.url, run);
-        context.output({ url: server.url, api, token: server.token, ...pairing }, () => [
+        const invitation = await describePairing(pairing);
+        context.output({ url: server.url, public_url: publicUrl, api, token: server.token, ...pairing }, () => [
           `Serving ${printableLine(root)} at ${server.url}`,
-          ...describePairing(pairing),
+          ...(publicUrl ? [`Have your proxy forward ${publicUrl} to that address.`] : []),
+          ...invitation,
           dim(printableLine(`For another link: ${context.suggest("pair")}`)),
           dim("Ctrl-C stops the server."),
         ]);
@@ -51,24 +69,32 @@ export function addServe(program: Command, context: Context): void {
 export function addPair(program: Command, context: Context): void {
   program
     .command("pair")
-    .summary("print a link that pairs a browser")
-    .description('Asks the desktop app or "vibe serve", whichever has the project open, for a pairing code.')
+    .summary("print a link or a QR code that pairs a browser")
+    .description(
+      'Asks the desktop app or "vibe serve", whichever has the project open, for a pairing code. ' +
+        "A server with a public URL comes first, and its link is shown as a QR code too.",
+    )
     .addHelpText("after", examples({ "vibe pair": "the code works once, within two minutes" }))
     .action(async () => {
       refuseAgents(context);
-      const [{ root }, { VibeClient }, { findServer }] = await Promise.all([
-        context.project(),
-        import("../../engine/client/client.ts"),
-        import("../../engine/client/local.ts"),
-      ]);
-      const endpoint = findServer(root);
-      if (!endpoint) {
-        const advice = `Run "${context.suggest("serve")}", or open the project in the desktop app.`;
-        throw new VibeError("wrong_state", `No server has this project open. ${advice}`);
-      }
-      const pairing = await new VibeClient({ endpoint }).pairingCode();
-      context.output(pairing, () => describePairing(pairing));
+      const pairing = await askForCode(context);
+      const invitation = await describePairing(pairing);
+      context.output(pairing, () => invitation);
     });
+}
+
+async function askForCode(context: Context): Promise<PairingCode> {
+  const seam = await context.seam();
+  if ((await seam.call("devices", {})).public_url) return seam.call("pairDevice", {});
+  const [{ root }, { VibeClient }, { findServer }] = await Promise.all([
+    context.project(),
+    import("../../engine/client/client.ts"),
+    import("../../engine/client/local.ts"),
+  ]);
+  const endpoint = findServer(root);
+  if (endpoint) return new VibeClient({ endpoint }).pairingCode();
+  const advice = `Run "${context.suggest("serve")}", or open the project in the desktop app.`;
+  throw new VibeError("wrong_state", `No server has this project open. ${advice}`);
 }
 
 /** Gives the run to open on: the latest that isn't done, if there is one. */
@@ -85,12 +111,14 @@ async function startSample(context: Context): Promise<string | undefined> {
   return open?.id;
 }
 
-function describePairing({ code, link }: PairingCode): string[] {
+/** A link to loopback would lead a phone to itself, so only a public one is drawn as a QR code. */
+async function describePairing({ code, link }: PairingCode): Promise<string[]> {
+  const picture = link.startsWith("https:") ? (await import("../terminal/qr-code.ts")).qrCode(link) : undefined;
   return [
     "",
-    `  ${bold(link)}`,
+    ...indent([...(picture ? [...picture, ""] : []), bold(link)]),
     "",
-    `Open the link, or type ${bold(code)} in the page. It works once, for two minutes.`,
+    `${picture ? "Scan the code, open" : "Open"} the link, or type ${bold(code)} in the page. It works once, for two minutes.`,
   ];
 }
 

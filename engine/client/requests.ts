@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ErrorBody, parseInput, VibeError } from "../contract/errors.ts";
-import { API_ROOT, Pairing, routeOf } from "../contract/http.ts";
+import { API_ROOT, Pairing, routeOf, type PairRequest } from "../contract/http.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { OperationName } from "../contract/operations.ts";
 import { WatchTarget } from "../contract/service-operations.ts";
@@ -31,6 +31,11 @@ export function errorIn(body: unknown): VibeError {
 export async function send(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch((cause: unknown) => Promise.reject(unreachable(cause)));
   if (response.ok) return response;
+  if (response.status === 413 && !response.headers.get("Content-Type")?.includes("json"))
+    throw new VibeError(
+      "too_large",
+      "The proxy in front of Vibe refused this as too large. Raise its limit on bodies.",
+    );
   throw errorIn(await jsonOf(response));
 }
 
@@ -61,8 +66,8 @@ export function requestFor(name: OperationName, input: object): { path: string; 
   return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path };
 }
 
-/** Trades a pairing code for the token of the server at `url`. */
-export async function pair(url: string, code: string): Promise<Pairing> {
-  const response = await send(`${url}${API_ROOT}/pair`, { method: "POST", body: JSON.stringify({ code }) });
+/** Trades a pairing code for a token of the server at `url`. */
+export async function pair(url: string, code: string, device: Omit<PairRequest, "code"> = {}): Promise<Pairing> {
+  const response = await send(`${url}${API_ROOT}/pair`, { method: "POST", body: JSON.stringify({ code, ...device }) });
   return lenient(Pairing).parse(await jsonOf(response));
 }

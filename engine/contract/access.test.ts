@@ -27,7 +27,7 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "mergePullRequest",
     "markLooked",
   ];
-  const ofAgents = ["addAgent", "removeAgent", "signIn"];
+  const ofAgents = ["pairDevice", "revokeDevice", "addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];
   expect(barredWith({ dry_run: true, scope: "project" })).toEqual(always);
   expect(barredWith({ dry_run: false, scope: "user" })).toEqual([...ofRuns, "configure", ...ofAgents, "launch"]);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Device, DeviceName, PairingCode } from "./devices.ts";
 import { operations, type OperationName } from "./operations.ts";
 
 export const API_ROOT = "/api/v1";
@@ -56,16 +57,22 @@ export const ServedProject = z.object({
 });
 export type ServedProject = z.infer<typeof ServedProject>;
 
-export const PairingCode = z.object({
-  code: z.string(),
-  /** Opens the project in a browser, and pairs it. The code is in the fragment, which a browser never sends. */
-  link: z.string(),
-  expires_at: z.string(),
-});
-export type PairingCode = z.infer<typeof PairingCode>;
+export { PairingCode };
 
-export const PairRequest = z.strictObject({ code: z.string() });
+export const PairRequest = z.strictObject({
+  code: z.string(),
+  /** For the list of devices. */
+  name: DeviceName.optional(),
+  /** Whether the token is to outlast the server. */
+  remember: z.boolean().optional(),
+});
+export type PairRequest = z.infer<typeof PairRequest>;
 
 /** What a pairing code is traded for. `project` is the one that the code was made for. */
-export const Pairing = z.object({ token: z.string(), project: ServedProject });
+export const Pairing = z.object({
+  token: z.string(),
+  project: ServedProject,
+  /** Set if the token is this device's own, and not the server's. */
+  device: Device.optional(),
+});
 export type Pairing = z.infer<typeof Pairing>;

@@ -37,6 +37,7 @@ export const LIMITS = {
   settleMs: 700,
   pairingMs: 2 * 60_000,
   pairingGuesses: 5,
+  notifyMs: 30_000,
   commandMs: 60 * 60_000,
   checkoutHookMs: 10 * 60_000,
   teardownMs: 5 * 60_000,

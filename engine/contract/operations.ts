@@ -2,6 +2,7 @@ import { z } from "zod";
 import { decides, READS, WRITES, type Access } from "./access.ts";
 import { AgentInfo, agentOperations, Diagnosis } from "./agents.ts";
 import { checkOperations } from "./check-operations.ts";
+import { deviceOperations } from "./devices.ts";
 import { Envelope } from "./events.ts";
 import { fileOperations } from "./file-operations.ts";
 import { forgeOperations } from "./forge-operations.ts";
@@ -484,6 +485,7 @@ export const operations = {
     output: Proposal,
   },
   ...integrationOperations,
+  ...deviceOperations,
 
   ...agentOperations,
   ...terminalOperations,

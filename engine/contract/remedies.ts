@@ -25,6 +25,8 @@ export const RemedyAction = z.enum([
   "add_profile",
   "use_own_login",
   "pair",
+  "devices",
+  "serve_publicly",
   "init",
 ]);
 export type RemedyAction = z.infer<typeof RemedyAction>;
@@ -58,6 +60,8 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
   init: { label: "Have one proposed", words: () => ["init"] },
   pair: { label: "Get a new code", words: () => ["pair"] },
+  devices: { label: "See the devices", words: () => ["devices"] },
+  serve_publicly: { label: "Start one", words: () => ["serve", "--public-url", "URL"] },
 };
 
 /** Undefined for a remedy that a later Vibe added. */

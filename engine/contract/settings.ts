@@ -153,6 +153,7 @@ export const UserConfig = ProjectConfig.extend({
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
   editor: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
+  notify: z.string().trim().min(1).max(LIMITS.entryChars).optional(),
 });
 export type UserConfig = z.infer<typeof UserConfig>;
 

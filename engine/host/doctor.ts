@@ -9,6 +9,7 @@ import { messageOf, VibeError } from "../contract/errors.ts";
 import { count, listNames } from "../contract/wording.ts";
 import { readUserConfig } from "../store/config.ts";
 import type { Environment } from "../system/environment.ts";
+import { lastNotifyFailure } from "../system/notify-command.ts";
 import { readOutput } from "../system/read-output.ts";
 import { defaultProfile } from "../session/agent-choice.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
@@ -59,6 +60,8 @@ async function* diagnosesOf(catalog: AgentCatalog, project: Project | undefined)
       return "Its key can be read";
     });
   }
+  const notifyFailure = readUserConfig(dataDir).notify && lastNotifyFailure(dataDir);
+  if (notifyFailure) yield { subject: "Notify", verdict: "note", message: notifyFailure };
   yield* examineAgents(catalog);
   yield await check("Terminal", "note", () => findTerminal(env, readUserConfig(dataDir).terminal).name);
 }

@@ -22,6 +22,7 @@ import { asOnBase } from "../workflows/common/reverts.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
 import { catalogHandlers } from "./agent-catalog.ts";
 import { toOwner, type Handlers } from "./caller.ts";
+import { deviceHandlers } from "./device-handlers.ts";
 import { examine } from "./doctor.ts";
 import { fileHandlers } from "./file-handlers.ts";
 import { forgeHandlers } from "./forge-handlers.ts";
@@ -123,6 +124,7 @@ export const handlers: Handlers = {
   ...forgeHandlers,
   ...inboxHandlers,
   ...integrationHandlers,
+  ...deviceHandlers,
 
   ...catalogHandlers,
   doctor: ({ project, catalog }) => examine(catalog, project),

@@ -20,6 +20,7 @@ import { logLostServices } from "../workspace/services/stop.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { deliver } from "./delivery.ts";
 import { refuseForeignRun } from "./foreign.ts";
+import { notifyOfChanges } from "./notify.ts";
 import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
 import { RunOwner, type Room } from "./run-owner.ts";
 import { Services } from "./services/services.ts";
@@ -117,6 +118,7 @@ export class RunManager {
       return Promise.all(
         created.map(async ({ journal, claim }) => {
           const run = journal.stored;
+          notifyOfChanges(this.project, journal);
           const owner = this.#own(journal, claim);
           owner.wake();
           if (input.draft) await owner.released;
@@ -197,6 +199,7 @@ export class RunManager {
       journal.secrets.add(...secretsOf(this.project));
       // Its last owner may have changed it since it was read.
       refuseLaterRun(journal.run);
+      notifyOfChanges(this.project, journal);
       const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
       if (needsRecovery(journal.run, this.project.dataDir)) await recover(openWorkspace(this.project, journal), reason);
       await logLostServices(journal);

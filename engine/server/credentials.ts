@@ -47,6 +47,10 @@ export class Credentials {
     return match.project;
   }
 
+  voidCodes(): void {
+    this.#codes = [];
+  }
+
   #liveCodes(): IssuedCode[] {
     return this.#codes.filter(({ expiresAt }) => Date.now() < expiresAt);
   }

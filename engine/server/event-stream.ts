@@ -50,5 +50,6 @@ export function eventStream<Item>(
     },
     { highWaterMark: 0 },
   );
-  return new Response(body, { headers: { "Content-Type": "text/event-stream" } });
+  // nginx would otherwise hold events back until its buffer is full.
+  return new Response(body, { headers: { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" } });
 }

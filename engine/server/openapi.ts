@@ -101,7 +101,7 @@ function transportRoutes(schemas: Schemas): [method: string, path: string, Descr
   const routes: Record<string, Description> = {
     "POST /pair": {
       operationId: "pair",
-      summary: "Trade a pairing code for the token, and for a cookie that opens the streams",
+      summary: "Trade a pairing code for a token, and for a cookie that opens the streams",
       security: [],
       requestBody: { required: true, content: jsonContent(inputSchema(PairRequest)) },
       responses: { 200: json("Paired", schemas.refer(Pairing)) },

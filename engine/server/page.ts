@@ -24,14 +24,21 @@ const CONTENT_TYPES: Record<string, string> = {
   ".woff2": "font/woff2",
 };
 
+/** A `device` is a browser on the far side of the user's TLS proxy. */
+type Viewer = "window" | "browser" | "device";
+
 /**
  * A file of the built renderer, for a window or a browser. Rejects if there is none.
  */
-export async function pageFile(programs: string, url: string, viewer: "window" | "browser"): Promise<Response> {
+export async function pageFile(programs: string, url: string, viewer: Viewer): Promise<Response> {
   // Parsing resolves every `..`, and the path is never decoded, so it can't leave the renderer's folder.
   const { pathname, hostname } = new URL(url);
-  // A preview that could be led to the page's own host name would be sent its cookie.
-  const sources = viewer === "browser" ? ["connect-src 'self'", `frame-src http://${previewHostFor(hostname)}:*`] : [];
+  const sources = {
+    window: [],
+    // A preview that could be led to the page's own host name would be sent its cookie.
+    browser: ["connect-src 'self'", `frame-src http://${previewHostFor(hostname)}:*`],
+    device: ["connect-src 'self'"],
+  }[viewer];
   const path = pathname.replace(/^\/$/, "/index.html");
   const body = await readFile(join(programs, "renderer", path));
   const headers = {

@@ -7,11 +7,13 @@ import type { PairingCode, ServedProject } from "../contract/http.ts";
 import type { Host } from "../host/host.ts";
 import type { HostedProject } from "../host/hosted-project.ts";
 import { announce, liveAnnouncements, withdraw, type Announcement } from "../system/announcements.ts";
+import { Devices } from "../system/devices.ts";
 import { ownIdentity } from "../system/identity.ts";
 import { createApp } from "./app.ts";
 import { Credentials } from "./credentials.ts";
 import { respondToMalformed } from "./failures.ts";
 import { projectIdOf, Projects } from "./projects.ts";
+import { Visitors } from "./visitors.ts";
 
 const LOOPBACK = "127.0.0.1";
 
@@ -20,6 +22,8 @@ interface ServerOptions {
   ports: number[];
   /** Operations wait for this, as for the user's PATH. */
   ready?: Promise<unknown>;
+  /** The origin of the user's TLS proxy, which the server then answers to as well. */
+  publicUrl?: string;
 }
 
 /** A host's projects over HTTP, on loopback. */
@@ -28,13 +32,20 @@ export class Server {
   readonly #credentials = new Credentials();
   readonly #projects = new Projects();
   readonly #startedAt = new Date().toISOString();
+  readonly #publicUrl: string | undefined;
+  readonly #visitors: Visitors;
   readonly #http;
   #url = "";
 
-  private constructor({ dataDir, programs }: Host, ready: ServerOptions["ready"]) {
+  private constructor({ dataDir, programs }: Host, { ready, publicUrl }: ServerOptions) {
+    const devices = new Devices(dataDir);
     this.#dataDir = dataDir;
+    this.#publicUrl = publicUrl;
+    // A revoked device may have made a code, with which it could come back.
+    this.#visitors = new Visitors(devices, () => this.#credentials.voidCodes());
     const app = createApp({
-      credentials: this.#credentials,
+      keys: { credentials: this.#credentials, devices, visitors: this.#visitors },
+      publicUrl,
       projects: this.#projects,
       programs,
       ready,
@@ -44,11 +55,11 @@ export class Server {
     this.#http = createServer((request, response) => void listener(request, response));
   }
 
-  static async start(host: Host, { ports, ready }: ServerOptions): Promise<Server> {
+  static async start(host: Host, options: ServerOptions): Promise<Server> {
     // Reading clears the files of servers that were killed.
     liveAnnouncements(host.dataDir);
-    const server = new Server(host, ready);
-    await server.#listen(ports);
+    const server = new Server(host, options);
+    await server.#listen(options.ports);
     return server;
   }
 
@@ -67,10 +78,14 @@ export class Server {
     return this.#projects.describe(projectIdOf(hosted.root), this.url);
   }
 
-  /** @param run The run that the link opens on. */
+  /**
+   * @param origin Where the link leads, unless the server has a public address.
+   * @param run The run that the link opens on.
+   */
   pairingCode(root: string, origin = this.url, run?: string): PairingCode {
+    this.#visitors.dropRevoked();
     const { code, project, expiresAt } = this.#credentials.issueCode(projectIdOf(root));
-    const link = `${origin}/?project=${project}${run ? `&run=${run}` : ""}#pair=${code}`;
+    const link = `${this.#publicUrl ?? origin}/?project=${project}${run ? `&run=${run}` : ""}#pair=${code}`;
     return { code, link, expires_at: new Date(expiresAt).toISOString() };
   }
 
@@ -78,6 +93,7 @@ export class Server {
   async close(): Promise<void> {
     const closed = new Promise((resolve) => this.#http.close(resolve));
     this.#http.closeAllConnections();
+    this.#visitors.close();
     withdraw(this.#dataDir, this.#announcement());
     await closed;
   }
@@ -95,6 +111,13 @@ export class Server {
 
   #announcement(): Announcement {
     const { url, token } = this;
-    return { url, token, projects: this.#projects.list(url), started_at: this.#startedAt, process: ownIdentity() };
+    return {
+      url,
+      public_url: this.#publicUrl,
+      token,
+      projects: this.#projects.list(url),
+      started_at: this.#startedAt,
+      process: ownIdentity(),
+    };
   }
 }

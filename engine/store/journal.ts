@@ -22,7 +22,7 @@ const SNAPSHOT_LAG_BYTES = 256 * 1024;
 const NAMING_FIELD = /^(settings|agent|profile|model|session|branch|base|worktree|ref|copied|\w+_file)$/;
 
 /** The one writer of a run's log. Open it only while holding the run's claim. */
-export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeError] }> {
+export class Journal extends EventEmitter<{ stored: [RunEvent]; written: [Run]; broken: [VibeError] }> {
   readonly folder: RunFolder;
   /** Masked in every event, and so in every attachment. Whoever writes a trace masks that. */
   readonly secrets = new Secrets();
@@ -125,6 +125,7 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; broken: [VibeErr
     const holdsOnly = (types: EventType[]): boolean => batch.every(({ event }) => types.includes(event.type));
     if (!holdsOnly(FREQUENT) || this.#bytes - this.#snapshotBytes > SNAPSHOT_LAG_BYTES) this.#saveSnapshot(run);
     if (!holdsOnly(TEXT)) announceChange(this.folder);
+    this.emit("written", run);
     for (const { event } of batch) this.emit("stored", event);
   }
 

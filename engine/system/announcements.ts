@@ -9,6 +9,8 @@ import { livenessOf, ProcessIdentity } from "./identity.ts";
 /** A running server's file in `servers/`: all that a local client needs to connect. */
 export const Announcement = z.object({
   url: z.string(),
+  /** The origin of the TLS proxy that it sits behind, if any. */
+  public_url: z.string().optional(),
   token: z.string(),
   projects: z.array(ServedProject),
   started_at: z.string(),
@@ -38,6 +40,18 @@ export function liveAnnouncements(dataDir: string): Announcement[] {
     if (liveness === "dead") rmSync(file, { force: true });
   }
   return live.toSorted((first, second) => first.started_at.localeCompare(second.started_at));
+}
+
+/** The oldest server that has a project at a public address. */
+export function findPublicServer(
+  dataDir: string,
+  root: string,
+): { publicUrl: string; token: string; project: ServedProject } | undefined {
+  for (const { public_url, token, projects } of liveAnnouncements(dataDir)) {
+    const project = projects.find((served) => served.root === root);
+    if (project && public_url) return { publicUrl: public_url, token, project };
+  }
+  return undefined;
 }
 
 function folderIn(dataDir: string): string {

@@ -10,7 +10,7 @@ import "./browser.css";
 export function BrowserFrame({ children }: { children: ReactNode }): ReactNode {
   const state = useConnection((connection) => connection.state);
   useEffect(() => useConnection.subscribe(readAgainOnReturn), []);
-  if (!children || state === "unauthorized") return <PairingScreen hasRestarted={state === "unauthorized"} />;
+  if (!children || state === "unauthorized") return <PairingScreen wasPaired={state === "unauthorized"} />;
   return (
     <div className="browser-frame pane">
       {state === "disconnected" && (

@@ -2,17 +2,27 @@ import { create } from "zustand";
 import { VibeClient, type ConnectionState } from "../../engine/client/client.ts";
 import type { ShellInput, ShellName, ShellOutput, WindowState } from "../../engine/contract/desktop.ts";
 import { messageOf, VibeError } from "../../engine/contract/errors.ts";
+import type { Output } from "../../engine/contract/operations.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
-import { pairedEndpoint, pairWith, takeLinkCode } from "./pairing.ts";
+import {
+  isRemote,
+  pairedEndpoint,
+  pairWith,
+  takeLinkCode,
+  turnToServedProject,
+  type DeviceChoices,
+} from "./pairing.ts";
 import type { Shell } from "./shell.ts";
 
 interface Connection {
   state: ConnectionState;
   /** Why the last code did not pair, or the project did not open. */
   problem: string | null;
+  /** The code of a link that a device has opened. It is not used until the user has said whether to remember the device. */
+  linkCode: string | null;
 }
 
-export const useConnection = create<Connection>(() => ({ state: "connecting", problem: null }));
+export const useConnection = create<Connection>(() => ({ state: "connecting", problem: null, linkCode: null }));
 
 type Handlers = { [Name in ShellName]?: (input: ShellInput<Name>) => ShellOutput<Name> | Promise<ShellOutput<Name>> };
 
@@ -29,7 +39,9 @@ export function overHttp(): { seam: Seam; shell: Shell } {
   // A link that is pasted over the page's own address doesn't load it again.
   addEventListener("hashchange", () => {
     const code = takeLinkCode();
-    if (code) void pairAndReload(code);
+    if (!code) return;
+    if (!isRemote) void pairAndReload(code);
+    else if (client.state !== "connected") useConnection.setState({ linkCode: code, problem: null });
   });
 
   const handlers: Handlers = {
@@ -49,21 +61,31 @@ export function overHttp(): { seam: Seam; shell: Shell } {
 }
 
 /** The code may be for another project. Whatever was typed in this one is saved, and survives the reload. */
-export function pairAndReload(code: string): Promise<void> {
-  return pairWith(code).then(() => location.reload(), noteProblem);
+export function pairAndReload(code: string, choices?: DeviceChoices): Promise<void> {
+  return pairWith(code, choices).then(() => location.reload(), noteProblem);
 }
 
 /** `root` is null if the browser must pair first. A used link still opens if the browser is paired already. */
 async function openProject(client: VibeClient): Promise<WindowState> {
   const code = takeLinkCode();
-  if (code) await pairWith(code).catch(noteProblem);
-  const project = pairedEndpoint() && (await client.call("project", {}).catch(noteUnlessUnpaired));
+  if (code && isRemote) useConnection.setState({ linkCode: code });
+  else if (code) await pairWith(code).catch(noteProblem);
+  const project = pairedEndpoint() && (await readProject(client).catch(noteUnlessUnpaired));
   if (project) {
     document.title = `${project.name} – Vibe`;
-    useConnection.setState({ problem: null });
+    useConnection.setState({ problem: null, linkCode: null });
   }
   const platform = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "darwin" : "other";
   return { root: project?.root ?? null, platform, home: "", path_problem: null };
+}
+
+async function readProject(client: VibeClient): Promise<Output<"project">> {
+  try {
+    return await client.call("project", {});
+  } catch (error) {
+    if (!isRemote || VibeError.from(error).code !== "not_found" || !(await turnToServedProject())) throw error;
+    return client.call("project", {});
+  }
 }
 
 function noteProblem(error: unknown): undefined {

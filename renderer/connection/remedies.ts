@@ -34,6 +34,8 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   add_profile: showProfiles,
   use_own_login: null,
   pair: null,
+  devices: null,
+  serve_publicly: null,
   init: () => navigate({ screen: "settings" }),
 };
 

@@ -1,9 +1,10 @@
-import { AppWindow, CircleAlert, Hourglass, Play } from "lucide-react";
+import { AppWindow, CircleAlert, Hourglass, MonitorOff, Play } from "lucide-react";
 import { useState, type ReactNode, type SyntheticEvent } from "react";
 import type { Run } from "../../engine/contract/run.ts";
-import { describeDev, type DevServer } from "../../engine/contract/services.ts";
+import { describeDev, isUp, type DevServer } from "../../engine/contract/services.ts";
 import { commandInBrief, revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
+import { isRemote } from "../connection/pairing.ts";
 import { refreshProject, useAction, useOperation } from "../connection/queries.ts";
 import { showDevOutput } from "../shells/use-shells.ts";
 import { runCommand } from "../state/commands.ts";
@@ -15,6 +16,7 @@ import { PreviewPage } from "./preview-page.tsx";
 export function PreviewTab({ run }: { run: Run }): ReactNode {
   const project = useOperation("project", {});
   const { dev } = run;
+  if (isRemote && isUp(dev)) return <OutOfReach run={run} dev={dev} />;
   // A server that restarts itself is silent for a moment, and the page is kept through that.
   if (dev?.state === "running" || dev?.state === "silent") return <PreviewPage key={dev.service} run={run} dev={dev} />;
   if (dev?.state === "starting") return <Starting run={run} dev={dev} />;
@@ -33,9 +35,9 @@ function OutputButton({ run }: { run: Run }): ReactNode {
   return <Button onClick={show}>Show its output</Button>;
 }
 
-function Starting({ run, dev }: { run: Run; dev: DevServer }): ReactNode {
+function UpActions({ run }: { run: Run }): ReactNode {
   const stop = useStopDev(run);
-  const actions = (
+  return (
     <div className="row wrap">
       <OutputButton run={run} />
       <Button busy={stop.pending} onClick={() => stop.run()}>
@@ -43,9 +45,21 @@ function Starting({ run, dev }: { run: Run; dev: DevServer }): ReactNode {
       </Button>
     </div>
   );
+}
+
+function Starting({ run, dev }: { run: Run; dev: DevServer }): ReactNode {
   return (
-    <Empty icon={Hourglass} title="The dev server is starting" action={actions}>
+    <Empty icon={Hourglass} title="The dev server is starting" action={<UpActions run={run} />}>
       Nothing answers at {dev.url} yet. If it has chosen another port, have its command use $PORT.
+    </Empty>
+  );
+}
+
+/** A frame would ask this device's own localhost for the page. */
+function OutOfReach({ run, dev }: { run: Run; dev: DevServer }): ReactNode {
+  return (
+    <Empty icon={MonitorOff} title="The preview can't be shown on this device" action={<UpActions run={run} />}>
+      {describeDev(dev)} on the computer that runs Vibe. Your proxy doesn't forward that port.
     </Empty>
   );
 }

@@ -181,6 +181,15 @@ function UserFields({ config, change }: { config: TypedConfig; change: (more: Ty
           onChange={({ target }) => change({ terminal: target.value || undefined })}
         />
       </Field>
+      <Field title="Notify" about="A command that gets JSON on stdin when a run needs you or ends.">
+        <input
+          className="input mono"
+          aria-label="Notify"
+          placeholder="~/bin/tell-my-phone"
+          value={config.notify ?? ""}
+          onChange={({ target }) => change({ notify: target.value || undefined })}
+        />
+      </Field>
     </>
   );
 }

@@ -1,21 +1,15 @@
 import { Copy, Globe, SquareArrowOutUpRight } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
-import type { PairingCode } from "../../engine/contract/http.ts";
+import type { ReactNode } from "react";
 import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { copyText } from "../ui/copy.tsx";
 import { Empty } from "../ui/states.tsx";
+import { usePairingCode } from "./use-pairing-code.ts";
 
 export function PairBrowser(): ReactNode {
-  const [pairing, setPairing] = useState<PairingCode>();
-  const makeCode = useAction(async () => setPairing(await shell.call("pairingCode", {})));
+  const [pairing, makeCode] = usePairingCode(() => shell.call("pairingCode", {}));
   const open = useAction((url: string) => shell.call("openLink", { url }));
-  useEffect(() => {
-    if (!pairing) return undefined;
-    const timer = setTimeout(() => setPairing(undefined), Date.parse(pairing.expires_at) - Date.now());
-    return () => clearTimeout(timer);
-  }, [pairing]);
 
   if (!pairing) {
     const action = (

@@ -8,6 +8,7 @@ import { UnsavedMark } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AllowedCommands } from "./allowed-commands.tsx";
 import { ConfigForm } from "./config-form.tsx";
+import { Devices } from "./devices.tsx";
 import { PairBrowser } from "./pair-browser.tsx";
 import { Profiles } from "./profiles.tsx";
 import "./settings.css";
@@ -33,6 +34,7 @@ export function SettingsScreen(): ReactNode {
                 )}
               </Tabs.Tab>
               {isDesktop && <Tabs.Tab value="browser">Browser</Tabs.Tab>}
+              <Tabs.Tab value="devices">Devices</Tabs.Tab>
             </Tabs.List>
             <Tabs.Panel value="project" tabIndex={-1}>
               <ConfigForm scope="project" configuration={configuration} />
@@ -51,6 +53,9 @@ export function SettingsScreen(): ReactNode {
                 <PairBrowser />
               </Tabs.Panel>
             )}
+            <Tabs.Panel value="devices" tabIndex={-1}>
+              <Devices />
+            </Tabs.Panel>
           </Tabs.Root>
         </div>
       )}
