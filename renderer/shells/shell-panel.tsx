@@ -59,7 +59,7 @@ export function ShellPanel({ shells, folds }: PanelProps): ReactNode {
           {open.length > 0 ? (
             <IconButton icon={Plus} label="New shell" busy={add.pending} onClick={() => add.run()} />
           ) : (
-            folds && (
+            (folds || isDev) && (
               <Button look="quiet" icon={SquareTerminal} command="shell" busy={add.pending} onClick={() => add.run()}>
                 Open a shell
               </Button>
