@@ -5,7 +5,9 @@ import type { Notification } from "../../engine/contract/notification.ts";
 import { runNotifyCommand } from "../../engine/system/notify-command.ts";
 import { serve } from "../server/serve.ts";
 import { parseJsonLines } from "../support/json-lines.ts";
+import { builds, proposes } from "../support/plans.ts";
 import { until } from "../support/until.ts";
+import { userOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 const RECORD = "cat >> told.jsonl";
@@ -64,6 +66,24 @@ test("with two servers up, a background host's death, its recovery and the rest 
     "ended done",
   ]);
   expect(told[0]!.link).toBe(`https://box.example/?project=${servers[1].api.split("/").at(-1)}#/runs/1a`);
+});
+
+test("a subtask is told of when it needs a person, and not when it lands on its parent", async () => {
+  const asks = { to: builds("b").to, steps: [{ run: "echo hello", ask: true }, ...builds("b").steps] };
+  const replies = [proposes([{ id: "a" }, { id: "b", after: ["a"] }]), builds("a"), asks];
+  const world = createWorld({ user: { notify: RECORD }, script: { replies } });
+  const user = await userOf(world);
+  user.host.keepWatch();
+  await user.run({ workflow: "split" });
+  await user.approve();
+  await world.log("3a").status("waiting");
+  await user.approve("3a");
+  await world.log().event("approval_requested", { kind: "merge" });
+  await user.host.close();
+
+  expect(
+    (await toldIn(world)).map(({ event, run }) => `${event} ${run.id} ${run.approvals[0]?.kind}`).toSorted(),
+  ).toEqual(["needs_you 1a merge", "needs_you 1a plan", "needs_you 3a permission"]);
 });
 
 test("a project's own notify is ignored", async () => {

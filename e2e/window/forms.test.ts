@@ -109,6 +109,7 @@ suite("the window's forms", whyNoDesktop(), () => {
     await expect(button(page, "Save")).toBeDisabled();
     await page.getByRole("tab", { name: "All your projects" }).click();
     await field(page, "Editor").fill("my-editor --wait");
+    await field(page, "Notify").fill("tell-me");
     await button(page, "Save").click();
     await expect(button(page, "Save")).toBeDisabled();
 
@@ -118,6 +119,7 @@ suite("the window's forms", whyNoDesktop(), () => {
     expect(JSON.parse(readFileSync(world.data.file("config.json"), "utf8"))).toEqual({
       agent: "scripted",
       editor: "my-editor --wait",
+      notify: "tell-me",
     });
     await page.getByRole("link", { name: "New task" }).click();
     await expect(field(page, "check 1")).toHaveValue("npm run lint");

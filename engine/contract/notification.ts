@@ -1,7 +1,7 @@
 // What the user's `notify` command is told, and when.
 import { groupOf } from "./groups.ts";
 import { draftsOf } from "./parts/discussion.ts";
-import { isWaiting, type Run } from "./run.ts";
+import { waitsOnForge, type Run } from "./run.ts";
 
 export type NotifyEvent = "needs_you" | "ended";
 
@@ -18,7 +18,10 @@ export interface Notification {
 
 /** What a change of a run is worth telling the user, if anything. */
 export function notifyEventOf(before: Run, after: Run): NotifyEvent | undefined {
-  if (groupOf(after) === "Done") return ["Done", "Drafts"].includes(groupOf(before)) ? undefined : "ended";
+  if (groupOf(after) === "Done") {
+    // A subtask's end is only a step of its parent's work.
+    return after.parent || ["Done", "Drafts"].includes(groupOf(before)) ? undefined : "ended";
+  }
   const known = needsOf(before);
   return needsOf(after).some((need) => !known.includes(need)) ? "needs_you" : undefined;
 }
@@ -27,8 +30,7 @@ export function notifyEventOf(before: Run, after: Run): NotifyEvent | undefined 
 function needsOf(run: Run): string[] {
   if (groupOf(run) !== "Needs you") return [];
   if (run.approvals.length > 0) return run.approvals.map(({ id }) => id);
-  const drafts = isWaiting(run) ? draftsOf(run).map((draft) => JSON.stringify(draft)) : [];
-  const isSignedOut = isWaiting(run) && run.pull_request?.trouble?.kind === "signed_out";
-  if (isSignedOut) return [...drafts, "signed_out"];
-  return drafts.length > 0 ? drafts : [`${run.status}/${run.reason_code}`];
+  if (!waitsOnForge(run)) return [`${run.status}/${run.reason_code}`];
+  const replies = draftsOf(run).map(({ comment }) => `reply/${comment}`);
+  return run.pull_request?.trouble?.kind === "signed_out" ? [...replies, "signed_out"] : replies;
 }
