@@ -93,6 +93,13 @@ test("a project's own notify is ignored", async () => {
   expect(await toldIn(world)).toEqual([]);
 });
 
+test("an agent can't run a command of its own as a notification", async () => {
+  const world = createWorld();
+  world.env.VIBE_RUN = "1a";
+  expect(await world.vibe("notify", "touch ran")).toMatchObject({ exitCode: 2 });
+  expect(world.home.has("ran")).toBe(false);
+});
+
 test("a command that fails leaves the run alone, and doctor says why until it next works", async () => {
   const world = createWorld({ user: { notify: "[ -e fixed ] || { echo No such topic >&2; exit 7; }" } });
   const noted = async () => {
