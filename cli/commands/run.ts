@@ -99,7 +99,10 @@ function withTaskFlags(command: Command): Command {
     .option("--model <id>", "one of the agent's models; repeat it for a race", append)
     .option("--reviewer <id>", "the agent that reviews, in the full workflow")
     .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
-    .option("--base <branch>", "the branch to start from and merge into; origin/NAME uses your branch NAME")
+    .option(
+      "--base <branch>",
+      "the branch to start from and merge into, or an open run to stack on; origin/NAME uses your NAME",
+    )
     .option("--check <command>", "a command that must pass, in place of the configured ones; repeatable", addCheck)
     .option("--gates <list>", `where to ask you: ${Gate.options.join(",")} or none`, parseGates)
     .option("--after <ref>", "begin once that run has landed; repeatable", append)

@@ -23,6 +23,7 @@ import { allSteps } from "../views/next-steps.ts";
 import { conflictLines, reviewSummary } from "../views/review.ts";
 import { inStatusColour, spending, standing } from "../views/status.ts";
 import { subtaskLines } from "../views/subtasks.ts";
+import { waitsFor } from "../../engine/contract/stages/stack.ts";
 
 const PROMPT_LINES = 12;
 const TODO_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" };
@@ -85,6 +86,7 @@ function facts(run: Run, following: Following | undefined, subtasks: Run[]): str
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
     Effort: optional(run.settings.effort ?? run.options.find(isEffort)?.current),
     Base: optional(run.base),
+    "Stacked on": optional(waitsFor(run)),
     "Subtask of": optional(run.parent),
     After: optional(run.after.join(", ")),
     Subtasks: subtaskLines(subtasks),

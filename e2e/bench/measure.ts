@@ -119,3 +119,7 @@ export function multiplyRuns(world: World, total: number): void {
     world.project.write({ [`.vibe/changes/${task}a`]: "" });
   }
 }
+
+export function reportShare(work: string, percent: number, mostPercent: number): void {
+  row(work, `${figure(percent)}% of a core`, "", `${mostPercent}%`, percent < mostPercent);
+}

@@ -44,6 +44,10 @@ export class DoomedHost {
     });
   }
 
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
   /** Uses the host until it is killed, which gives true, or until the work is done. */
   async live(work: (host: DoomedHost) => Promise<unknown>): Promise<boolean> {
     try {

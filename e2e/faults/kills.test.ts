@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RunEvent, type EventType } from "../../engine/contract/events.ts";
 import { forgeEvents } from "../../engine/contract/events/forge.ts";
+import { orderEvents } from "../../engine/contract/events/order.ts";
 import { NEVER, type Moment } from "./doomed-host.ts";
 import type { Story } from "./story.ts";
 import { TalkTrial } from "./talk-trial.ts";
@@ -19,9 +20,11 @@ const NOT_OF_DRIVING = /^(terminal_|rewind_|rewound|revert|restored|pruned|unrea
 const OF_TRYING = /^(take_back_|taken_back|put_back|service_|dev_probed|checks_(requested|waived|excused)|tests_tried)/;
 /** `forges/kills.test.ts` kills a host at these. */
 const OF_FORGES = new Set<EventType>(forgeEvents.map(({ shape }) => shape.type.value));
+/** `overnight.test.ts` kills hosts that have subtasks. */
+const OF_ORDER = new Set<EventType>(orderEvents.map(({ shape }) => shape.type.value));
 const TYPES = RunEvent.options
   .map(({ shape }) => shape.type.value)
-  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type) && !OF_FORGES.has(type));
+  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type) && !OF_FORGES.has(type) && !OF_ORDER.has(type));
 
 /** After one of these, a resumed run has less to do. */
 const MILESTONE =

@@ -4,6 +4,32 @@ import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 
 suite("the full workflow with real agents", whyNoRealAgent("claude") ?? whyNoRealAgent("codex"), () => {
+  test("Claude Code meets a usage limit, and Codex finishes its work", { timeout: 400_000 }, async () => {
+    const world = createWorld({ config: { checks: ["test -f first.txt -a -f second.txt"] } });
+    const model = await addRealAgent(world, "claude", "codex");
+    const { profiles } = JSON.parse(world.data.read("profiles.json"));
+    world.data.write({ "profiles.json": { profiles: [profiles[0], { ...profiles[1], agent: "codex" }] } });
+    const isClaude = () => world.log().state.agent === "claude";
+    model.follow([
+      () => ({ tool: REAL_AGENTS.claude.write(world.worktree().file("first.txt"), "By Claude\n") }),
+      () =>
+        isClaude()
+          ? { status: 429 }
+          : { tool: REAL_AGENTS.codex.write(world.worktree().file("second.txt"), "By Codex\n") },
+      { text: "Finished." },
+    ]);
+
+    expect((await world.vibe("run", "Write two files", "--fallback", "review", "--gates", "none")).exitCode).toBe(0);
+
+    expect(world.project.git("show", "main:first.txt", "main:second.txt")).toBe("By Claude\nBy Codex");
+    expect(world.log().all("agent_started")).toMatchObject([
+      { agent: "claude" },
+      { agent: "codex", memory: "briefed" },
+    ]);
+    expect(world.log().all("limit_reached")).toMatchObject([{ tried: true }]);
+    expect(model.requests.at(-1)!.body).toMatch(/first\.txt[^]*Write two files/);
+  });
+
   test(
     "Claude Code builds and Codex reviews, through a rejected plan and a round of findings",
     { timeout: 400_000 },

@@ -12,6 +12,7 @@ import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, isQuestion, waitsItsTurn, waitsOnForge, type Approval, type Run } from "./run.ts";
 import { failingChecks } from "./stages/checks.ts";
 import { untrustedOf } from "./stages/source.ts";
+import { waitsFor } from "./stages/stack.ts";
 import { isSplit } from "./stages/subtasks.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
@@ -134,6 +135,7 @@ const WAYS_ON: Partial<Record<string, ActionId[]>> = {
   scheduled: ["resume", "cancel"],
   after: ["resume", "cancel"],
   subtasks: ["cancel"],
+  stacked: ["follow_up", "cancel"],
 } satisfies Partial<Record<PauseCode, ActionId[]>>;
 
 function isRedOnBaseAlone(run: Run): boolean {
@@ -171,6 +173,8 @@ const RESUMING: Partial<Record<string, Wording>> = {
   scheduled: { label: "Start now", meaning: "start it now" },
   after: { label: "Start now", meaning: "start it without waiting" },
   after_failed: { label: "Start all the same", meaning: "start it all the same" },
+  stacked: { label: "Check my edits", meaning: "check what you have edited in its worktree" },
+  stack_broken: { label: "Go on without it", meaning: "take that run's change out of this one, and go on" },
   plan_invalid: { label: "Ask again", meaning: "ask the agent again" },
   ci_failed: { label: "Try again", meaning: "give the agent more attempts" },
   pull_request_failed: { label: "Back to the merge gate", meaning: "go back to the merge gate" },
@@ -184,6 +188,14 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
     if (gateOf(run) !== "merge") return { label: "Approve", meaning: "go ahead with it" };
     if (deliveryOf(run) === "push")
       return asking("key", { label: "Push", meaning: "push it" }, `Push ${run.id} to ${pushTarget(run)} now?`, "");
+    const below = waitsFor(run);
+    if (below)
+      return asking(
+        "key",
+        { label: `Merge after ${below}`, meaning: `merge it once ${below} has landed` },
+        `Merge ${run.id} into ${run.base} once ${below} has landed?`,
+        "",
+      );
     return asking("key", { label: "Merge", meaning: "merge it" }, `Merge ${run.id} into ${run.base} now?`, "");
   },
   merge_here: ({ id, base }) =>

@@ -1,7 +1,9 @@
 // What comes due, given the runs and the time. A host's watcher acts on it.
 import { whyOnlyShown } from "./later.ts";
+import { isHeldBack } from "./parts/order.ts";
 import { Pause, Wait } from "./pause.ts";
 import { waitsItsTurn, type Run, type Subtask } from "./run.ts";
+import { isStacked, newsFromBelow } from "./stages/stack.ts";
 import { formatMoment, listNames } from "./wording.ts";
 
 export const UNWATCHED = "No Vibe is watching this project, so the run won't go on by itself. Open the app.";
@@ -9,15 +11,20 @@ export const UNWATCHED = "No Vibe is watching this project, so the run won't go 
 export type FindRun = (id: string) => Run | undefined;
 
 /** The command that the run's owner is to get. */
-export type Due = { name: "wake"; reason: string } | { name: "noteSubtasks" };
+export type Due = { name: "wake"; reason: string } | { name: "noteSubtasks" | "noteBelow" };
 
 /** Whether anything but a person can still set the run going. */
 export function mayComeDue(run: Run): boolean {
-  return !whyOnlyShown(run) && waitsItsTurn(run);
+  return (waitsItsTurn(run) || followsBelow(run)) && !whyOnlyShown(run);
+}
+
+function followsBelow(run: Run): boolean {
+  return !["draft", "cancelled", "done"].includes(run.status) && isStacked(run) && !isHeldBack(run);
 }
 
 export function dueOf(run: Run, find: FindRun, now: number): Due | undefined {
   if (!mayComeDue(run)) return undefined;
+  if (followsBelow(run) && newsFromBelow(run, find(run.settings.stacked_on ?? ""))) return { name: "noteBelow" };
   if (run.reason_code === "subtasks") {
     const isStale = run.subtasks.some((subtask) => subtask.outcome !== outcomeOf(find(subtask.run), subtask));
     if (isStale) return { name: "noteSubtasks" };
@@ -29,7 +36,7 @@ export function dueOf(run: Run, find: FindRun, now: number): Due | undefined {
     return holdOn(run, find, now)?.code === "after"
       ? undefined
       : { name: "wake", reason: "The runs before it have ended." };
-  if (Date.parse(run.resumes_at ?? "") > now) return undefined;
+  if (!run.resumes_at || Date.parse(run.resumes_at) > now) return undefined;
   return {
     name: "wake",
     reason: run.reason_code === "rate_limit" ? "The usage limit should have passed." : "Its time has come.",
@@ -58,6 +65,16 @@ export function holdOn(run: Run, find: FindRun, now: number): Pause | undefined 
     );
   if (run.parent && find(run.parent)?.reason_code !== "subtasks")
     return new Pause("after", `It begins when ${run.parent} gives it its turn.`, undefined, "Waiting for its turn");
+  const { stacked_on: below } = run.settings;
+  if (below && !find(below))
+    return new Pause("after_failed", `${below}, which it is stacked on, is gone or can't be opened. Discard this run.`);
+  if (below && !find(below)?.head && find(below)?.status !== "done")
+    return new Pause(
+      "after",
+      `It begins once ${below}, which it is stacked on, has begun.`,
+      undefined,
+      `After ${below} begins`,
+    );
   const at = Date.parse(run.settings.at ?? "");
   return at > now ? new Wait("scheduled", `It begins ${formatMoment(at)}.`, at) : undefined;
 }

@@ -247,7 +247,7 @@ export function waitsOnForge({ status, reason_code }: Run): boolean {
 
 /** Whether it waits for a time or for other runs. */
 export function waitsItsTurn({ status, reason_code, resumes_at }: Run): boolean {
-  return status === "paused" && (resumes_at !== null || reason_code === "after" || reason_code === "subtasks");
+  return status === "paused" && (resumes_at !== null || ["after", "subtasks", "stacked"].includes(reason_code ?? ""));
 }
 
 export function isQuestion({ settings }: Run): boolean {

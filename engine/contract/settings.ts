@@ -46,7 +46,10 @@ export const Settings = z.object({
   /** The agent's other options, by their ids. */
   options: z.record(Name, Name).optional(),
   workflow: Workflow,
+  /** A branch. A new task may name an open run instead, and is then stacked on it. */
   base: Name,
+  /** The run that it is stacked on. Only `base` sets it, but a draft keeps it. */
+  stacked_on: RunRef.optional(),
   /** The run whose conversation this one carries on. */
   from: RunRef.optional(),
   /** Or the id of a session that was begun in the agent's own CLI. */
@@ -125,6 +128,7 @@ export const ProjectConfig = Settings.omit({
   land: true,
   push_ci_fixes: true,
   after: true,
+  stacked_on: true,
   at: true,
   at_limit: true,
   fallback: true,

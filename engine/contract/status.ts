@@ -44,6 +44,8 @@ const PAUSE_NAMES: Record<string, string> = {
   after: "Waiting for other runs",
   after_failed: "A run before it didn't land",
   subtasks: "Waiting for its subtasks",
+  stacked: "Waiting for the run below",
+  stack_broken: "The run below was discarded",
   plan_invalid: "The plan can't be run",
 } satisfies Record<PauseCode, string>;
 

@@ -65,6 +65,8 @@ export const PauseCode = z.enum([
   "after_failed",
   "subtasks",
   "plan_invalid",
+  "stacked",
+  "stack_broken",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 

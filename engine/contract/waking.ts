@@ -4,6 +4,7 @@ import type { NewEvent } from "./events.ts";
 import { isFollowing, published } from "./parts/published.ts";
 import { canResume, isAtGate, type Run } from "./run.ts";
 import { untrustedOf } from "./stages/source.ts";
+import { isStacked } from "./stages/stack.ts";
 import { withdraw } from "./transitions.ts";
 import type { PauseCode } from "./values.ts";
 
@@ -12,6 +13,8 @@ const STOPPED_BY: Partial<Record<string, string>> = {
   pull_request: "wait",
   ci_failed: "pause_red",
   pull_request_closed: "pause_closed",
+  stacked: "wait_below",
+  stack_broken: "pause_broken",
   merge: "gate",
   trust: "ask_trust",
 } satisfies Partial<Record<PauseCode | "merge" | "trust", string>>;
@@ -23,13 +26,16 @@ const REASONS: Partial<Record<string, string>> = {
   hand_over_comments: "The pull request has new comments.",
   hand_over_ci: "CI failed.",
   pause_red: "CI failed.",
+  follow_below: "The run that it is stacked on has changed.",
+  leave_stack: "The run that it is stacked on has landed.",
+  pause_broken: "The run that it is stacked on was discarded.",
   merge_base: "The base conflicts with the pull request.",
   pause_closed: "The pull request was closed.",
 };
 
 /** The events that set a run going, if what it stopped for no longer holds. */
 export function waking(run: Run): NewEvent[] {
-  if (!run.pull_request || detourOf(run) || !(canResume(run) || isAtGate(run))) return [];
+  if (!(run.pull_request || isStacked(run)) || detourOf(run) || !(canResume(run) || isAtGate(run))) return [];
   const [approval] = run.approvals;
   const step = nextStep({ ...run, status: "running" })?.step ?? "";
   const stoppedBy = run.status === "cancelled" ? undefined : STOPPED_BY[approval?.kind ?? run.reason_code ?? ""];

@@ -1,6 +1,7 @@
 // The same trouble has the same message each time, since it is logged only when it changes.
 import { stripVTControlCharacters } from "node:util";
 import type { ForgeSite } from "../contract/forge.ts";
+import { formatMoment } from "../contract/wording.ts";
 import { ForgeError } from "./forge.ts";
 
 const MOST_REASON_CHARS = 500;
@@ -24,7 +25,7 @@ export function signedOut(site: ForgeSite, advice: string, status?: number): For
 }
 
 export function limited(site: ForgeSite, until: string, status?: number): ForgeError {
-  const message = `${nameOf(site)} has had too many requests. Try again after ${until}.`;
+  const message = `${nameOf(site)} has had too many requests. Try again ${formatMoment(Date.parse(until))}.`;
   return new ForgeError({ kind: "limited", message, until }, status);
 }
 

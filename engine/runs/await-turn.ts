@@ -12,6 +12,7 @@ import { hasCommit, isAncestor } from "../git/repository.ts";
 import { sections } from "../session/template.ts";
 import { documentText, wholeText } from "../store/attachments.ts";
 import { loadRuns, loadSubtasks } from "../store/other-runs.ts";
+import { lookBelow } from "../workflows/common/below.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const FILES_NAMED = 30;
@@ -20,21 +21,24 @@ const MESSAGE_CHARS = 2000;
 export async function awaitTurn(workspace: Workspace): Promise<void> {
   const { journal, git } = workspace;
   const { run, folder } = journal;
-  const others = await loadRuns(folder.store, (id) => id === run.parent || run.after.includes(id));
+  const others = await loadRuns(folder.store, (id) => [run.parent, run.settings.stacked_on, ...run.after].includes(id));
   const hold = holdOn(run, (id) => others.get(id), Date.now());
   if (hold) throw hold;
-  if (!isBoundForForge(run.settings)) for (const other of others.values()) await requirePulled(git, run, other);
+  if (!isBoundForForge(run.settings))
+    for (const other of run.after.flatMap((id) => others.get(id) ?? [])) await requirePulled(git, run, other);
   await journal.write(...(await endOfWait(workspace)));
 }
 
 /** A subtask is told the whole, as it is when its turn comes. */
-export async function endOfWait({ journal, git }: Workspace, by?: string): Promise<NewEvent[]> {
+export async function endOfWait(workspace: Workspace, by?: string): Promise<NewEvent[]> {
+  const { journal, git } = workspace;
   const {
     run,
     folder: { store },
   } = journal;
   const [parent] = run.parent ? (await loadRuns(store, (id) => id === run.parent)).values() : [];
-  if (!parent || run.queue.some(({ kind }) => kind === "subtask_context")) return [{ type: "wait_ended", by }];
+  if (!parent || run.queue.some(({ kind }) => kind === "subtask_context"))
+    return [...(await lookBelow(workspace)), { type: "wait_ended", by }];
   const folder = store.locate(parent.id);
   const ended = [...(await loadSubtasks(store, parent)).values()].filter(({ status }) => status === "done");
   const text = sections({

@@ -6,6 +6,7 @@ import { isReady } from "../contract/parts/checkout.ts";
 import { isHeldBack } from "../contract/parts/order.ts";
 import { lastEditor, turnCount } from "../contract/parts/session.ts";
 import { FailurePause, Pause } from "../contract/pause.ts";
+import { footingOf } from "../contract/stages/stack.ts";
 import { enterPhase, finish, pauseFor } from "../contract/transitions.ts";
 import type { Phase } from "../contract/values.ts";
 import { AtLimit } from "../session/refusals.ts";
@@ -28,7 +29,7 @@ import type { Crew } from "./crew.ts";
 import type { Slot, Slots } from "./slots.ts";
 
 /** A queued run becomes a running one once there is room for it. */
-const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace) };
+const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace, footingOf(workspace.journal.run)) };
 /** The user's edits are taken as they are when the run is started, however long it then waits. */
 const TAKE_CHANGES: Step = { perform: ({ workspace }) => takeChanges(workspace) };
 const AWAIT_TURN: Step = { perform: ({ workspace }) => awaitTurn(workspace) };

@@ -116,7 +116,7 @@ export async function logTask(
 }
 
 function featuresOf(settings: Settings, origin: Task["origin"]): string[] | undefined {
-  const waits = origin ?? settings.at ?? settings.after;
+  const waits = origin ?? settings.at ?? settings.after ?? settings.stacked_on;
   const features = [...(isBoundForForge(settings) ? ["forge"] : []), ...(waits ? ["waiting"] : [])];
   return features.length > 0 ? features : undefined;
 }

@@ -22,6 +22,7 @@ import { orderOf } from "./order.ts";
 import { requireOnBase, settingsOfQuestion } from "./origin.ts";
 import type { Project } from "./project.ts";
 import { shellFor } from "./shell.ts";
+import { stackingOf } from "./stack.ts";
 import { startNotices } from "./start-notices.ts";
 
 const TITLE_CHARS = 72;
@@ -98,6 +99,7 @@ export async function settingsFor(
   const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const { dataDir } = project;
   given.agent ??= findProfile(dataDir, given.profile)?.agent ?? defaults.agent;
+  Object.assign(given, await stackingOf(project, given));
   if (given.with_changes) given.base ??= (await currentBranch(project.git)) ?? undefined;
   const fixed = given.workflow === "ask" && (await settingsOfQuestion(project.git, given));
   const { agent, base, ...rest } = {
@@ -137,7 +139,7 @@ export function devCommandOf({ store, dataDir }: Project): string | undefined {
 }
 
 export async function noticesAtStart({ git }: Project, settings: Settings): Promise<string[]> {
-  if (settings.workflow === "ask" || settings.pr) return [];
+  if (settings.workflow === "ask" || settings.pr || settings.stacked_on) return [];
   const notices = await startNotices(git, settings);
   // A run that is bound for a forge fetches its base.
   const holds = ({ uncommitted }: StartNotice): boolean =>

@@ -29,9 +29,10 @@ const EXAMPLE_SUBJECTS = 8;
 const SUBJECT_CHARS = 100;
 const SETUP_ADVICE = "Fix the cause or change the run's setup, then resume.";
 
-export async function begin({ journal, git, worktree }: Workspace): Promise<void> {
+/** @param from The commit to begin from, if that is not the tip of the base. */
+export async function begin({ journal, git, worktree }: Workspace, from?: string): Promise<void> {
   const { base, base_commit: known } = journal.run;
-  const base_commit = known ?? (await tipOf(git, base));
+  const base_commit = known ?? from ?? (await tipOf(git, base));
   if (!base_commit) throw new VibeError("not_found", `The base branch ${base} is gone. Restore it, then resume.`);
   const port = await keptPortOf(git.cwd, journal.run);
   await journal.write({ type: "run_started", base_commit, branch: worktree.branch, worktree: worktree.path, port });

@@ -2,6 +2,17 @@ import { z } from "zod";
 import { Changes, Commit, RunId, Usage } from "../values.ts";
 import { event } from "./define.ts";
 
+/** What a stacked run builds on. A `discarded` run has no commit. */
+export const Below = z.object({
+  state: z.enum(["open", "pushed", "landed", "discarded"]),
+  commit: Commit.optional(),
+  /** Its branch on the remote, if a pull request can be opened against that. */
+  branch: z.string().optional(),
+  /** Set if it landed on a forge: the remote that has the base. */
+  remote: z.string().optional(),
+});
+export type Below = z.infer<typeof Below>;
+
 export const orderEvents = [
   event("wait_ended", "The run no longer waits for a time or for other runs before it begins.", {
     /** Set if a person chose not to wait. */
@@ -31,4 +42,15 @@ export const orderEvents = [
     changes: Changes,
   }),
   event("subtasks_finished", "Every subtask has ended. The whole is checked next.", {}),
+  event("stack_moved", "The run that this one is stacked on is now as `below` says.", {
+    on: RunId,
+    below: Below,
+    /** Whether its files are those that this run already builds on. */
+    is_same: z.boolean(),
+  }),
+  event(
+    "stack_left",
+    "The run builds on its real base from now on, and any pull request of its own is against that.",
+    {},
+  ),
 ] as const;

@@ -53,5 +53,8 @@ function inParent(run: Run, what: string): ErrorBody {
 /** Whether the run has still to see that its turn has come. */
 export function isHeldBack(run: Run): boolean {
   const { parent, after, settings } = run;
-  return !order.stateOf(run).is_released && (parent !== null || after.length > 0 || settings.at !== undefined);
+  return (
+    !order.stateOf(run).is_released &&
+    (parent !== null || after.length > 0 || (settings.at ?? settings.stacked_on) !== undefined)
+  );
 }

@@ -40,6 +40,7 @@ export type CommandName =
   | "handOver"
   | "wake"
   | "noteSubtasks"
+  | "noteBelow"
   | "prune"
   | "carryOn";
 

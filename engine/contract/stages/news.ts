@@ -63,7 +63,7 @@ export function jobsToFix(run: Run): Job[] {
 }
 
 /** Nothing is merged into work that the agent is in the middle of, or on top of another conflict. */
-function canMerge(run: Run): boolean {
+export function canMerge(run: Run): boolean {
   const isBusy = run.queue.some(({ kind, sent }) => sent || kind === "conflict" || kind === "check_failure");
   return !isBusy && conflicts.stateOf(run).past.every(({ commit }) => commit === null);
 }

@@ -13,6 +13,7 @@ import { review } from "./review.ts";
 import { rewind } from "./rewind.ts";
 import { setup } from "./setup.ts";
 import { source } from "./source.ts";
+import { stack, stackOrder } from "./stack.ts";
 import type { Stage } from "./stage.ts";
 import { subtasks } from "./subtasks.ts";
 import { takeBack } from "./take-back.ts";
@@ -21,11 +22,11 @@ import { undo } from "./undo.ts";
 
 /** The first stage with a step to take gets the run. After each step, they are all asked again from the top. */
 export const WORKFLOWS: Record<Workflow, Stage[]> = {
-  quick: [source, setup, news, build, checks, gate, pullRequest, merge],
-  plan: [source, setup, plan, news, build, checks, gate, pullRequest, merge],
-  full: [source, setup, spec, plan, news, build, checks, review, gate, pullRequest, merge],
+  quick: [source, setup, stack, news, build, checks, gate, stackOrder, pullRequest, merge],
+  plan: [source, setup, plan, stack, news, build, checks, gate, stackOrder, pullRequest, merge],
+  full: [source, setup, spec, plan, stack, news, build, checks, review, gate, stackOrder, pullRequest, merge],
   ask: [source, setup, answer],
-  split: [source, setup, split, subtasks, news, build, checks, gate, pullRequest, merge],
+  split: [source, setup, split, subtasks, stack, news, build, checks, gate, stackOrder, pullRequest, merge],
 };
 
 /** Stages that a person's command takes any run through. They have no steps for the driver. */

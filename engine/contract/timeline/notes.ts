@@ -154,7 +154,8 @@ const NOTES: Notes = {
   },
   paused: ({ code, name, reason, resumes_at }) => {
     if (code === "in_terminal" || code === "pull_request" || code === "subtasks") return undefined;
-    if (resumes_at ?? code === "after") return standing("stopped", "Waiting", withoutTerminalCodes(reason));
+    if (resumes_at ?? (code === "after" || code === "stacked"))
+      return standing("stopped", "Waiting", withoutTerminalCodes(reason));
     const why = name ?? describePause(code);
     return standing("stopped", why ? `Paused: ${why}` : "Paused", withoutTerminalCodes(reason));
   },

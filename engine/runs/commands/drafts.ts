@@ -24,7 +24,9 @@ export async function edit(
   const { prompt, overrides, title: topic } = isSameTopic ? task : await withTopic(project, task);
   const { settings, warnings } = await settingsFor(project, { ...overrides, from: journal.run.settings.from }, true);
   // So no runs can wait for each other.
-  const later = settings.after?.find((other) => Number.parseInt(other) >= journal.run.task);
+  const later = [...(settings.after ?? []), settings.stacked_on ?? ""].find(
+    (other) => Number.parseInt(other) >= journal.run.task,
+  );
   if (later)
     throw new VibeError(
       "invalid_input",

@@ -14,14 +14,20 @@ import { handOverMerge } from "./merge-conflicts.ts";
  * Merges the base's tip into the run, and hands any conflict to the agent.
  *
  * @param known The commit of the base that both sides are measured from.
+ * @param base What to call it.
  */
-export function catchUp(workspace: Workspace, known: string, tip: string): Promise<void> {
-  return whileChanging(workspace, false, () => mergeAndCommit(workspace, known, tip));
+export function catchUp(
+  workspace: Workspace,
+  known: string,
+  tip: string,
+  base = workspace.journal.run.base,
+): Promise<void> {
+  return whileChanging(workspace, false, () => mergeAndCommit(workspace, known, tip, base));
 }
 
-async function mergeAndCommit(workspace: Workspace, known: string, tip: string): Promise<void> {
+async function mergeAndCommit(workspace: Workspace, known: string, tip: string, base: string): Promise<void> {
   const { journal, git, worktree } = workspace;
-  const { base } = journal.run;
+  const hadChange = journal.run.changes.files > 0;
   const wanted = wantedChange(journal.run);
   const status = await mergeBase(workspace, known, tip);
   const problems = await alignSubmodules(worktree.git, worktree.project);
@@ -39,7 +45,8 @@ async function mergeAndCommit(workspace: Workspace, known: string, tip: string):
   }
   await journal.write({ type: "base_merged", commit, base_commit: tip, changes });
   forgetMerge(worktree);
-  if (changes.files === 0)
+  // A stacked run can follow another before it has changed anything.
+  if (changes.files === 0 && hadChange)
     throw new Pause("no_changes", `${base} already has this change. Discard the run, or ask for more.`);
 }
 

@@ -11,6 +11,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { failure } from "./failure.ts";
 import type { Pushed } from "./push.ts";
 import { bodyOf } from "./text.ts";
+import { pullRequestBaseOf } from "../../contract/stages/stack.ts";
 
 /** gh's output is read. */
 const UNATTENDED = { GH_NO_UPDATE_NOTIFIER: "1", CLICOLOR_FORCE: "0" };
@@ -72,7 +73,16 @@ async function openWithGh(
   }
   const textFile = worktree.adminFile("VIBE_PULL_REQUEST");
   writeFileSync(textFile, await bodyOf(workspace, order, undefined));
-  const options = ["--base", journal.run.base, "--head", branch, "--title", title, "--body-file", textFile];
+  const options = [
+    "--base",
+    pullRequestBaseOf(journal.run),
+    "--head",
+    branch,
+    "--title",
+    title,
+    "--body-file",
+    textFile,
+  ];
   const problem = "The branch is pushed, but gh could not open the pull request";
   const output = await gh(problem, ["pr", "create", ...options, ...(draft ? ["--draft"] : [])]);
   if (output === undefined) return undefined;

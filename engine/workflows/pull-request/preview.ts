@@ -11,6 +11,7 @@ import { wholeText } from "../../store/attachments.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import type { Reach } from "../common/remote-branch.ts";
 import { proposedBody } from "./text.ts";
+import { isStacked, pullRequestBaseOf } from "../../contract/stages/stack.ts";
 
 const MOST_NAMED = 5;
 
@@ -30,8 +31,8 @@ export async function previewPullRequest(
   const { from, into } = route ?? {};
   return {
     remote,
-    base,
-    unpushed: remote === null ? null : await unpushedOfBase(git, run, into?.remote ?? remote),
+    base: pullRequestBaseOf(run),
+    unpushed: remote === null || isStacked(run) ? null : await unpushedOfBase(git, run, into?.remote ?? remote),
     forge:
       from && into
         ? { kind: into.site.kind, into: into.remote, repository: into.repository, from: from.repository }

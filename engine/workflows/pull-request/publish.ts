@@ -21,6 +21,7 @@ import { failure } from "./failure.ts";
 import { openElsewhere } from "./no-forge.ts";
 import { pushFirst, pushMore, type Pushed } from "./push.ts";
 import { bodyOf } from "./text.ts";
+import { pullRequestBaseOf } from "../../contract/stages/stack.ts";
 
 /**
  * Pushes the run and opens its pull request, or brings that up to date. Each part first looks whether it has already
@@ -115,7 +116,8 @@ async function openOn(
   push: (into: string) => Promise<Pushed | undefined>,
 ): Promise<void> {
   const { journal, git, forges } = workspace;
-  const { base, uuid } = journal.run;
+  const { uuid } = journal.run;
+  const base = pullRequestBaseOf(journal.run);
   const { remote, branch, title, draft, follow } = order;
   const forge = await forges.connect(into.site, { uuid, signal });
   // Nothing is pushed unless the forge can be used.

@@ -14,6 +14,7 @@ import { locationOf } from "../common/remote-branch.ts";
 import { squash } from "../common/squash.ts";
 import { unpushedOf } from "../common/unpushed.ts";
 import { failure, perform } from "./failure.ts";
+import { pullRequestBaseOf } from "../../contract/stages/stack.ts";
 
 export interface Pushed {
   /** What the remote's branch now holds. */
@@ -34,7 +35,8 @@ export async function pushFirst(
   into: string,
 ): Promise<Pushed | undefined> {
   const { journal, git } = workspace;
-  const { base, base_commit, head } = journal.run;
+  const { base_commit, head } = journal.run;
+  const base = pullRequestBaseOf(journal.run);
   if (!head || !base_commit) return undefined;
   const remoteBase = await tipOn(workspace, processes, into, base);
   if (!remoteBase) throw failure(`${into} has no branch ${base} to open a pull request against. Push it first`);

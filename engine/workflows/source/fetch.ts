@@ -3,6 +3,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import { FailurePause } from "../../contract/pause.ts";
 import { isQuestion } from "../../contract/run.ts";
+import { footingOf } from "../../contract/stages/stack.ts";
 import { count } from "../../contract/wording.ts";
 import { isSameName } from "../../forges/address.ts";
 import { ForgeError, type Head } from "../../forges/forge.ts";
@@ -52,7 +53,8 @@ async function fetchBase({ journal, git, forges }: Workspace, signal: AbortSigna
       if (!(error instanceof VibeError)) throw error;
       say(`The run begins from your ${base}, which may be out of date. ${error.message}`);
     }));
-  if (!commit || settings.with_changes || (await isAncestor(git, commit, local))) return { type: "forge_fetched" };
+  if (!commit || settings.with_changes || footingOf(journal.run) || (await isAncestor(git, commit, local)))
+    return { type: "forge_fetched" };
   const own = await countAhead(git, local, commit);
   if (own > 0) say(`The run lacks ${count(own, "commit")} of your ${base} that ${remote} doesn't have.`);
   return { type: "forge_fetched", commit, base_commit: commit, changes: NO_CHANGES, source: `${remote}/${base}` };
