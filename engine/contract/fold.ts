@@ -20,7 +20,7 @@ import { STAGES } from "./stages/workflows.ts";
 import { SCHEMA } from "./values.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 16;
+export const FOLD_VERSION = 17;
 
 /** What a run has beside its stages. */
 export const PARTS: Part[] = [

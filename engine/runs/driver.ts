@@ -27,6 +27,7 @@ import { awaitTurn } from "./await-turn.ts";
 import { watchBudget } from "./budget-watch.ts";
 import type { Crew } from "./crew.ts";
 import type { Slot, Slots } from "./slots.ts";
+import { splitterOf } from "./splitter.ts";
 
 /** A queued run becomes a running one once there is room for it. */
 const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace, footingOf(workspace.journal.run)) };
@@ -52,7 +53,7 @@ export async function drive(
   try {
     crew.join(signal);
     const driver = new Driver(slots, crew, {
-      project,
+      splitter: splitterOf(project),
       workspace,
       processes: new Processes(workspace, signal),
       session: crew.session,

@@ -5,6 +5,7 @@ import type { Project } from "../tasks/project.ts";
 import { Processes } from "../workspace/processes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Crew } from "./crew.ts";
+import { splitterOf } from "./splitter.ts";
 
 /** Performs the step that a stage has for while its run waits at a gate. Nothing but the owner's letting go waits for it. */
 export class Meanwhile {
@@ -31,7 +32,7 @@ export class Meanwhile {
     const { signal } = controller;
     const { session } = this.#crew;
     const means = {
-      project: this.#project,
+      splitter: splitterOf(this.#project),
       workspace,
       session,
       signal,

@@ -2,6 +2,7 @@ import { VibeError } from "../contract/errors.ts";
 import type { Overrides } from "../contract/operations.ts";
 import { deliveryOf } from "../contract/parts/published.ts";
 import { isQuestion, type Run } from "../contract/run.ts";
+import { isStacked } from "../contract/stages/stack.ts";
 import { RunRef } from "../contract/values.ts";
 import { tipOf } from "../git/repository.ts";
 import { loadRuns } from "../store/other-runs.ts";
@@ -13,7 +14,8 @@ const RUN_BRANCH = /^vibe\/(\d+[a-z])-/;
 export async function stackingOf(project: Project, given: Overrides): Promise<Overrides> {
   const lower = await runNamed(project, given);
   if (!lower) return { stacked_on: undefined };
-  const { id, base, parent, outcome, merged_commit, pull_request } = lower;
+  const base = isStacked(lower) ? lower.settings.base : lower.base;
+  const { id, parent, outcome, merged_commit, pull_request } = lower;
   if (merged_commit && !pull_request) return { base, stacked_on: undefined };
   const why =
     (parent && `is a subtask. Stack on ${parent} instead.`) ??
@@ -41,5 +43,5 @@ async function runNamed({ git, store }: Project, { base = "", stacked_on }: Over
   if (owning?.branch === base && owning.status !== "done") return owning;
   // A draft stays stacked unless it is given another base.
   const kept = stacked_on === undefined ? undefined : await load(stacked_on);
-  return base === "" || kept?.base === base ? kept : undefined;
+  return base === "" || kept?.settings.base === base ? kept : undefined;
 }

@@ -4,20 +4,28 @@ import { parseInput } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
 import type { CommandName } from "../contract/parts/part.ts";
 import type { Run } from "../contract/run.ts";
+import type { PlannedSubtask, PlanReading } from "../contract/split-plan.ts";
 import type { Stage } from "../contract/stages/stage.ts";
 import type { Session } from "../session/session.ts";
-import type { Project } from "../tasks/project.ts";
 import type { Processes } from "../workspace/processes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { BaseClaim } from "./common/base-claim.ts";
 
+/** Makes other runs, which takes the agents and the config that no stage knows of. */
+export interface Splitter {
+  /** Each agent that the plan names must be there. */
+  check: (plan: string) => PlanReading;
+  /** Gives the new run's id. `after` has the runs that it waits for. */
+  create: (parent: Run, subtask: PlannedSubtask, after: string[]) => Promise<string>;
+}
+
 /** What the driver has. A step's row picks from it the few things that the step takes. */
 export interface Means {
-  project: Project;
   workspace: Workspace;
   processes: Processes;
   session: Session;
   baseClaim: BaseClaim;
+  splitter: Splitter;
   /** Aborts when the run is stopped or its host closes. */
   signal: AbortSignal;
 }

@@ -80,13 +80,13 @@ export function waitsFor(run: Run): string | undefined {
 
 /** The branch that a new pull request of the run's is to be against. */
 export function pullRequestBaseOf(run: Run): string {
-  return (isStacked(run) && stack.stateOf(run).below?.branch) || run.base;
+  return isStacked(run) ? (stack.stateOf(run).below?.branch ?? run.settings.base) : run.base;
 }
 
 /** What a run offers to build on, if that is not what the one above it already knows. */
 export function newsFromBelow(run: Run, lower: Run | undefined): Below | undefined {
   const known = stack.stateOf(run).below;
-  const below = lower && asBelow(lower, known === null);
+  const below = lower && asBelow(lower, known?.commit === undefined);
   const isKnown = below?.state === known?.state && below?.commit === known?.commit;
   return isKnown ? undefined : below;
 }

@@ -21,7 +21,7 @@ function stepsFor(
 export default [
   workOf(spec, { steps: stepsFor("spec") }),
   workOf(split, {
-    steps: stepsFor("plan", ({ workspace, session, project }) => writeSplit(workspace, session.builder, project)),
+    steps: stepsFor("plan", ({ workspace, session, splitter }) => writeSplit(workspace, session.builder, splitter)),
   }),
   workOf(plan, {
     steps: {

@@ -3,20 +3,19 @@ import { LIMITS } from "../../contract/limits.ts";
 import { Pause } from "../../contract/pause.ts";
 import type { Conversation } from "../../session/conversation.ts";
 import { fill } from "../../session/template.ts";
-import { checkPlan } from "../../tasks/subtasks.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { askFor } from "./document.ts";
-import type { Project } from "../../tasks/project.ts";
+import type { Splitter } from "../work.ts";
 
 /** Only a plan that can be run is logged. The agent is asked once to repair any other. */
-export async function writeSplit(workspace: Workspace, builder: Conversation, project: Project): Promise<void> {
+export async function writeSplit(workspace: Workspace, builder: Conversation, splitter: Splitter): Promise<void> {
   const { journal } = workspace;
   const isRepair = journal.run.queue.some(({ kind }) => kind === "plan_repair");
   const text = await askFor(workspace, builder, "plan", (context) =>
     fill(template, { context, most: String(LIMITS.subtasks) }),
   );
   if (!text) return;
-  const plan = checkPlan(project, text);
+  const plan = splitter.check(text);
   if ("subtasks" in plan) return journal.write({ type: "document_written", kind: "plan", by: "agent", text });
   await journal.write({
     type: "message_queued",

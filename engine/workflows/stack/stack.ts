@@ -9,6 +9,7 @@ import { isAncestor, tipOf } from "../../git/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { lookBelow } from "../common/below.ts";
 import { catchUp } from "../common/catch-up.ts";
+import { lookNow } from "../common/look.ts";
 import { connectTo } from "../common/remote-branch.ts";
 import type { CommandContext } from "../work.ts";
 
@@ -57,18 +58,19 @@ export async function leave(workspace: Workspace, signal: AbortSignal): Promise<
   const { base_commit } = journal.run;
   const { below } = stack.stateOf(journal.run);
   const tip = await orPause(realBase(workspace, signal));
+  await orPause(retarget(workspace, signal));
   const known = base_commit ?? "";
   const isThere =
     (await isAncestor(git, known, tip)) && (!below?.commit || (await isAncestor(git, below.commit, known)));
-  if (!isThere) return catchUp(workspace, known, below?.commit ?? tip);
-  await orPause(retarget(workspace, signal));
+  if (!isThere) return catchUp(workspace, known, below?.commit ?? tip, journal.run.settings.base);
   await journal.write({ type: "stack_left" });
 }
 
 /** The tip of the base that the run is bound for, which has whatever landed below it. */
 async function realBase({ journal, git, forges }: Workspace, signal: AbortSignal): Promise<string> {
   const { run } = journal;
-  const { base, uuid, settings } = run;
+  const { uuid, settings } = run;
+  const { base } = settings;
   const { commit: landed, remote: theirs } = stack.stateOf(run).below ?? {};
   const isForForge = pullRequestOrderOf(run) !== null || deliveryOf(run) !== "merge";
   const remote = theirs ?? (landed ? undefined : remoteBranchOf(run)?.into);
@@ -82,11 +84,18 @@ async function realBase({ journal, git, forges }: Workspace, signal: AbortSignal
   );
 }
 
-async function retarget({ journal: { run }, forges }: Workspace, signal: AbortSignal): Promise<void> {
+/** A run's `base` is that of its pull request, and its settings still have the real one. */
+async function retarget(workspace: Workspace, signal: AbortSignal): Promise<void> {
+  const {
+    journal: { run },
+    forges,
+  } = workspace;
+  const { base } = run.settings;
   if (!run.pull_request || isClosed(run)) return;
   const { forge, repository, number } = await connectTo(forges, run, { signal });
   const request = await forge.pullRequest(repository, number);
-  if (request.state === "open" && request.base !== run.base) await forge.edit(repository, number, { base: run.base });
+  if (request.state === "open" && request.base !== base) await forge.edit(repository, number, { base });
+  if (run.base !== base) await lookNow(workspace, signal);
 }
 
 /** A forge or a remote that can't be reached fails no run. */

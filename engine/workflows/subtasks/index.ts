@@ -12,7 +12,7 @@ export default workOf(subtasks, {
       perform: ({ workspace: { journal } }) =>
         journal.write(...enterPhase(journal.run, "subtasks"), { type: "split_started" }),
     },
-    create: { perform: ({ project, workspace, signal }) => createSubtasks(project, workspace, signal) },
+    create: { perform: ({ splitter, workspace, signal }) => createSubtasks(splitter, workspace, signal) },
     gather: { perform: ({ workspace }) => gather(workspace) },
   },
   commands: { noteSubtasks: command(z.object({}), noteSubtasks) },
