@@ -31,6 +31,7 @@ import { addProfiles } from "./commands/profiles.ts";
 import { addPrune } from "./commands/prune.ts";
 import { addQueue } from "./commands/queue.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
+import { addSchedule } from "./commands/schedule.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
 import { addCancel, addDiscard, addResume, addSend, addStop } from "./commands/steer.ts";
@@ -44,7 +45,7 @@ import { examples } from "./help.ts";
 
 /** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
 const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
-  "Start work:": [addRun, addAsk, addAdd, addStart, addIssues, addSessions],
+  "Start work:": [addRun, addAsk, addAdd, addStart, addSchedule, addIssues, addSessions],
   "Look:": [addInbox, addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
   "Try it:": [addDev, addShell, addPath, addCheck],
   "Steer:": [

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { WindowState } from "../engine/contract/desktop.ts";
 import { messageOf } from "../engine/contract/errors.ts";
+import { projectsWithSchedules } from "../engine/host/every-project.ts";
 import type { Host } from "../engine/host/host.ts";
 import { createSampleProject } from "../engine/host/sample.ts";
 import { Server } from "../engine/server/server.ts";
@@ -50,6 +51,8 @@ export class Desktop {
     if (!folder) for (const root of lastOpen) await this.openProject(root).catch(skip);
     await this.launch(folder);
     for (const root of this.memory.recentRoots) this.projects.open(root).catch(skip);
+    for (const root of projectsWithSchedules(this.host.dataDir))
+      this.projects.reach(root).then((project) => this.projects.follow(project.root), skip);
   }
 
   /** Answers a launch of the app, the first or a later one. It always ends with a window in front. */

@@ -12,7 +12,7 @@ import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 import { withControlFlags, type ControlFlags } from "./controls.ts";
 import { agentOfSession, originOf, withOriginFlags, type OriginFlags } from "./origin.ts";
 
-interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
+export interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
   agent?: string[];
   profile?: string[];
@@ -90,7 +90,7 @@ export function addStart(program: Command, context: Context): void {
     );
 }
 
-function withTaskFlags(command: Command): Command {
+export function withTaskFlags(command: Command): Command {
   command
     .argument("[text...]", "what the agent should do")
     .option("--file <file>", FILE_HELP)
@@ -127,7 +127,11 @@ function withFollowFlags(command: Command): Command {
   return command.option("--no-wait", "leave at a gate, with exit code 3").option("--detach", DETACH_HELP);
 }
 
-async function taskOf(context: Context, words: string[], flags: TaskFlags): Promise<Input<"create"> | Input<"race">> {
+export async function taskOf(
+  context: Context,
+  words: string[],
+  flags: TaskFlags,
+): Promise<Input<"create"> | Input<"race">> {
   const { reviewer, workflow, base, check: checks, gates, permissions, effort, option: options, session } = flags;
   const entrants = entrantsOf(context, flags);
   const prompt = await readText(words, flags.file);

@@ -5,6 +5,7 @@ import { addProject, ALWAYS_WRITES } from "../support/other-project.ts";
 import { WHY_NO_CHROMIUM } from "../server/chromium.ts";
 import { serve } from "../server/serve.ts";
 import { PHONE, picture, visit } from "../server/visit.ts";
+import { proposes } from "../support/plans.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";
@@ -76,18 +77,21 @@ suite("the inbox", whyNoDesktop(), () => {
 
 suite("the inbox on a phone", WHY_NO_CHROMIUM, () => {
   test("has the served project alone, and approves a plan that it shows", async () => {
-    const world = createWorld({
-      script: { replies: [{ to: "", steps: [{ say: "# Plan\n\n1. Add the table\n2. Add the route" }] }] },
-    });
-    await Promise.all([world, addProject(world, "private")].map(({ user }) => user.run({ workflow: "plan" })));
+    const split = proposes([{ id: "table" }, { id: "route", after: ["table"] }]);
+    const plan = { to: "[plain]", steps: [{ say: "# Plan\n\n1. Add the table\n2. Add the route" }] };
+    const world = createWorld({ script: { replies: [split, plan] } });
+    const task = { prompt: "[plain]", workflow: "plan" } as const;
+    await Promise.all([world, addProject(world, "private")].map(({ user }) => user.run(task)));
+    await world.user.run({ workflow: "split" });
     const page = await visit(world, (await serve(world)).link, PHONE);
     await page.getByRole("button", { name: "Runs" }).click();
     await page.getByRole("link", { name: "Inbox" }).click();
 
     await expect(region(page, "The plan of 1a")).toContainText("Add the route");
+    await expect(region(page, "The plan of 2a").getByRole("listitem").last()).toContainText("route · after table");
     await expect(page.getByRole("main")).not.toContainText("private");
     await picture(page, "inbox-phone");
-    await button(page, "Approve").click();
+    await button(region(page, "[plain]"), "Approve").click();
 
     await world.log().event("approval_resolved", { kind: "plan", approved: true, by: "browser" });
   });

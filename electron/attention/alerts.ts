@@ -10,7 +10,7 @@ export interface Alert {
   text: string;
 }
 
-/** The user brought these about, as they do a cancel, so none is news. */
+/** The user brought these about, as they do a cancel, so none is news. Nor is a scheduled run that changed nothing. */
 const OWN_DOING = new Set<unknown>([
   "rejected",
   "in_terminal",
@@ -19,6 +19,7 @@ const OWN_DOING = new Set<unknown>([
   "restored",
   "discarded",
   "reverted",
+  "unchanged",
 ] satisfies (PauseCode | Outcome)[]);
 
 export function alertsOf(run: Run): Alert[] {

@@ -26,6 +26,8 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "reply",
     "mergePullRequest",
     "markLooked",
+    "addSchedule",
+    "removeSchedule",
   ];
   const ofAgents = ["pairDevice", "revokeDevice", "addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];

@@ -97,6 +97,13 @@ test("a usage limit and who took over are one line", () => {
 
   expect(digestOf([night(limit)], EVER)).toMatchObject([{ text: "1a reached a usage limit", tone: "asking" }]);
   expect(texts([night(limit, handOver)])).toEqual(["1a reached a usage limit, and Codex took over"]);
+  const reached = { type: "limit_reached", agent_name: "Claude Code", tried: true } as const;
+  const wait = { ...limit, resumes_at: "2040-01-02T03:00:00.000Z" };
+  const again = { type: "run_queued", reason: "Its time has come." } as const;
+  expect(texts([night(reached, handOver)])).toEqual(["1a reached the usage limit of Claude Code, and Codex took over"]);
+  expect(digestOf([night(reached, wait, again, reached, wait)], EVER)).toMatchObject([
+    { text: "1a reached the usage limit of Claude Code", tone: "waiting" },
+  ]);
 });
 
 test("only what came after the look is told, whatever zone that time is written in", () => {

@@ -36,12 +36,23 @@ interface Happening {
   what: string;
 }
 
-/** The user brought these about, so they are no news. */
-const OWN_PAUSES = new Set<string>(["rejected", "in_terminal", "stopped", "rewound", "restored"] satisfies PauseCode[]);
+/** The user brought these about, or asked for the wait, so they are no news. */
+const EXPECTED_PAUSES = new Set<string>([
+  "rejected",
+  "in_terminal",
+  "stopped",
+  "rewound",
+  "restored",
+  "pull_request",
+  "scheduled",
+  "after",
+  "subtasks",
+] satisfies PauseCode[]);
 
 /** Any other outcome is the user's doing, or has an event of its own. */
 const ENDINGS: Partial<Record<Outcome, Happening>> = {
   answered: { tone: "good", what: "got an answer" },
+  unchanged: { tone: "plain", what: "found nothing to change" },
 };
 
 const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => Happening | false | undefined } = {
@@ -50,7 +61,8 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
   run_queued({ agent, agent_name, reason }, { earlier, later, agentName }) {
     const last = earlier.at(-1)?.event;
     // The line of the usage limit says how it ended.
-    if (!reason || (last?.type === "paused" && last.code === "rate_limit")) return undefined;
+    const wasAtLimit = last?.type === "limit_reached" || (last?.type === "paused" && last.code === "rate_limit");
+    if (!reason || wasAtLimit) return undefined;
     // What came of it says more.
     if (!agent && later.some(({ event }) => event.type !== "run_started")) return undefined;
     const who = agent ? ` with ${agent_name ?? agentName(agent)}` : "";
@@ -67,19 +79,22 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
   conflicts_found: ({ files }) => ({ tone: "plain", what: `met a conflict in ${listNames(files, 3)}` }),
   approval_requested: (event, { run }) =>
     run.approvals.some(({ id }) => id === event.approval) && { tone: "asking", what: requestOf(event) },
-  paused({ code, name }, { run, later, agentName }) {
-    if (OWN_PAUSES.has(code) || code === "pull_request") return undefined;
-    const next = later.map(({ event }) => event).find((event) => event.type === "run_queued");
-    const tone = !next && groupOf(run) === "Needs you" ? "asking" : "waiting";
-    if (code !== "rate_limit")
-      return !next && { tone, what: `paused: ${name ?? describePause(code) ?? nameIn({}, code)}` };
-    const sequel = next?.agent ? `, and ${next.agent_name ?? agentName(next.agent)} took over` : ", and went on later";
-    return { tone, what: `reached a usage limit${next ? sequel : ""}` };
+  limit_reached: ({ agent_name }, scene) => atLimit(`the usage limit of ${agent_name}`, scene),
+  paused({ code, name }, scene) {
+    // Older logs have only the pause.
+    if (code === "rate_limit")
+      return scene.earlier.at(-1)?.event.type !== "limit_reached" && atLimit("a usage limit", scene);
+    if (EXPECTED_PAUSES.has(code) || nextStart(scene)) return undefined;
+    return { tone: toneOfStop(scene), what: `paused: ${name ?? describePause(code) ?? nameIn({}, code)}` };
   },
+  subtasks_started: (_event, { run }) => ({
+    tone: "plain",
+    what: `split into ${count(run.subtasks.length, "subtask")}`,
+  }),
   interrupted: () => ({ tone: "bad", what: "got interrupted" }),
   merged: ({ base }, { run }) => ({
     tone: "good",
-    what: `${run.checks.length > 0 && run.checks.every(({ passed }) => passed) ? "passed the checks and " : ""}merged into ${base}`,
+    what: `${run.checks.length > 0 && run.checks.every(({ passed }) => passed) ? "passed the checks and " : ""}merged into ${run.parent ?? base}`,
   }),
   pull_request_opened: ({ url }) => ({ tone: "good", what: `opened ${url}` }),
   comment_seen(_event, { earlier, later }) {
@@ -92,6 +107,27 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
     return outcome && Object.hasOwn(ENDINGS, outcome) && ENDINGS[outcome];
   },
 };
+
+function nextStart({ later }: Scene): EventOf<"run_queued"> | undefined {
+  return later.map(({ event }) => event).find((event) => event.type === "run_queued");
+}
+
+function toneOfStop({ run }: Scene): Happening["tone"] {
+  return groupOf(run) === "Needs you" ? "asking" : "waiting";
+}
+
+function atLimit(limit: string, scene: Scene): Happening | undefined {
+  const next = nextStart(scene);
+  if (!next) return { tone: toneOfStop(scene), what: `reached ${limit}` };
+  if (next.agent)
+    return {
+      tone: "waiting",
+      what: `reached ${limit}, and ${next.agent_name ?? scene.agentName(next.agent)} took over`,
+    };
+  // Of several tries, only the last is told.
+  if (scene.later.some(({ event }) => event.type === "limit_reached")) return undefined;
+  return { tone: "waiting", what: `reached ${limit}, and went on later` };
+}
 
 function requestOf({ kind, command, title }: EventOf<"approval_requested">): string {
   if (kind === "merge") return "came to the merge gate";

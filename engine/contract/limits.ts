@@ -25,6 +25,9 @@ export const LIMITS = {
   sessions: 200,
   /** Of "Since you last looked", for one project. */
   digestLines: 50,
+  /** For one project. */
+  schedules: 50,
+  schedulePromptChars: 20_000,
   fixAttempts: 3,
   reviewRounds: 3,
   raceEntrants: 8,

@@ -19,6 +19,8 @@ export interface Notification {
 /** What a change of a run is worth telling the user, if anything. */
 export function notifyEventOf(before: Run, after: Run): NotifyEvent | undefined {
   if (groupOf(after) === "Done") {
+    // A scheduled run that changed nothing ends quietly.
+    if (after.outcome === "unchanged") return undefined;
     // A subtask's end is only a step of its parent's work.
     return after.parent || ["Done", "Drafts"].includes(groupOf(before)) ? undefined : "ended";
   }

@@ -14,6 +14,7 @@ import { LIMITS } from "./limits.ts";
 import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
+import { scheduleOperations } from "./schedules.ts";
 import { serviceOperations } from "./service-operations.ts";
 import { Budget, ConfigScope, CONFIG_ONLY, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
 import { terminalOperations } from "./terminal-operations.ts";
@@ -44,7 +45,7 @@ export type NewImage = z.infer<typeof NewImage>;
 const Images = z.array(NewImage).max(LIMITS.images, "A message can have 10 images at most.");
 
 /** What a task sets for itself. Config and defaults supply the rest. */
-export const Overrides = Settings.omit(CONFIG_ONLY).partial();
+export const Overrides = Settings.omit({ ...CONFIG_ONLY, schedule: true }).partial();
 export type Overrides = z.infer<typeof Overrides>;
 
 const NewTask = Overrides.extend({ prompt: Text, images: Images.optional() });
@@ -436,6 +437,7 @@ export const operations = {
   ...historyOperations,
   ...forgeOperations,
   ...inboxOperations,
+  ...scheduleOperations,
 
   project: {
     summary: "The project, and what a new task can choose from",

@@ -93,6 +93,8 @@ export const Settings = z.object({
   reviewer_profile: Name.optional(),
   reviewer_model: Name.optional(),
   budget: Budget.optional(),
+  /** The schedule that started it, and for which of its times. Only Vibe sets it. */
+  schedule: z.object({ id: z.string(), due: z.string() }).optional(),
   /** Added to the prompt of a phase. */
   instructions: z
     .strictObject({ spec: Instruction, plan: Instruction, build: Instruction, review: Instruction })
@@ -125,6 +127,7 @@ export const ProjectConfig = Settings.omit({
   issue: true,
   pr: true,
   all_comments: true,
+  schedule: true,
   land: true,
   push_ci_fixes: true,
   after: true,

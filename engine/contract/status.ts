@@ -14,6 +14,7 @@ const OUTCOME_NAMES: Record<Outcome, string> = {
   reverted: "Reverted",
   answered: "Answered",
   pushed: "Branch pushed",
+  unchanged: "Nothing to change",
 };
 
 const PAUSE_NAMES: Record<string, string> = {

@@ -30,7 +30,7 @@ export const Status = z.enum([
 ]);
 export type Status = z.infer<typeof Status>;
 
-export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered", "pushed"]);
+export const Outcome = z.enum(["merged", "pull_request", "discarded", "reverted", "answered", "pushed", "unchanged"]);
 export type Outcome = z.infer<typeof Outcome>;
 
 export const Phase = z.enum(["spec", "plan", "build", "checks", "review", "merge", "answer", "subtasks"]);

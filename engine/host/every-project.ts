@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../contract/errors.ts";
 import { knownProjects } from "../store/known-projects.ts";
 import { Store } from "../store/layout.ts";
+import { scheduleFolders, schedulesPath } from "../store/schedules.ts";
 
 /**
- * Opens each project in which the user has had a run. One that has been moved or deleted is passed over.
+ * Opens each project in which the user has had a run or a schedule. One that has been moved or deleted is passed over.
  *
  * It is no operation of the seam, since a server's client must learn of no project but those that are served.
  *
@@ -18,7 +19,13 @@ export async function openEveryProject<Opened extends { root: string }>(
   const projects = new Map<string, Opened>();
   const problems: string[] = [];
   for (const root of [...new Set([...knownProjects(dataDir), ...others])].toSorted()) {
-    if (!existsSync(new Store(root).path)) continue;
+    const hasSchedules = scheduleFolders({ dataDir, root }).length > 0;
+    if (hasSchedules && !existsSync(root)) {
+      const advice = `Put it back, or delete ${schedulesPath({ dataDir, root })} and add them where it is now.`;
+      problems.push(`${root} is gone, so its schedules can't start. ${advice}`);
+      continue;
+    }
+    if (!hasSchedules && !existsSync(new Store(root).path)) continue;
     try {
       const project = await open(root);
       projects.set(project.root, project);
@@ -27,4 +34,8 @@ export async function openEveryProject<Opened extends { root: string }>(
     }
   }
   return { projects: [...projects.values()], problems };
+}
+
+export function projectsWithSchedules(dataDir: string): string[] {
+  return knownProjects(dataDir).filter((root) => scheduleFolders({ dataDir, root }).length > 0);
 }

@@ -31,6 +31,7 @@ import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
+import { scheduleHandlers } from "./schedules/handlers.ts";
 import { serviceHandlers } from "./service-handlers.ts";
 import { sessionsOf } from "./sessions.ts";
 import { wholeHandlers } from "./whole-handlers.ts";
@@ -123,6 +124,7 @@ export const handlers: Handlers = {
   ...fileHandlers,
   ...forgeHandlers,
   ...inboxHandlers,
+  ...scheduleHandlers,
   ...integrationHandlers,
   ...deviceHandlers,
 

@@ -8,6 +8,7 @@ import { listRuns } from "../runs/feed.ts";
 import { lastLook, recordLook } from "../store/looks.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
 import type { Handlers } from "./caller.ts";
+import { schedulesOf } from "./schedules/handlers.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -22,7 +23,12 @@ export const inboxHandlers: Pick<Handlers, keyof typeof inboxOperations> = {
       root: project.root,
       name: basename(project.root),
       runs: needy.toSorted((first, second) => since(first).localeCompare(since(second))),
-      problems: warnings,
+      problems: [
+        ...warnings,
+        ...schedulesOf(project).flatMap(({ id, title, problem }) =>
+          problem ? `Schedule ${id}, "${title}": ${problem}` : [],
+        ),
+      ],
     };
   },
 

@@ -8,6 +8,7 @@ import { refreshProject, useAction } from "../connection/queries.ts";
 import { HistoryScreen } from "../history/history-screen.tsx";
 import { InboxScreen } from "../inbox/inbox-screen.tsx";
 import { RunScreen } from "../run/run-screen.tsx";
+import { ScheduleScreen } from "../schedules/schedule-screen.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { Shells } from "../shells/shell-places.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
@@ -80,6 +81,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <HistoryScreen />;
     case "shell":
       return <Shells />;
+    case "schedule":
+      return <ScheduleScreen id={route.id} />;
     case "run":
       return <RunScreen id={route.run} />;
   }

@@ -46,6 +46,7 @@ const UNANNOUNCED = new Set<unknown>([
   "turns",
   "prPreview",
   "shells",
+  "schedules",
 ] satisfies OperationName[]);
 
 /** For when the user returns, or changes settings. */

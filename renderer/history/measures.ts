@@ -7,6 +7,7 @@ export const RESULT_NAMES: Record<Result, string> = {
   pull_request: "Pull request",
   pushed: "Branch pushed",
   answered: "Answered",
+  unchanged: "Nothing to change",
   open: "Open",
   failed: "Failed",
   reverted: "Reverted",

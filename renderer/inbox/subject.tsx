@@ -3,6 +3,7 @@ import { FileDiff, TriangleAlert } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { rivalsOf } from "../../engine/contract/race.ts";
 import type { Approval, Run } from "../../engine/contract/run.ts";
+import { readPlan } from "../../engine/contract/split-plan.ts";
 import { gateWarnings } from "../../engine/contract/warnings.ts";
 import { wholeText } from "../../engine/contract/whole-text.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
@@ -33,11 +34,29 @@ export function Subject(props: SubjectProps): ReactNode {
       <Whole {...props} text={written.text} file={written.text_file}>
         {(text) => (
           <section className="markdown-frame" aria-label={`The ${approval.kind} of ${run.id}`} tabIndex={0}>
-            <Markdown text={text} />
+            {run.settings.workflow === "split" ? <SplitPlan text={text} /> : <Markdown text={text} />}
           </section>
         )}
       </Whole>
     )
+  );
+}
+
+function SplitPlan({ text }: { text: string }): ReactNode {
+  const plan = readPlan(text);
+  if (!("subtasks" in plan)) return <Markdown text={text} />;
+  return (
+    <ol className="stack">
+      {plan.subtasks.map(({ id, title, prompt, after, agent }) => (
+        <li key={id} className="verbatim">
+          <strong>{revealHidden(title)}</strong>{" "}
+          <small className="dim">
+            {revealHidden([id, after.length > 0 && `after ${after.join(", ")}`, agent].filter(Boolean).join(" · "))}
+          </small>
+          <p className="dim">{revealHidden(prompt)}</p>
+        </li>
+      ))}
+    </ol>
   );
 }
 

@@ -80,5 +80,5 @@ function Whereabouts({ run }: { run: Run }): ReactNode {
   if (pushed) return line("On branch", "branch name", pushed);
   if (revert) return line(`Undone on ${run.base} by commit`, "commit id", revert, shortCommit(revert));
   if (merged) return line("Landed as commit", "commit id", merged, shortCommit(merged));
-  return ref ? line("The work is kept at", "ref", ref) : "Nothing was merged.";
+  return ref && run.outcome !== "unchanged" ? line("The work is kept at", "ref", ref) : "Nothing was merged.";
 }

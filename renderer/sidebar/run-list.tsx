@@ -2,9 +2,12 @@ import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from "react";
 import { groupOf, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import type { Schedule } from "../../engine/contract/schedules.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { EntrantBadge } from "../compare/race-parts.tsx";
+import { ScheduleLink } from "../schedules/schedule-link.tsx";
+import { useSchedules } from "../schedules/use-schedules.ts";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
@@ -15,20 +18,24 @@ import { Ago, Elapsed } from "../ui/time.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
 
-type Row = { key: string; run: Run } | { key: GroupName; size: number };
+type Row =
+  { key: string; run: Run } | { key: string; schedule: Schedule } | { key: GroupName | "Scheduled"; size: number };
 
-export function RunList({ found, current }: { found: Run[]; current: string | null }): ReactNode {
+export function RunList({ found, query, current }: { found: Run[]; query: string; current: string | null }): ReactNode {
   const { runs, loaded } = useFeed();
   const list = useRef<ListHandle>(null);
   const groups = useMemo(() => groupRuns(found), [found]);
-  const rows = useMemo(
-    () =>
-      groups.flatMap((group): Row[] => [
-        { key: group.name, size: group.runs.length },
-        ...group.runs.map((run) => ({ key: run.id, run })),
-      ]),
-    [groups],
-  );
+  const { data: schedules } = useSchedules();
+  const rows = useMemo(() => {
+    const ofRuns = groups.flatMap((group): Row[] => [
+      { key: group.name, size: group.runs.length },
+      ...group.runs.map((run) => ({ key: run.id, run })),
+    ]);
+    return withSchedules(
+      ofRuns,
+      schedules?.filter(({ title }) => title.toLowerCase().includes(query.trim().toLowerCase())),
+    );
+  }, [groups, schedules, query]);
   const listed = groups.flatMap((group) => group.runs);
   const needy = groupRuns([...runs.values()].filter((run) => groupOf(run) === "Needs you"))[0]?.runs ?? [];
 
@@ -52,7 +59,7 @@ export function RunList({ found, current }: { found: Run[]; current: string | nu
   }, [current, isListed]);
 
   if (!loaded) return <Loading what="runs" />;
-  if (runs.size === 0)
+  if (runs.size === 0 && !schedules?.length)
     return (
       <Empty icon={Inbox} title="No runs yet">
         Tasks that you start here or from the CLI appear in this list.
@@ -67,10 +74,12 @@ export function RunList({ found, current }: { found: Run[]; current: string | nu
   return (
     <>
       <output className="visually-hidden">{needy.length > 0 && `${count(needy.length, "run")} waiting for you`}</output>
-      <VirtualList ref={list} label="Runs" className="runs" rows={rows} estimate={(row) => ("run" in row ? 52 : 36)}>
+      <VirtualList ref={list} label="Runs" className="runs" rows={rows} estimate={(row) => ("size" in row ? 36 : 52)}>
         {(row) =>
           "run" in row ? (
             <RunLink run={row.run} isCurrent={row.key === current} />
+          ) : "schedule" in row ? (
+            <ScheduleLink schedule={row.schedule} />
           ) : (
             <h2 className="row dim">
               <span className="grow">{row.key}</span>{" "}
@@ -81,6 +90,14 @@ export function RunList({ found, current }: { found: Run[]; current: string | nu
       </VirtualList>
     </>
   );
+}
+
+/** They come before Done, which can be very long. */
+function withSchedules(rows: Row[], schedules: Schedule[] = []): Row[] {
+  if (schedules.length === 0) return rows;
+  const done = rows.findIndex(({ key }) => key === "Done");
+  const own = schedules.map((schedule) => ({ key: `schedule ${schedule.id}`, schedule }));
+  return rows.toSpliced(done < 0 ? rows.length : done, 0, { key: "Scheduled", size: schedules.length }, ...own);
 }
 
 function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {

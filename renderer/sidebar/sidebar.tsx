@@ -91,7 +91,7 @@ export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
           onKeyDown={onSearchKey}
         />
       </label>
-      <RunList found={found} current={route.screen === "run" ? route.run : null} />
+      <RunList found={found} query={query} current={route.screen === "run" ? route.run : null} />
       {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
       <div className="places">
         <a className="button quiet" {...linkTo("inbox")}>

@@ -11,6 +11,7 @@ import { seam } from "../connection/bridge.ts";
 import { queryClient, useAction, useOperation } from "../connection/queries.ts";
 import { ActionButton } from "../run/action-button.tsx";
 import { RunCommands } from "../run/run-commands.tsx";
+import { RepeatButton } from "../schedules/repeat-button.tsx";
 import { useCommand } from "../state/commands.ts";
 import { remainderOf } from "../state/edits.ts";
 import { newTaskPrefix } from "../state/new-task-slot.ts";
@@ -31,7 +32,7 @@ import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { OptionFields, OriginFields } from "./origin-fields.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
-import { askQuestion, BLANK_TASK, createRuns, draftQuery, editDraft, type TaskValues } from "./task-values.ts";
+import { askQuestion, BLANK_TASK, createRuns, draftQuery, editDraft, taskOf, type TaskValues } from "./task-values.ts";
 import { WorkflowFields } from "./workflow-fields.tsx";
 
 export interface TaskFormProps {
@@ -61,11 +62,15 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
   const settings = { ...project.defaults, ...overrides };
   const agent = project.agents.find(({ id }) => id === settings.agent);
 
+  function clear(): void {
+    form.noteSaved(BLANK_TASK);
+    change((latest) => ({ prompt: remainderOf(latest.prompt, prompt), images: remainderOf(latest.images, images) }));
+  }
+
   async function create(making: Promise<Run[]>): Promise<void> {
     const runs = await making;
     if (runs[0]) void rememberChoices(runs[0], project);
-    form.noteSaved(BLANK_TASK);
-    change((latest) => ({ prompt: remainderOf(latest.prompt, prompt), images: remainderOf(latest.images, images) }));
+    clear();
     // The user may have gone elsewhere meanwhile.
     if (field.current) showRuns(runs);
   }
@@ -195,6 +200,14 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           {draft && <ActionButton run={draft} action="discard" look="quiet" icon={Trash2} />}
           {/* The form has the budget's fields. */}
           {draft && <RunCommands run={draft} except="budget" />}
+          {!draft && (
+            <RepeatButton
+              values={values}
+              taskOf={() => taskOf(values, project)}
+              disabled={!canSubmit}
+              onAdded={clear}
+            />
+          )}
           <span className="grow" />
           <Button disabled={!canSubmit} busy={saveDraft.pending} onClick={() => saveDraft.run()}>
             {draft ? "Save draft" : "Save as draft"}

@@ -36,6 +36,10 @@ export function landOf({ land, issue, pr }: Pick<Overrides, "land" | "issue" | "
   return land ?? ((issue ?? pr) ? "pull_request" : undefined);
 }
 
+export function taskOf(values: TaskValues, project: ProjectInfo): Overrides & Pick<TaskValues, "prompt" | "images"> {
+  return { ...sharedPartOf(values, project), ...entrantOf(values) };
+}
+
 export async function createRuns(values: TaskValues, project: ProjectInfo, draft: boolean): Promise<Run[]> {
   const task = { ...sharedPartOf(values, project), draft };
   if (values.rivals.length === 0) return [await seam.call("create", { ...task, ...entrantOf(values) })];
@@ -60,7 +64,7 @@ export function askQuestion(values: TaskValues, project: ProjectInfo): Promise<R
 
 /** It is refused if the draft has changed since it was read. */
 export async function editDraft(values: TaskValues, project: ProjectInfo, { id, seq }: Run): Promise<Run> {
-  return seam.call("edit", { run: id, seq, ...sharedPartOf(values, project), ...entrantOf(values) });
+  return seam.call("edit", { run: id, seq, ...taskOf(values, project) });
 }
 
 function sharedPartOf(

@@ -31,7 +31,7 @@ export function StatusMark({ run }: { run: Run }): ReactNode {
       return <CircleSlash className="dim" />;
     case "done":
       if (run.outcome === "reverted") return <Undo2 className="dim" />;
-      if (run.outcome === "answered") return <Check className="dim" />;
+      if (run.outcome === "answered" || run.outcome === "unchanged") return <Check className="dim" />;
       return run.outcome === "discarded" ? <X className="dim" /> : <Check className="ok" />;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { remoteBranchOf } from "../parts/published.ts";
 import { isActive } from "../run.ts";
 import { defineStage } from "./stage.ts";
 import { takeBack } from "./take-back.ts";
@@ -31,6 +32,7 @@ export const build = defineStage({
     if (changes.files === 0 && takeBack.stateOf(run).outcome === "open") return "pause_emptied";
     if (stop === "aside") return "stay_stopped";
     if (changes.files > 0) return undefined;
-    return turned ? "pause_unchanged" : "turn";
+    if (!turned) return "turn";
+    return run.settings.schedule && !remoteBranchOf(run) ? "end_unchanged" : "pause_unchanged";
   },
 });

@@ -164,6 +164,7 @@ const NOTES: Notes = {
     if (status === "failed")
       return { icon: "failed", ...inBrief(`Failed: ${withoutTerminalCodes(error?.message ?? "")}`), isStanding: true };
     if (status === "cancelled") return standing("stopped", `Cancelled${from(by, setting)}`);
+    if (outcome === "unchanged") return standing("stopped", "Nothing to change");
     return outcome === "discarded" ? standing("stopped", `Discarded${from(by, setting)}`) : undefined;
   },
   unreadable: ({ file }) => warning(`An event is missing here: ${file} has a damaged line`),

@@ -7,6 +7,7 @@ import { holderOf, tryClaim, type Claim } from "../../store/claim.ts";
 import { Wakeup } from "../../system/wakeup.ts";
 import type { Duty } from "./duty.ts";
 import { ForgeDuty, isAskedAbout, isSignedOut } from "./forge-duty.ts";
+import { scheduleDuty } from "./schedule-duty.ts";
 import { TurnDuty } from "./turn-duty.ts";
 
 /** Another host may act meanwhile, or give up the watch, and a laptop's timers stand still while it sleeps. */
@@ -29,7 +30,7 @@ export class Watcher {
 
   constructor(manager: RunManager) {
     this.#manager = manager;
-    this.#duties = [new TurnDuty(manager), new ForgeDuty(manager)];
+    this.#duties = [new TurnDuty(manager), new ForgeDuty(manager), scheduleDuty(manager)];
   }
 
   /**
