@@ -58,8 +58,8 @@ async function playPlan(seed: number, most: number): Promise<number> {
   await Promise.all([keepUp(true), keepUp(false)]);
 
   const [parent, ...subtasks] = await world.user.call("list", {});
-  expect(subtasks.map(({ title, outcome }) => [title, outcome]).toSorted()).toEqual(
-    parts.map(({ id }) => [`Part ${id}`, "merged"]).toSorted(),
+  expect(subtasks.map(({ title, outcome }) => `${title} ${outcome}`).toSorted()).toEqual(
+    parts.map(({ id }) => `Part ${id} merged`).toSorted(),
   );
   for (const { id } of subtasks) {
     expect([world.log(id).all("wait_ended").length, world.landings(id).length], id).toEqual([1, 1]);

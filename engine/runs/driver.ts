@@ -6,7 +6,6 @@ import { isReady } from "../contract/parts/checkout.ts";
 import { isHeldBack } from "../contract/parts/order.ts";
 import { lastEditor, turnCount } from "../contract/parts/session.ts";
 import { FailurePause, Pause } from "../contract/pause.ts";
-import { footingOf } from "../contract/stages/stack.ts";
 import { enterPhase, finish, pauseFor } from "../contract/transitions.ts";
 import type { Phase } from "../contract/values.ts";
 import { AtLimit } from "../session/refusals.ts";
@@ -14,23 +13,22 @@ import { TurnStopped } from "../session/surroundings.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Project } from "../tasks/project.ts";
 import { workFor } from "../workflows/all.ts";
+import { awaitTurn, beginRun } from "../workflows/common/await-turn.ts";
 import { BaseClaim } from "../workflows/common/base-claim.ts";
 import type { Means, Step } from "../workflows/work.ts";
 import { takeChanges } from "../workspace/brought.ts";
 import { checkpoint } from "../workspace/checkpoint.ts";
 import { mendWorktree } from "../workspace/mend.ts";
-import { begin } from "../workspace/prepare.ts";
 import { Processes } from "../workspace/processes.ts";
 import { fullDiskOf, type Workspace } from "../workspace/workspace.ts";
 import { afterLimit } from "./at-limit.ts";
-import { awaitTurn } from "./await-turn.ts";
 import { watchBudget } from "./budget-watch.ts";
 import type { Crew } from "./crew.ts";
 import type { Slot, Slots } from "./slots.ts";
 import { splitterOf } from "./splitter.ts";
 
 /** A queued run becomes a running one once there is room for it. */
-const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => begin(workspace, footingOf(workspace.journal.run)) };
+const BEGIN: Step = { needs: ["slot"], perform: ({ workspace }) => beginRun(workspace) };
 /** The user's edits are taken as they are when the run is started, however long it then waits. */
 const TAKE_CHANGES: Step = { perform: ({ workspace }) => takeChanges(workspace) };
 const AWAIT_TURN: Step = { perform: ({ workspace }) => awaitTurn(workspace) };

@@ -15,7 +15,7 @@ import { changeChoice } from "../../session/agent-choice.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { requireRunnable } from "../../tasks/settings.ts";
 import type { CommandContext } from "../../workflows/work.ts";
-import { endOfWait } from "../await-turn.ts";
+import { endOfWait } from "../../workflows/common/await-turn.ts";
 import type { OwnerContext } from "./context.ts";
 import { withComments } from "./decisions.ts";
 

@@ -1,19 +1,21 @@
-// The step before a run begins, if it waits for a time or for other runs.
-import { holdOn } from "../contract/due.ts";
-import type { NewEvent } from "../contract/events.ts";
-import { Pause } from "../contract/pause.ts";
-import type { Run } from "../contract/run.ts";
-import { gate } from "../contract/stages/gate.ts";
-import { isBoundForForge } from "../contract/stages/source.ts";
-import { listNames } from "../contract/wording.ts";
-import { changedFiles } from "../git/diff.ts";
-import type { Git } from "../git/git.ts";
-import { hasCommit, isAncestor } from "../git/repository.ts";
-import { sections } from "../session/template.ts";
-import { documentText, wholeText } from "../store/attachments.ts";
-import { loadRuns, loadSubtasks } from "../store/other-runs.ts";
-import { lookBelow } from "../workflows/common/below.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+// The steps before any stage has a run: it waits for a time or for other runs, and then begins.
+import { holdOn } from "../../contract/due.ts";
+import type { NewEvent } from "../../contract/events.ts";
+import { Pause } from "../../contract/pause.ts";
+import type { Run } from "../../contract/run.ts";
+import { gate } from "../../contract/stages/gate.ts";
+import { isBoundForForge } from "../../contract/stages/source.ts";
+import { footingOf } from "../../contract/stages/stack.ts";
+import { listNames } from "../../contract/wording.ts";
+import { changedFiles } from "../../git/diff.ts";
+import type { Git } from "../../git/git.ts";
+import { hasCommit, isAncestor } from "../../git/repository.ts";
+import { sections } from "../../session/template.ts";
+import { documentText, wholeText } from "../../store/attachments.ts";
+import { loadRuns, loadSubtasks } from "../../store/other-runs.ts";
+import { lookBelow } from "./below.ts";
+import { begin } from "../../workspace/prepare.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 const FILES_NAMED = 30;
 const MESSAGE_CHARS = 2000;
@@ -27,6 +29,10 @@ export async function awaitTurn(workspace: Workspace): Promise<void> {
   if (!isBoundForForge(run.settings))
     for (const other of run.after.flatMap((id) => others.get(id) ?? [])) await requirePulled(git, run, other);
   await journal.write(...(await endOfWait(workspace)));
+}
+
+export function beginRun(workspace: Workspace): Promise<void> {
+  return begin(workspace, footingOf(workspace.journal.run));
 }
 
 /** A subtask is told the whole, as it is when its turn comes. */
