@@ -5,6 +5,7 @@ import { z } from "zod";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { VibeError } from "../engine/contract/errors.ts";
 import { Host } from "../engine/host/host.ts";
+import { keepAwake } from "./attention/awake.ts";
 import { Notifications } from "./attention/notifications.ts";
 import { installTray } from "./attention/tray.ts";
 import { Desktop } from "./desktop.ts";
@@ -54,6 +55,7 @@ async function start(host: Host, folder: string | null): Promise<Desktop> {
   serveWindows(desktop);
   installMenu(desktop);
   installTray(desktop);
+  keepAwake(desktop.projects);
   guardQuit(desktop, () => notifications.close());
   await desktop.start(folder);
   return desktop;

@@ -1,12 +1,12 @@
 import { applyFeedUpdate, NO_RUNS, withNewRuns, type KnownRuns } from "../../engine/contract/feed.ts";
-import { groupRuns, type GroupName } from "../../engine/contract/groups.ts";
+import { groupOf, groupRuns, type Group } from "../../engine/contract/groups.ts";
 import { runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { FeedUpdate } from "../../engine/contract/seam.ts";
 
 /** The project's runs in groups, and which one is selected. The selection follows its run from group to group. */
 export class RunList {
-  groups: { name: GroupName; runs: Run[] }[] = [];
+  groups: Group[] = [];
   #known = NO_RUNS;
   #races = new Map<number, Run[]>();
   #selected = "";
@@ -21,7 +21,9 @@ export class RunList {
   }
 
   get needingUser(): Run[] {
-    return this.groups.find(({ name }) => name === "Needs you")?.runs ?? [];
+    return (
+      this.groups.find(({ name }) => name === "Needs you")?.runs.filter((run) => groupOf(run) === "Needs you") ?? []
+    );
   }
 
   /** The runs of its task, itself among them. */
@@ -38,12 +40,12 @@ export class RunList {
   /** The feed may not have sent the run, or its rivals, yet. */
   select(run: Run, rivals: Run[]): void {
     this.#show(withNewRuns(this.#known, [run, ...rivals]));
-    this.#selected = run.id;
+    this.#choose(run.id);
   }
 
   move(steps: number): void {
     const ids = this.groups.flatMap(({ runs }) => runs.map(({ id }) => id));
-    this.#selected = ids[Math.max(0, Math.min(ids.length - 1, ids.indexOf(this.#selected) + steps))] ?? "";
+    this.#choose(ids[Math.max(0, Math.min(ids.length - 1, ids.indexOf(this.#selected) + steps))] ?? "");
   }
 
   /** The run after the selected one among those that need the user, if there is another. */
@@ -53,10 +55,27 @@ export class RunList {
     return next?.id === this.#selected ? undefined : next;
   }
 
+  #choose(id: string): void {
+    const before = this.#unfolded;
+    this.#selected = id;
+    if (this.#unfolded !== before) this.#group();
+  }
+
+  /** The split run that has all its subtasks listed: the selected one, or that of the selected subtask. */
+  get #unfolded(): string | undefined {
+    const run = this.selected;
+    return run?.parent ?? (run?.subtasks.length ? run.id : undefined);
+  }
+
+  #group(): void {
+    const unfolded = this.#unfolded;
+    this.groups = groupRuns(this.#known.runs.values(), ({ parent }) => parent === unfolded);
+  }
+
   #show(known: KnownRuns): void {
     this.#known = known;
     this.#races = new Map();
-    this.groups = groupRuns(known.runs.values());
+    this.#group();
     if (!this.selected) this.move(-Infinity);
   }
 }

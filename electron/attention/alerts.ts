@@ -38,7 +38,8 @@ export function alertsOf(run: Run): Alert[] {
     case "failed":
       return [{ key: run.status, text: `${describeStatus(run)}. ${firstLine(run.reason ?? "", 160)}`.trim() }];
     case "done":
-      return [{ key: run.status, text: describeStatus(run) }];
+      // The news is when the whole is ready.
+      return run.parent ? [] : [{ key: run.status, text: describeStatus(run) }];
     default:
       return [];
   }

@@ -68,7 +68,8 @@ const CONDITIONS = {
   resume: (run) => canResume(run) && allows(run, "resume") && run.reason_code !== "subtasks",
   compare: (_run, { race = [] }) => race.length > 1,
   follow_up: (run) => allows(run, "send"),
-  carry_on: (run) => run.status === "done" && run.outcome !== "discarded",
+  // A subtask's base is its parent's branch, which no other task may land on.
+  carry_on: (run) => run.status === "done" && run.outcome !== "discarded" && !run.parent,
   send_now: (run) => isSteerable(run) && allows(run, "send"),
   stop: (run) => allows(run, "stop"),
   cancel: (run) => isActive(run) || waitsItsTurn(run),

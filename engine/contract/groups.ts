@@ -28,15 +28,56 @@ export function groupOf(run: Run): GroupName {
   return isActive(run) ? "Working" : "Done";
 }
 
-/** The groups that have runs. The newest task comes first, and in Done the last to end. */
-export function groupRuns(runs: Iterable<Run>): { name: GroupName; runs: Run[] }[] {
-  const newestFirst = [...runs].toSorted(compareRuns).toReversed();
+export interface Group {
+  name: GroupName;
+  runs: Run[];
+  /** The subtasks among them that are listed under their parent, which they follow. */
+  nested: ReadonlySet<Run>;
+}
+
+/**
+ * The groups that have runs. The newest task comes first, and in Done the last to end. A subtask is under its parent,
+ * unless it needs the user, or works while its parent is stopped.
+ *
+ * @param isWanted Whether to list a subtask that has ended, has yet to begin, or was stopped with its parent.
+ */
+export function groupRuns(runs: Iterable<Run>, isWanted: (subtask: Run) => boolean = () => false): Group[] {
+  const oldestFirst = [...runs].toSorted(compareRuns);
+  const byId = new Map(oldestFirst.map((run) => [run.id, run]));
+  const under = new Map<Run, Run[]>();
+  const own: Run[] = [];
+  for (const run of oldestFirst) {
+    const parent = byId.get(run.parent ?? "");
+    if (!parent || standsAlone(run, parent)) own.push(run);
+    else if (!isQuiet(run, parent) || isWanted(run)) under.set(parent, [...(under.get(parent) ?? []), run]);
+  }
+  own.reverse();
+  const placeOf = (run: Run): GroupName =>
+    under.get(run)?.some((subtask) => groupOf(subtask) === "Working") ? "Working" : groupOf(run);
   return GROUP_NAMES.map((name) => {
-    const members = newestFirst.filter((run) => groupOf(run) === name);
+    const members = own.filter((run) => placeOf(run) === name);
     if (name === "Done")
       members.sort((first, second) =>
         (second.ended_at ?? second.updated_at).localeCompare(first.ended_at ?? first.updated_at),
       );
-    return { name, runs: members };
+    return {
+      name,
+      runs: members.flatMap((run) => [run, ...(under.get(run) ?? [])]),
+      nested: new Set(members.flatMap((run) => under.get(run) ?? [])),
+    };
   }).filter((group) => group.runs.length > 0);
+}
+
+function standsAlone(subtask: Run, parent: Run): boolean {
+  const group = groupOf(subtask);
+  return group === "Needs you" || (group === "Working" && !["Working", "Waiting"].includes(groupOf(parent)));
+}
+
+function isQuiet({ status, reason_code }: Run, parent: Run): boolean {
+  return status === "cancelled" ? parent.reason_code !== "subtasks" : status === "done" || reason_code === "after";
+}
+
+/** A run's id in a list, with its parent's if that isn't just above it. */
+export function listedId({ id, parent }: Run, isNested: boolean): string {
+  return parent && !isNested ? `${id}, part of ${parent}` : id;
 }

@@ -45,7 +45,7 @@ function commandPicks(): Pick[] {
 }
 
 function runPicks(nameOf: (agent: string) => string): Pick[] {
-  const runs = groupRuns(useFeed.getState().runs.values()).flatMap((group) => group.runs);
+  const runs = groupRuns(useFeed.getState().runs.values(), () => true).flatMap((group) => group.runs);
   return runs.map((run) => ({
     id: run.id,
     label: `${run.id} · ${run.title}`,

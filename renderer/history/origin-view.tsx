@@ -55,7 +55,7 @@ function verdictOf({ commit, uuid, undo, run }: Origin): string {
 }
 
 function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
-  const { prompts, rewound, approval, waiver } = origin;
+  const { prompts, rewound, approval, waiver, subtask } = origin;
   const nameOf = useAgentNames();
   return (
     <>
@@ -66,6 +66,13 @@ function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
           </p>
         </Fact>
       ))}
+      {subtask && (
+        <Fact name="Subtask">
+          <a className="link" href={hrefOf({ screen: "run", run: subtask.id })}>
+            {subtask.id}: {revealHidden(subtask.title)}
+          </a>
+        </Fact>
+      )}
       <Fact name="Agent">{describeWriter(origin, run, nameOf)}</Fact>
       <Fact name="Checks">
         {run.checks.length === 0 && "None"}

@@ -4,6 +4,7 @@ import type { Document, Run } from "../../engine/contract/run.ts";
 import type { DocumentKind } from "../../engine/contract/values.ts";
 import { Markdown } from "../code/markdown.tsx";
 import { useWholeText } from "../connection/attachments.ts";
+import { PlanView } from "../subtasks/plan-view.tsx";
 import { Button } from "../ui/button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { CopyButton } from "../ui/copy.tsx";
@@ -38,6 +39,8 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
   const canEdit = isAtGate && earlier === undefined;
   const isEditing = canEdit && edit.isEditing;
   const text = mine ?? whole;
+  const isList = run.settings.workflow === "split";
+  const setText = (next: string): void => edit.setText(next === whole ? undefined : next);
 
   async function dropEdits(): Promise<void> {
     const detail = `The ${kind} stays as the agent wrote it.`;
@@ -60,13 +63,13 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
         )}
         <CopyButton what={`the ${kind}`} text={text} />
       </div>
-      {isEditing ? (
+      {isEditing && !isList ? (
         <textarea
           ref={focusUnlessOnTabs}
           className="document document-editor mono"
           aria-label={`The ${kind}, in Markdown`}
           value={text}
-          onChange={({ target: { value } }) => edit.setText(value === whole ? undefined : value)}
+          onChange={({ target }) => setText(target.value)}
         />
       ) : (
         <article className="document stack" tabIndex={0}>
@@ -81,7 +84,11 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
               The agent wrote this {kind} anew after you edited it.
             </Notice>
           )}
-          <Markdown text={text} />
+          {isList ? (
+            <PlanView text={text} isEdited={mine !== undefined} onText={isEditing ? setText : undefined} />
+          ) : (
+            <Markdown text={text} />
+          )}
         </article>
       )}
     </>

@@ -4,6 +4,7 @@ import { canBeTried } from "../../engine/contract/actions.ts";
 import { discussion } from "../../engine/contract/parts/discussion.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { isUp } from "../../engine/contract/services.ts";
+import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { FilesTab } from "../files/files-tab.tsx";
@@ -12,6 +13,7 @@ import { DevMark } from "../preview/dev-server.tsx";
 import { PreviewTab } from "../preview/preview-tab.tsx";
 import { Shells } from "../shells/shell-places.tsx";
 import { useCommand } from "../state/commands.ts";
+import { SubtasksTab } from "../subtasks/subtasks-tab.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";
 import { ChangesTab } from "./changes-tab.tsx";
@@ -52,7 +54,13 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
     badge: comments > 0 && <span className="badge">{comments}</span>,
     content: <PullRequestTab run={run} />,
   };
+  const subtasks = {
+    name: "Subtasks",
+    badge: <span className="badge">{run.subtasks.length}</span>,
+    content: <SubtasksTab run={run} />,
+  };
   const tabs: Tab[] = [
+    ...(run.subtasks.length > 0 ? [subtasks] : []),
     ...(timeline ? [{ name: "Timeline", content: timeline }] : []),
     // A question changes nothing, but one about a pull request has that to show.
     ...(isQuestion(run) && !run.settings.pr ? [] : [changes]),
@@ -73,9 +81,9 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
     ...(timeline && canBeTried(run) ? [{ name: "Shell", content: <Shells run={run} /> }] : []),
     { name: "Trace", content: <TraceTab run={run} /> },
   ];
+  const usual = isSplit(run) && run.subtasks.length > 0 ? "Subtasks" : timeline ? "Timeline" : "Changes";
   // A tab can go while it is shown, as the preview does when its run is merged.
-  const current =
-    tabs.find(({ name }) => name === chosen)?.name ?? (asked ? PHASE_NAMES[asked] : timeline ? "Timeline" : "Changes");
+  const current = tabs.find(({ name }) => name === chosen)?.name ?? (asked ? PHASE_NAMES[asked] : usual);
   if (current === "Preview" && !hasPreviewed) setPreviewed(true);
   return (
     <Tabs.Root className="pane" value={current} onValueChange={setCurrent}>

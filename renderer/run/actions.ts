@@ -24,6 +24,7 @@ import { VibeError } from "../../engine/contract/errors.ts";
 import { deliveryOf, remoteBranchOf } from "../../engine/contract/parts/published.ts";
 import { openRivals, runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { launchAgent, openSignIn } from "../agents/launch.ts";
 import { useRunsOf } from "../compare/race.ts";
@@ -35,6 +36,7 @@ import { navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
 import { useSaved, type SetSaved } from "../state/saved.ts";
 import { isSettled } from "../state/settling.ts";
+import { useParent } from "../subtasks/use-subtasks.ts";
 import { confirm } from "../ui/confirm.tsx";
 
 interface Way {
@@ -83,7 +85,10 @@ export function useRunActions(run: Run): RunAction[] {
   const race = useRunsOf(run.task);
   // Every button asks, so the answer is kept until the project is refreshed.
   const { data: agents = [] } = useOperation("agents", {}, { version: "kept" });
-  return actionsOf(run, { race, agents });
+  const parent = useParent(run);
+  // A dropped subtask can come back only while the whole still waits for its subtasks.
+  const isTooLate = parent !== undefined && (!isSplit(parent) || parent.status === "done");
+  return actionsOf(run, { race, agents }).filter(({ id }) => id !== "undo" || !isTooLate);
 }
 
 /** Undefined while the run doesn't allow it. */

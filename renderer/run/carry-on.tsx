@@ -10,6 +10,7 @@ import { hrefOf } from "../state/route.ts";
 import { showRuns } from "../state/runs.ts";
 import { forgetSent, useSaved } from "../state/saved.ts";
 import { PromptBox } from "../task/prompt-box.tsx";
+import { atLimitOf } from "../task/task-values.ts";
 import { IconButton } from "../ui/button.tsx";
 import { ask } from "../ui/confirm.tsx";
 import { fieldKeys } from "../ui/keys.tsx";
@@ -28,6 +29,7 @@ export function useCarryOn(run: Run, key: string): Action<void> {
     const task = await seam.call("create", {
       ...carriedOn(run, text),
       images,
+      at_limit: atLimitOf(run.settings, await seam.call("project", {})),
       with_changes: answer === "yes" || undefined,
     });
     forgetSent(key, text);

@@ -2,7 +2,8 @@ import { Circle, CircleCheck, CircleDashed, CircleDot, ListTodo } from "lucide-r
 import { useState, type ComponentType, type ReactNode } from "react";
 import { whyOnlyShown, whyUnanswerable } from "../../engine/contract/later.ts";
 import { hasWon } from "../../engine/contract/race.ts";
-import { canResume, hasEnded, type Run } from "../../engine/contract/run.ts";
+import { canResume, hasEnded, waitsItsTurn, type Run } from "../../engine/contract/run.ts";
+import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import type { ApprovalKind, TodoEntry } from "../../engine/contract/values.ts";
 import { BudgetCard } from "../budget/run-budget.tsx";
 import { DiscardRivals } from "../compare/race-parts.tsx";
@@ -25,6 +26,7 @@ import { StoppedCard } from "./stopped-card.tsx";
 import { TrustCard } from "./trust-card.tsx";
 import { UnsentNotices } from "./unsent-notices.tsx";
 import { UpdateCard } from "./update-card.tsx";
+import { WaitingCard } from "./waiting-card.tsx";
 
 const APPROVAL_CARDS: Record<ApprovalKind, ComponentType<ApprovalProps>> = {
   spec: DocumentCard,
@@ -62,7 +64,7 @@ function Controls({ run }: { run: Run }): ReactNode {
   const [approval] = run.approvals;
   const why = whyUnanswerable(approval);
   const ApprovalCard = approval && !why && APPROVAL_CARDS[approval.kind];
-  const Stopped = standsAtPullRequest(run) ? PullRequestCard : StoppedCard;
+  const Stopped = standsAtPullRequest(run) ? PullRequestCard : waitsItsTurn(run) ? WaitingCard : StoppedCard;
   const WayOn = useRunAction(run, "budget")?.isWayOn ? BudgetCard : Stopped;
   return (
     <>
@@ -71,7 +73,7 @@ function Controls({ run }: { run: Run }): ReactNode {
       {canResume(run) && <WayOn key={`${run.status} ${run.reason_code}`} run={run} />}
       {hasWon(run) && <DiscardRivals task={run.task} />}
       {run.status === "done" && run.outcome !== "answered" && <DoneCard key={run.outcome} run={run} />}
-      {hasEnded(run) ? <CarryOn run={run} /> : <FollowUp run={run} />}
+      {hasEnded(run) ? <CarryOn run={run} /> : !isSplit(run) && <FollowUp run={run} />}
     </>
   );
 }

@@ -1,12 +1,15 @@
 import { useState, type ReactNode } from "react";
 import { questionOf } from "../../engine/contract/actions.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { useDocumentEdit } from "../review/document-edit.ts";
 import { runCommand } from "../state/commands.ts";
 import { forgetSent, useSaved } from "../state/saved.ts";
+import { problemOfEdit } from "../subtasks/plan-edits.ts";
 import { Button } from "../ui/button.tsx";
+import { Notice } from "../ui/states.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { answering, useActionCommand } from "./actions.ts";
 import { Card, ReplyForm, type ApprovalProps } from "./card.tsx";
@@ -16,6 +19,7 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
   const kind = DocumentKind.parse(approval.kind);
   const edit = useDocumentEdit(run, kind);
   const isEdited = edit.text !== undefined;
+  const problem = run.settings.workflow === "split" && edit.text !== undefined ? problemOfEdit(edit.text) : undefined;
   const [isReplying, setReplying] = useState(false);
   const reasonKey = `${run.uuid}/reason`;
   const [reason, setReason] = useSaved(reasonKey, "");
@@ -36,7 +40,7 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
     },
     answering(run, approval.id),
   );
-  useActionCommand(run, "approve", !isReplying && approve.run);
+  useActionCommand(run, "approve", !isReplying && !problem && approve.run);
   useActionCommand(run, "reject", () => setReplying(true));
   useActionCommand(run, "edit_document", edit.earlier === undefined && (() => show(true)));
 
@@ -47,6 +51,7 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
 
   return (
     <Card title={isReplying ? "What should change?" : questionOf(run, approval)} tone="asking">
+      {problem && !isReplying && <Notice>{revealHidden(problem)}</Notice>}
       {isReplying ? (
         <ReplyForm
           label="Changes to request"
@@ -59,7 +64,14 @@ export function DocumentCard({ run, approval }: ApprovalProps): ReactNode {
         />
       ) : (
         <div className="row wrap">
-          <ActionButton run={run} action="approve" look="primary" command="approve" busy={approve.pending}>
+          <ActionButton
+            run={run}
+            action="approve"
+            look="primary"
+            command="approve"
+            disabled={problem !== undefined}
+            busy={approve.pending}
+          >
             {(label) => (isEdited ? `${label} my version` : label)}
           </ActionButton>
           <ActionButton run={run} action="reject" />

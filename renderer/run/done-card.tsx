@@ -9,6 +9,7 @@ import { revealHidden, shortCommit } from "../../engine/contract/wording.ts";
 import { shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { runCommand } from "../state/commands.ts";
+import { hrefOf } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { StatusMark } from "../ui/marks.tsx";
@@ -25,7 +26,7 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
 
   return (
     <Card
-      title={isMerged ? `Merged into ${base}` : describeStatus(run)}
+      title={isMerged ? `Merged into ${run.parent ?? base}` : describeStatus(run)}
       tone="settled"
       icon={<StatusMark run={run} />}
       aside={changes.files > 0 && <ChangeSize changes={changes} />}
@@ -54,6 +55,10 @@ export function DoneCard({ run }: { run: Run }): ReactNode {
           <Button look="primary" icon={SquareArrowOutUpRight} onClick={() => openLink.run(link)}>
             {pullRequest ? "View pull request" : "Open the request"}
           </Button>
+        ) : run.parent ? (
+          <a className="button" href={hrefOf({ screen: "run", run: run.parent })}>
+            Back to {run.parent}
+          </a>
         ) : (
           <Button command="new_task" onClick={() => runCommand("new_task")}>
             New task

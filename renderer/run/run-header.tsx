@@ -3,6 +3,7 @@ import {
   Circle,
   CircleStop,
   Copy,
+  Cpu,
   Ellipsis,
   Gauge,
   SquareArrowOutUpRight,
@@ -10,10 +11,11 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeBudget } from "../../engine/contract/budget.ts";
+import { describeBudget, spentBy } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { whyUntrusted } from "../../engine/contract/stages/source.ts";
+import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { describeStatus, phaseNameIn } from "../../engine/contract/status.ts";
 import { formatUsage, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
@@ -21,6 +23,8 @@ import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { ForgeSign } from "../forge/signs.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
+import { hrefOf } from "../state/route.ts";
+import { useParent, useSubtasks } from "../subtasks/use-subtasks.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { copyText } from "../ui/copy.tsx";
@@ -38,9 +42,13 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const title = revealHidden(run.title);
   const offered = useRunActions(run);
   const launch = offered.find((action) => action.id === "launch")?.label;
+  const controls = offered.find((action) => action.id === "controls")?.label;
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
   const isOpen = run.status !== "done";
-  const budget = describeBudget(run).join(" · ");
+  const parent = useParent(run);
+  const subtasks = useSubtasks(run);
+  const spent = spentBy(run, subtasks);
+  const budget = describeBudget(run, subtasks).join(" · ");
   useCommand("editor", "Open the worktree in the editor", isDesktop && worktree !== null && openEditor.run);
 
   const actions: (MenuAction | false)[] = [
@@ -48,18 +56,26 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
     isOpen &&
       branch !== null && { id: "copy_branch", label: "Copy branch name", icon: Copy, run: () => copyText(branch) },
     worktree !== null && { id: "copy_path", label: "Copy worktree path", icon: Copy, run: () => copyText(worktree) },
+    // They are otherwise under the follow-up, which a split run doesn't have.
+    isSplit(run) &&
+      controls !== undefined && { id: "controls", label: `${controls}…`, icon: Cpu, run: () => runCommand("controls") },
     ...menuActionsOf(offered),
   ];
 
   return (
     <header className="run-header">
+      {parent && (
+        <a className="parent-link clip" href={hrefOf({ screen: "run", run: parent.id })}>
+          Part of {parent.id}: {revealHidden(parent.title)}
+        </a>
+      )}
       <div className="row">
         <h1 className="grow clip" title={title}>
           {title}
         </h1>
         <ForgeSign run={run} />
         <CompareLink run={run} />
-        {isWorking(run) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
+        {(isWorking(run) || isSplit(run)) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
         <ActionButton run={run} action="launch" icon={SquareTerminal} aria-label={launch} title={launch}>
           {() => <span className="wide-only">Terminal</span>}
         </ActionButton>
@@ -82,9 +98,10 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
         <div className="facts row wrap">
           <Relatives run={run} />
           <Gauges run={run} />
-          <small className="dim fixed">
-            {id} · <Elapsed run={run} />
-            {formatUsage(run.usage).map((part) => ` · ${part}`)}
+          <small className={subtasks.length > 0 ? "dim" : "dim fixed"}>
+            {id} · <Elapsed run={{ ...run, ...spent }} />
+            {formatUsage(spent.usage).map((part) => ` · ${part}`)}
+            {subtasks.length > 0 && " with all subtasks"}
           </small>
         </div>
       </div>

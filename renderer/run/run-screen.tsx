@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { whyOnlyShown } from "../../engine/contract/later.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
+import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { RunTabs } from "../review/run-tabs.tsx";
 import { WithShells } from "../shells/shell-places.tsx";
 import { useFeed } from "../state/runs.ts";
@@ -27,11 +28,13 @@ export function RunScreen({ id }: { id: string }): ReactNode {
       </Empty>
     );
   if (run.status === "draft" && !whyOnlyShown(run)) return <DraftScreen key={run.uuid} run={run} />;
-  if (isWide && !isQuestion(run)) return <SideBySide key={run.uuid} run={run} />;
+  // A graph needs the whole width.
+  const hasGraph = isSplit(run) || (run.settings.workflow === "split" && run.subtasks.length === 0);
+  if (isWide && !isQuestion(run) && !hasGraph) return <SideBySide key={run.uuid} run={run} />;
   return (
     <div key={run.uuid} className="pane narrow">
       <RunHeader run={run} />
-      <RunTabs run={run} timeline={<Timeline run={run} />} />
+      <RunTabs key={String(isSplit(run))} run={run} timeline={<Timeline run={run} />} />
       <Dock run={run} />
     </div>
   );

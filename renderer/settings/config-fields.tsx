@@ -6,7 +6,14 @@ import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { defaultGates } from "../../engine/contract/workflows.ts";
 import { BudgetFields } from "../budget/budget-fields.tsx";
 import { useOperation } from "../connection/queries.ts";
-import { agentOptions, branchOptions, PERMISSION_OPTIONS, WORKFLOW_OPTIONS } from "../task/options.ts";
+import {
+  agentOptions,
+  AT_LIMIT_OPTIONS,
+  branchOptions,
+  PERMISSION_OPTIONS,
+  WORKFLOW_OPTIONS,
+} from "../task/options.ts";
+import { FallbackChoices } from "../task/waiting-fields.tsx";
 import { Choice } from "../ui/choice.tsx";
 import { ListField } from "../ui/list-field.tsx";
 import { Field } from "./field.tsx";
@@ -161,6 +168,21 @@ function UserFields({ config, change }: { config: TypedConfig; change: (more: Ty
               concurrency: /^[1-9]\d{0,8}$/.test(target.value) ? Number(target.value) : target.value || undefined,
             })
           }
+        />
+      </Field>
+      <Field title="At a usage limit" about="By default, a task from the window waits and one from the CLI pauses.">
+        <Choice
+          look="plain"
+          label="At a usage limit"
+          value={config.at_limit ?? ""}
+          options={[UNSET, ...AT_LIMIT_OPTIONS]}
+          onChange={(atLimit) => change({ at_limit: atLimit || undefined })}
+        />
+      </Field>
+      <Field title="Fallback" about="Who takes over at a usage limit, in the order that you choose them.">
+        <FallbackChoices
+          names={config.fallback ?? []}
+          onChange={(names) => change({ fallback: names.length > 0 ? names : undefined })}
         />
       </Field>
       <Field title="Editor" about="The command that opens a worktree.">

@@ -1,6 +1,6 @@
 import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from "react";
-import { groupOf, groupRuns, type GroupName } from "../../engine/contract/groups.ts";
+import { groupOf, groupRuns, listedId, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Schedule } from "../../engine/contract/schedules.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
@@ -19,17 +19,22 @@ import { showDone } from "../ui/toasts.tsx";
 import { VirtualList, type ListHandle } from "../ui/virtual-list.tsx";
 
 type Row =
-  { key: string; run: Run } | { key: string; schedule: Schedule } | { key: GroupName | "Scheduled"; size: number };
+  | { key: string; run: Run; isNested: boolean }
+  | { key: string; schedule: Schedule }
+  | { key: GroupName | "Scheduled"; size: number };
 
 export function RunList({ found, query, current }: { found: Run[]; query: string; current: string | null }): ReactNode {
   const { runs, loaded } = useFeed();
   const list = useRef<ListHandle>(null);
-  const groups = useMemo(() => groupRuns(found), [found]);
+  const groups = useMemo(
+    () => groupRuns(found, ({ id }) => query.trim() !== "" || id === current),
+    [found, query, current],
+  );
   const { data: schedules } = useSchedules();
   const rows = useMemo(() => {
     const ofRuns = groups.flatMap((group): Row[] => [
-      { key: group.name, size: group.runs.length },
-      ...group.runs.map((run) => ({ key: run.id, run })),
+      { key: group.name, size: group.runs.length - group.nested.size },
+      ...group.runs.map((run) => ({ key: run.id, run, isNested: group.nested.has(run) })),
     ]);
     return withSchedules(
       ofRuns,
@@ -77,7 +82,7 @@ export function RunList({ found, query, current }: { found: Run[]; query: string
       <VirtualList ref={list} label="Runs" className="runs" rows={rows} estimate={(row) => ("size" in row ? 36 : 52)}>
         {(row) =>
           "run" in row ? (
-            <RunLink run={row.run} isCurrent={row.key === current} />
+            <RunLink run={row.run} isNested={row.isNested} isCurrent={row.key === current} />
           ) : "schedule" in row ? (
             <ScheduleLink schedule={row.schedule} />
           ) : (
@@ -100,13 +105,13 @@ function withSchedules(rows: Row[], schedules: Schedule[] = []): Row[] {
   return rows.toSpliced(done < 0 ? rows.length : done, 0, { key: "Scheduled", size: schedules.length }, ...own);
 }
 
-function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNode {
+function RunLink({ run, isNested, isCurrent }: { run: Run; isNested: boolean; isCurrent: boolean }): ReactNode {
   const group = groupOf(run);
   const title = revealHidden(run.title);
   const isEdited = Object.keys(useSavedUnder(`${run.uuid}/edit/`)).length > 0;
   return (
     <a
-      className="run-link"
+      className={isNested ? "run-link nested" : "run-link"}
       href={hrefOf({ screen: "run", run: run.id })}
       aria-current={isCurrent ? "page" : undefined}
       title={title}
@@ -118,7 +123,7 @@ function RunLink({ run, isCurrent }: { run: Run; isCurrent: boolean }): ReactNod
       </span>
       <small className="row dim">
         <span className="grow clip">
-          {run.id} · {describeStatus(run)}
+          {listedId(run, isNested)} · {describeStatus(run)}
           {isEdited && " · unsaved edit"}
         </span>
         {run.status === "running" && (

@@ -28,6 +28,7 @@ import { Button } from "../ui/button.tsx";
 import { Keys } from "../ui/keys.tsx";
 import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
+import { ResumeAll } from "./resume-all.tsx";
 import { RunList } from "./run-list.tsx";
 import { useFoundRuns } from "./use-found-runs.ts";
 import "./sidebar.css";
@@ -54,7 +55,7 @@ export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
     if (event.nativeEvent.isComposing || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") setQuery("");
     if (event.key !== "Enter" || query.trim() === "") return;
-    const [first] = groupRuns(found).flatMap(({ runs }) => runs);
+    const [first] = groupRuns(found, () => true).flatMap(({ runs }) => runs);
     const run = found.find(({ id }) => id === query.trim().toLowerCase()) ?? first;
     if (!run) return;
     navigate({ screen: "run", run: run.id });
@@ -91,6 +92,7 @@ export function Sidebar({ route, onOpenChange }: SidebarProps): ReactNode {
           onKeyDown={onSearchKey}
         />
       </label>
+      <ResumeAll />
       <RunList found={found} query={query} current={route.screen === "run" ? route.run : null} />
       {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
       <div className="places">

@@ -1,5 +1,5 @@
 import type { AgentInfo, ProjectInfo } from "../../engine/contract/operations.ts";
-import type { Land, Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
+import type { AtLimit, Land, Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
 export const PERMISSION_OPTIONS: Option<Permissions>[] = [
@@ -12,6 +12,16 @@ export const WORKFLOW_OPTIONS: Option<TaskWorkflow>[] = [
   { value: "quick", label: "Quick", hint: "Build, check and merge." },
   { value: "plan", label: "Plan first", hint: "The agent writes a plan before it builds." },
   { value: "full", label: "Full", hint: "A spec, a plan, the build, and a review in a fresh conversation." },
+  {
+    value: "split",
+    label: "Split into subtasks",
+    hint: "You approve a plan. Its parts run side by side, and merge as one.",
+  },
+];
+
+export const AT_LIMIT_OPTIONS: Option<AtLimit>[] = [
+  { value: "wait", label: "Wait, then go on", hint: "The run resumes by itself once the limit has passed." },
+  { value: "pause", label: "Pause for me", hint: "The run stays paused until you resume it." },
 ];
 
 export function agentOptions(agents: AgentInfo[]): Option[] {

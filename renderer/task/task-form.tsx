@@ -32,7 +32,17 @@ import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
 import { OptionFields, OriginFields } from "./origin-fields.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
-import { askQuestion, BLANK_TASK, createRuns, draftQuery, editDraft, taskOf, type TaskValues } from "./task-values.ts";
+import {
+  askQuestion,
+  BLANK_TASK,
+  createRuns,
+  draftQuery,
+  editDraft,
+  startsLater,
+  taskOf,
+  type TaskValues,
+} from "./task-values.ts";
+import { WaitingFields } from "./waiting-fields.tsx";
 import { WorkflowFields } from "./workflow-fields.tsx";
 
 export interface TaskFormProps {
@@ -92,7 +102,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
   const hasTopic = Boolean(values.issue ?? values.pr);
   const canSubmit = (prompt.trim() !== "" || images.length > 0 || hasTopic) && form.clashes.length === 0 && !isSaving;
   useCommand("approve", "Start this task", canSubmit && start.run);
-  const canAsk = canSubmit && !draft && rivals.length === 0;
+  const canAsk = canSubmit && !draft && rivals.length === 0 && !startsLater(values);
   useCommand("ask", "Ask this as a question", canAsk && ask.run);
 
   return (
@@ -173,6 +183,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
               />
             </div>
           )}
+          <WaitingFields project={project} overrides={overrides} draft={draft} onChange={change} />
           <div className="task-option">
             <h2>Folder</h2>
             <input
@@ -204,7 +215,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
             <RepeatButton
               values={values}
               taskOf={() => taskOf(values, project)}
-              disabled={!canSubmit}
+              disabled={!canSubmit || startsLater(values)}
               onAdded={clear}
             />
           )}

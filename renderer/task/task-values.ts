@@ -4,6 +4,7 @@ import { budgetFrom, type TypedBudget } from "../../engine/contract/budget.ts";
 import { taskOfDraft } from "../../engine/contract/draft.ts";
 import type { Entrant, NewImage, Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import type { AtLimit } from "../../engine/contract/settings.ts";
 import { seam } from "../connection/bridge.ts";
 import { withoutBlanks } from "../ui/list-field.tsx";
 
@@ -40,8 +41,21 @@ export function taskOf(values: TaskValues, project: ProjectInfo): Overrides & Pi
   return { ...sharedPartOf(values, project), ...entrantOf(values) };
 }
 
+/** A task from the window waits out a usage limit, unless the user or their config says otherwise. */
+export function atLimitOf(
+  { at_limit }: Pick<Overrides, "at_limit">,
+  { defaults }: ProjectInfo,
+  usual: AtLimit = "wait",
+): AtLimit {
+  return at_limit ?? defaults.at_limit ?? usual;
+}
+
+export function startsLater({ at = "", after = [] }: Pick<Overrides, "at" | "after">): boolean {
+  return at.trim() !== "" || after.length > 0;
+}
+
 export async function createRuns(values: TaskValues, project: ProjectInfo, draft: boolean): Promise<Run[]> {
-  const task = { ...sharedPartOf(values, project), draft };
+  const task = { ...sharedPartOf(values, project), at_limit: atLimitOf(values, project), draft };
   if (values.rivals.length === 0) return [await seam.call("create", { ...task, ...entrantOf(values) })];
   return seam.call("race", { ...task, entrants: [values, ...values.rivals].map(entrantOf) });
 }
@@ -83,6 +97,7 @@ function sharedPartOf(
   return {
     ...shared,
     land: landOf(shared),
+    at: shared.at?.trim() || undefined,
     checks: shared.checks && withoutBlanks(shared.checks),
     folder: (shared.folder ?? defaults.folder)?.trim() || ".",
     budget: shared.budget && budgetFrom(shared.budget),

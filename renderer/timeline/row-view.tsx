@@ -26,6 +26,8 @@ import { callWords, wordsOf, type CallRow, type NoteRow } from "../../engine/con
 import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { CodeBox } from "../code/code.tsx";
 import { Markdown } from "../code/markdown.tsx";
+import { planStartIn } from "../subtasks/plan-edits.ts";
+import { PlanReply } from "../subtasks/plan-reply.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Counts, Duration, ResultMark } from "../ui/marks.tsx";
 import { Spinner } from "../ui/states.tsx";
@@ -82,7 +84,11 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
       return (
         row.text.trim() && (
           <div className="entry speech">
-            <Markdown text={row.text} />
+            {run.settings.workflow === "split" && planStartIn(row.text) >= 0 ? (
+              <PlanReply text={row.text} {...toggle} />
+            ) : (
+              <Markdown text={row.text} />
+            )}
           </div>
         )
       );

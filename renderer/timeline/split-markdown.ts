@@ -1,4 +1,5 @@
 import { startOf } from "../../engine/contract/wording.ts";
+import { planStartIn } from "../subtasks/plan-edits.ts";
 
 const WANTED_CHARS = 1500;
 const MOST_CHARS = 6000;
@@ -12,6 +13,8 @@ export function splitMarkdown(text: string): string[] {
   const pieces: string[] = [];
   let rest = text;
   for (let cut = firstCut(rest); cut; cut = firstCut(rest)) {
+    // A plan of subtasks is drawn as one line, for which it must be whole.
+    if (planStartIn(cut[0]) >= 0) break;
     pieces.push(cut[0]);
     rest = cut[1];
   }

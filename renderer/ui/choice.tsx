@@ -33,21 +33,55 @@ export function Choice<Value extends string>({
         <span className="grow clip">{chosen?.label ?? (value || label)}</span>
         <ChevronDown />
       </Select.Trigger>
-      <Select.Portal>
-        <Select.Positioner align="start" sideOffset={4} alignItemWithTrigger={false}>
-          <Select.Popup className="popup" aria-label={label}>
-            {options.map((option) => (
-              <Select.Item key={option.value} value={option.value} label={option.label} className="option">
-                <Select.ItemText className="grow">
-                  {option.label}
-                  {option.hint && <small className="dim">{option.hint}</small>}
-                </Select.ItemText>
-                <Select.ItemIndicator render={<Check />} />
-              </Select.Item>
-            ))}
-          </Select.Popup>
-        </Select.Positioner>
-      </Select.Portal>
+      <Options label={label} options={options} />
     </Select.Root>
+  );
+}
+
+interface ChoicesProps {
+  label: string;
+  /** Goes before what is chosen. */
+  lead?: string;
+  /** Shown while nothing is chosen. */
+  none: string;
+  /** In the order in which they were chosen. */
+  values: string[];
+  options: Option[];
+  onChange: (values: string[]) => void;
+}
+
+/** Any number of options. A value that is no longer among them is listed too, so that it can be taken out. */
+export function Choices({ label, lead = "", none, values, options, onChange }: ChoicesProps): ReactNode {
+  const chosen = values.map((value) => options.find((option) => option.value === value) ?? { value, label: value });
+  const all = [...new Set([...options, ...chosen])];
+  const words = chosen.length > 0 ? `${lead} ${chosen.map((option) => option.label).join(", ")}`.trim() : none;
+  return (
+    <Select.Root multiple value={values} disabled={all.length === 0} onValueChange={(next) => onChange(next)}>
+      <Select.Trigger className="button plain" aria-label={label} title={words}>
+        <span className="grow clip">{words}</span>
+        <ChevronDown />
+      </Select.Trigger>
+      <Options label={label} options={all} />
+    </Select.Root>
+  );
+}
+
+function Options({ label, options }: { label: string; options: Option[] }): ReactNode {
+  return (
+    <Select.Portal>
+      <Select.Positioner align="start" sideOffset={4} alignItemWithTrigger={false}>
+        <Select.Popup className="popup" aria-label={label}>
+          {options.map((option) => (
+            <Select.Item key={option.value} value={option.value} label={option.label} className="option">
+              <Select.ItemText className="grow">
+                {option.label}
+                {option.hint && <small className="dim">{option.hint}</small>}
+              </Select.ItemText>
+              <Select.ItemIndicator render={<Check />} />
+            </Select.Item>
+          ))}
+        </Select.Popup>
+      </Select.Positioner>
+    </Select.Portal>
   );
 }

@@ -1,9 +1,22 @@
-import { Check, Circle, CircleSlash, Clock, Diamond, GitPullRequest, Pause, Triangle, Undo2, X } from "lucide-react";
+import {
+  Check,
+  Circle,
+  CircleDashed,
+  CircleSlash,
+  Clock,
+  Diamond,
+  GitPullRequest,
+  Pause,
+  Triangle,
+  Undo2,
+  X,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { groupOf } from "../../engine/contract/groups.ts";
 import { drawnStatus } from "../../engine/contract/later.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { waitsItsTurn, type Run } from "../../engine/contract/run.ts";
 import { formatDuration } from "../../engine/contract/wording.ts";
+import { useFeed } from "../state/runs.ts";
 import { Spinner } from "./states.tsx";
 
 /** Each status has its own shape, so none depends on colour. */
@@ -14,14 +27,12 @@ export function StatusMark({ run }: { run: Run }): ReactNode {
     case "queued":
       return <Clock className="dim" />;
     case "running":
-      return (
-        <span className="accent row">
-          <Spinner />
-        </span>
-      );
+      return <WorkingMark />;
     case "waiting":
       return <Diamond className="wait" fill="currentColor" strokeWidth={0} />;
     case "paused":
+      if (run.reason_code === "subtasks") return <WholeMark run={run} />;
+      if (waitsItsTurn(run)) return run.resumes_at ? <Clock className="dim" /> : <CircleDashed className="dim" />;
       if (groupOf(run) === "Waiting") return <GitPullRequest className="dim" />;
       return <Pause className="wait" fill="currentColor" strokeWidth={0} />;
     case "interrupted":
@@ -34,6 +45,19 @@ export function StatusMark({ run }: { run: Run }): ReactNode {
       if (run.outcome === "answered" || run.outcome === "unchanged") return <Check className="dim" />;
       return run.outcome === "discarded" ? <X className="dim" /> : <Check className="ok" />;
   }
+}
+
+function WorkingMark(): ReactNode {
+  return (
+    <span className="accent row">
+      <Spinner />
+    </span>
+  );
+}
+
+function WholeMark({ run }: { run: Run }): ReactNode {
+  const isAtWork = useFeed(({ runs }) => run.subtasks.some((subtask) => runs.get(subtask.run)?.status === "running"));
+  return isAtWork ? <WorkingMark /> : <Clock className="dim" />;
 }
 
 /** `passed` is null while the command runs. */

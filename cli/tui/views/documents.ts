@@ -6,13 +6,16 @@ import { printableLine, printableLines } from "../../terminal/printable.ts";
 import { bold, dim, indent, yellow } from "../../terminal/style.ts";
 import { documentOf } from "../../views/approval.ts";
 import { verdictLine } from "../../views/review.ts";
+import { planLines } from "../../views/subtasks.ts";
 
-/** A spec or a plan, whole, as the Markdown that it is. */
+/** A spec or a plan, whole, as the Markdown that it is. A split run's is a list. */
 export async function documentLines(seam: Seam, run: Run, kind: DocumentKind): Promise<string[]> {
   const whole = await documentOf(seam, run, kind);
   return [
     ...(run.documents[kind]?.status === "outdated" ? [yellow("The agent was asked to write this again."), ""] : []),
-    ...printableLines(whole).map((line) => (/^#+ /.test(line) ? bold(line) : line)),
+    ...(run.settings.workflow === "split" ? planLines : printableLines)(whole).map((line) =>
+      /^#+ /.test(line) ? bold(line) : line,
+    ),
   ];
 }
 

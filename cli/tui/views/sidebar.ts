@@ -1,4 +1,4 @@
-import { groupOf } from "../../../engine/contract/groups.ts";
+import { groupOf, listedId } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import { entrantName } from "../../../engine/contract/race.ts";
 import { isWaiting, type Run } from "../../../engine/contract/run.ts";
@@ -40,22 +40,23 @@ export function sidebarRows(project: string, list: RunList, hasFocus: boolean, {
   // There can be thousands of runs, so a row is laid out only if it is in view.
   const rows: (() => string)[] = [];
   let selectedRow = 0;
-  for (const { name, runs } of groups) {
+  for (const { name, runs, nested } of groups) {
     const style = name === "Needs you" ? yellow : dim;
     rows.push(
       () => "",
-      () => spread(` ${style(name)}`, style(String(runs.length)), width),
+      () => spread(` ${style(name)}`, style(String(runs.length - nested.size)), width),
     );
     for (const run of runs) {
       const isSelected = run === selected;
-      const edge = isSelected ? (hasFocus ? cyan("▌") : dim("│")) : " ";
+      const isNested = nested.has(run);
+      const edge = (isSelected ? (hasFocus ? cyan("▌") : dim("│")) : " ") + (isNested ? "  " : "");
       if (isSelected) selectedRow = rows.length;
       rows.push(
         () => {
           const title = `${edge}${glyphOf(run)} ${(isSelected ? bold : plain)(printableLine(run.title))}`;
           return spread(title, entrantOf(run, list.raceOf(run), width), width);
         },
-        () => detailRow(edge, run, width),
+        () => detailRow(edge, run, isNested, width),
       );
     }
   }
@@ -71,9 +72,9 @@ function entrantOf(run: Run, race: Run[], width: number): string {
   return race.length > 1 ? dim(clip(printableLine(entrantName(run, race)), Math.floor(width / 3))) : "";
 }
 
-function detailRow(edge: string, run: Run, width: number): string {
+function detailRow(edge: string, run: Run, isNested: boolean, width: number): string {
   const hasCounts =
     width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
-  const detail = dim(printableLine(`${run.id} · ${describeStatus(run)}`));
+  const detail = dim(printableLine(`${listedId(run, isNested)} · ${describeStatus(run)}`));
   return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.approvals[0]?.changes ?? run.changes) : "", width);
 }

@@ -2,6 +2,7 @@ import { Uri, window, workspace, type Disposable } from "vscode";
 import type { Approval } from "../../../engine/contract/run.ts";
 import { wholeText } from "../../../engine/contract/whole-text.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
+import { planAsList } from "./plan-list.ts";
 import type { ProjectRun } from "./projects.ts";
 
 const SCHEME = "vibe";
@@ -30,10 +31,8 @@ export class Documents implements Disposable {
     if (kind === "merge") return this.showDiff(target, "push");
     if (kind === "trust") return this.showDiff(target);
     if (kind === "spec" || kind === "plan") {
-      return this.#show(
-        `${run.id} ${kind}.txt`,
-        await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file),
-      );
+      const text = await whole(run.documents[kind]?.text ?? "", run.documents[kind]?.text_file);
+      return this.#show(`${run.id} ${kind}.txt`, run.settings.workflow === "split" ? planAsList(text) : text);
     }
     const parts = [
       command && (await whole(command, approval.command_file)),

@@ -7,16 +7,17 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from "vscode";
-import { groupOf, groupRuns, type GroupName } from "../../../engine/contract/groups.ts";
+import { groupOf, groupRuns, listedId, type GroupName } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
-import type { Run } from "../../../engine/contract/run.ts";
+import { waitsItsTurn, type Run } from "../../../engine/contract/run.ts";
 import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
 import { commandsFor } from "./commands.ts";
 import type { Project, ProjectRun, Projects } from "./projects.ts";
 
-type Row = { project: Project } | { project: Project; group: GroupName; runs: Run[] } | ProjectRun;
+type Row = { project: Project } | { project: Project; group: GroupName; runs: Run[] } | RunRow;
+type RunRow = ProjectRun & { isNested?: boolean };
 
 const ICONS: Record<Status, [icon: string, colour?: string]> = {
   draft: ["edit"],
@@ -54,9 +55,13 @@ export class RunTree implements TreeDataProvider<Row> {
       return projects.length === 1 ? this.getChildren(projects[0]) : projects;
     }
     const { project } = row;
-    if ("run" in row) return [];
+    if ("run" in row) return subtasksUnder(row).map((run) => ({ project, run, isNested: true }));
     if ("group" in row) return row.runs.map((run) => ({ project, run }));
-    return groupRuns(project.known.runs.values()).map(({ name, runs }) => ({ project, group: name, runs }));
+    return groupRuns(project.known.runs.values()).map(({ name, runs, nested }) => ({
+      project,
+      group: name,
+      runs: runs.filter((run) => !nested.has(run)),
+    }));
   }
 
   getTreeItem(row: Row): TreeItem {
@@ -77,19 +82,26 @@ export function freshFrom({ project, run }: ProjectRun): ProjectRun {
   return { project, run: { ...(project.known.runs.get(run.id) ?? run), approvals: run.approvals } };
 }
 
+/** All of them, so one that needs the user is both here and in its own group. */
+function subtasksUnder({ project, run }: ProjectRun): Run[] {
+  return run.subtasks.flatMap((subtask) => project.known.runs.get(subtask.run) ?? []);
+}
+
 function iconOf(run: Run): [icon: string, colour?: string] {
   if (run.outcome === "merged") return ["git-merge", "testing.iconPassed"];
+  if (waitsItsTurn(run)) return [run.reason_code === "subtasks" ? "list-tree" : "clock"];
   return groupOf(run) === "Waiting" ? ["git-pull-request"] : ICONS[drawnStatus(run)];
 }
 
-function runItem({ project, run }: ProjectRun): TreeItem {
+function runItem({ project, run, isNested = false }: RunRow): TreeItem {
   const [icon, colour] = iconOf(run);
   const status = revealHidden(describeStatus(run));
   return {
     // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
-    id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}`,
-    label: `${run.id} ${revealHidden(run.title)}`,
+    id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}${isNested ? " nested" : ""}`,
+    label: `${listedId(run, isNested)} ${revealHidden(run.title)}`,
     description: status,
+    collapsibleState: run.subtasks.length > 0 ? TreeItemCollapsibleState.Collapsed : undefined,
     tooltip: [revealHidden(run.title), status, run.reason].filter(Boolean).join("\n"),
     iconPath: new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour)),
     contextValue: commandsFor(run, project.actionsOf(run)).join(" "),
