@@ -174,6 +174,25 @@ const failing = [
 const redOnBase = { type: "base_checked", command: "npm test", commit: BASE, passed: false };
 const after = (events: object[], own = {}) => runOf([created({}, own), ...events]);
 
+const split = [
+  ...ready,
+  phase("plan"),
+  plan,
+  { type: "split_started" },
+  { type: "worktree_removed" },
+  ...["2a", "3a", "4a"].map((subtask) => ({
+    type: "subtask_created",
+    id: subtask,
+    subtask,
+    title: "A part",
+    after: [],
+  })),
+  { type: "subtasks_started" },
+  phase("subtasks"),
+  paused("subtasks"),
+];
+const until = (code: string) => ({ ...paused(code), resumes_at: "2100-01-01T00:00:00.000Z" });
+
 /** A run in each state that makes a difference to its actions. */
 export const RUNS: Record<string, Run> = {
   draft: runOf([created({ draft: true })]),
@@ -223,6 +242,11 @@ export const RUNS: Record<string, Run> = {
   "pull request": after([...pushing, opened, finished("done", { outcome: "pull_request" })]),
   discarded: after([...checked, kept, finished("done", { outcome: "discarded" })]),
   reverted: after([...merged, reverted]),
+  split: after(split, { workflow: "split" }),
+  "split, and stopped": after([...split, finished("cancelled")], { workflow: "split" }),
+  "a merged subtask": runOf([created({ parent: "9a" }), ...merged]),
+  "waiting for its time": after([until("scheduled")]),
+  "waiting out a usage limit": after([...building, until("rate_limit")]),
   "from a later Vibe": runOf([created({ requires: ["runners"] }), ...atGate]),
 };
 

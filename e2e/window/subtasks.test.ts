@@ -65,7 +65,7 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
       /3a · Failed/,
       /4a · Build/,
       /5a · Failed/,
-      /API docs6a · After/,
+      /API docs6a · After 3a, 4a, 5a/,
     ]);
     await expect(page.locator(".run-link")).toHaveText([
       /5a, part of 1a/,
@@ -81,7 +81,7 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
     await audit("phone-subtasks");
     await resize(desktop, 1440, 900);
 
-    await button(item("3a"), "Switch agent or profile").click();
+    await button(item("3a"), "Switch agent").click();
     await page.getByRole("menuitem", { name: "Other" }).click();
     await button(item("5a"), "Drop…").click();
     await button(page, "Drop it").click();
@@ -96,6 +96,11 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
     expect(world.project.git("show", "--name-only", "--format=", "main")).toBe(
       "docs.txt\nissue.txt\nredeem.txt\nschema.txt",
     );
+    await page.getByRole("link", { name: "History" }).click();
+    await page.getByRole("tab", { name: "Why" }).click();
+    await page.getByRole("tabpanel").locator("input").fill("docs.txt:1");
+    await page.keyboard.press("Enter");
+    await expect(region(page, "Origin").getByRole("link", { name: "6a: API docs" })).toBeVisible();
     expect(problems).toEqual([]);
   });
 

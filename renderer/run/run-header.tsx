@@ -17,6 +17,7 @@ import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { whyUntrusted } from "../../engine/contract/stages/source.ts";
 import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { describeStatus, phaseNameIn } from "../../engine/contract/status.ts";
+import type { Phase } from "../../engine/contract/values.ts";
 import { formatUsage, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
@@ -123,9 +124,10 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
 }
 
 function Phases({ run }: { run: Run }): ReactNode {
-  const phases = drawnPhases(run).filter(
-    (phase) => phase !== "checks" || run.settings.checks.length > 0 || run.phase === phase,
-  );
+  // A split run builds only to mend the whole.
+  const isSkipped = (phase: Phase): boolean =>
+    phase === "checks" ? run.settings.checks.length === 0 : phase === "build" && run.settings.workflow === "split";
+  const phases = drawnPhases(run).filter((phase) => !isSkipped(phase) || run.phase === phase);
   const current =
     run.outcome && run.outcome !== "discarded" ? phases.length : phases.findIndex((phase) => phase === run.phase);
   return (

@@ -9,7 +9,7 @@ import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button } from "../ui/button.tsx";
 
 /** Resumes a stopped run with another agent, or with the same one under another profile. */
-export function SwitchMenu({ run }: { run: Run }): ReactNode {
+export function SwitchMenu({ run, label = "Switch agent or profile" }: { run: Run; label?: string }): ReactNode {
   const agents = useOperation("project", {}).data?.agents ?? [];
   const profiles = useOperation("profiles", {}).data ?? [];
   const resume = useAction(
@@ -41,7 +41,7 @@ export function SwitchMenu({ run }: { run: Run }): ReactNode {
   }
   const trigger = (
     <Button busy={resume.pending}>
-      Switch agent or profile
+      {label}
       <ChevronDown />
     </Button>
   );

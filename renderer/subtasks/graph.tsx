@@ -25,7 +25,7 @@ export function Graph<Item extends Step>({ label, layout, boxHeight, children }:
           )}
           <div className="graph-column" style={{ height }}>
             {lanes.map((y) => (
-              <div key={y} className="lane" style={{ top: y - 1 }} />
+              <div key={y} className="lane" style={{ top: y }} />
             ))}
             <ul aria-label={`Step ${index + 1}`}>
               {boxes.map(({ item, y }) => (

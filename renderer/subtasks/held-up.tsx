@@ -57,7 +57,7 @@ function HeldSubtask({ run, waiting }: { run: Run; waiting: Run[] }): ReactNode 
           {run.status === "waiting" ? "Answer" : "Open"}
         </a>
       )}
-      {canSwitchHelp(run) && <SwitchMenu run={run} />}
+      {canSwitchHelp(run) && <SwitchMenu run={run} label="Switch agent" />}
       {run.status !== "waiting" && actions.some(({ id }) => id === "discard") && (
         <Button look="quiet" busy={drop.pending} onClick={() => drop.run()}>
           Drop…

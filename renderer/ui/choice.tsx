@@ -56,7 +56,13 @@ export function Choices({ label, lead = "", none, values, options, onChange }: C
   const all = [...new Set([...options, ...chosen])];
   const words = chosen.length > 0 ? `${lead} ${chosen.map((option) => option.label).join(", ")}`.trim() : none;
   return (
-    <Select.Root multiple value={values} disabled={all.length === 0} onValueChange={(next) => onChange(next)}>
+    <Select.Root
+      multiple
+      value={values}
+      disabled={all.length === 0}
+      // When an option goes, the list reports a change of its own, made from the values that it had before.
+      onValueChange={(next, { reason }) => reason === "item-press" && onChange(next)}
+    >
       <Select.Trigger className="button plain" aria-label={label} title={words}>
         <span className="grow clip">{words}</span>
         <ChevronDown />
