@@ -51,11 +51,13 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
     await item("Subtask 6").getByLabel("Prompt").fill("[docs]");
     await toggleWait("Subtask 6", "Part refund");
     await toggleWait("Subtask 6", "Part email");
+    await button(item("Subtask 1"), "Edit").click();
     await toggleWait("Subtask 1", "API docs");
     await expect(page.getByRole("alert")).toContainText("in a cycle: schema → part-6 →");
     await expect(button(page, "Approve my version")).toBeDisabled();
     await toggleWait("Subtask 1", "API docs");
     await audit("split-plan-editing");
+    await button(item("Subtask 5"), "Edit").click();
     await button(item("Subtask 5"), "Remove this subtask").click();
     await button(page, "Approve my version").click();
 
@@ -98,7 +100,7 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
     );
     await page.getByRole("link", { name: "History" }).click();
     await page.getByRole("tab", { name: "Why" }).click();
-    await page.getByRole("tabpanel").locator("input").fill("docs.txt:1");
+    await page.getByRole("combobox", { name: "File and line" }).fill("docs.txt:1");
     await page.keyboard.press("Enter");
     await expect(region(page, "Origin").getByRole("link", { name: "6a: API docs" })).toBeVisible();
     expect(problems).toEqual([]);

@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from "lucide-react";
+import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import { readPlan, withSubtasks, wordsOfPlan, type PlannedSubtask } from "../../engine/contract/split-plan.ts";
@@ -19,23 +19,24 @@ interface PlanViewProps {
   text: string;
   /** Whether the text came from `onText`. */
   isEdited?: boolean;
-  /** With it, the list is a form. */
+  /** With it, the list can be edited, one subtask at a time. */
   onText?: (text: string) => void;
 }
 
 /** A split run's plan: its words, its graph, and each subtask with its whole prompt. */
 export function PlanView({ text, isEdited, onText }: PlanViewProps): ReactNode {
   const prefix = useId();
-  const [added, setAdded] = useState<string>();
+  const [chosen, setChosen] = useState<string>();
   const plan = isEdited ? { subtasks: typedSubtasks(text) } : readPlan(text);
   if ("problem" in plan) return <Markdown text={text} />;
   const { subtasks } = plan;
+  const open = chosen ?? subtasks[0]?.id;
   const words = wordsOfPlan(text);
   const change = (next: PlannedSubtask[]): void => onText?.(withSubtasks(text, next));
 
   function add(): void {
     const next = withBlank(subtasks);
-    setAdded(next.at(-1)?.id);
+    setChosen(next.at(-1)?.id);
     change(next);
   }
 
@@ -59,10 +60,10 @@ export function PlanView({ text, isEdited, onText }: PlanViewProps): ReactNode {
         {subtasks.map((subtask, index) => (
           <li key={subtask.id} id={prefix + subtask.id} aria-label={`Subtask ${index + 1}`} tabIndex={-1}>
             <span className="dim">{index + 1}</span>
-            {onText ? (
-              <Fields subtask={subtask} all={subtasks} isNew={subtask.id === added} onChange={change} />
+            {onText && subtask.id === open ? (
+              <Fields subtask={subtask} all={subtasks} takesFocus={subtask.id === chosen} onChange={change} />
             ) : (
-              <Entry subtask={subtask} all={subtasks} />
+              <Entry subtask={subtask} all={subtasks} onEdit={onText && (() => setChosen(subtask.id))} />
             )}
           </li>
         ))}
@@ -88,7 +89,7 @@ interface EntryProps {
   all: PlannedSubtask[];
 }
 
-function Entry({ subtask, all }: EntryProps): ReactNode {
+function Entry({ subtask, all, onEdit }: EntryProps & { onEdit?: () => void }): ReactNode {
   const agentName = useAgentNames();
   const before = all.flatMap((other, index) => (subtask.after.includes(other.id) ? index + 1 : []));
   return (
@@ -99,6 +100,11 @@ function Entry({ subtask, all }: EntryProps): ReactNode {
           {before.length > 0 ? `After ${before.join(", ")}` : "Starts at once"}
           {subtask.agent && ` · ${revealHidden(agentName(subtask.agent))}`}
         </small>
+        {onEdit && (
+          <Button look="quiet" icon={Pencil} onClick={onEdit}>
+            Edit
+          </Button>
+        )}
       </div>
       <p className="dim verbatim">{revealHidden(subtask.prompt.replaceAll("\r\n", "\n"))}</p>
     </div>
@@ -108,9 +114,9 @@ function Entry({ subtask, all }: EntryProps): ReactNode {
 function Fields({
   subtask,
   all,
-  isNew,
+  takesFocus,
   onChange,
-}: EntryProps & { isNew: boolean; onChange: (all: PlannedSubtask[]) => void }): ReactNode {
+}: EntryProps & { takesFocus: boolean; onChange: (all: PlannedSubtask[]) => void }): ReactNode {
   const agents = useOperation("project", {}, { version: "kept" }).data?.agents ?? [];
   const change = (more: Partial<PlannedSubtask>): void =>
     onChange(all.with(all.indexOf(subtask), { ...subtask, ...more }));
@@ -121,7 +127,7 @@ function Fields({
     <div className="stack">
       <div className="row">
         <input
-          ref={isNew ? focusOnMount : undefined}
+          ref={takesFocus ? focusOnMount : undefined}
           className="input"
           aria-label="Title"
           placeholder="Title"
