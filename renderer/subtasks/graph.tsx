@@ -15,7 +15,7 @@ interface GraphProps<Item> {
 export function Graph<Item extends Step>({ label, layout, boxHeight, children }: GraphProps<Item>): ReactNode {
   const { columns, height } = layout;
   return (
-    <section className="graph" aria-label={label}>
+    <section ref={showStart} className="graph" aria-label={label}>
       {columns.map(({ boxes, lanes, links }, index) => (
         <Fragment key={index}>
           {index > 0 && (
@@ -39,6 +39,12 @@ export function Graph<Item extends Step>({ label, layout, boxHeight, children }:
       ))}
     </section>
   );
+}
+
+/** The top left corner of a tall graph can be empty. */
+function showStart(graph: HTMLElement | null): void {
+  const first = graph?.querySelector("li");
+  if (graph && first) graph.scrollTop = first.offsetTop - (graph.clientHeight - first.offsetHeight) / 2;
 }
 
 function curveOf({ from, to }: { from: number; to: number }): string {
