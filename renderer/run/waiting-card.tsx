@@ -9,6 +9,7 @@ import { hrefOf } from "../state/route.ts";
 import { StatusMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { ActionButton } from "./action-button.tsx";
+import { useRunActions } from "./actions.ts";
 import { Card } from "./card.tsx";
 import { SwitchMenu } from "./switch-menu.tsx";
 
@@ -16,6 +17,7 @@ const WATCHER_REFRESH_MS = 10_000;
 
 /** For a run that waits for a time or for other runs. It needs nobody, so nothing in it calls for attention. */
 export function WaitingCard({ run }: { run: Run }): ReactNode {
+  const obvious = useRunActions(run).find(({ isWayOn }) => isWayOn)?.id;
   const { data: watcher } = useQuery({
     queryKey: ["watcher"],
     queryFn: () => seam.call("watcher", {}),
@@ -32,7 +34,7 @@ export function WaitingCard({ run }: { run: Run }): ReactNode {
             {run.reason}
           </p>
           <div className="row wrap">
-            <ActionButton run={run} action="resume" />
+            {obvious && obvious !== "cancel" && <ActionButton run={run} action={obvious} />}
             {canSwitchHelp(run) && <SwitchMenu run={run} />}
             {run.reason_code === "after" &&
               run.after.slice(0, 3).map((id) => (

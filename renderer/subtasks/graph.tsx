@@ -44,7 +44,7 @@ export function Graph<Item extends Step>({ label, layout, boxHeight, children }:
 /** The top left corner of a tall graph can be empty. */
 function showStart(graph: HTMLElement | null): void {
   const first = graph?.querySelector("li");
-  if (graph && first) graph.scrollTop = first.offsetTop - (graph.clientHeight - first.offsetHeight) / 2;
+  if (graph && first) graph.scrollTop = first.offsetTop - 2 * first.offsetHeight;
 }
 
 function curveOf({ from, to }: { from: number; to: number }): string {
