@@ -102,6 +102,7 @@ suite("a run's agent in the window", whyNoDesktop() ?? missingPrograms("xterm"),
     const signedOut = [{ error: { code: -32000, message: "Authentication required" } }];
     const { world, data, agent, started, exit } = terminalWorld({ turns: [signedOut, limited, signedOut] });
     data.write({ "profiles.json": { profiles: [{ name: "spare" }, { name: "other", agent: "scripted" }] } });
+    data.write({ "config.json": { agent: "wren", terminal: "xterm", at_limit: "pause" } });
     const desktop = await openWindow(world);
     const { page } = desktop;
     const { audit, problems } = auditor(desktop);
