@@ -3,6 +3,7 @@ import { beforeAll, test } from "vitest";
 import { serve } from "../server/serve.ts";
 import { askBridge, launchDesktop, whyNoDesktop } from "../support/desktop.ts";
 import { gitHubSuite } from "../support/forges/index.ts";
+import { builds, proposes } from "../support/plans.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { button, expect } from "../window/window.ts";
@@ -80,6 +81,23 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
       await expect(page.getByText("Vibe isn't serving this folder")).toBeVisible();
     },
   );
+
+  test("shows a split plan as a list, and its subtasks under the run", { timeout: LIMIT_MS }, async () => {
+    const replies = [proposes([{ id: "a" }, { id: "b", after: ["a"] }]), builds("a", [{ wait: "never" }])];
+    const world = createWorld({ script: { replies } });
+    await world.user.run({ workflow: "split" });
+    await serve(world);
+    const page = await openVsCode(world);
+
+    const gate = notification(page, "plan");
+    await gate.getByRole("button", { name: "Read" }).click();
+    await expect(editor(page)).toContainText("b: Part b (after a)");
+    await button(gate, "Approve").click();
+    await row(page, /0 of 2 subtasks merged/)
+      .locator(".monaco-tl-twistie")
+      .click();
+    await expect(row(page, /Part [ab]/)).toHaveText([/2a Part a.*Build/, /3a Part b.*After 2a/]);
+  });
 
   test(
     "makes a task from the selection, shows a long request whole, and rejects with a reason",

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { WHY_NO_TERMINAL } from "../cli/terminal.ts";
+import { builds, proposes } from "../support/plans.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { Tui } from "./tui.ts";
@@ -117,6 +118,18 @@ suite("steering runs in the terminal UI", WHY_NO_TERMINAL, () => {
     tui.press("BTab");
 
     await tui.shows(/Sound work\n.*\n.*note\.txt:1\n.*A capital would be kinder/);
+  });
+
+  test("shows a split plan as a list, and then its subtasks under it", async () => {
+    const replies = [proposes([{ id: "a" }, { id: "b", after: ["a"] }]), builds("a", [{ wait: "never" }])];
+    const world = createWorld({ script: { replies }, user: { workflow: "split" } });
+    const tui = await Tui.open(world);
+
+    await tui.newTask("Two parts");
+    await tui.shows(/b: Part b \(after a\)[^]*Go ahead with this plan\?/);
+    await tui.choose("a approve");
+
+    await tui.shows(/Working +1[^]*1a · 0 of 2 subtasks[^]*2a · Build[^]*3a · After 2a/);
   });
 
   test("lists, streams and approves a run that another process drives, and quits without asking", async () => {
