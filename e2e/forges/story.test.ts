@@ -52,6 +52,8 @@ forgeSuites((makeForge) => {
       new RegExp(`^Closes #${issue}\n\n## What changed\n\nIt was empty\\.[^]*## Checklist\n- \\[ \\] Docs`),
     );
 
+    expect(body).not.toContain("## Task");
+
     await forge.setStatus(await tip(), "unit", "failed", "expected fixed, got one");
     expect(await vibe(3, "sync", "1a")).toContain("1a: Ready to push");
     expect(world.agent.prompts[1]).toContain("> expected fixed, got one");

@@ -4,15 +4,13 @@ import { evidenceOf } from "../../engine/contract/evidence.ts";
 import { despiteChecksForm } from "../../engine/contract/forms.ts";
 import { hasTestsToTry } from "../../engine/contract/parts/evidence.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { pullRequestText } from "../../engine/workflows/pull-request/text.ts";
-import { Store } from "../../engine/store/layout.ts";
 import { until } from "../support/until.ts";
 import { shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 const RED = "test -f never.txt";
 const wordsOf = (run: Run) => evidenceOf(run).map(({ text }) => text);
-const pullRequestOf = (world: World, run: Run) => pullRequestText(new Store(world.project.path).locate(run.id), run);
+const pullRequestOf = async (world: World, { id }: Run) => (await world.user.call("prPreview", { run: id })).body;
 
 function noScratch(world: World): Promise<unknown> {
   return until(
@@ -41,7 +39,7 @@ describe("a check that fails", () => {
       waiver: { commands: [RED], by: "window", comment: "Red since May" },
       approval: { by: "window" },
     });
-    expect(pullRequestOf(world, merged)).toContain(`\`${RED}\` **fails**, and was waived`);
+    expect(await pullRequestOf(world, merged)).toContain(`\`${RED}\` **fails**, and was waived`);
   });
 
   test("only with the change is told as such, and one that was the very task is fixed", async () => {
@@ -295,7 +293,7 @@ describe("new tests", () => {
 
     expect(run).toMatchObject({ status: "waiting", tests_fail_without_change: true });
     expect(wordsOf(run)).toEqual([expect.stringMatching(/^The new tests fail without this change \(for t in/)]);
-    expect(pullRequestOf(world, run)).toContain("## Evidence\n\n- The new tests fail without this change");
+    expect(await pullRequestOf(world, run)).toContain("## Evidence\n\n- The new tests fail without this change");
   });
 
   test("that assert nothing pass without it, which is a warning", async () => {

@@ -56,7 +56,9 @@ export async function proposedBody(
     closes: issue ? `Closes ${issue}` : "",
     checks: fit(checkResults(run) || "This run had no checks."),
     before: {
-      Task: fit(wholeText(folder, run.prompt, run.prompt_file)),
+      // "Closes" says all that this would.
+      Task:
+        issue && /^Resolve issue #\d+\.$/.test(run.prompt) ? "" : fit(wholeText(folder, run.prompt, run.prompt_file)),
       Plan: fit(documentText(folder, run.documents.plan)),
     },
     after: {
