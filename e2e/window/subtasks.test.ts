@@ -1,6 +1,7 @@
 import { test } from "vitest";
 import { whyNoDesktop, type DesktopApp } from "../support/desktop.ts";
 import { builds, LIMIT, proposes } from "../support/plans.ts";
+import { STACK_SCRIPT } from "../support/stacks.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";
@@ -14,6 +15,27 @@ function isKeptAwake({ app }: DesktopApp): Promise<boolean> {
 }
 
 suite("subtasks and waiting in the window", whyNoDesktop(), () => {
+  test("a task is stacked on an open run, and its yes waits for that", async () => {
+    const world = createWorld({ script: STACK_SCRIPT });
+    await world.user.run({ prompt: "Do it first" });
+    const desktop = await openWindow(world);
+    const { page } = desktop;
+
+    await page.getByRole("link", { name: "New task" }).click();
+    await field(page, "Task").fill("Do it next");
+    await choose(page, "Base branch", "On top of 1a");
+    await button(page, "Start").click();
+    await expect(page.getByRole("link", { name: "On top of 1a: Do it first" })).toBeVisible();
+    await button(page, "Merge after 1a").click();
+    await expect(region(page, "Lands after 1a")).toBeVisible();
+    const { audit, problems } = auditor(desktop);
+    await audit("stacked");
+    expect(problems).toEqual([]);
+    await world.user.approve("1a");
+
+    await world.log("2a").event("run_finished", { outcome: "merged" });
+  });
+
   test("a plan is edited as a list, and its subtasks are seen through to one merge", { timeout: 300_000 }, async () => {
     const parts = [
       { id: "schema" },

@@ -15,6 +15,7 @@ import { describeBudget, spentBy } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
 import { whyUntrusted } from "../../engine/contract/stages/source.ts";
+import { waitsFor } from "../../engine/contract/stages/stack.ts";
 import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { describeStatus, phaseNameIn } from "../../engine/contract/status.ts";
 import type { Phase } from "../../engine/contract/values.ts";
@@ -25,6 +26,7 @@ import { useAction } from "../connection/queries.ts";
 import { ForgeSign } from "../forge/signs.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { hrefOf } from "../state/route.ts";
+import { useFeed } from "../state/runs.ts";
 import { useParent, useSubtasks } from "../subtasks/use-subtasks.ts";
 import { ActionMenu, type MenuAction } from "../ui/action-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -47,6 +49,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
   const isOpen = run.status !== "done";
   const parent = useParent(run);
+  const below = useFeed((feed) => feed.runs.get(waitsFor(run) ?? ""));
   const subtasks = useSubtasks(run);
   const spent = spentBy(run, subtasks);
   const budget = describeBudget(run, subtasks).join(" · ");
@@ -68,6 +71,11 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
       {parent && (
         <a className="parent-link clip" href={hrefOf({ screen: "run", run: parent.id })}>
           Part of {parent.id}: {revealHidden(parent.title)}
+        </a>
+      )}
+      {below && (
+        <a className="parent-link clip" href={hrefOf({ screen: "run", run: below.id })}>
+          On top of {below.id}: {revealHidden(below.title)}
         </a>
       )}
       <div className="row">

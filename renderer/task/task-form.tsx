@@ -1,4 +1,4 @@
-import { GitBranch, MessageCircleQuestion, Shield, Sparkles, Trash2 } from "lucide-react";
+import { MessageCircleQuestion, Shield, Sparkles, Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { noticesFor } from "../../engine/contract/draft.ts";
 import type { ProjectInfo } from "../../engine/contract/operations.ts";
@@ -25,10 +25,11 @@ import { ListField } from "../ui/list-field.tsx";
 import { UnsavedMark } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showDone } from "../ui/toasts.tsx";
+import { BaseChoice } from "./base-choice.tsx";
 import { EntrantChoices, useProfiles } from "./entrant-choices.tsx";
 import { ForgeFields } from "./forge-fields.tsx";
 import { rememberChoices, useLastChoices } from "./last-choices.ts";
-import { branchOptions, PERMISSION_OPTIONS } from "./options.ts";
+import { PERMISSION_OPTIONS } from "./options.ts";
 import { OptionFields, OriginFields } from "./origin-fields.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
@@ -135,15 +136,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
           <EntrantChoices project={project} entrant={overrides} onChange={change} />
-          {!values.pr && (
-            <Choice
-              label="Base branch"
-              icon={GitBranch}
-              value={settings.base ?? ""}
-              options={branchOptions(project)}
-              onChange={(base) => change({ base })}
-            />
-          )}
+          {!values.pr && <BaseChoice project={project} settings={settings} draft={draft} onChange={change} />}
           <Choice
             label="Permissions"
             icon={Shield}

@@ -27,9 +27,24 @@ export function draftQuery(draft: Run): FetchQueryOptions<{ draft: Run; values: 
       const folder = overrides.folder ?? "";
       // And a draft from elsewhere that names an issue would become a pull request by being saved.
       const land = overrides.land ?? (landOf(overrides) && "merge");
-      return { draft, values: { ...BLANK_TASK, ...task, ...overrides, folder, ...(land && { land }) } };
+      return {
+        draft,
+        values: {
+          ...BLANK_TASK,
+          ...task,
+          ...overrides,
+          folder,
+          ...(overrides.at && { at: asTyped(overrides.at) }),
+          ...(land && { land }),
+        },
+      };
     },
   };
+}
+
+/** With its zone, since the host may be in another. */
+function asTyped(time: string): string {
+  return `${new Date(time).toLocaleString("sv").slice(0, 16)} (${Intl.DateTimeFormat().resolvedOptions().timeZone})`;
 }
 
 /** Undefined if it is left to the config. */

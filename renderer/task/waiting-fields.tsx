@@ -2,16 +2,13 @@ import { Clock } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import { compareRuns, isQuestion, type Run } from "../../engine/contract/run.ts";
-import { formatMoment, revealHidden } from "../../engine/contract/wording.ts";
+import { revealHidden } from "../../engine/contract/wording.ts";
 import { useOperation } from "../connection/queries.ts";
 import { useFeed } from "../state/runs.ts";
 import { Choice, Choices } from "../ui/choice.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { agentOptions, AT_LIMIT_OPTIONS } from "./options.ts";
 import { atLimitOf, startsLater } from "./task-values.ts";
-
-/** As a draft has its time. */
-const UTC_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 
 interface WaitingFieldsProps {
   project: ProjectInfo;
@@ -30,7 +27,6 @@ export function WaitingFields({ project, overrides, draft, onChange }: WaitingFi
   const earlier = [...runs.values()]
     .filter((run) => run.status !== "done" && !run.parent && !isQuestion(run) && run.task < (draft?.task ?? Infinity))
     .toSorted((first, second) => compareRuns(second, first));
-  const time = UTC_TIME.test(at) ? Date.parse(at) : Number.NaN;
   const summary = [
     startsLater(overrides) ? "Starts later" : "Starts now",
     `${fallback.length > 0 ? "changes agent" : atLimit === "wait" ? "waits" : "pauses"} at a usage limit`,
@@ -41,7 +37,7 @@ export function WaitingFields({ project, overrides, draft, onChange }: WaitingFi
       <div>
         <Disclosure icon={<Clock />} summary={summary} open={isOpen} onToggle={() => setOpen(!isOpen)}>
           <label className="labelled">
-            <small className="dim">Start at{!Number.isNaN(time) && ` (${formatMoment(time)})`}</small>
+            <small className="dim">Start at</small>
             <input
               className="input"
               aria-label="Start at"

@@ -5,7 +5,7 @@ import type { Controls } from "../settings.ts";
 import { describePause } from "../status.ts";
 import type { ApprovalKind, Memory } from "../values.ts";
 import { describeKept, keptNames } from "../warnings.ts";
-import { commandInBrief, firstLine, listNames, shortCommit, withoutTerminalCodes } from "../wording.ts";
+import { commandInBrief, firstLine, formatMoment, listNames, shortCommit, withoutTerminalCodes } from "../wording.ts";
 import { forgeNotes } from "./forge-notes.ts";
 import { orderNotes } from "./order-notes.ts";
 import type { NoteRow } from "./rows.ts";
@@ -154,8 +154,13 @@ const NOTES: Notes = {
   },
   paused: ({ code, name, reason, resumes_at }) => {
     if (code === "in_terminal" || code === "pull_request" || code === "subtasks") return undefined;
-    if (resumes_at ?? (code === "after" || code === "stacked"))
-      return standing("stopped", "Waiting", withoutTerminalCodes(reason));
+    if (resumes_at)
+      return standing(
+        "stopped",
+        `Waits to go on ${formatMoment(Date.parse(resumes_at))}`,
+        withoutTerminalCodes(reason),
+      );
+    if (code === "after" || code === "stacked") return standing("stopped", reason);
     const why = name ?? describePause(code);
     return standing("stopped", why ? `Paused: ${why}` : "Paused", withoutTerminalCodes(reason));
   },
