@@ -4,7 +4,9 @@ import { once } from "node:events";
 import type { Reply } from "../../engine/contract/desktop.ts";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Input, Output } from "../../engine/contract/operations.ts";
-import type { Run } from "../../engine/contract/run.ts";
+import { isHeldBack } from "../../engine/contract/parts/order.ts";
+import { isWaiting, type Run } from "../../engine/contract/run.ts";
+import { count } from "../../engine/contract/wording.ts";
 import { ownCli } from "../../engine/system/own-cli.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -57,11 +59,17 @@ export async function detach<Name extends DrivingName | "race">(
         run.status === "waiting"
           ? standing(run, context)
           : [
-              printableLine(`${run.id} is going in the background: ${run.title}`),
+              printableLine(
+                `${run.id} ${isToWait(run) ? "begins when its turn comes" : "is going in the background"}: ${run.title}`,
+              ),
               ...suggestions({ [`show ${run.id}`]: "see where it stands", [`cancel ${run.id}`]: "stop it" }, context),
             ],
       ),
   );
+}
+
+function isToWait(run: Run): boolean {
+  return isHeldBack(run) && (run.after.length > 0 || run.settings.at !== undefined);
 }
 
 export async function resumeAll(context: Context): Promise<void> {
@@ -69,7 +77,12 @@ export async function resumeAll(context: Context): Promise<void> {
   for (const why of result.refused) warn(why);
   if (result.refused.length > 0) process.exitCode = EXIT.failed;
   const lines = result.runs.map(({ id, title }) => printableLine(`${id} is going in the background: ${title}`));
-  context.output(result, () => (lines.length + result.refused.length > 0 ? lines : ["No run is interrupted."]));
+  if (lines.length + result.refused.length === 0) {
+    const waiting = (await (await context.seam()).call("list", {})).filter(isWaiting).length;
+    const watched = waiting > 0 ? ` Vibe is watching for the ${count(waiting, "waiting run")}.` : "";
+    lines.push(`No run is interrupted.${watched}`);
+  }
+  context.output(result, () => lines);
 }
 
 /** The other side of `detach`. It ends when the run stops or reaches a gate, so nothing lingers. */

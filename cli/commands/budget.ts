@@ -51,9 +51,7 @@ export function addBudget(program: Command, context: Context): void {
         { maxTokens, maxCost, maxMinutes, detach: inBackground }: BudgetFlags & { detach?: boolean },
       ) => {
         if ((maxTokens ?? maxCost ?? maxMinutes) === undefined) {
-          const shown = await (await context.seam()).call("show", { run });
-          const phrases = describeBudget(shown).map(printableLine);
-          return context.output(shown, () => (phrases.length > 0 ? phrases : [`${shown.id} has no budget.`]));
+          return showBudget(context, run);
         }
         const orNull = (limit: Limit | undefined): number | null | undefined => (limit === "none" ? null : limit);
         const input = { run, tokens: orNull(maxTokens), cost: orNull(maxCost), minutes: orNull(maxMinutes) };
@@ -70,4 +68,16 @@ function parserOf(name: keyof Budget): (text: string) => Limit {
     if (typeof limit === "object") throw new InvalidArgumentError(limit.problem);
     return limit;
   };
+}
+
+/** A split run's budget covers its subtasks. */
+async function showBudget(context: Context, ref: string): Promise<void> {
+  const seam = await context.seam();
+  const run = await seam.call("show", { run: ref });
+  const whole = run.parent ? await seam.call("show", { run: run.parent }) : run;
+  const phrases = describeBudget(whole, whole.subtasks.length > 0 ? await seam.call("list", {}) : []);
+  const shared = run.parent ? [`${run.id} shares the budget of ${run.parent}:`] : [];
+  context.output(run, () =>
+    phrases.length > 0 ? [...shared, ...phrases.map(printableLine)] : [`${run.id} has no budget.`],
+  );
 }

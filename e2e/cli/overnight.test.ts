@@ -20,6 +20,10 @@ test("a plan is read as a list, and a yes leaves its subtasks to a background ho
   });
   await world.agent.reached("go");
   expect((await world.vibe("show", "1a")).stdout).toMatch(/2a +Part a +Merged\n +3a +Part b +Build/);
+  expect((await world.vibe("stop", "1a")).stderr).toContain("vibe cancel 1a");
+  await world.vibe("cancel", "1a");
+  // The command ends at once, so it must not be the one that drives the subtask.
+  expect(await world.vibe("resume", "1a")).toMatchObject({ exitCode: 3, stdout: expect.stringContaining("1 of 2") });
   world.agent.signal("go");
   await world.log().event("approval_requested", { kind: "merge" });
   await expect.poll(() => world.processes()).toEqual([]);
@@ -48,4 +52,17 @@ test("resume --all carries on what a restart interrupted, and watches for what w
   await expect.poll(() => world.processes()).toEqual([]);
   expect((await world.user.call("list", {})).map(({ outcome }) => outcome)).toEqual(["merged", "merged", "merged"]);
   expect((await world.vibe("resume")).exitCode).toBe(2);
+});
+
+test("a run for later says that it waits, and that it is watched", async () => {
+  const world = createWorld();
+
+  expect((await world.vibe("run", "Do it", "--at", "in 3 hours", "--detach")).stdout).toContain(
+    "1a begins when its turn",
+  );
+  await world.log().event("paused");
+  expect((await world.vibe("resume", "--all")).stdout).toContain("watching for the 1 waiting run.");
+
+  await world.vibe("cancel", "1a");
+  await expect.poll(() => world.processes()).toEqual([]);
 });

@@ -149,3 +149,18 @@ test("a run that waits for a person gives up its slot", async () => {
 
   expect(await user.approve("1a")).toMatchObject({ approvals: [{ kind: "merge" }] });
 });
+
+test("when every fallback is at its limit too, the first to be free again takes over", async () => {
+  stopClock("2030-03-01T20:00:00Z");
+  const { world, user } = await watched({
+    user: { at_limit: "wait" },
+  });
+  world.addAgent("soon", { turns: [[limited("Try again in 1 hour")]] });
+  world.addAgent("late", { turns: [[limited("Try again in 3 days")]] });
+
+  const { agent, resumes_at } = await user.run({ agent: "soon", fallback: ["late", "soon"] });
+  expect([agent, resumes_at]).toEqual(["late", "2030-03-01T21:00:00.000Z"]);
+  advanceTo(resumes_at!);
+
+  await world.log().event("run_queued", { agent: "soon" });
+});

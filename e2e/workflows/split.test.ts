@@ -143,6 +143,7 @@ test("stop, resume, discard and undo work on the whole", async () => {
   expect(world.log().all("notice")).toEqual([]);
 
   await user.undo();
+  await expect(user.call("edit", { run: "4a", prompt: "Land elsewhere" })).rejects.toThrow("is a subtask");
   world.agent.signal("go");
   await user.resume();
   await atGate();
@@ -153,7 +154,7 @@ test("stop, resume, discard and undo work on the whole", async () => {
 test("one budget covers them all, and raising it resumes them", async () => {
   const spends = (id: string) => builds(id, [{ write: `${id}.txt`, text: "x" }, { usage: { input: 60, output: 0 } }]);
   const parts = [{ id: "a" }, { id: "b", after: ["a"] }, { id: "c", after: ["b"] }];
-  const { user, statuses, atGate } = await planned(
+  const { world, user, statuses, atGate } = await planned(
     parts,
     parts.map(({ id }) => spends(id)),
     {},
@@ -168,8 +169,57 @@ test("one budget covers them all, and raising it resumes them", async () => {
     reason: "1a and its subtasks have used their budget of 100 tokens.",
     remedy: { target: "1a" },
   });
+  expect((await world.vibe("budget", stopped.id)).stdout).toContain("shares the budget of 1a:\n120 of 100 tokens");
   await user.call("budget", { run: stopped.id, tokens: 1000 });
   await atGate();
 
   expect(await user.show()).toMatchObject({ settings: { budget: { tokens: 1000 } }, changes: { files: 3 } });
+});
+
+test("subtasks have the whole's images and later settings, and the whole meets a base that has moved", async () => {
+  const replies = [
+    builds("a", [{ wait: "go" }, { shell: "touch a.txt; git add -A; git commit -qm own; git switch -qc other" }]),
+    { to: "- b.txt", steps: [{ write: "b.txt", text: "both\n" }] },
+  ];
+  const images = [{ mime: "image/png", base64: "aGk=" }];
+  const { world, user, atGate } = await planned([{ id: "a" }, { id: "b", after: ["a"] }], replies, {}, { images });
+  await user.approve();
+  await world.agent.reached("go");
+
+  await user.call("set", { run: "1a", checks: ['echo "$VIBE_RUN" >> "$HOME/checked"'] });
+  await expect(user.run({ after: ["2a"] })).rejects.toThrow("Wait for 1a instead");
+  world.project.commit({ "b.txt": "theirs\n" });
+  world.project.git("gc", "--quiet", "--prune=now");
+  world.agent.signal("go");
+  await atGate();
+
+  expect(world.home.read("checked")).toMatch(/^2a\n3a\n1a\n/);
+  expect((await user.call("attachment", { run: "3a", file: (await user.show("3a")).images[0]!.file })).base64).toBe(
+    "aGk=",
+  );
+  await user.approve();
+  expect(await user.approve()).toMatchObject({ outcome: "merged" });
+  expect(world.project.read("b.txt")).toBe("both\n");
+  expect(await user.draft({ from: "2a" })).toMatchObject({ base: "main" });
+});
+
+test("a subtask that changes nothing needs a person, and the whole lands with the edits that it began with", async () => {
+  const parts = [{ id: "a" }, { id: "b" }];
+  const world = createWorld({
+    script: {
+      replies: [proposes(parts), builds("a", [{ say: "Which one?" }]), builds("b", [{ shell: "cp mine.txt b.txt" }])],
+    },
+  });
+  world.project.write("mine.txt", "mine\n");
+  const user = await userOf(world);
+  user.host.keepWatch();
+  await user.run({ workflow: "split", with_changes: true });
+  await user.approve();
+
+  await world.log("2a").event("paused", { code: "no_changes" });
+  await user.discard("2a");
+  await world.log().event("approval_requested", { kind: "merge" });
+
+  expect(await user.approve()).toMatchObject({ outcome: "merged" });
+  expect([world.project.read("b.txt"), world.project.git("status", "--short")]).toEqual(["mine\n", ""]);
 });

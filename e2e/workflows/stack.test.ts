@@ -80,3 +80,11 @@ test("a branch of that name wins, and a run waits for a draft below it to begin"
     .toMatchObject({ status: "waiting", base_commit: world.log("2a").state.head });
   await expect(user.run({ base: "2a", with_changes: true })).rejects.toThrow("Choose one");
 });
+
+test("a question about a run reads that run's work", async () => {
+  const { world, user } = await stacked(1, {
+    replies: [...STACK_SCRIPT.replies, { to: "Why?", steps: [{ say: "So." }] }],
+  });
+
+  expect(await user.ask({ base: "1a" })).toMatchObject({ outcome: "answered", base_commit: world.log().state.head });
+});

@@ -35,7 +35,7 @@ export function dueOf(run: Run, find: FindRun, now: number): Due | undefined {
   if (run.reason_code === "after")
     return holdOn(run, find, now)?.code === "after"
       ? undefined
-      : { name: "wake", reason: "The runs before it have ended." };
+      : { name: "wake", reason: run.parent ? "Its turn has come." : "The runs before it have ended." };
   if (!run.resumes_at || Date.parse(run.resumes_at) > now) return undefined;
   return {
     name: "wake",
@@ -63,8 +63,7 @@ export function holdOn(run: Run, find: FindRun, now: number): Pause | undefined 
       undefined,
       `After ${listNames(run.after, 3)}`,
     );
-  if (run.parent && find(run.parent)?.reason_code !== "subtasks")
-    return new Pause("after", `It begins when ${run.parent} gives it its turn.`, undefined, "Waiting for its turn");
+  if (run.parent && find(run.parent)?.reason_code !== "subtasks") return turnFrom(run.parent);
   const { stacked_on: below } = run.settings;
   if (below && !find(below))
     return new Pause("after_failed", `${below}, which it is stacked on, is gone or can't be opened. Discard this run.`);
@@ -77,6 +76,10 @@ export function holdOn(run: Run, find: FindRun, now: number): Pause | undefined 
     );
   const at = Date.parse(run.settings.at ?? "");
   return at > now ? new Wait("scheduled", `It begins ${formatMoment(at)}.`, at) : undefined;
+}
+
+export function turnFrom(parent: string): Pause {
+  return new Pause("after", `It goes on when ${parent} gives it its turn.`, undefined, "Waiting for its turn");
 }
 
 function whyNeverLands(id: string, run: Run | undefined): string | undefined {

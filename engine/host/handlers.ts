@@ -61,7 +61,6 @@ export const handlers: Handlers = {
   withdrawMessage: toOwner("withdrawMessage"),
   hurryMessage: toOwner("hurryMessage"),
   stop: toOwner("stop"),
-  set: toOwner("set"),
   check: toOwner("check"),
   waive: toOwner("waive"),
   launch: ({ runs, by }, input) => launch(runs, by, input),

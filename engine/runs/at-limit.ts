@@ -28,7 +28,8 @@ export async function afterLimit(project: Project, run: Run, limit: AtLimit): Pr
 
   const agent_name = findAgent(dataDir, choice.agent).name;
   const reached: NewEvent = { type: "limit_reached", agent_name, tried: answer !== undefined };
-  const next = isReviewersTurn(run) || minutes === undefined ? undefined : await nextFallback(project, run);
+  const fallbacks = isReviewersTurn(run) || minutes === undefined ? [] : await fallbacksOf(project, run);
+  const next = fallbacks.find((each) => !each.until)?.choice;
   if (next) {
     const reason = `${agent_name} reached its usage limit.`;
     return [
@@ -38,31 +39,35 @@ export async function afterLimit(project: Project, run: Run, limit: AtLimit): Pr
     ];
   }
   if (run.settings.at_limit !== "wait") return [reached, ...pauseFor(run, limit)];
-  const plan = told
-    ? `The run goes on ${formatMoment(until)}.`
-    : `It named no time, so the run tries again ${formatMoment(until)}, as try ${refusals + 1} of ${RETRY_MINUTES.length}.`;
+  const soonest = Math.min(until, ...fallbacks.map((each) => each.until ?? Infinity));
+  const plan =
+    soonest < until
+      ? `So is each fallback. The run goes on ${formatMoment(soonest)}, when the first is free again.`
+      : told
+        ? `The run goes on ${formatMoment(until)}.`
+        : `It named no time, so the run tries again ${formatMoment(until)}, as try ${refusals + 1} of ${RETRY_MINUTES.length}.`;
   const cause =
     minutes === undefined
       ? new Pause(
           "rate_limit",
           `${agent_name} is still at its usage limit after ${RETRY_MINUTES.length} more tries. Resume when it has passed. ${answer ?? ""}`.trim(),
         )
-      : new Wait("rate_limit", `${agent_name} is at its usage limit. ${plan} ${answer ?? ""}`.trim(), until);
+      : new Wait("rate_limit", `${agent_name} is at its usage limit. ${plan} ${answer ?? ""}`.trim(), soonest);
   return [reached, ...pauseFor(run, cause)];
 }
 
-/** The first in the list that can run and isn't at a limit itself. */
-async function nextFallback(project: Project, { settings }: Run): Promise<AgentChoice | undefined> {
+/** Those in the list that can run, each with the end of its own limit if it is at one. */
+async function fallbacksOf(project: Project, { settings }: Run): Promise<{ choice: AgentChoice; until?: number }[]> {
+  const found = [];
   for (const name of settings.fallback ?? []) {
     try {
       const choice = namedChoice(project.dataDir, settings, name);
-      const isSame = choice.agent === settings.agent && choice.profile === settings.profile;
-      if (isSame || new LoginLimit(project.dataDir, choice).until) continue;
+      if (choice.agent === settings.agent && choice.profile === settings.profile) continue;
       await requireRunnable(project, { ...settings, ...choice });
-      return choice;
+      found.push({ choice, until: new LoginLimit(project.dataDir, choice).until });
     } catch {
       // It has been removed since the run was made, or isn't installed.
     }
   }
-  return undefined;
+  return found;
 }

@@ -2,6 +2,7 @@
 import { VibeError } from "../contract/errors.ts";
 import type { Settings } from "../contract/settings.ts";
 import { formatMoment } from "../contract/wording.ts";
+import { loadRuns } from "../store/other-runs.ts";
 import { timeIn } from "../system/time-words.ts";
 import type { Project } from "./project.ts";
 
@@ -20,6 +21,13 @@ export async function orderOf(
       "A run that waits for another can't begin with your edits as they are now. Commit them, or don't wait.",
     );
   const ids = [...new Set(after.map((ref) => store.locate(ref).id))];
+  for (const { id, parent } of (await loadRuns(store, (other) => ids.includes(other))).values()) {
+    if (parent)
+      throw new VibeError(
+        "invalid_input",
+        `${id} is a subtask, and its work reaches the base only with the whole. Wait for ${parent} instead.`,
+      );
+  }
   return { after: ids.length > 0 ? ids : undefined, at: at === undefined ? undefined : await readTime(at, isDraft) };
 }
 

@@ -26,14 +26,17 @@ export function withSource(overrides: Overrides, source: Run | undefined): Overr
   return { ...inherited, ...Object.fromEntries(given), from: source.id };
 }
 
-/** A question reads the checkout as it is, unless it names another branch. Nothing is set up, checked or asked. */
-export async function settingsOfQuestion(git: Git, { base: named, pr }: Overrides): Promise<Partial<Settings>> {
+/** A question reads the checkout as it is, unless it names another branch or a run. Nothing is set up, checked or asked. */
+export async function settingsOfQuestion(
+  git: Git,
+  { base: named, pr, stacked_on }: Overrides,
+): Promise<Partial<Settings>> {
   const current = await currentBranch(git);
   // With a detached HEAD, the base is only a name.
   const base = named ?? current ?? (await branchesOf(git))[0];
   return {
     base,
-    with_changes: !pr && (named === undefined || named === current),
+    with_changes: !pr && !stacked_on && (named === undefined || named === current),
     land: undefined,
     setup: [],
     checks: [],

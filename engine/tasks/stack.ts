@@ -16,7 +16,7 @@ export async function stackingOf(project: Project, given: Overrides): Promise<Ov
   if (!lower) return { stacked_on: undefined };
   const base = isStacked(lower) ? lower.settings.base : lower.base;
   const { id, parent, outcome, merged_commit, pull_request } = lower;
-  if (merged_commit && !pull_request) return { base, stacked_on: undefined };
+  if ((merged_commit && !pull_request) || outcome === "unchanged") return { base, stacked_on: undefined };
   const why =
     (parent && `is a subtask. Stack on ${parent} instead.`) ??
     (isQuestion(lower) ? "is a question, and changes nothing." : undefined) ??
@@ -40,7 +40,8 @@ async function runNamed({ git, store }: Project, { base = "", stacked_on }: Over
   if (ref && store.runs(Number.parseInt(ref)).length > 0 && !(await tipOf(git, base))) return load(ref);
   const owner = RUN_BRANCH.exec(base)?.[1];
   const owning = owner === undefined ? undefined : await load(owner).catch(() => undefined);
-  if (owning?.branch === base && owning.status !== "done") return owning;
+  // A subtask's base, which a task that carries it on inherits, is gone once the whole has ended.
+  if (owning?.branch === base && (owning.status !== "done" || !(await tipOf(git, base)))) return owning;
   // A draft stays stacked unless it is given another base.
   const kept = stacked_on === undefined ? undefined : await load(stacked_on);
   return base === "" || kept?.settings.base === base ? kept : undefined;

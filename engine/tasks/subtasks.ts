@@ -8,6 +8,7 @@ import type { Settings } from "../contract/settings.ts";
 import { readPlan, type PlannedSubtask, type PlanReading } from "../contract/split-plan.ts";
 import { pauseFor } from "../contract/transitions.ts";
 import { changeChoice } from "../session/agent-choice.ts";
+import { readAttachment } from "../store/attachments.ts";
 import { logTask } from "./create.ts";
 import type { Project } from "./project.ts";
 
@@ -38,7 +39,12 @@ export async function createSubtask(
   const settings = { ...settingsOfPart(project, parent, agent), after };
   const waiting = { ...parent, phase: null, parent: parent.id, after, settings };
   const hold = holdOn(waiting, () => undefined, Date.now());
-  const task = { title, prompt, draft: false, origin: { parent: parent.id, subtask: id } };
+  const folder = project.store.locate(parent.id);
+  const images = parent.images.map(({ mime, file }) => ({
+    mime,
+    base64: readAttachment(folder, file).toString("base64"),
+  }));
+  const task = { title, prompt, images, draft: false, origin: { parent: parent.id, subtask: id } };
   const [created] = await logTask(project, task, [{ settings, warnings: [], first: hold && pauseFor(waiting, hold) }]);
   await created?.journal.close().finally(() => created.claim.release());
   return created?.journal.run.id ?? "";

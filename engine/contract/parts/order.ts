@@ -38,10 +38,26 @@ export const order = definePart({
     run_finished: noTime,
   },
   refuses: {
+    // One that is brought back before it began is a draft. With other settings it would land elsewhere.
+    edit: (run) => run.parent !== null && refusal(run, "is a subtask. Start it, and send it a follow-up instead."),
+    // Here, since the parts that would give a vaguer reason are asked before any stage.
+    stop: (run) =>
+      leavesItToSubtasks(run) &&
+      refusal(run, "has subtasks, and no turn of its own. Cancel it to stop them all.", {
+        action: "cancel",
+        target: run.id,
+      }),
+    startService: (run) =>
+      leavesItToSubtasks(run) &&
+      refusal(run, "has subtasks at work, and no worktree meanwhile. Try one of them, or wait until they have ended."),
     pr: (run) => run.parent !== null && inParent(run, "has the pull request"),
     undo: (run) => run.parent !== null && run.outcome === "merged" && inParent(run, "can be undone"),
   },
 });
+
+function leavesItToSubtasks({ status, subtasks }: Run): boolean {
+  return status !== "done" && subtasks.some(({ outcome }) => !outcome);
+}
 
 function inParent(run: Run, what: string): ErrorBody {
   return refusal(run, `is a subtask. Only the whole, ${run.parent}, ${what}.`, {

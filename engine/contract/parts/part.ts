@@ -39,6 +39,7 @@ export type CommandName =
   | "mergePullRequest"
   | "handOver"
   | "wake"
+  | "requeue"
   | "noteSubtasks"
   | "noteBelow"
   | "prune"

@@ -96,6 +96,8 @@ function asBelow(lower: Run, isFirst: boolean): Below | undefined {
   const { merged_commit, outcome, head, pull_request } = lower;
   const pushed = remoteBranchOf(lower);
   if (merged_commit) return { state: "landed", commit: merged_commit, remote: pull_request ? pushed?.into : undefined };
+  // All that it had came from its base.
+  if (outcome === "unchanged") return { state: "landed", commit: lower.base_commit ?? undefined };
   if (outcome === "discarded") return { state: "discarded" };
   // A fork's branch can't be the base of a pull request in another repository.
   if (pushed)

@@ -32,7 +32,6 @@ export const subtasks = defineStage({
   refuses: {
     send: whileSplit("Send the message to one of them, or wait until they have ended."),
     handOver: whileSplit("Launch the agent in one of them."),
-    startService: whileSplit("Try one of them, or wait until they have ended."),
     rewind: whileSplit("Rewind or drop one of them."),
     takeBack: whileSplit("Wait until they have ended."),
     check: whileSplit("The whole is checked once they have ended."),

@@ -13,7 +13,7 @@ import { answer, approve, reject } from "./decisions.ts";
 import { edit, start } from "./drafts.ts";
 import { editMessage, hurryMessage, withdrawMessage } from "./queue.ts";
 import { hostDevHere, noteProbe, noteService, stopDev } from "./services.ts";
-import { cancel, changeBudget, resume, send, stopTurn, Wake, wake } from "./steering.ts";
+import { cancel, changeBudget, requeue, resume, send, stopTurn, Wake, wake } from "./steering.ts";
 
 /** The commands that belong to no stage. */
 const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
@@ -21,6 +21,7 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   start: command(operations.start.input, start),
   resume: command(operations.resume.input, resume),
   wake: command(Wake, wake),
+  requeue: command(operations.start.input, requeue),
   send: command(operations.send.input, send),
   editMessage: command(operations.editMessage.input, editMessage),
   withdrawMessage: command(operations.withdrawMessage.input, withdrawMessage),

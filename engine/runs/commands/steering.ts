@@ -2,6 +2,7 @@ import { z } from "zod";
 import { findAgent } from "../../agents/registry.ts";
 import { exhaustedPart } from "../../contract/budget.ts";
 import { requireAllowed } from "../../contract/decide.ts";
+import { turnFrom } from "../../contract/due.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Parsed } from "../../contract/operations.ts";
@@ -10,7 +11,7 @@ import { wrongState } from "../../contract/parts/part.ts";
 import { STOPPED } from "../../contract/pause.ts";
 import { isActive, isAtGate, isAtRest, isWorking, waitsItsTurn, type Run } from "../../contract/run.ts";
 import { Budget } from "../../contract/settings.ts";
-import { finish, pause, withdraw } from "../../contract/transitions.ts";
+import { finish, pause, pauseFor, withdraw } from "../../contract/transitions.ts";
 import { changeChoice } from "../../session/agent-choice.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { requireRunnable } from "../../tasks/settings.ts";
@@ -44,6 +45,14 @@ export async function resume(
     ...choice,
     agent_name: choice && findAgent(project.dataDir, choice.agent).name,
   });
+}
+
+/** Leaves a stopped subtask for the host that watches to start, since the caller's process may be about to end. */
+export async function requeue({ workspace: { journal }, log, stop }: CommandContext): Promise<void> {
+  const { run } = journal;
+  requireAllowed(run, run.status === "draft" ? "start" : "resume");
+  await stop();
+  await log({ type: "run_queued" }, ...pauseFor(journal.run, turnFrom(run.parent ?? "")));
 }
 
 export const Wake = z.object({ seq: z.int(), reason: z.string() });
