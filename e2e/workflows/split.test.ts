@@ -210,7 +210,7 @@ test("a subtask that changes nothing needs a person, and the whole lands with th
       replies: [proposes(parts), builds("a", [{ say: "Which one?" }]), builds("b", [{ shell: "cp mine.txt b.txt" }])],
     },
   });
-  world.project.write("mine.txt", "mine\n");
+  world.project.write({ "mine.txt": "mine\n" });
   const user = await userOf(world);
   user.host.keepWatch();
   await user.run({ workflow: "split", with_changes: true });

@@ -1,9 +1,11 @@
 // What comes due, given the runs and the time. A host's watcher acts on it.
+import { nextStep } from "./decide.ts";
 import { whyOnlyShown } from "./later.ts";
 import { isHeldBack } from "./parts/order.ts";
 import { Pause, Wait } from "./pause.ts";
 import { waitsItsTurn, type Run, type Subtask } from "./run.ts";
-import { isStacked, newsFromBelow } from "./stages/stack.ts";
+import { isStacked, newsFromBelow, stack } from "./stages/stack.ts";
+import { waking } from "./waking.ts";
 import { formatMoment, listNames } from "./wording.ts";
 
 export const UNWATCHED = "No Vibe is watching this project, so the run won't go on by itself. Open the app.";
@@ -22,9 +24,17 @@ function followsBelow(run: Run): boolean {
   return !["draft", "cancelled", "done"].includes(run.status) && isStacked(run) && !isHeldBack(run);
 }
 
+/** News that is logged while a step is bringing the run to a stop wakes nothing then. */
+function hasSleptThroughNews(run: Run): boolean {
+  const isStoppedByStack = run.reason_code === "stacked" || run.reason_code === "stack_broken";
+  const isOwed = isStoppedByStack || nextStep({ ...run, status: "running" })?.stage === stack;
+  return isOwed && waking(run).length > 0;
+}
+
 export function dueOf(run: Run, find: FindRun, now: number): Due | undefined {
   if (!mayComeDue(run)) return undefined;
-  if (followsBelow(run) && newsFromBelow(run, find(run.settings.stacked_on ?? ""))) return { name: "noteBelow" };
+  if (followsBelow(run) && (newsFromBelow(run, find(run.settings.stacked_on ?? "")) ?? hasSleptThroughNews(run)))
+    return { name: "noteBelow" };
   if (run.reason_code === "subtasks") {
     const isStale = run.subtasks.some((subtask) => subtask.outcome !== outcomeOf(find(subtask.run), subtask));
     if (isStale) return { name: "noteSubtasks" };
