@@ -1,4 +1,4 @@
-import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { notifyEventOf } from "../../engine/contract/notification.ts";
@@ -122,6 +122,60 @@ test("one that can't start its run says why in the inbox, and tries again at its
   expect(await movesOnTo("03")).toMatchObject({ problem: null, last: { run: "1a" } });
 });
 
+test("a question that failed needs nobody, and so holds no schedule up", async () => {
+  const { world, movesOnTo } = await scheduled({ script: { turns: [[{ exit: 1 }]] } }, { workflow: "ask" });
+  setClock("01T06:00");
+  await watching(world);
+  await Promise.all([world.log().status("failed"), movesOnTo("02")]);
+  expect((await world.user.call("inbox", {})).runs).toEqual([]);
+
+  setClock("02T06:00");
+
+  expect((await movesOnTo("03")).last).toMatchObject({ result: "started", run: "2a" });
+});
+
+test("a clock that was weeks ahead and is put right silences neither a schedule nor the news", async () => {
+  const { world, movesOnTo } = await scheduled(IDLE);
+  setClock("20T06:00");
+  await watching(world);
+  await Promise.all([world.log().status("done"), movesOnTo("21")]);
+  await world.user.call("markLooked", { until: new Date().toISOString() });
+
+  setClock("02T00:00");
+  await movesOnTo("02");
+  setClock("02T06:00");
+  await Promise.all([world.log("2a").status("done"), movesOnTo("03")]);
+
+  expect((await world.user.call("digest", { runs: "2a" })).lines).toMatchObject([
+    { text: "2a found nothing to change" },
+  ]);
+});
+
+test("a file that can't be read, or has a bad expression, is named and holds up no other schedule", async () => {
+  const { world, folder, movesOnTo } = await scheduled(IDLE);
+  const add = async () => {
+    const { id } = await world.user.call("addSchedule", { cron: "0 6 * * *", time_zone: "UTC", prompt: "Other" });
+    return new ScheduleFolder({ dataDir: world.data.path, root: world.project.path }, id).file;
+  };
+  const [unreadable, edited] = [await add(), await add()];
+  mkdirSync(`${dirname(unreadable)}/progress.json`);
+  writeFileSync(edited, readFileSync(edited, "utf8").replace("0 6 * * *", "0 25 * * *"));
+  writeFileSync(
+    `${dirname(folder.file)}/progress.json`,
+    '\uFEFF{"next_at":"2020-01-02T06:00:00.000Z",\r\n"last":null}',
+  );
+  await movesOnTo("02");
+  setClock("02T06:00");
+
+  await watching(world);
+  await Promise.all([world.log().status("done"), movesOnTo("03")]);
+
+  await expect
+    .poll(async () => (await world.user.call("inbox", {})).problems)
+    .toEqual([expect.stringContaining(unreadable), expect.stringContaining(edited)]);
+  expect(await idsIn(world)).toEqual(["1a"]);
+});
+
 test("a copy of the project has none, and the inbox says that a moved project's can't start", async () => {
   const { world } = await scheduled();
   cpSync(world.project.path, world.root.file("copy"), { recursive: true });
@@ -129,6 +183,8 @@ test("a copy of the project has none, and the inbox says that a moved project's 
   expect(world.project.git("status", "--porcelain")).toBe("");
 
   renameSync(world.project.path, world.root.file("moved"));
+  // As an editor that still has it open does.
+  mkdirSync(world.project.file(".idea"), { recursive: true });
   const { problems } = await openEveryProject(world.data.path, async (root) => ({ root }));
 
   expect(problems).toEqual([expect.stringContaining(`${world.project.path} is gone, so its schedules can't start.`)]);

@@ -77,6 +77,8 @@ test("a port that is taken or is no port gets a clear error", async () => {
   const { port } = await serve(world);
   const taken = await world.vibe("serve", "--port", String(port));
   expect([taken.exitCode, taken.stderr]).toEqual([1, expect.stringContaining(`Port ${port} is in use`)]);
+  const proxied = await world.vibe("serve", "--port", String(port), "--public-url", "https://box.example");
+  expect(proxied.stderr).toContain("have your proxy forward to that");
   expect((await world.vibe("serve", "--port", "70000")).exitCode).toBe(2);
   expect(announced(world)).toHaveLength(1);
 });

@@ -106,6 +106,31 @@ test("a usage limit and who took over are one line", () => {
   ]);
 });
 
+test("a stacked run names the run below, and a pause that the user has ended is no news", () => {
+  const stacked = (...events: NewEvent[]): RunStory => {
+    const { run, ...rest } = night(...events);
+    return { ...rest, run: { ...run, id: "2a", settings: { ...run.settings, stacked_on: "1a" } } };
+  };
+  const waits = { type: "paused", code: "stacked", reason: "", name: "Lands after 1a" } as const;
+  const woken = { type: "run_queued", reason: "The run that it is stacked on was discarded." } as const;
+  const broken = { type: "paused", code: "stack_broken", reason: "" } as const;
+
+  expect(digestOf([stacked(waits)], EVER)).toMatchObject([{ text: "2a began to wait for 1a", tone: "waiting" }]);
+  expect(digestOf([stacked(waits, woken, broken)], EVER)).toMatchObject([
+    { text: "2a paused, since 1a was discarded", tone: "asking" },
+  ]);
+  expect(texts([stacked(broken, { type: "run_finished", status: "done", outcome: "discarded" })])).toEqual([]);
+});
+
+test("a run whose turn has come has begun, though its wait began before the look", () => {
+  const held = night(
+    { type: "paused", code: "after", reason: "" },
+    { type: "run_queued", reason: "Its turn has come." },
+  );
+
+  expect(texts([held], "2040-01-01T23:00:30Z")).toEqual(["1a began to work"]);
+});
+
 test("only what came after the look is told, whatever zone that time is written in", () => {
   const stories = [
     night({ type: "interrupted", reason: "" }, { type: "run_queued" }, { type: "paused", code: "budget", reason: "" }),

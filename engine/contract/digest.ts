@@ -27,6 +27,8 @@ interface Scene {
   /** The run's other news, before and after the event. */
   earlier: Envelope[];
   later: Envelope[];
+  /** The news just before the event, even if the user has seen it. */
+  previous: Envelope["event"] | undefined;
   agentName: (id: string) => string;
 }
 
@@ -58,13 +60,15 @@ const ENDINGS: Partial<Record<Outcome, Happening>> = {
 const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => Happening | false | undefined } = {
   run_started: (_event, { run, earlier, later }) =>
     run.status === "running" && earlier.length + later.length === 0 && { tone: "plain", what: "began to work" },
-  run_queued({ agent, agent_name, reason }, { earlier, later, agentName }) {
+  run_queued({ agent, agent_name, reason }, { earlier, later, previous, agentName }) {
     const last = earlier.at(-1)?.event;
     // The line of the usage limit says how it ended.
     const wasAtLimit = last?.type === "limit_reached" || (last?.type === "paused" && last.code === "rate_limit");
     if (!reason || wasAtLimit) return undefined;
     // What came of it says more.
     if (!agent && later.some(({ event }) => event.type !== "run_started")) return undefined;
+    if (!agent && previous?.type === "paused" && ["after", "scheduled"].includes(previous.code))
+      return { tone: "plain", what: "began to work" };
     const who = agent ? ` with ${agent_name ?? agentName(agent)}` : "";
     return { tone: "plain", what: `went on${who}: ${firstLine(reason, 120)}` };
   },
@@ -84,7 +88,11 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
     // Older logs have only the pause.
     if (code === "rate_limit")
       return scene.earlier.at(-1)?.event.type !== "limit_reached" && atLimit("a usage limit", scene);
-    if (EXPECTED_PAUSES.has(code) || nextStart(scene)) return undefined;
+    const hasEnded = scene.later.some(({ event }) => event.type === "run_finished");
+    if (EXPECTED_PAUSES.has(code) || nextStart(scene) || hasEnded) return undefined;
+    const below = scene.run.settings.stacked_on;
+    if (code === "stacked") return { tone: "waiting", what: `began to wait for ${below}` };
+    if (code === "stack_broken") return { tone: "asking", what: `paused, since ${below} was discarded` };
     return { tone: toneOfStop(scene), what: `paused: ${name ?? describePause(code) ?? nameIn({}, code)}` };
   },
   subtasks_started: (_event, { run }) => ({
@@ -146,9 +154,11 @@ export function isNews({ event }: Envelope): boolean {
 /** What happened after a time, oldest first. Runs to which the same happened share a line. */
 export function digestOf(stories: RunStory[], since: string, agentName = (id: string): string => id): DigestLine[] {
   const told = stories.flatMap(({ run, events }) => {
-    const news = events.filter((envelope) => isNews(envelope) && Date.parse(envelope.at) > Date.parse(since));
-    return news.flatMap(({ at, event }, index) => {
-      const scene = { run, earlier: news.slice(0, index), later: news.slice(index + 1), agentName };
+    const all = events.filter(isNews);
+    const news = all.filter(({ at }) => Date.parse(at) > Date.parse(since));
+    return news.flatMap(({ at, seq, event }, index) => {
+      const previous = all.findLast((other) => other.seq < seq)?.event;
+      const scene = { run, earlier: news.slice(0, index), later: news.slice(index + 1), previous, agentName };
       // TypeScript can't see that the teller and the event have the same type.
       const happening = TELLERS[event.type]?.(event as never, scene);
       return happening ? [{ ...happening, at, run }] : [];

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import { knownProjects } from "../store/known-projects.ts";
 import { Store } from "../store/layout.ts";
@@ -20,7 +21,7 @@ export async function openEveryProject<Opened extends { root: string }>(
   const problems: string[] = [];
   for (const root of [...new Set([...knownProjects(dataDir), ...others])].toSorted()) {
     const hasSchedules = scheduleFolders({ dataDir, root }).length > 0;
-    if (hasSchedules && !existsSync(root)) {
+    if (hasSchedules && !existsSync(join(root, ".git"))) {
       const advice = `Put it back, or delete ${schedulesPath({ dataDir, root })} and add them where it is now.`;
       problems.push(`${root} is gone, so its schedules can't start. ${advice}`);
       continue;

@@ -105,7 +105,10 @@ export class Server {
     } catch (cause) {
       if (others.length > 0) return this.#listen(others);
       const problem = systemCode(cause) === "EADDRINUSE" ? "is in use" : `can't be used (${messageOf(cause)})`;
-      throw new VibeError("wrong_state", `Port ${port} ${problem}. Choose another, or 0 for any free one.`, { cause });
+      const advice = this.#publicUrl
+        ? "Free it, or choose another with --port and have your proxy forward to that"
+        : "Choose another, or 0 for any free one";
+      throw new VibeError("wrong_state", `Port ${port} ${problem}. ${advice}.`, { cause });
     }
   }
 

@@ -14,9 +14,10 @@ function fileOf({ dataDir, root }: Place, view: string): string {
   return join(dataDir, "looks", fileNameFor(root), `${fileNameFor(view)}.json`);
 }
 
-/** When the user last saw a project's digest in a view, in any interface. */
+/** When the user last saw a project's digest in a view, in any interface. A look that is ahead of the clock counts as none. */
 export function lastLook(place: Place, view: string): string | undefined {
-  return readRecord(fileOf(place, view), Look)?.at;
+  const at = readRecord(fileOf(place, view), Look)?.at;
+  return at && Date.parse(at) <= Date.now() ? at : undefined;
 }
 
 export function recordLook(place: Place, view: string, at: string): void {

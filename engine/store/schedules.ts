@@ -1,11 +1,11 @@
 // Schedules are among the user's files, by the path of their project, so none can come with a clone.
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Occurrence, ScheduledSettings, ScheduleId } from "../contract/schedules.ts";
-import { ifExists, parseJson, readRecord } from "../system/files.ts";
+import { ifExists, readRecord } from "../system/files.ts";
 import { fileNameFor } from "./known-projects.ts";
 
 /** It never changes. A setting that a later Vibe added may be a limit, so it is not passed over. */
@@ -20,7 +20,12 @@ const Definition = z.object({
 });
 export type Definition = z.infer<typeof Definition>;
 
-const Progress = z.object({ next_at: z.iso.datetime().nullable(), last: Occurrence.nullable() });
+const Progress = z.object({
+  next_at: z.iso.datetime().nullable(),
+  last: Occurrence.nullable(),
+  /** When `next_at` was worked out again, if the clock has been put back since the last time came. */
+  corrected_at: z.iso.datetime().optional(),
+});
 export type Progress = z.infer<typeof Progress>;
 
 interface Place {
@@ -48,12 +53,16 @@ export class ScheduleFolder {
     this.#progress = join(this.#path, "progress.json");
   }
 
-  /** Undefined if it is damaged, or has been removed. */
+  /** Undefined if it is damaged, can't be read, or has been removed. */
   read(): (Definition & Progress) | undefined {
-    const text = ifExists(() => readFileSync(this.file, "utf8"));
-    const definition = Definition.safeParse(parseJson(text?.replace(/^\uFEFF/, "") ?? "")).data;
-    if (!definition) return undefined;
-    return { ...definition, ...(readRecord(this.#progress, Progress) ?? { next_at: definition.first_at, last: null }) };
+    try {
+      const definition = readRecord(this.file, Definition);
+      const progress = readRecord(this.#progress, Progress);
+      return definition && { ...definition, ...(progress ?? { next_at: definition.first_at, last: null }) };
+    } catch {
+      // The watcher reads every schedule at each tick, and one of them must not stop all that it does.
+      return undefined;
+    }
   }
 
   record(progress: Progress): void {

@@ -17,7 +17,7 @@ export function ifExists<Result>(operation: () => Result): Result | undefined {
 /** Reads a file that Vibe wrote and can do without: one that is missing or damaged gives undefined. */
 export function readRecord<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> | undefined {
   const text = ifExists(() => readFileSync(file, "utf8"));
-  return text === undefined ? undefined : schema.safeParse(parseJson(text)).data;
+  return text === undefined ? undefined : schema.safeParse(parseJson(text.replace(/^\uFEFF/, ""))).data;
 }
 
 /** Writes a file whole, unless it has that text already. Gives its path. */

@@ -52,7 +52,7 @@ function Contents({ entries, problems, onAnswered }: Gathered & { onAnswered: ()
       <div className="stack">
         <h1>Inbox</h1>
         {problems.map((problem) => (
-          <Notice key={problem}>{problem}</Notice>
+          <Notice key={problem}>{revealHidden(problem)}</Notice>
         ))}
         {needy.map(({ project, root, name, runs, problems: own }) => (
           <section key={root} className="stack" aria-label={name}>
@@ -61,7 +61,7 @@ function Contents({ entries, problems, onAnswered }: Gathered & { onAnswered: ()
               <small className="grow clip dim">{revealHidden(shortPath(root))}</small>
             </div>
             {own.map((problem) => (
-              <Notice key={problem}>{problem}</Notice>
+              <Notice key={problem}>{revealHidden(problem)}</Notice>
             ))}
             {runs.map((run) => (
               <InboxCard

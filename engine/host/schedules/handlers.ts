@@ -63,11 +63,11 @@ function describe({ store }: Project, folder: ScheduleFolder): Schedule {
   const known = { id: folder.id, is_watched: holderOf(store.watcher) !== undefined };
   const stored = folder.read();
   if (!stored) {
-    const problem = `${folder.file} is damaged, or from a newer Vibe. Remove the schedule, and add it again.`;
+    const problem = `${folder.file} is damaged, unreadable or from a newer Vibe. Remove the schedule, and add it again.`;
     const blank = { cron: "", time_zone: "", words: "", next_at: null, prompt: "", settings: {}, last: null };
     return { ...known, ...blank, title: "Unreadable schedule", problem };
   }
-  const { created_at: _created, first_at: _first, ...shown } = stored;
+  const { created_at: _created, first_at: _first, corrected_at: _corrected, ...shown } = stored;
   const problem = shown.last?.result === "failed" ? describeOccurrence(shown.last, Date.now()) : null;
   return { ...known, title: titleOf(shown.prompt), ...shown, problem };
 }

@@ -1,22 +1,31 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { VibeError } from "../../contract/errors.ts";
+import { groupOf } from "../../contract/groups.ts";
 import { withCommand } from "../../contract/remedies.ts";
 import type { Occurrence } from "../../contract/schedules.ts";
 import { listRuns } from "../../runs/feed.ts";
 import type { RunManager } from "../../runs/run-manager.ts";
 import { tryClaim } from "../../store/claim.ts";
-import { scheduleFolders, type Definition, type ScheduleFolder } from "../../store/schedules.ts";
+import { scheduleFolders, type Definition, type Progress, type ScheduleFolder } from "../../store/schedules.ts";
 import type { Project } from "../../tasks/project.ts";
 import { nextTime } from "./cron.ts";
+
+/** A clock that goes back by less only makes a schedule wait. By more, it was wrong, and so is the next time. */
+const CORRECTION_MS = 3 * 60 * 60_000;
 
 /** The schedules that have a time to come. A project that has been moved or deleted has none. */
 export function pendingSchedules(project: Project): { folder: ScheduleFolder; dueAt: number }[] {
   const pending = scheduleFolders(project).flatMap((folder) => {
-    const next = folder.read()?.next_at;
-    return next ? [{ folder, dueAt: Date.parse(next) }] : [];
+    const schedule = folder.read();
+    if (!schedule?.next_at) return [];
+    return [{ folder, dueAt: isAheadOfClock(schedule) ? 0 : Date.parse(schedule.next_at) }];
   });
   return pending.length > 0 && existsSync(join(project.root, ".git")) ? pending : [];
+}
+
+function isAheadOfClock({ corrected_at, last, created_at }: Definition & Progress): boolean {
+  return Date.parse(corrected_at ?? last?.at ?? created_at) > Date.now() + CORRECTION_MS;
 }
 
 /** Acts on each schedule whose time has come. Any number of hosts may call it, and be killed in it. */
@@ -33,7 +42,16 @@ async function attend(runs: RunManager, folder: ScheduleFolder): Promise<void> {
   try {
     const schedule = folder.read();
     const due = schedule?.next_at;
-    if (!due || Date.parse(due) > Date.now()) return;
+    if (!due) return;
+    const now = new Date();
+    const next_at = await nextTime(schedule.cron, schedule.time_zone, now.getTime()).catch(() => undefined);
+    if (next_at === undefined) {
+      const error = `${folder.file} has a bad cron expression or time zone. Remove the schedule, and add it again.`;
+      return folder.record({ last: { at: now.toISOString(), result: "failed", error }, next_at: null });
+    }
+    if (isAheadOfClock(schedule))
+      return folder.record({ last: schedule.last, next_at, corrected_at: now.toISOString() });
+    if (Date.parse(due) > Date.now()) return;
     const last = await occur(runs, { id: folder.id, due }, schedule);
     // All the times that were missed up to here are made up for by this one.
     const handled = Math.max(Date.parse(due), Date.parse(last.at));
@@ -49,7 +67,7 @@ async function occur(runs: RunManager, schedule: { id: string; due: string }, ta
   const own = (await listRuns(runs)).runs.filter(({ settings }) => settings.schedule?.id === schedule.id);
   const started = own.find(({ settings }) => settings.schedule?.due === schedule.due);
   if (started) return { at: started.created_at, result: "started", run: started.id };
-  const open = own.findLast(({ status }) => status !== "done" && status !== "cancelled");
+  const open = own.findLast((run) => groupOf(run) !== "Done");
   if (open) return { at, result: "skipped", run: open.id };
   try {
     // No caller of the seam can give `schedule`, so the input's type lacks it.
