@@ -93,9 +93,7 @@ suite("the VS Code extension", WHY_NO_VSCODE ?? whyNoDesktop(), () => {
     await gate.getByRole("button", { name: "Read" }).click();
     await expect(editor(page)).toContainText("b: Part b (after a)");
     await button(gate, "Approve").click();
-    await row(page, /0 of 2 subtasks merged/)
-      .locator(".monaco-tl-twistie")
-      .click();
+    await expect(row(page, /0 of 2 subtasks merged/)).toBeVisible();
     await expect(row(page, /Part [ab]/)).toHaveText([/2a Part a.*Build/, /3a Part b.*After 2a/]);
   });
 

@@ -10,6 +10,7 @@ import {
 import { groupOf, groupRuns, listedId, type GroupName } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
 import { waitsItsTurn, type Run } from "../../../engine/contract/run.ts";
+import { isSplit } from "../../../engine/contract/stages/subtasks.ts";
 import { describeStatus } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
@@ -101,7 +102,8 @@ function runItem({ project, run, isNested = false }: RunRow): TreeItem {
     id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}${isNested ? " nested" : ""}`,
     label: `${listedId(run, isNested)} ${revealHidden(run.title)}`,
     description: status,
-    collapsibleState: run.subtasks.length > 0 ? TreeItemCollapsibleState.Collapsed : undefined,
+    collapsibleState:
+      run.subtasks.length > 0 ? TreeItemCollapsibleState[isSplit(run) ? "Expanded" : "Collapsed"] : undefined,
     tooltip: [revealHidden(run.title), status, run.reason].filter(Boolean).join("\n"),
     iconPath: new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour)),
     contextValue: commandsFor(run, project.actionsOf(run)).join(" "),
