@@ -47,8 +47,12 @@ suite("the workbench", whyNoDesktop() ?? missingPrograms("vim"), () => {
     const { x, y } = await inPreview(desktop, 'document.querySelector(".delivery").getBoundingClientRect().toJSON()');
     const frame = (await page.locator(".pointer").boundingBox())!;
     const at = [frame.x + ((x + 300) * frame.width) / 1280, frame.y + ((y + 15) * frame.width) / 1280] as const;
-    await page.mouse.move(...at);
-    await expect(page.locator(".pointed")).toHaveText("p.delivery");
+    // Until the layer over the page has been painted, Chromium still gives the pointer's moves to the page.
+    await expect(async () => {
+      await page.mouse.move(at[0] + 1, at[1]);
+      await page.mouse.move(...at);
+      await expect(page.locator(".pointed")).toHaveText("p.delivery", { timeout: 2000 });
+    }).toPass({ timeout: 30_000 });
     await picture(page, "preview-pointing");
     await page.mouse.click(...at);
     await expect(field(page, "Follow-up")).toBeFocused();
