@@ -5,7 +5,7 @@ import { sep } from "node:path";
 const FOLDERS = {
   engine: ["agents", "engine", "history", "workflows", "workspace"],
   interfaces: ["browser", "cli", "conformance", "desktop", "mcp", "server", "tui", "window"],
-  slow: ["dev", "editors", "faults", "forges", "installs", "promises", "real-agents", "release"],
+  slow: ["dev", "editors", "faults", "forges", "installs", "promises", "real-agents", "release", "runners"],
 };
 
 export function filesOf(group: keyof typeof FOLDERS): string[] {

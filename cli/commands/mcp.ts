@@ -22,11 +22,11 @@ export function addMcp(program: Command, context: Context): void {
     )
     .action(async () => {
       if (process.stdin.isTTY) warn('Waiting for an MCP client on stdin. To set an agent up, see "vibe integrate".');
-      const { serveMcp } = await import("../../engine/server/mcp/stdio.ts");
-      await serveMcp(
-        async () => (await context.project()).seam("mcp", true),
-        process.env.VIBE_RUN,
-        (error) => warn(error.message),
-      );
+      const { serveMcp } = await import("../../engine/mcp/stdio.ts");
+      await serveMcp(async () => (await context.project()).seam("mcp", true), process.env.VIBE_RUN, {
+        input: process.stdin,
+        output: process.stdout,
+        onError: (error) => warn(error.message),
+      });
     });
 }

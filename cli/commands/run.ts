@@ -29,6 +29,7 @@ export interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   at?: string;
   atLimit?: AtLimit;
   fallback?: string[];
+  runner?: string;
 }
 
 interface FollowFlags {
@@ -113,6 +114,7 @@ export function withTaskFlags(command: Command): Command {
       ),
     )
     .option("--fallback <name>", "an agent or profile that takes over at a usage limit; repeatable", append)
+    .option("--runner <name>", "where it works: local, sandbox, or one of your own runners")
     .option("--with-changes", "begin with your uncommitted edits, which then land with the run")
     .addOption(new Option("--land <how>", "what a yes at the merge gate does").choices(Land.options))
     .addOption(
@@ -147,6 +149,7 @@ export async function taskOf(
     at: flags.at,
     at_limit: flags.atLimit,
     fallback: flags.fallback,
+    runner: flags.runner,
     reviewer,
     workflow,
     base,

@@ -57,6 +57,7 @@ export class World {
   readonly #agents: object[] = [];
   readonly #commands: Command[] = [];
   readonly #hosts: Host[] = [];
+  readonly #lastSteps: (() => Promise<void>)[] = [];
 
   constructor({ files, config, user, script = DEFAULT_SCRIPT }: WorldOptions) {
     this.root = new Folder(realpathSync(mkdtempSync(join(tmpdir(), "vibe-"))), this.env);
@@ -153,6 +154,11 @@ export class World {
       .map(({ entry: { pid } }) => ({ pid, command: wordsOf(pid).slice(0, 3).join(" ") }));
   }
 
+  /** For what the world's hosts need until they have closed, such as a runner. */
+  beforeRemoval(step: () => Promise<void>): void {
+    this.#lastSteps.push(step);
+  }
+
   async close(): Promise<void> {
     const stopping = [...this.#hosts.map((host) => host.close()), ...this.#commands.map((command) => command.stop())];
     const stopped = Promise.allSettled(stopping);
@@ -161,7 +167,9 @@ export class World {
     } finally {
       for (const { pid } of this.processes()) signalProcess(pid, "SIGKILL");
       await stopped;
-      rmSync(this.root.path, { recursive: true, force: true, maxRetries: 3 });
+      await Promise.all(this.#lastSteps.map((step) => step())).finally(() =>
+        rmSync(this.root.path, { recursive: true, force: true, maxRetries: 3 }),
+      );
     }
     await Promise.all(stopping);
   }

@@ -1,7 +1,7 @@
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import type { SlashCommand } from "../contract/offers.ts";
-import type { ProcessEntry } from "../system/process-table.ts";
+import type { Launcher, Offspring } from "../system/launcher.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { within } from "../system/wakeup.ts";
 import { Connection } from "./connection.ts";
@@ -54,6 +54,8 @@ export interface AgentOptions {
   plan: LaunchPlan;
   /** The run's. */
   uuid: string;
+  /** By default it is a child of this process. */
+  start?: Launcher["start"];
   /** Given to the agent with each conversation. */
   mcpServers?: acp.McpServer[];
   callbacks: AgentCallbacks;
@@ -216,13 +218,13 @@ export class Agent {
     const turn = this.#turn;
     if (!turn) return;
     const sessionId = this.#sessionId;
-    this.#connection.process.survey();
+    this.#connection.process.survey?.();
     const sent = this.#connection.request((agent) => agent.notify(sessionMethods.cancel, { sessionId }));
     await within(CANCEL_DEADLINE_MS, Promise.allSettled([sent, turn]));
   }
 
   /** The live processes that it has started: all of them, or those that it no longer looks after. */
-  offspring(which: "all" | "strays"): ProcessEntry[] {
+  offspring(which: "all" | "strays"): Promise<Offspring[]> {
     return this.#connection.process.offspring(which);
   }
 

@@ -2,6 +2,7 @@ import * as acp from "@agentclientprotocol/sdk/unstable";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import { formatDuration } from "../contract/wording.ts";
+import type { Child, Launcher } from "../system/launcher.ts";
 import { Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { TIMED_OUT, within } from "../system/wakeup.ts";
 import { messageStream } from "./message-stream.ts";
@@ -19,6 +20,7 @@ interface Launch {
   entry: AgentEntry;
   plan: LaunchPlan;
   uuid: string;
+  start?: Launcher["start"];
   signal: () => AbortSignal;
 }
 
@@ -36,16 +38,16 @@ export interface ClientHandlers {
 
 /** ACP over the stdio of one supervised process. */
 export class Connection {
-  readonly process: Supervised;
+  readonly process: Child;
   readonly #acp: acp.ClientConnection;
   readonly #launch: Launch;
   #stderr = "";
   #heard = 0;
 
   constructor(launch: Launch, handlers: ClientHandlers) {
-    const { entry, plan, uuid } = launch;
+    const { entry, plan, uuid, start } = launch;
     this.#launch = launch;
-    this.process = new Supervised(plan, uuid, { stdio: "pipe" });
+    this.process = start?.(plan, uuid) ?? new Supervised(plan, uuid, { stdio: "pipe" });
     const { stdin, stdout, stderr } = this.process.pipes;
     stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);

@@ -2,6 +2,7 @@ import { delimiter, extname, join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ensureFile } from "../system/files.ts";
+import type { Away } from "../system/launcher.ts";
 import { Secrets } from "../system/secrets.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
@@ -16,7 +17,7 @@ import {
 import { commandFile } from "./integrate/stable-command.ts";
 import { nodeFor, ownNode } from "./own-node.ts";
 import { knownKeys, readKey } from "./profiles/keys.ts";
-import { renderProfile, type Rendered } from "./profiles/render.ts";
+import { renderProfile, renderProfileAway, type Rendered } from "./profiles/render.ts";
 import { findProfile } from "./profiles/saved.ts";
 import type { AgentEntry, Program } from "./registry.ts";
 import { Remembered } from "./remembered.ts";
@@ -52,6 +53,30 @@ export async function planAcpLaunch(
   const plan = planOf(entry, entry.acp, requireInstalled(entry, installation), installation, request);
   const { env, args, key, modelToChoose } = await withProfile(entry, installation, { ...request, env: plan.env });
   return { ...plan, args: [...plan.args, ...args], env, key, modelToChoose };
+}
+
+/** For a runner, which gets nothing of the user's but the profile. The plan's `env` adds to the runner's own. */
+export async function planAcpLaunchAway(
+  entry: AgentEntry,
+  installation: Installation,
+  request: LaunchRequest,
+  { seesHome, put }: Away,
+): Promise<AcpPlan> {
+  const { command, args = [], env } = entry.acp;
+  const withPath = { ...request, env: { ...request.env, PATH: installation.env.PATH ?? "" } };
+  const plan = seesHome
+    ? planOf(entry, entry.acp, requireInstalled(entry, installation), installation, withPath)
+    : { command, args, env: { ...request.env, ...env }, cwd: request.cwd };
+  const profile = findProfile(installation.dataDir, request.profile);
+  const key = profile?.key && (await readKey(profile, installation, request.signal));
+  const rendered = await renderProfileAway(entry, profile, { key, model: request.model }, plan.env, put);
+  return {
+    ...plan,
+    args: [...plan.args, ...rendered.args],
+    env: rendered.env,
+    key,
+    modelToChoose: rendered.modelToChoose,
+  };
 }
 
 /** The agent's own CLI, continuing a conversation if one is named and the registry says how. */

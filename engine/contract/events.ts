@@ -4,6 +4,7 @@ import { commandResult, event, headMoved, whole } from "./events/define.ts";
 import { evidenceEvents } from "./events/evidence.ts";
 import { forgeEvents } from "./events/forge.ts";
 import { orderEvents } from "./events/order.ts";
+import { runnerEvents } from "./events/runners.ts";
 import { serviceEvents } from "./events/services.ts";
 import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
@@ -405,6 +406,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   ...forgeEvents,
   ...orderEvents,
   ...serviceEvents,
+  ...runnerEvents,
   event("pruned", "The run's tool output and any leftover worktree were removed, which freed `bytes`.", {
     bytes: z.int(),
   }),

@@ -11,6 +11,7 @@ import { gauges } from "./parts/gauges.ts";
 import { lifecycle, taskOf } from "./parts/lifecycle.ts";
 import { order } from "./parts/order.ts";
 import type { Part, Reducer } from "./parts/part.ts";
+import { place } from "./parts/place.ts";
 import { published } from "./parts/published.ts";
 import { queue } from "./parts/queue.ts";
 import { services } from "./parts/services.ts";
@@ -20,7 +21,7 @@ import { STAGES } from "./stages/workflows.ts";
 import { SCHEMA } from "./values.ts";
 
 /** Raise this whenever the same events would fold to a different run. Every `run.json` is then rebuilt. */
-export const FOLD_VERSION = 17;
+export const FOLD_VERSION = 18;
 
 /** What a run has beside its stages. */
 export const PARTS: Part[] = [
@@ -34,6 +35,7 @@ export const PARTS: Part[] = [
   conflicts,
   documents,
   services,
+  place,
   evidence,
   published,
   discussion,
@@ -118,6 +120,7 @@ function create(event: RunEvent, at: string): Run {
     checks: [],
     tests_fail_without_change: null,
     evidence: null,
+    place: { where: null, waiting: null },
     port: null,
     services: [],
     dev: null,

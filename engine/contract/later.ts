@@ -5,7 +5,7 @@ import { ApprovalKind, Status, type Phase } from "./values.ts";
 import { WORKFLOW_PHASES } from "./workflows.ts";
 
 /** What a run may list in `requires` and still be driven here. */
-const FEATURES: readonly string[] = ["forge", "waiting"];
+const FEATURES: readonly string[] = ["forge", "waiting", "runners"];
 
 /** Why this Vibe may only show a run, and must not drive, recover or change it. Undefined if it may. */
 export function whyOnlyShown({ id, requires, settings: { workflow }, status }: Run): string | undefined {

@@ -60,4 +60,12 @@ export const LIMITS = {
   /** Of one commit. Those that fail come first. */
   jobs: 100,
   fetchMs: 10 * 60_000,
+  /** How often the files of a run that works on a runner are fetched. */
+  exchangeMs: 10_000,
+  /** Of one fetch from a runner, and of the files that are kept from there. */
+  runnerFetchBytes: 2048 * MIB,
+  /** How long a shell or a dev server waits for a place on a runner. */
+  placeWaitMs: 3 * 60_000,
+  /** Vibe's MCP servers that one run has open on a runner. */
+  toolServers: 8,
 } as const;

@@ -28,6 +28,7 @@ export const RemedyAction = z.enum([
   "devices",
   "serve_publicly",
   "init",
+  "runners",
 ]);
 export type RemedyAction = z.infer<typeof RemedyAction>;
 
@@ -59,6 +60,7 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   add_profile: { label: "Add a profile", words: () => ["profiles", "add"] },
   use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
   init: { label: "Have one proposed", words: () => ["init"] },
+  runners: { label: "Test the runners", words: () => ["runners"] },
   pair: { label: "Get a new code", words: () => ["pair"] },
   devices: { label: "See the devices", words: () => ["devices"] },
   serve_publicly: { label: "Start one", words: () => ["serve", "--public-url", "URL"] },

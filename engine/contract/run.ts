@@ -4,6 +4,7 @@ import { ApprovalDetails } from "./events.ts";
 import { PullRequestStatus, Trouble } from "./forge.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
 import { Remedy } from "./remedies.ts";
+import { Place } from "./runners.ts";
 import { DevServer, Port, Service } from "./services.ts";
 import { Settings } from "./settings.ts";
 import {
@@ -190,6 +191,8 @@ export const Run = z.object({
       detail: z.string().nullable(),
     })
     .nullable(),
+  /** On its runner. A local run has none. */
+  place: Place,
   /** The run's own, on which its dev server listens. */
   port: Port.nullable(),
   /** The shells and the dev server that are up now, in any host. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ForgeSite } from "./forge.ts";
 import { LIMITS } from "./limits.ts";
+import { RunnerName, RunnersConfig, SandboxConfig } from "./runners.ts";
 import { RunRef } from "./values.ts";
 
 export const Workflow = z.enum(["quick", "plan", "full", "ask", "split"]);
@@ -73,6 +74,8 @@ export const Settings = z.object({
   at_limit: AtLimit.optional(),
   /** The agents or profiles that take over at a usage limit, in order. */
   fallback: z.array(Name).max(LIMITS.listEntries).optional(),
+  /** Where its programs run: `local`, `sandbox`, or a name from `runners`. */
+  runner: RunnerName.optional(),
   gates: z.array(Gate),
   permissions: Permissions,
   checks: Entries,
@@ -135,6 +138,7 @@ export const ProjectConfig = Settings.omit({
   at: true,
   at_limit: true,
   fallback: true,
+  runner: true,
 })
   .extend({
     workflow: TaskWorkflow,
@@ -156,6 +160,9 @@ export const UserConfig = ProjectConfig.extend({
   push_ci_fixes: z.boolean().optional(),
   at_limit: AtLimit.optional(),
   fallback: OneOrMore.optional(),
+  runner: RunnerName.optional(),
+  runners: RunnersConfig.optional(),
+  sandbox: SandboxConfig.optional(),
   forges: z.array(ForgeSite).max(LIMITS.listEntries).optional(),
   concurrency: z.int().min(1).max(256).optional(),
   terminal: z.string().trim().min(1).max(LIMITS.entryChars).optional(),

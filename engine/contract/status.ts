@@ -48,6 +48,9 @@ const PAUSE_NAMES: Record<string, string> = {
   stacked: "Waiting for the run below",
   stack_broken: "The run below was discarded",
   plan_invalid: "The plan can't be run",
+  runner_full: "Waiting for room",
+  runner_failed: "The runner can't be used",
+  runner_lost: "Connection lost",
 } satisfies Record<PauseCode, string>;
 
 /** Undefined for a code that a later Vibe added. */

@@ -6,6 +6,7 @@ import { phaseIs } from "./phases.ts";
 import type { Remedy } from "./remedies.ts";
 import type { Approval, Run } from "./run.ts";
 import type { PauseCode, Phase } from "./values.ts";
+import { commandInBrief } from "./wording.ts";
 
 export function enterPhase(run: Run, phase: Phase): NewEvent[] {
   if (run.phase === phase && lifecycle.stateOf(run).phase_open) return [];
@@ -57,4 +58,11 @@ export function finish(run: Run, ending: Ending): NewEvent[] {
 
 export function notices(messages: readonly string[]): NewEvent[] {
   return messages.map((message) => ({ type: "notice", message }));
+}
+
+export function noticeOfRemains(cause: string, command: string): NewEvent {
+  return {
+    type: "notice",
+    message: `${cause}, so what "${commandInBrief(command)}" was to remove may still be there.`,
+  };
 }

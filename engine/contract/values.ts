@@ -67,6 +67,9 @@ export const PauseCode = z.enum([
   "plan_invalid",
   "stacked",
   "stack_broken",
+  "runner_full",
+  "runner_failed",
+  "runner_lost",
 ]);
 export type PauseCode = z.infer<typeof PauseCode>;
 

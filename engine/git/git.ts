@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
+import type { Readable, Writable } from "node:stream";
 import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ownTurn } from "../system/wakeup.ts";
@@ -32,7 +33,9 @@ export interface GitResult {
 interface RunOptions {
   /** The exit codes that are results. Any other throws. */
   expect?: number[];
-  input?: string;
+  input?: string | Readable;
+  /** Gets the output in place of the result, and is ended. */
+  output?: Writable;
 }
 
 /** Runs git in one folder. */
@@ -56,16 +59,27 @@ export class Git {
     return new Git(this.cwd, { ...this.env, ...env });
   }
 
+  /** For files that came from a runner: nothing that they hold, or that the config names among them, is run. */
+  withoutHooks(): Git {
+    const first = Number(this.env.GIT_CONFIG_COUNT) || 0;
+    const settings = Object.entries({ "core.hooksPath": devNull, "core.fsmonitor": "false" });
+    const variables = settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${first + index}`, key],
+      [`GIT_CONFIG_VALUE_${first + index}`, value],
+    ]);
+    return this.with({ ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) });
+  }
+
   without(variable: string): Git {
     const { [variable]: _value, ...env } = this.env;
     return new Git(this.cwd, env);
   }
 
-  async run(args: string[], { expect = [0], input }: RunOptions = {}): Promise<GitResult> {
+  async run(args: string[], { expect = [0], ...streams }: RunOptions = {}): Promise<GitResult> {
     // With no optional locks, looking at a repository never gets in the way of the user's own git.
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_MESSAGES: "C", LANGUAGE: "C" };
     await ownTurn();
-    const result = await spawnGit(args, this.cwd, env, input).catch((error: unknown) => {
+    const result = await spawnGit(args, this.cwd, env, streams).catch((error: unknown) => {
       // The system gives the same code for a missing program and a missing folder.
       const isMissing = systemCode(error) === "ENOENT";
       if (isMissing && existsSync(this.cwd))
@@ -101,15 +115,23 @@ export class Git {
 }
 
 /** A run calls git dozens of times, so this does no more than it must. */
-async function spawnGit(args: string[], cwd: string, env: Environment, input: string | undefined): Promise<GitResult> {
+async function spawnGit(
+  args: string[],
+  cwd: string,
+  env: Environment,
+  { input, output }: RunOptions,
+): Promise<GitResult> {
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn("git", args, { cwd, env, stdio: [stdin, "pipe", "pipe"], windowsHide: true });
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
-  child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+  if (output) child.stdout?.pipe(output).once("close", () => child.stdout?.destroy());
+  else child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
   child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
   // git may end before it has read everything, and its exit code then says why.
-  child.stdin?.on("error", () => {}).end(input);
+  child.stdin?.on("error", () => {});
+  if (typeof input === "object" && child.stdin) input.pipe(child.stdin);
+  else child.stdin?.end(input);
   const [code] = (await once(child, "close")) as [number | null];
   return { code: code ?? KILLED, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
 }

@@ -34,9 +34,12 @@ export async function findHook(project: Git, worktree: Worktree, name: string): 
 }
 
 /** The arguments with which git runs the post-checkout hook as `git worktree add` would, if there is one. */
-export async function checkoutHookOf(project: Git, worktree: Worktree): Promise<string[] | undefined> {
+export async function checkoutHookOf(
+  project: Git,
+  worktree: Worktree,
+): Promise<{ options: string[]; args: string[] } | undefined> {
   const options = await findHook(project, worktree, "post-checkout");
   if (!options) return undefined;
   const head = await worktree.git.text(["rev-parse", "HEAD"]);
-  return [...options, "hook", "run", "post-checkout", "--", "0".repeat(head.length), head, "1"];
+  return { options, args: ["hook", "run", "post-checkout", "--", "0".repeat(head.length), head, "1"] };
 }

@@ -13,7 +13,7 @@ import { commitOfRef } from "./repository.ts";
 import { isLeftBehind } from "./submodules.ts";
 
 /** What tools make again by themselves. `docs/worktrees.md` lists them. */
-const CACHES = new Set(
+export const CACHES = new Set(
   `node_modules bower_components .pnpm-store .next .nuxt .svelte-kit .turbo .parcel-cache .angular .eslintcache
   __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .gradle .dart_tool .DS_Store`.split(/\s+/),
 );

@@ -18,6 +18,7 @@ import { holderOf } from "../store/claim.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
+import { runnerNames } from "../tasks/runners.ts";
 import { asOnBase } from "../workflows/common/reverts.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
 import { catalogHandlers } from "./agent-catalog.ts";
@@ -110,7 +111,7 @@ export const handlers: Handlers = {
   configuration: ({ project }) => configurationOf(project),
   async configure({ project, runs }, input) {
     await editConfig(project, input);
-    runs.room.slots.admit();
+    for (const runner of runnerNames(project.dataDir)) runs.room.slotsFor(runner).admit();
     return configurationOf(project);
   },
   async disallow({ project }, { command, is_prefix }) {

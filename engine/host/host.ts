@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Installation } from "../agents/installation.ts";
 import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { isRemote, LOCAL } from "../contract/runners.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
 import { Forges } from "../forges/forges.ts";
 import { Git } from "../git/git.ts";
@@ -14,7 +15,11 @@ import { rememberProject } from "../store/known-projects.ts";
 import { Store } from "../store/layout.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { realPathOf } from "../system/files.ts";
+import type { Project } from "../tasks/project.ts";
+import { concurrencyOf, openRunner } from "../tasks/runners.ts";
 import { unattended } from "../workspace/environment.ts";
+import type { ServeTools } from "../workspace/runners/place.ts";
+import { Places } from "../workspace/runners/places.ts";
 import { AgentCatalog } from "./agent-catalog.ts";
 import { findProject } from "./find-project.ts";
 import { HostedProject } from "./hosted-project.ts";
@@ -27,7 +32,8 @@ export class Host {
   readonly programs: string;
   readonly catalog: AgentCatalog;
   readonly #projects = new Map<string, HostedProject>();
-  readonly #room = { slots: new Slots(() => this.#concurrency()), idleAgents: new IdleAgents() };
+  readonly #slots = new Map<string, Slots>();
+  readonly #room = { slotsFor: (runner: string) => this.#slotsFor(runner), idleAgents: new IdleAgents() };
   readonly #closing = new AbortController();
   readonly #forges: Forges;
   #isStaying = false;
@@ -104,12 +110,19 @@ export class Host {
   #projectAt(root: string): HostedProject {
     const { dataDir, programs } = this;
     const forges = this.#forges;
-    const project = {
+    const toolsFor =
+      (run: string): ServeTools =>
+      async (input, output) => {
+        const { serveMcp } = await import("../mcp/stdio.ts");
+        await serveMcp(async () => hosted.seam("mcp", true), run, { input, output });
+      };
+    const project: Project = {
       root,
       dataDir,
       programs,
       forges,
       store: new Store(root),
+      places: new Places(({ settings }) => openRunner(project, settings), toolsFor),
       // These two are made each time, since the desktop app learns the user's environment after it has opened a project.
       get env(): Environment {
         return forges.envWithoutTokens;
@@ -118,7 +131,7 @@ export class Host {
         return new Git(root, unattended(forges.envWithoutTokens));
       },
     };
-    const hosted =
+    const hosted: HostedProject =
       this.#projects.get(root) ??
       new HostedProject(new RunManager(project, this.#room, this.#closing.signal), this.catalog, this.#closing.signal);
     this.#projects.set(root, hosted);
@@ -126,9 +139,16 @@ export class Host {
     return hosted;
   }
 
-  #concurrency(): number {
+  #slotsFor(runner: string): Slots {
+    const name = isRemote(runner) ? runner : LOCAL;
+    const slots = this.#slots.get(name) ?? new Slots(() => this.#concurrency(name));
+    this.#slots.set(name, slots);
+    return slots;
+  }
+
+  #concurrency(runner: string): number {
     try {
-      return readUserConfig(this.dataDir).concurrency ?? DEFAULT_CONCURRENCY;
+      return concurrencyOf(this.dataDir, runner);
     } catch {
       // Creating a run reports a broken config. It must not strand the runs that already wait.
       return DEFAULT_CONCURRENCY;

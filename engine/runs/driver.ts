@@ -76,8 +76,10 @@ export async function drive(
   }
 }
 
-/** A program that fails on a full disk often can't say so, since its output goes to that disk too. */
+/** A program that fails on a full disk often can't say so, since its output goes to that disk too. Nor can one that is cut off. */
 function withTrueCause(workspace: Workspace, error: unknown): unknown {
+  const { loss } = workspace.venue;
+  if (loss && error instanceof VibeError) return loss;
   const fullDisk = fullDiskOf(workspace);
   if (!fullDisk || VibeError.from(error).code === "storage") return error;
   const message = `${fullDisk.message}\n\n${messageOf(error)}`;

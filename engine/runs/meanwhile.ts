@@ -22,6 +22,10 @@ export class Meanwhile {
     this.#onEnd = onEnd;
   }
 
+  get isAtWork(): boolean {
+    return this.#current !== undefined;
+  }
+
   /** Starts the step if the run has one, and gives it up if it no longer has. */
   follow(): void {
     const workspace = this.#workspace;

@@ -201,7 +201,10 @@ export class RunManager {
       refuseLaterRun(journal.run);
       notifyOfChanges(this.project, journal);
       const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
-      if (needsRecovery(journal.run, this.project.dataDir)) await recover(openWorkspace(this.project, journal), reason);
+      if (needsRecovery(journal.run, this.project.dataDir)) {
+        const workspace = openWorkspace(this.project, journal);
+        await recover(workspace, reason).finally(() => workspace.venue.leave());
+      }
       await logLostServices(journal);
       return { claim, journal };
     } catch (error) {

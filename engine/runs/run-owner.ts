@@ -7,6 +7,7 @@ import { whyUnanswerable } from "../contract/later.ts";
 import { lifecycle } from "../contract/parts/lifecycle.ts";
 import { hasIdleAgent } from "../contract/parts/session.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
+import { runnerOf } from "../contract/runners.ts";
 import { TurnStopped } from "../session/surroundings.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
@@ -32,7 +33,8 @@ const Answer = z.object({ approval: z.string() });
 
 /** A host's limits, which all its projects share. */
 export interface Room {
-  slots: Slots;
+  /** Each remote runner has its own. */
+  slotsFor: (runner: string) => Slots;
   idleAgents: IdleAgents;
 }
 
@@ -61,14 +63,15 @@ export class RunOwner {
     );
   };
   #driver: { controller: AbortController; done: Promise<void> } | undefined;
+  #leaving: Promise<unknown> | undefined;
   #hasDriven = false;
   #isReleased = false;
   #onReleased = (): void => {};
   #failure: VibeError | undefined;
 
-  constructor(project: Project, { slots, idleAgents }: Room, services: Services, journal: Journal, claim: Claim) {
+  constructor(project: Project, { slotsFor, idleAgents }: Room, services: Services, journal: Journal, claim: Claim) {
     this.#project = project;
-    this.#slots = slots;
+    this.#slots = slotsFor(runnerOf(journal.run.settings));
     this.#workspace = openWorkspace(project, journal);
     this.#idleAgents = idleAgents;
     this.#crew = new Crew(project, this.#workspace, idleAgents);
@@ -137,6 +140,7 @@ export class RunOwner {
     const isResting = hasIdleAgent(run) && !isWorking(run);
     if (isResting && !this.#driver) this.#idleAgents.add(this.#dismissAgent);
     else this.#idleAgents.remove(this.#dismissAgent);
+    if (isAtGate(run) && !isResting && !this.#driver && !this.#meanwhile.isAtWork) this.#leaveVenue();
     // A run at a gate is kept by the host that brought it there, and not by one that only came to ask something.
     if (isResting || (isAtGate(run) && this.#hasDriven)) return;
     if (!isWorking(run)) return this.#release();
@@ -150,6 +154,11 @@ export class RunOwner {
       });
     this.#driver = { controller, done };
     this.#hasDriven = true;
+  }
+
+  /** An answer need not wait for it. */
+  #leaveVenue(): void {
+    this.#leaving ??= this.#workspace.venue.leave().then(() => (this.#leaving = undefined));
   }
 
   async #readInbox(): Promise<void> {
@@ -203,6 +212,8 @@ export class RunOwner {
     await this.#meanwhile.stop();
     if (this.run.status === "done" && !this.#failure && this.#hasDriven)
       await seeThrough(this.#workspace).catch(() => {});
+    await this.#leaving;
+    await this.#workspace.venue.leave();
     await this.#workspace.journal.close().catch(() => {});
     this.#claim.release(this.#failure?.message);
     this.#onReleased();

@@ -1,6 +1,6 @@
 import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
 import readOnly from "../../resources/prompts/read-only.md?raw";
-import { planAcpLaunch } from "../agents/launch.ts";
+import { planAcpLaunch, planAcpLaunchAway } from "../agents/launch.ts";
 import { hiddenError, warningsFor } from "../agents/limitations.ts";
 import { Refusal } from "../agents/refusal.ts";
 import { findAgent } from "../agents/registry.ts";
@@ -13,6 +13,7 @@ import { isSlashCommand } from "../contract/parts/queue.ts";
 import { turnCount } from "../contract/parts/session.ts";
 import { unsentDenials } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
+import type { Launcher } from "../system/launcher.ts";
 import { ownTurn, unlessAborted } from "../system/wakeup.ts";
 import type { AgentChoice } from "./agent-choice.ts";
 import { LiveAgent } from "./live-agent.ts";
@@ -40,6 +41,7 @@ export class Conversation {
   #liveChoice: string | undefined;
   #isAtWork = false;
   #lastWords = "";
+  #cwd = "";
 
   constructor(surroundings: Surroundings, role: Role) {
     this.#surroundings = surroundings;
@@ -49,6 +51,16 @@ export class Conversation {
   get #choice(): AgentChoice {
     const { project, journal } = this.#surroundings;
     return this.#role.choice(project.dataDir, journal.run);
+  }
+
+  /** Aborts when the run is stopped. */
+  get signal(): AbortSignal {
+    return this.#surroundings.signal();
+  }
+
+  /** Where the agent worked in its latest turn. */
+  get cwd(): string {
+    return this.#cwd;
   }
 
   get isOpen(): boolean {
@@ -80,12 +92,12 @@ export class Conversation {
    * Sends the queued messages and the order, and records the turn. Pauses the run if the agent's provider refuses. A turn
    * that is stopped for a newer message is followed at once by another, and so is a slash command's if an order waits.
    */
-  async turn(order: Order): Promise<TurnEnd> {
+  async turn(order: Order, launcher: Launcher): Promise<TurnEnd> {
     const isCommand = this.#role.messages(this.#surroundings.journal.run).some(isSlashCommand);
-    const end = await this.#turn(order).catch((error: unknown) => {
+    const end = await this.#turn(order, launcher).catch((error: unknown) => {
       throw asPause(error, this.#surroundings.project.dataDir, () => this.#choice);
     });
-    return end === "stopped" || (isCommand && end.complete && order.text) ? this.turn(order) : end;
+    return end === "stopped" || (isCommand && end.complete && order.text) ? this.turn(order, launcher) : end;
   }
 
   /** For a wait between turns: ends what the agent has left running by itself. */
@@ -103,12 +115,13 @@ export class Conversation {
     live?.recorder.endTurn();
   }
 
-  async #turn(order: Order): Promise<TurnEnd | "stopped"> {
+  async #turn(order: Order, launcher: Launcher): Promise<TurnEnd | "stopped"> {
     const { journal, project } = this.#surroundings;
     const choice = this.#choice;
     requireRoom(project.dataDir, journal.run, choice);
     const { insists } = orderPart.stateOf(journal.run);
-    const live = (this.isFit && this.#live) || (await this.#open());
+    const live = (this.isFit && this.#live) || (await this.#open(launcher));
+    this.#cwd = launcher.cwd;
     const { entry, recorder } = live;
     this.#isAtWork = true;
     await live.holdMode();
@@ -151,12 +164,12 @@ export class Conversation {
 
   /** Sends the prompt and waits for its answer. It logs the turn's end only where it throws. */
   async #exchange(live: LiveAgent, order: Order, turn: number): Promise<PromptResponse | undefined | "stopped"> {
-    const { journal, cwd } = this.#surroundings;
+    const { journal, files } = this.#surroundings;
     const { agent, recorder, silence, brief } = live;
     const stop = this.#surroundings.signal();
     const signal = AbortSignal.any([stop, live.broken.signal]);
-    const listener = { folder: journal.folder, cwd, takesImages: agent.greeting.features.images };
-    const preface = await this.#role.preface(this.#surroundings);
+    const listener = { folder: journal.folder, cwd: this.#cwd, files, takesImages: agent.greeting.features.images };
+    const preface = await this.#role.preface(this.#surroundings, this.#cwd);
     signal.throwIfAborted();
     const { run } = journal;
     const messages = this.#role.messages(run);
@@ -217,17 +230,21 @@ export class Conversation {
     return steering.hasStopped ? "stopped" : response;
   }
 
-  async #open(): Promise<LiveAgent> {
+  async #open(launcher: Launcher): Promise<LiveAgent> {
     await this.close();
-    const { project, journal, cwd, env, signal } = this.#surroundings;
+    const { project, journal, signal } = this.#surroundings;
     const choice = this.#choice;
     const { profile, model } = choice;
     const entry = findAgent(project.dataDir, choice.agent);
     await noticeOnce(journal, warningsFor(entry, journal.run.settings));
-    const plan = await planAcpLaunch(entry, project, { env: env(), cwd, profile, model, signal: signal() });
+    const { cwd, away } = launcher;
+    const request = { env: launcher.environmentFor(journal.run), cwd, profile, model, signal: signal() };
+    const plan = await (away
+      ? planAcpLaunchAway(entry, project, request, away)
+      : planAcpLaunch(entry, project, request));
     if (plan.key) journal.secrets.add(plan.key);
     await ownTurn();
-    const live = (this.#live = new LiveAgent(this.#surroundings, entry, plan));
+    const live = (this.#live = new LiveAgent(this.#surroundings, entry, plan, launcher));
     const { agent, remembered } = live;
     remembered.noteOffer(await agent.initialize());
     const method = profile ? undefined : remembered.signInMethod;

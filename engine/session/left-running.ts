@@ -1,7 +1,7 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { basename } from "node:path";
 import { firstLine } from "../contract/wording.ts";
-import { commandLineOf, startedAt, type ProcessEntry } from "../system/process-table.ts";
+import type { Offspring } from "../system/launcher.ts";
 
 /** How far a process's start can be from the report of its call. macOS gives starts in whole seconds. */
 const EARLY_MS = process.platform === "linux" ? 100 : 1100;
@@ -32,23 +32,22 @@ export class LeftRunning {
    *
    * @param isHelper For one that may have begun beside a command by chance.
    */
-  namesAmong(processes: ProcessEntry[], isHelper: (commandLine: string) => boolean): string[] {
+  namesAmong(processes: Offspring[], isHelper: (commandLine: string) => boolean): string[] {
     const spans = [...this.#spans.values()];
     const byPid = new Map(processes.map((entry) => [entry.pid, entry]));
-    const lines = new Map(processes.map(({ pid }) => [pid, commandLineOf(pid)]));
-    const isShell = ({ pid }: ProcessEntry): boolean => SHELL.test(basename(lines.get(pid)?.split(" ")[0] ?? ""));
-    const isLeft = (entry: ProcessEntry | undefined): boolean => {
+    const isShell = ({ commandLine }: Offspring): boolean => SHELL.test(basename(commandLine.split(" ")[0] ?? ""));
+    const isLeft = (entry: Offspring | undefined): boolean => {
       if (!entry) return false;
-      const at = startedAt(entry);
+      const at = entry.startedAt;
       return spans.some(({ from, to }) => at >= from && at <= to) || isLeft(byPid.get(entry.parent));
     };
-    const isUnderCommand = ({ parent: pid }: ProcessEntry): boolean => {
+    const isUnderCommand = ({ parent: pid }: Offspring): boolean => {
       const parent = byPid.get(pid);
       return parent !== undefined && isLeft(parent) && (!isShell(parent) || isUnderCommand(parent));
     };
     const names = processes
       .filter((entry) => isLeft(entry) && !isShell(entry) && !isUnderCommand(entry))
-      .map(({ pid }) => lines.get(pid) ?? "")
+      .map(({ commandLine }) => commandLine)
       .filter((line) => line !== "" && !isHelper(line));
     return [...new Set(names.map((line) => firstLine(line, COMMAND_CHARS)))].slice(0, MOST_NAMED);
   }

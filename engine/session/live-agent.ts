@@ -4,7 +4,9 @@ import type { AcpPlan } from "../agents/launch.ts";
 import { modeFor } from "../agents/modes.ts";
 import type { AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
+import { INTEGRATION_NAME } from "../contract/integration.ts";
 import { phaseIs } from "../contract/phases.ts";
+import type { Launcher } from "../system/launcher.ts";
 import { askQuestion } from "./ask-person.ts";
 import { LeftRunning } from "./left-running.ts";
 import { decidePermission, isForbidden } from "./permission.ts";
@@ -12,6 +14,9 @@ import { Recorder } from "./recorder.ts";
 import { SilenceWatch } from "./silence.ts";
 import type { Steering } from "./steering.ts";
 import type { Surroundings } from "./surroundings.ts";
+
+/** On a runner, Vibe's MCP server is a pair of `cat`s. */
+const TOOLS_PIPE = /^cat( \/.*\/calls-\d+\.out)?$/;
 
 /** An agent's process, tied to a run: what it says is logged, and what it asks is answered. */
 export class LiveAgent {
@@ -31,9 +36,14 @@ export class LiveAgent {
   readonly #surroundings: Surroundings;
   readonly #leftRunning = new LeftRunning();
 
-  constructor(surroundings: Surroundings, entry: AgentEntry, plan: AcpPlan) {
-    const { project, journal, cwd } = surroundings;
-    const recorder = new Recorder(journal, cwd, entry);
+  constructor(surroundings: Surroundings, entry: AgentEntry, plan: AcpPlan, { cwd, away, start }: Launcher) {
+    const { project, journal } = surroundings;
+    // A path that an agent on a runner names is no file of this machine's to read.
+    const recorder = new Recorder(
+      journal,
+      cwd,
+      away ? { ...entry, output: { ...entry.output, file: undefined } } : entry,
+    );
     this.#surroundings = surroundings;
     this.entry = entry;
     this.recorder = recorder;
@@ -42,7 +52,8 @@ export class LiveAgent {
     this.agent = new Agent({
       entry,
       uuid: journal.run.uuid,
-      mcpServers: [hostedServer(project, journal.run.id)],
+      mcpServers: [away ? { name: INTEGRATION_NAME, ...away.tools, env: [] } : hostedServer(project, journal.run.id)],
+      start,
       plan,
       signal: surroundings.signal,
       callbacks: {
@@ -60,7 +71,7 @@ export class LiveAgent {
           this.#attend("cancel", () => {
             const logged = recorder.logRequested(call);
             this.wasForbidden ||= isForbidden(journal.run, logged);
-            return decidePermission(surroundings, logged, canAllowOnce, signal);
+            return decidePermission({ ...surroundings, cwd }, logged, canAllowOnce, signal);
           }),
         onQuestion: (question, signal) =>
           this.#attend("cancel", () => {
@@ -83,8 +94,9 @@ export class LiveAgent {
     const { journal, project } = this.#surroundings;
     const { agent } = this;
     // A command that is cut short in its turn was not left.
-    const processes = this.#leftRunning.hasRunCommands && !agent.isInTurn ? agent.offspring(which) : [];
-    const commands = this.#leftRunning.namesAmong(processes, (line) => line.endsWith(` mcp -C ${project.root}`));
+    const processes = this.#leftRunning.hasRunCommands && !agent.isInTurn ? await agent.offspring(which) : [];
+    const isHelper = (line: string): boolean => line.endsWith(` mcp -C ${project.root}`) || TOOLS_PIPE.test(line);
+    const commands = this.#leftRunning.namesAmong(processes, isHelper);
     await (which === "all" ? agent.shutdown() : agent.stopStrays());
     if (commands.length > 0) journal.append({ type: "processes_stopped", commands });
   }

@@ -24,7 +24,7 @@ export function isForbidden({ phase }: Run, { details }: Pick<LoggedCall, "detai
  * @param signal Aborts if the agent takes the request back.
  */
 export async function decidePermission(
-  { project, journal, cwd }: Surroundings,
+  { project, journal, cwd }: Surroundings & { cwd: string },
   { call, details, tool }: LoggedCall,
   canAllowOnce: boolean,
   signal: AbortSignal,

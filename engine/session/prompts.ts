@@ -51,6 +51,7 @@ const TEMPLATES: Record<MessageKind, string> = {
 const DIVIDER = "\n\n---\n\n";
 const MENTION = /(?:^|[\s(])@([^\s@]{1,1000})/g;
 const MOST_LINKS = 50;
+const IMAGE_OUT_OF_REACH = "The user attached an image, which can't be given to you here. Tell them so.";
 
 /** What a stage tells the agent in one turn, beside the queued messages. */
 export interface Order {
@@ -69,8 +70,9 @@ export interface Order {
 /** The agent that a prompt is for. */
 export interface Listener {
   folder: RunFolder;
-  /** Where it works. */
+  /** Where it works, and where those files are on this machine. */
   cwd: string;
+  files: string;
   takesImages: boolean;
 }
 
@@ -130,14 +132,14 @@ export function composeReviewPrompt({ folder }: Listener, { messages, order }: T
 function enclosuresOf(listener: Listener, message: Message): ContentBlock[] {
   const isTyped = message.kind === "task" || message.kind === "follow_up" || message.kind === "rejection";
   const text = isTyped ? wholeText(listener.folder, message.text, message.text_file) : "";
-  return [...linksIn(text, listener.cwd), ...imagesOf(listener, message)];
+  return [...linksIn(text, listener), ...imagesOf(listener, message)];
 }
 
 /** A link for each `@path` that is one of the agent's files. */
-function linksIn(text: string, cwd: string): ContentBlock[] {
+function linksIn(text: string, { cwd, files }: Listener): ContentBlock[] {
   const written = [...text.matchAll(MENTION)].slice(0, MOST_LINKS).map(([, word = ""]) => word);
   const isFile = (path: string): boolean =>
-    existsSync(resolve(cwd, path)) && isInside(realPathOf(cwd), realPathOf(resolve(cwd, path)));
+    existsSync(resolve(files, path)) && isInside(realPathOf(files), realPathOf(resolve(files, path)));
   // The marks that end a sentence, and a line's number, are no part of the path.
   const paths = written.flatMap(
     (word) => [word.replace(/(:[\d:-]+)?[,;).:!?"'`]*$/, ""), word].find((path) => path && isFile(path)) ?? [],
@@ -149,7 +151,8 @@ function linksIn(text: string, cwd: string): ContentBlock[] {
   }));
 }
 
-function imagesOf({ folder, takesImages }: Listener, { images = [] }: Message): ContentBlock[] {
+function imagesOf({ folder, takesImages, cwd, files }: Listener, { images = [] }: Message): ContentBlock[] {
+  if (!takesImages && cwd !== files) return images.map(() => ({ type: "text", text: IMAGE_OUT_OF_REACH }));
   return images.map(({ file, mime }) =>
     takesImages
       ? { type: "image", mimeType: mime, data: readAttachment(folder, file).toString("base64") }

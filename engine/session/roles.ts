@@ -15,7 +15,7 @@ export interface Role {
   /** The queued messages that a turn takes. */
   messages: (run: Run) => Message[];
   /** What the agent must know before them. */
-  preface: (surroundings: Surroundings) => Promise<string | undefined> | undefined;
+  preface: (surroundings: Surroundings, cwd: string) => Promise<string | undefined> | undefined;
   prompt: (listener: Listener, input: TurnInput) => ContentBlock[];
   /** What `agent_started` says of it. */
   marks: { reviewer?: true };
@@ -25,7 +25,7 @@ export const BUILDER: Role = {
   choice: (_dataDir, run) => run.settings,
   open: openWithMemory,
   messages: messagesOfNextTurn,
-  preface: ({ journal: { folder, run }, cwd }) =>
+  preface: ({ journal: { folder, run } }, cwd) =>
     run.queue.some(({ kind }) => kind === "task") ? noteOnOrigin(folder, run, cwd) : undefined,
   prompt: composePrompt,
   marks: {},

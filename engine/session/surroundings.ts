@@ -1,16 +1,13 @@
 import type { Installation } from "../agents/installation.ts";
 import type { Journal } from "../store/journal.ts";
-import type { Environment } from "../system/environment.ts";
 
 /** All that a conversation knows of the world. */
 export interface Surroundings {
   project: Installation & { root: string };
   journal: Journal;
-  /** The folder that the agent works in. */
-  cwd: string;
-  /** This and the next are new each time that the run is set going. */
-  env: () => Environment;
-  /** It aborts when the run is stopped. */
+  /** The folder on this machine that has the agent's files. On a runner, the agent works in a copy. */
+  files: string;
+  /** It aborts when the run is stopped, and is new each time that the run is set going. */
   signal: () => AbortSignal;
 }
 

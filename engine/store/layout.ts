@@ -24,6 +24,10 @@ export class RunFolder {
   readonly scratch: string;
   /** Claimed while its forge is asked or told something, which any host may do. */
   readonly asking: string;
+  /** Claimed while its place on a runner is entered or left, or files go to or from it. */
+  readonly place: string;
+  /** Holds a folder of claims for each host that is in that place. */
+  readonly leases: string;
   readonly inbox: string;
   readonly attachments: string;
   readonly traces: string;
@@ -40,6 +44,8 @@ export class RunFolder {
     this.services = within(this.claims, "services");
     this.scratch = within(this.claims, "scratch");
     this.asking = within(this.claims, "asking");
+    this.place = within(this.claims, "place");
+    this.leases = within(this.claims, "leases");
     this.inbox = within(this.path, "inbox");
     this.attachments = within(this.path, "attachments");
     this.traces = within(store.traces, taskFolder, id);
@@ -68,6 +74,8 @@ export class RunFolder {
       this.services,
       this.scratch,
       this.asking,
+      this.place,
+      this.leases,
       this.inbox,
       this.attachments,
       join(this.traces, ".."),

@@ -2,9 +2,9 @@ import { execa, type Options, type Result, type ResultPromise } from "execa";
 import { once } from "node:events";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Readable, Writable } from "node:stream";
 import type { Environment } from "./environment.ts";
-import type { ProcessEntry } from "./process-table.ts";
+import type { Child, Offspring } from "./launcher.ts";
+import { commandLineOf, startedAt } from "./process-table.ts";
 import { MARK_VARIABLE, newMark, ProcessTree, without } from "./process-tree.ts";
 import { TIMED_OUT, within } from "./wakeup.ts";
 
@@ -26,8 +26,7 @@ export interface Exit {
 const TERMINATE_GRACE_MS = 2000;
 
 /** A child process and all that it starts. It is never restarted. */
-export class Supervised {
-  /** Resolves when the process itself ends, even if a descendant still holds its pipes. */
+export class Supervised implements Child {
   readonly exited: Promise<Exit>;
   readonly #child: ResultPromise;
   readonly #tree: ProcessTree;
@@ -49,8 +48,8 @@ export class Supervised {
     this.exited = exitOf(this.#child);
   }
 
-  /** Only for a process started with pipes. Read both outputs at once, or what it writes is dropped. */
-  get pipes(): { stdin: Writable; stdout: Readable; stderr: Readable } {
+  /** Only for a process started with pipes. */
+  get pipes(): Child["pipes"] {
     const { stdin, stdout, stderr } = this.#child;
     if (!stdin || !stdout || !stderr) throw new Error("The process has no pipes.");
     return { stdin, stdout, stderr };
@@ -60,20 +59,19 @@ export class Supervised {
     return this.#child.pid !== undefined && this.#child.exitCode === null && this.#child.signalCode === null;
   }
 
-  /** Ends the processes of its tree that no longer descend from it. */
   stopStrays(): Promise<void> {
     return this.#tree.stop(TERMINATE_GRACE_MS, { spared: this.#child.pid });
   }
 
-  /** Notes which processes are in the tree now, before something is done that may orphan them. */
   survey(): void {
     this.#tree.members();
   }
 
-  /** The live processes that it has started: all of them, or only those that no longer descend from it. */
-  offspring(which: "all" | "strays"): ProcessEntry[] {
+  async offspring(which: "all" | "strays"): Promise<Offspring[]> {
     const members = this.#tree.members();
-    return which === "all" ? members.filter(({ pid }) => pid !== this.#child.pid) : without(members, this.#child.pid);
+    const found =
+      which === "all" ? members.filter(({ pid }) => pid !== this.#child.pid) : without(members, this.#child.pid);
+    return found.map((entry) => ({ ...entry, startedAt: startedAt(entry), commandLine: commandLineOf(entry.pid) }));
   }
 
   async stop(): Promise<void> {
@@ -107,8 +105,15 @@ export interface LoggedCommand {
 }
 
 /** Runs a command to its end, then stops whatever it left running. Rejects only if the signal aborts. */
-export async function runLogged({ plan, shell, uuid, outputFile, timeoutMs, signal }: LoggedCommand): Promise<Exit> {
-  const child = withOutputFile(outputFile, (stdio) => new Supervised(plan, uuid, { stdio, shell }));
+export function runLogged(command: LoggedCommand): Promise<Exit> {
+  const { plan, shell, uuid, outputFile } = command;
+  return seeToEnd(
+    withOutputFile(outputFile, (stdio) => new Supervised(plan, uuid, { stdio, shell })),
+    command,
+  );
+}
+
+export async function seeToEnd(child: Child, { timeoutMs, signal }: LoggedCommand): Promise<Exit> {
   try {
     const exit = await within(timeoutMs, child.exited, signal);
     return exit === TIMED_OUT ? { code: null, description: `was stopped after ${timeoutMs / 60_000} minutes` } : exit;

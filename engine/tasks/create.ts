@@ -7,6 +7,7 @@ import { VibeError } from "../contract/errors.ts";
 import type { EventOf, NewEvent } from "../contract/events.ts";
 import type { Entrant, Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
+import { LOCAL, runnerOf } from "../contract/runners.ts";
 import type { Settings } from "../contract/settings.ts";
 import { isBoundForForge } from "../contract/stages/source.ts";
 import { notices } from "../contract/transitions.ts";
@@ -117,7 +118,8 @@ export async function logTask(
 
 function featuresOf(settings: Settings, origin: Task["origin"]): string[] | undefined {
   const waits = origin ?? settings.at ?? settings.after ?? settings.stacked_on;
-  const features = [...(isBoundForForge(settings) ? ["forge"] : []), ...(waits ? ["waiting"] : [])];
+  const needs = { forge: isBoundForForge(settings), waiting: waits, runners: runnerOf(settings) !== LOCAL };
+  const features = Object.entries(needs).flatMap(([feature, isNeeded]) => (isNeeded ? feature : []));
   return features.length > 0 ? features : undefined;
 }
 

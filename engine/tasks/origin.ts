@@ -3,6 +3,7 @@ import { DIRECT } from "../contract/agents.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { Overrides } from "../contract/operations.ts";
 import { isQuestion, type Run } from "../contract/run.ts";
+import { LOCAL } from "../contract/runners.ts";
 import type { Settings } from "../contract/settings.ts";
 import type { Git } from "../git/git.ts";
 import { currentBranch } from "../git/repository.ts";
@@ -15,10 +16,12 @@ export function withSource(overrides: Overrides, source: Run | undefined): Overr
     throw new VibeError("invalid_input", "A task carries on a run or a session, and not both. Name one.");
   if (source.status === "draft")
     throw new VibeError("wrong_state", `Run ${source.id} is a draft, and has no conversation yet. Start it instead.`);
-  const { agent, profile = DIRECT, model, effort, options, base, folder } = source.settings;
+  const { agent, profile = DIRECT, model, effort, options, base, folder, runner } = source.settings;
   const isSameAgent = (overrides.agent ?? agent) === agent && (overrides.profile ?? profile) === profile;
   const inherited = {
     folder,
+    // Work that was kept off this machine doesn't come onto it unasked.
+    ...(runner && runner !== LOCAL && { runner }),
     ...(!isQuestion(source) && { base }),
     ...(isSameAgent && { agent, profile, model, effort, options }),
   };

@@ -3,6 +3,7 @@ import { knownKeys } from "../agents/profiles/keys.ts";
 import type { Forges } from "../forges/forges.ts";
 import type { Git } from "../git/git.ts";
 import type { Store } from "../store/layout.ts";
+import type { Places } from "../workspace/runners/places.ts";
 
 /** One repository, as a host has it open. */
 export interface Project extends Installation {
@@ -13,6 +14,7 @@ export interface Project extends Installation {
   /** Runs in the user's checkout. */
   readonly git: Git;
   forges: Forges;
+  places: Places;
 }
 
 /** What must be in no log or trace. */

@@ -8,6 +8,7 @@ import { VibeError } from "../contract/errors.ts";
 import { configuredBudget, ignoredInProject } from "../contract/ignored-settings.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo, StartNotice } from "../contract/operations.ts";
+import { isRemote, runnerOf, SANDBOX } from "../contract/runners.ts";
 import type { Gate, Settings, Workflow } from "../contract/settings.ts";
 import { isBoundForForge } from "../contract/stages/source.ts";
 import { firstLine } from "../contract/wording.ts";
@@ -21,6 +22,7 @@ import { findBase, provideBase } from "./base-branch.ts";
 import { orderOf } from "./order.ts";
 import { requireOnBase, settingsOfQuestion } from "./origin.ts";
 import type { Project } from "./project.ts";
+import { requireRunner } from "./runners.ts";
 import { shellFor } from "./shell.ts";
 import { stackingOf } from "./stack.ts";
 import { startNotices } from "./start-notices.ts";
@@ -76,6 +78,7 @@ export async function defaultsOf(
     at_limit: user.at_limit,
     fallback: user.fallback,
     push_ci_fixes: user.push_ci_fixes,
+    runner: runnerOf(user),
   };
   const commands = { checks, setup, copy, teardown, tests, shell };
   const { folder } = project;
@@ -112,7 +115,11 @@ export async function settingsFor(
   if (!agent) throw noAgentInstalled();
   const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
   const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: found.branch };
-  settings.shell = shellFor(project, settings.shell);
+  const runner = runnerOf(settings);
+  requireRunner(dataDir, runner);
+  // The sandbox is what asking would guard against.
+  if (runner === SANDBOX) settings.permissions = given.permissions ?? readUserConfig(dataDir).permissions ?? "all";
+  settings.shell = isRemote(runner) ? (settings.shell ?? "bash") : shellFor(project, settings.shell);
   if (given.folder) settings.folder = requireFolder(project, given.folder);
   if (given.reviewer && given.reviewer !== defaults.reviewer) {
     Object.assign(settings, { reviewer_profile: given.reviewer_profile, reviewer_model: given.reviewer_model });
@@ -164,8 +171,14 @@ export async function requireStartable(project: Project, settings: Settings): Pr
 export async function requireRunnable(project: Project, settings: Settings): Promise<void> {
   const { agent, reviewer, workflow, shell } = settings;
   const agents = reviewer && WORKFLOW_PHASES[workflow].includes("review") ? [agent, reviewer] : [agent];
-  for (const id of agents) requireInstalled(findAgent(project.dataDir, id), project);
-  if (shell) shellFor(project, shell);
+  const runner = runnerOf(settings);
+  requireRunner(project.dataDir, runner);
+  const entries = agents.map((id) => findAgent(project.dataDir, id));
+  // Another machine has its own programs, and says what it lacks when the run gets there.
+  if (!isRemote(runner)) {
+    for (const entry of entries) requireInstalled(entry, project);
+    if (shell) shellFor(project, shell);
+  }
   await requireIdentity(project.git);
 }
 

@@ -62,6 +62,7 @@ function settingsOfPart({ dataDir }: Project, { settings, branch }: Run, agent: 
     base: branch ?? "",
     gates: [],
     at_limit: settings.at_limit ?? "wait",
+    runner: settings.runner,
     fallback,
     permissions,
     checks,

@@ -41,6 +41,7 @@ export async function checkpoint(workspace: Workspace, cause: Cause): Promise<bo
   if (!before || !known) return false;
   await mendWorktree(workspace);
   if (!worktree.isWhole) return false;
+  await workspace.venue.fetch();
 
   await whileChanging(workspace, cause === "agent", async () => {
     let status = await statusOnBranch(workspace, before);

@@ -67,16 +67,18 @@ export async function giveUpFolder(workspace: Workspace): Promise<void> {
 }
 
 async function emptyFolder(workspace: Workspace, inventory: Inventory | undefined): Promise<void> {
-  const { journal } = workspace;
+  const { journal, venue } = workspace;
   if (inventory) {
     const { strays, stashes } = inventory;
     if (stashes.length > 0)
       journal.append({ type: "notice", message: `What the run stashed is still in ${listNames(stashes)}.` });
     // After the work is safe, and while a `.env` that it may need is still there.
     await tearDown(workspace);
+    await venue.remove();
     await keepFiles(workspace, unitsOf(strays), namesOf(strays));
   } else if (!isHalfCheckedOut(workspace)) {
     skipTeardown(workspace);
+    await venue.remove();
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.
     await keepFiles(workspace, [WHOLE_WORKTREE]);
   }
@@ -91,6 +93,8 @@ async function takeInventory(workspace: Workspace): Promise<Inventory> {
   await mendWorktree(workspace);
   const { base_commit, created_at } = journal.run;
   if (!worktree.isWhole) throw new Error("The worktree is not whole.");
+  // What can't be fetched is left on the runner, and named.
+  await workspace.venue.fetch().catch(() => {});
   const [status, stashes] = await Promise.all([
     worktreeStatus(workspace),
     stashesOf(worktree.git, worktree.branch, created_at),

@@ -5,6 +5,7 @@ import { indexEntries } from "../git/index-entries.ts";
 import { looseFiles, type LooseFile } from "../git/loose-files.ts";
 import { parentsOf, PathSet, withoutSlash } from "../git/path-set.ts";
 import { embedSubmodules } from "../git/submodules.ts";
+import type { Worktree } from "../git/worktree.ts";
 import { ifExists, isInside } from "../system/files.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import type { Workspace } from "./workspace.ts";
@@ -27,7 +28,7 @@ export async function keepFiles(
     .filter(isThere)
     .toSorted((first, second) => first.length - second.length);
   if (present.length === 0) return;
-  const folder = unusedFolder(join(dataDir, "left-out", basename(worktree.path)));
+  const folder = keptFolderFor(dataDir, worktree);
   await journal.write({ type: "files_kept", folder, files: names });
 
   if (worktree.adminDir) {
@@ -82,7 +83,9 @@ function nameable(path: string): string {
   return [...parentsOf(path), withoutSlash(path)].findLast((part) => !part.includes("\ufffd")) ?? WHOLE_WORKTREE;
 }
 
-function unusedFolder(first: string): string {
+/** One that doesn't exist yet. */
+export function keptFolderFor(dataDir: string, worktree: Worktree): string {
+  const first = join(dataDir, "left-out", basename(worktree.path));
   let folder = first;
   for (let number = 2; existsSync(folder); number += 1) folder = `${first}-${number}`;
   return folder;

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { FailurePause } from "../contract/pause.ts";
+import { FailurePause, type Pause } from "../contract/pause.ts";
 import { isQuestion } from "../contract/run.ts";
 import { notices } from "../contract/transitions.ts";
 import { firstLine, listNames } from "../contract/wording.ts";
@@ -11,7 +11,7 @@ import { PathSet } from "../git/path-set.ts";
 import { tipOf } from "../git/repository.ts";
 import { statusOf } from "../git/status.ts";
 import { alignSubmodules } from "../git/submodules.ts";
-import type { Journal } from "../store/journal.ts";
+import { Worktree } from "../git/worktree.ts";
 import { rememberProject } from "../store/known-projects.ts";
 import { withLock } from "../store/lock.ts";
 import { checkpoint } from "./checkpoint.ts";
@@ -23,6 +23,7 @@ import { describeFailure, type CommandResult, type Processes, type Program } fro
 import { pin } from "./refs.ts";
 import { stopServices } from "./services/stop.ts";
 import { noteGenerated } from "./strays.ts";
+import type { Ground } from "./venue.ts";
 import type { Workspace } from "./workspace.ts";
 
 const EXAMPLE_SUBJECTS = 8;
@@ -57,7 +58,7 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
   journal.append(...notices(await alignSubmodules(worktree.git, git)));
 
   const { copy, setup } = journal.run.settings;
-  const hook = isQuestion(journal.run) ? undefined : await checkoutHookOf(git, worktree);
+  const hook = await checkoutHookFor(workspace);
   const hasSteps = copy.length > 0 || setup.length > 0 || hook !== undefined;
   const { copied, failure } = hasSteps
     ? await noteGenerated(workspace, "setup", async () => {
@@ -65,15 +66,36 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
         journal.append(
           ...notices(missing.map((entry) => `"copy" names ${entry}, but the project has no such untracked file.`)),
         );
-        return { copied: files, failure: await setUp(journal, processes, hook) };
+        return { copied: files, failure: await setUp(workspace, processes, hook) };
       })
     : { copied: [], failure: undefined };
-  if (failure) throw new FailurePause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(failure)}`);
+  if (failure) throw setupFailure(failure);
   if (hasSteps) await warnOfSetupEdits(workspace, copied);
   const examples = subjects.map((subject) => firstLine(subject, SUBJECT_CHARS));
   await journal.write({ type: "worktree_ready", copied, worktree: worktree.path, subjects: examples });
   // What setup changed must not be taken for the edits of a turn that was only to read.
   if (hasSteps) await checkpoint(workspace, "outside");
+}
+
+/** Enters the venue. A place on a runner may be newer than the worktree, and is then set up first. */
+export async function enterSetUp(workspace: Workspace, processes: Processes): Promise<Ground> {
+  const ground = await processes.enter();
+  if (!workspace.venue.lacksSetUp) return ground;
+  const failure = await setUp(workspace, processes, await checkoutHookFor(workspace));
+  if (failure) throw setupFailure(failure);
+  return ground;
+}
+
+/** The arguments with which git runs the post-checkout hook in the venue, if there is one. */
+export async function checkoutHookFor({ journal, home, worktree, venue }: Workspace): Promise<string[] | undefined> {
+  if (isQuestion(journal.run)) return undefined;
+  const hook = await checkoutHookOf(home.git, new Worktree(home.git, worktree.path, worktree.branch));
+  // A clone's config names its hooks.
+  return hook && [...(venue.isLocal ? hook.options : []), ...hook.args];
+}
+
+function setupFailure(failure: CommandResult): Pause {
+  return new FailurePause("setup_failed", `${SETUP_ADVICE}\n\n${describeFailure(failure)}`);
 }
 
 /**
@@ -82,10 +104,11 @@ export async function prepare(workspace: Workspace, processes: Processes, signal
  * @param hook The arguments with which git runs the post-checkout hook, if there is one.
  */
 async function setUp(
-  journal: Journal,
+  { journal, venue }: Workspace,
   processes: Processes,
   hook: string[] | undefined,
 ): Promise<CommandResult | undefined> {
+  if (hook ?? journal.run.settings.setup.length > 0) await processes.enter();
   const run = async (command: string, program?: Program): Promise<CommandResult> => {
     const call = journal.nextId("c");
     await journal.write({ type: "setup_started", call, command });
@@ -106,11 +129,13 @@ async function setUp(
     const result = await run(command);
     if (!result.passed) return result;
   }
+  venue.noteSetUp();
   return undefined;
 }
 
 /** A rewritten lock file would otherwise pass for the agent's work. */
-async function warnOfSetupEdits({ journal, worktree }: Workspace, copied: string[]): Promise<void> {
+async function warnOfSetupEdits({ journal, worktree, venue }: Workspace, copied: string[]): Promise<void> {
+  await venue.fetch();
   const { changed } = await statusOf(worktree.git, new PathSet(copied));
   if (changed.length === 0) return;
   const advice = "To keep such files out, have git ignore them, or use a command that leaves them alone.";

@@ -5,9 +5,9 @@ import { LIMITS } from "../contract/limits.ts";
 import type { Run } from "../contract/run.ts";
 import { readTraceEnd, traceFile } from "../store/traces.ts";
 import type { Environment } from "../system/environment.ts";
-import { runLogged, type Exit } from "../system/supervisor.ts";
-import { runEnvironment } from "./environment.ts";
+import type { Exit } from "../system/supervisor.ts";
 import { portForCommand } from "./port.ts";
+import { localVenue, type Ground } from "./venue.ts";
 import type { Workspace } from "./workspace.ts";
 
 const PREVIEW_BYTES = 2000;
@@ -22,7 +22,7 @@ export interface Program {
   timeoutMs?: number;
 }
 
-/** Starts programs in a run's worktree, with their whole output in its trace store. None outlives the signal. */
+/** Starts programs on a run's files, with their whole output in its trace store. None outlives the signal. */
 export class Processes {
   readonly #workspace: Workspace;
   readonly #signal: AbortSignal;
@@ -61,24 +61,39 @@ export class Processes {
     };
   }
 
-  /** Runs a program that the log doesn't mention, and gives all that it printed. */
+  /** For the user's own tools, such as `git push`, which run on this machine whatever the run's runner. */
+  get here(): Processes {
+    const { git, worktree } = this.#workspace;
+    const venue = localVenue({ root: git.cwd, env: git.env }, worktree);
+    return new Processes({ ...this.#workspace, venue }, this.#signal, this.#guise);
+  }
+
+  /** Gets the venue ready for programs. The wait for it is no part of any call. */
+  enter(): Promise<Ground> {
+    return this.#workspace.venue.enter(this.#signal);
+  }
+
+  /** Runs a program `here` that the log doesn't mention, and gives all that it printed. */
   async read(program: Program, traceName: string): Promise<{ exit: Exit; output: string }> {
     const outputFile = join(this.#workspace.journal.folder.traces, traceName);
-    const exit = await this.#run(program, false, outputFile);
+    const exit = await this.here.#run(program, false, outputFile);
     return { exit, output: readFileSync(outputFile, "utf8") };
   }
 
   async #run({ command, args, env, timeoutMs }: Program, shell: string | boolean, outputFile: string): Promise<Exit> {
-    const { journal, git, worktree } = this.#workspace;
+    const { journal } = this.#workspace;
+    const ground = await this.enter();
     const run = this.#guise ?? { id: journal.run.id, port: await portForCommand(journal.run) };
-    return runLogged({
-      plan: { command, args, env: { ...runEnvironment(git.env, git.cwd, run), ...env }, cwd: worktree.path },
-      shell,
-      uuid: journal.run.uuid,
-      outputFile,
-      timeoutMs: timeoutMs ?? LIMITS.commandMs,
-      signal: this.#signal,
-    }).finally(() => journal.secrets.maskFile(outputFile));
+    return ground
+      .run({
+        plan: { command, args, env: { ...ground.environmentFor(run), ...env }, cwd: ground.cwd },
+        shell,
+        uuid: journal.run.uuid,
+        outputFile,
+        timeoutMs: timeoutMs ?? LIMITS.commandMs,
+        signal: this.#signal,
+      })
+      .finally(() => journal.secrets.maskFile(outputFile));
   }
 }
 

@@ -3,15 +3,16 @@ import getPort from "get-port";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LIMITS } from "../contract/limits.ts";
-import { checkoutHookOf } from "../git/hooks.ts";
+import { noticeOfRemains } from "../contract/transitions.ts";
 import { alignSubmodules } from "../git/submodules.ts";
 import { Worktree } from "../git/worktree.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import { withLock } from "../store/lock.ts";
 import { copyFiles } from "./copy-files.ts";
 import { stopOrphans } from "./mend.ts";
+import { checkoutHookFor } from "./prepare.ts";
 import { Processes, type CommandResult } from "./processes.ts";
-import { noticeOfRemains, TEARDOWN } from "./teardown.ts";
+import { TEARDOWN } from "./teardown.ts";
 import type { Workspace } from "./workspace.ts";
 
 const POLL_MS = 25;
@@ -23,10 +24,11 @@ export class Scratch {
   readonly #guise: { id: string; port: number };
 
   private constructor(workspace: Workspace, claim: Claim, port: number) {
-    const { journal, git, worktree } = workspace;
+    const { journal, git, worktree, venue } = workspace;
     // The branch is deleted by force, so it must be no name that a person would choose.
     const branch = `${worktree.branch}-base-${journal.run.uuid.slice(0, 8)}`;
-    this.#workspace = { ...workspace, worktree: new Worktree(git, `${worktree.path}-base`, branch) };
+    const copy = new Worktree(git, `${worktree.path}-base`, branch);
+    this.#workspace = { ...workspace, worktree: copy, venue: venue.beside(copy) };
     this.#claim = claim;
     // What setup makes and teardown removes is often named for `VIBE_RUN`, and the run's own must be left alone.
     this.#guise = { id: `${journal.run.id}base`, port };
@@ -62,7 +64,7 @@ export class Scratch {
     await worktree.populate();
     await alignSubmodules(worktree.git, git);
     await copyFiles(this.#workspace, signal);
-    const args = await checkoutHookOf(git, worktree);
+    const args = await checkoutHookFor(this.#workspace);
     if (args)
       await processes.call(call, "post-checkout hook", { command: "git", args, timeoutMs: LIMITS.checkoutHookMs });
     for (const command of journal.run.settings.setup) {
@@ -79,14 +81,16 @@ export class Scratch {
   }
 
   async #remove(signal: AbortSignal): Promise<void> {
-    const { journal, worktree } = this.#workspace;
-    for (const command of worktree.isWhole ? (journal.run.settings.teardown ?? []) : []) {
+    const { journal, worktree, venue } = this.#workspace;
+    const { teardown = [] } = journal.run.settings;
+    for (const command of teardown.length > 0 && worktree.isWhole && (await venue.isThere()) ? teardown : []) {
       signal.throwIfAborted();
       const { passed } = await this.processes(signal).call("scratch-teardown", command, TEARDOWN);
       signal.throwIfAborted();
       if (!passed)
         journal.append(noticeOfRemains(`The teardown of ${this.#guise.id}, a copy of the base, failed`, command));
     }
+    await venue.remove();
     await worktree.remove();
   }
 }

@@ -1,8 +1,7 @@
-import type { NewEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { checkout, isReady } from "../contract/parts/checkout.ts";
 import type { Run } from "../contract/run.ts";
-import { commandInBrief } from "../contract/wording.ts";
+import { noticeOfRemains } from "../contract/transitions.ts";
 import { Processes } from "./processes.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -10,7 +9,8 @@ export const TEARDOWN = { timeoutMs: LIMITS.teardownMs };
 
 /** Runs the `teardown` commands that haven't ended yet. Nothing cuts them short, and no failure holds the run back. */
 export async function tearDown(workspace: Workspace): Promise<void> {
-  const { journal } = workspace;
+  const { journal, venue } = workspace;
+  if (commandsLeft(journal.run).length === 0 || !(await venue.isThere())) return;
   const processes = new Processes(workspace, new AbortController().signal);
   for (const command of commandsLeft(journal.run)) {
     const call = journal.nextId("c");
@@ -29,13 +29,6 @@ export function skipTeardown({ journal }: Workspace): void {
   if (!isReady(run) || run.status === "done") return;
   const cause = "The worktree is gone or damaged, and the teardown was not run";
   journal.append(...commandsLeft(run).map((command) => noticeOfRemains(cause, command)));
-}
-
-export function noticeOfRemains(cause: string, command: string): NewEvent {
-  return {
-    type: "notice",
-    message: `${cause}, so what "${commandInBrief(command)}" was to remove may still be there.`,
-  };
 }
 
 function commandsLeft(run: Run): string[] {

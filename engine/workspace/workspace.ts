@@ -1,6 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { VibeError } from "../contract/errors.ts";
+import type { NewEvent } from "../contract/events.ts";
+import type { Run } from "../contract/run.ts";
+import { LOCAL, runnerOf } from "../contract/runners.ts";
 import type { Forges } from "../forges/forges.ts";
 import { commonDirOf } from "../git/git-dirs.ts";
 import type { Git } from "../git/git.ts";
@@ -8,8 +11,13 @@ import { Worktree } from "../git/worktree.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { fullDiskError } from "../system/disk.ts";
+import type { Environment } from "../system/environment.ts";
 import { ifExists } from "../system/files.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
+import type { Places } from "./runners/places.ts";
+import { RunnerVenue } from "./runners/runner-venue.ts";
+import { Stay, type Guest } from "./runners/stay.ts";
+import { localVenue, type Venue } from "./venue.ts";
 
 /** A run's files, and the log in which every change to them is recorded. Only the run's owner has one. */
 export interface Workspace {
@@ -17,6 +25,10 @@ export interface Workspace {
   /** Runs in the user's checkout, marked as this run's so that recovery can stop it. */
   git: Git;
   worktree: Worktree;
+  /** Where the worktree's programs run. */
+  venue: Venue;
+  /** Its git has the user's hooks, whatever the venue. */
+  home: Home;
   /** Holds the worktree, and what is kept of it. */
   dataDir: string;
   forges: Forges;
@@ -24,13 +36,37 @@ export interface Workspace {
 
 type Place = Pick<Workspace, "git" | "dataDir">;
 
-export function openWorkspace(
-  { git: unmarked, dataDir, forges }: Place & Pick<Workspace, "forges">,
-  journal: Journal,
-): Workspace {
-  const { uuid } = journal.run;
-  const git = unmarked.with({ [MARK_VARIABLE]: newMark(uuid) });
-  return { journal, git, dataDir, forges, worktree: worktreeOf({ git, dataDir }, journal.folder, uuid) };
+/** What a workspace needs of its project. */
+export interface Home extends Place, Pick<Workspace, "forges"> {
+  root: string;
+  env: Environment;
+  places: Places;
+}
+
+export function openWorkspace(home: Home, journal: Journal): Workspace {
+  const { folder, run } = journal;
+  const git = gitFor(home, run).with({ [MARK_VARIABLE]: newMark(run.uuid) });
+  const worktree = worktreeOf({ git, dataDir: home.dataDir }, folder, run.uuid);
+  const guest = { folder, run: () => journal.run, tell: (...events: NewEvent[]) => journal.append(...events) };
+  return {
+    journal,
+    git,
+    home,
+    dataDir: home.dataDir,
+    forges: home.forges,
+    worktree,
+    venue: venueOf(home, run, worktree, guest),
+  };
+}
+
+/** Git in the user's checkout, for work on a run's files. What came from a runner is never run here. */
+export function gitFor({ git }: Pick<Home, "git">, { settings }: Run): Git {
+  return runnerOf(settings) === LOCAL ? git : git.withoutHooks();
+}
+
+export function venueOf(home: Home, { settings }: Run, worktree: Worktree, guest: Guest): Venue {
+  if (runnerOf(settings) === LOCAL) return localVenue(home, worktree);
+  return new RunnerVenue(home, new Stay(home.places, guest), worktree);
 }
 
 export function worktreesIn(dataDir: string): string {

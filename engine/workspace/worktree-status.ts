@@ -10,7 +10,7 @@ import type { RunFolder } from "../store/layout.ts";
 /** In git's record of the worktree. The log has the list only once setup has passed. */
 const COPIED_FILE = "VIBE_COPIED";
 
-interface RunInWorktree {
+export interface RunInWorktree {
   journal: { folder: RunFolder; run: Run };
   worktree: Worktree;
 }
@@ -25,7 +25,11 @@ export function noteCopied(worktree: Worktree, path: string): void {
   appendFileSync(worktree.adminFile(COPIED_FILE), `${path}\0`);
 }
 
-export function copiedPaths({ journal: { folder, run }, worktree }: RunInWorktree): PathSet {
+export function copiedPaths(workspace: RunInWorktree): PathSet {
+  return new PathSet(copiedList(workspace));
+}
+
+export function copiedList({ journal: { folder, run }, worktree }: RunInWorktree): string[] {
   const noted = worktree.hasAdminFile(COPIED_FILE) ? readFileSync(worktree.adminFile(COPIED_FILE), "utf8") : "";
-  return new PathSet([...wholeList(folder, checkout.stateOf(run).copied), ...noted.split("\0").slice(0, -1)]);
+  return [...new Set([...wholeList(folder, checkout.stateOf(run).copied), ...noted.split("\0").slice(0, -1)])];
 }

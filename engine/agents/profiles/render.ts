@@ -5,6 +5,7 @@ import { VibeError } from "../../contract/errors.ts";
 import { readConfigText } from "../../system/config-file.ts";
 import { homeOf, type Environment } from "../../system/environment.ts";
 import { ensureFile, parseJson } from "../../system/files.ts";
+import type { Away } from "../../system/launcher.ts";
 import type { AgentEntry, ProfilePart } from "../registry.ts";
 
 const PLACEHOLDER = /\$\{(base_url|key|model)\}/g;
@@ -33,23 +34,52 @@ export interface Rendered {
 export function renderProfile(
   entry: AgentEntry,
   profile: Profile | undefined,
-  { key, model = profile?.model }: Pick<Values, "key" | "model">,
+  values: Pick<Values, "key" | "model">,
   inherited: Environment,
   dataDir: string,
 ): Rendered {
+  const { homes, removed: _, ...rendered } = render(entry, profile, values, inherited);
+  for (const home of homes)
+    rendered.env[home.variable] = makeHome(home, inherited, join(dataDir, "homes", profile?.name ?? ""));
+  return rendered;
+}
+
+/** For a runner. A home folder there has only the profile's settings, and a variable that must go is empty. */
+export async function renderProfileAway(
+  entry: AgentEntry,
+  profile: Profile | undefined,
+  values: Pick<Values, "key" | "model">,
+  added: Environment,
+  put: Away["put"],
+): Promise<Rendered> {
+  const { homes, removed, ...rendered } = render(entry, profile, values, added);
+  for (const name of removed) rendered.env[name] ??= "";
+  for (const { variable, file, settings } of homes) {
+    const path = await put(`homes/${profile?.name}/${file}`, JSON.stringify(settings));
+    rendered.env[variable] = path.slice(0, -file.length - 1);
+  }
+  return rendered;
+}
+
+function render(
+  entry: AgentEntry,
+  profile: Profile | undefined,
+  { key, model = profile?.model }: Pick<Values, "key" | "model">,
+  inherited: Environment,
+): Rendered & { homes: NonNullable<ProfilePart["home"]>[]; removed: string[] } {
   const env: Environment = { ...inherited, VIBE_PROFILE: profile?.name ?? DIRECT };
-  if (!profile) return { env, args: [], terminalArgs: [], modelToChoose: model };
+  if (!profile) return { env, args: [], terminalArgs: [], modelToChoose: model, homes: [], removed: [] };
   const templates = partsFor(entry, profile, model);
   const parts = templates.map((part) => fill(part, { base_url: profile.base_url, key, model }));
-  for (const part of parts) {
-    for (const [name, value] of Object.entries(part.env ?? {})) {
-      if (value === null) delete env[name];
-      else env[name] = typeof value === "string" ? value : JSON.stringify(merge(parseJson(env[name] ?? ""), value));
-    }
-    if (part.home) env[part.home.variable] = makeHome(part.home, inherited, join(dataDir, "homes", profile.name));
+  const variables = parts.flatMap((part) => Object.entries(part.env ?? {}));
+  for (const [name, value] of variables) {
+    if (value === null) delete env[name];
+    else env[name] = typeof value === "string" ? value : JSON.stringify(merge(parseJson(env[name] ?? ""), value));
   }
   return {
     env,
+    homes: parts.flatMap(({ home }) => home ?? []),
+    removed: variables.flatMap(([name, value]) => (value === null ? name : [])),
     args: parts.flatMap(({ args }) => args ?? []),
     terminalArgs: parts.flatMap(({ terminal_args }) => terminal_args ?? []),
     modelToChoose: fieldsIn(templates.map(({ terminal_args: _, ...hosted }) => hosted)).has("model")

@@ -30,6 +30,7 @@ export type CommandName =
   | "startService"
   | "stopDev"
   | "noteProbe"
+  | "notePlace"
   | "hostDev"
   | "pr"
   | "follow"

@@ -45,6 +45,9 @@ export const session = definePart({
   on: {
     run_queued: ({ agent }, { run }) => (agent && agent !== run.agent ? { session: null } : {}),
     session_lost: () => ({ session: null }),
+    // The agent kept its conversation there.
+    place_left: (_event, { run }) => ({ session: run.kept_ref ? run.session : null }),
+    place_lost: () => ({ session: null }),
     carried_on: ({ to }, { run }) => ({ carried_on_in: [...new Set([...run.carried_on_in, to])] }),
     agent_started({ agent, session: id, memory, model = null, reviewer, cost_scope, cost_before = 0 }, { run, state }) {
       const shares = withAgentLast(run.shares, agent);

@@ -9,6 +9,7 @@ import { commandInBrief, firstLine, formatMoment, listNames, shortCommit, withou
 import { forgeNotes } from "./forge-notes.ts";
 import { orderNotes } from "./order-notes.ts";
 import type { NoteRow } from "./rows.ts";
+import { runnerNotes } from "./runner-notes.ts";
 import { from } from "./source.ts";
 import { takeBackNotes } from "./take-back-notes.ts";
 
@@ -56,6 +57,7 @@ const NOTES: Notes = {
   ...takeBackNotes,
   ...forgeNotes,
   ...orderNotes,
+  ...runnerNotes,
   agent_started: ({ reviewer, memory, from_run, from_session }) => {
     const origin = from_run ?? (from_session && "your own session");
     const known = origin ? ORIGIN_NOTES[memory]?.(origin) : MEMORY_NOTES[memory];

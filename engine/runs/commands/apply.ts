@@ -6,6 +6,7 @@ import type { Letter } from "../../store/inbox.ts";
 import { ALL_WORK } from "../../workflows/all.ts";
 import { command, type Command } from "../../workflows/work.ts";
 import { Prune, removeLeftovers } from "../leftovers.ts";
+import { PlaceNews } from "../services/hosting.ts";
 import { Probe, ServiceStart } from "../services/site.ts";
 import type { OwnerContext } from "./context.ts";
 import { CarryOn, carryOn, setControls } from "./controls.ts";
@@ -36,6 +37,7 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   reject: command(operations.reject.input, reject),
   startService: command(ServiceStart, noteService),
   noteProbe: command(Probe, noteProbe),
+  notePlace: command(PlaceNews, ({ log }, { events }) => log(...events)),
   stopDev: command(operations.stopDev.input, stopDev),
   hostDev: hostDevHere,
   prune: command(Prune, removeLeftovers),

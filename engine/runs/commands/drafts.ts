@@ -1,6 +1,7 @@
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
+import { LOCAL, runnerOf } from "../../contract/runners.ts";
 import { notices } from "../../contract/transitions.ts";
 import { saveImages } from "../../store/attachments.ts";
 import { noticesAtStart, requireStartable, settingsFor, titleOf, withMergeGate } from "../../tasks/settings.ts";
@@ -47,6 +48,9 @@ export async function edit(
 export async function start({ project, workspace, log }: OwnerContext): Promise<void> {
   const { run } = workspace.journal;
   requireAllowed(run, "start");
+  // An owner opens its workspace once, and lets go of a draft after each edit.
+  if (workspace.venue.isLocal !== (runnerOf(run.settings) === LOCAL))
+    throw new VibeError("wrong_state", `Draft ${run.id} was given another runner just now. Start it again.`);
   await requireStartable(project, run.settings);
   await log({ type: "run_queued" }, ...notices(await noticesAtStart(project, run.settings)));
 }

@@ -5,11 +5,11 @@ import { isReady } from "../../contract/parts/checkout.ts";
 import { isWorking } from "../../contract/run.ts";
 import { Secrets } from "../../system/secrets.ts";
 import { devCommandOf } from "../../tasks/settings.ts";
-import { runEnvironment } from "../../workspace/environment.ts";
 import { freePortOf } from "../../workspace/port.ts";
 import { DevOutput } from "../../workspace/services/dev-output.ts";
 import { startDevServer } from "../../workspace/services/dev-server.ts";
 import { newServiceId, serviceKeyOf } from "../../workspace/services/marks.ts";
+import { hostInVenue } from "./hosting.ts";
 import type { Services } from "./services.ts";
 import { worktreePathOf, type Site } from "./site.ts";
 
@@ -23,7 +23,7 @@ export async function hostDev(services: Services, site: Site): Promise<void> {
     const advice = `Set "dev" in the config to the command that serves the app on $PORT.`;
     throw new VibeError("bad_config", `This project names no dev server. ${advice}`, { remedy: { action: "init" } });
   }
-  const cwd = worktreePathOf(project, site);
+  worktreePathOf(project, site);
   if (!isReady(run))
     throw new VibeError("wrong_state", `Run ${run.id} is not set up yet. Try again once its setup has passed.`);
   const port = await freePortOf(project.root, run);
@@ -33,18 +33,18 @@ export async function hostDev(services: Services, site: Site): Promise<void> {
     throw new VibeError("wrong_state", `Port ${run.port} of run ${run.id} is in use, ${cause}`);
   }
   const id = newServiceId("dev");
-  await services.host({
-    id,
-    of: { folder, run, announce: () => site.announce({ service: id, kind: "dev", command, port }) },
+  await hostInVenue(services, site, id, async (ground) => ({
+    announce: () => site.announce({ service: id, kind: "dev", command, port }),
     start: () =>
       startDevServer({
-        plan: { command, args: [], cwd, env: runEnvironment(project.env, project.root, { id: run.id, port }) },
+        ground,
+        command,
         shell: run.settings.shell ?? true,
         key: serviceKeyOf(run, id),
-        port,
+        run: { id: run.id, port },
         output: new DevOutput(folder),
         secrets: new Secrets(knownKeys(project)),
         onProbe: (answers) => services.tell(folder, { name: "noteProbe", input: { service: id, answers }, by: "vibe" }),
       }),
-  });
+  }));
 }

@@ -23,10 +23,13 @@ export interface Hosting<Started extends Program> {
   /** The run that it is for. A shell in the project's own checkout has none, and so no claim and no event. */
   of?: { folder: RunFolder; run: Run; announce: () => Promise<unknown> };
   start: () => Started;
+  /** Gives up what was held for the program, once that is gone. */
+  release?: () => Promise<void>;
 }
 
 interface Runs {
   project: Project;
+  closing: AbortSignal;
   read: (folder: RunFolder) => Promise<unknown>;
   command: (folder: RunFolder, letter: Letter) => Promise<Run>;
 }
@@ -45,13 +48,18 @@ export class Services {
     this.#runs = runs;
   }
 
+  /** Aborts when the host closes. */
+  get closing(): AbortSignal {
+    return this.#runs.closing;
+  }
+
   /** Gets a command to a run's owner. */
   tell(folder: RunFolder, letter: Letter): Promise<Run> {
     return this.#runs.command(folder, letter);
   }
 
   /** Starts a program once the run's log has it, and keeps it for as long as the log does. */
-  async host<Started extends Program>({ id, of, start }: Hosting<Started>): Promise<Started> {
+  async host<Started extends Program>({ id, of, start, release }: Hosting<Started>): Promise<Started> {
     this.#requireOpen();
     of?.folder.refuseLinks();
     const claim = of && tryClaim(claimsOf(of.folder, id));
@@ -65,7 +73,7 @@ export class Services {
       this.#requireOpen();
       const program = start();
       const stopper = new AbortController();
-      const life = this.#keep(program, { id, of, start }, stopper.signal).then(letGo);
+      const life = this.#keep(program, { id, of, start, release }, stopper.signal).then(letGo);
       this.#stoppers.set(id, stopper);
       this.#lives.set(id, life);
       void life.then(() => [this.#stoppers, this.#lives].map((map) => map.delete(id)));
@@ -102,7 +110,7 @@ export class Services {
   }
 
   /** Never rejects. */
-  async #keep(program: Program, { id, of }: Hosting<Program>, signal: AbortSignal): Promise<Ending> {
+  async #keep(program: Program, { id, of, release }: Hosting<Program>, signal: AbortSignal): Promise<Ending> {
     let ending: Ending | undefined;
     while (!ending) {
       const exit = await within(LOOK_MS, program.exited, signal).catch(() => undefined);
@@ -112,6 +120,7 @@ export class Services {
     }
     if (of) await killServices(of.run, id).catch(() => {});
     await program.stop().catch(() => {});
+    await release?.();
     return ending;
   }
 }

@@ -1,17 +1,16 @@
-import { basename } from "node:path";
 import { requireAllowed } from "../../contract/decide.ts";
 import { VibeError } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { OpenShell, TerminalSize } from "../../contract/services.ts";
 import { MARK_VARIABLE, newMark } from "../../system/process-tree.ts";
 import type { Exit, LaunchPlan } from "../../system/supervisor.ts";
-import { runVariables } from "../../workspace/environment.ts";
 import { keptPortOf } from "../../workspace/port.ts";
 import { newServiceId, serviceKeyOf } from "../../workspace/services/marks.ts";
 import { PtyShell } from "../../workspace/services/pty-shell.ts";
 import { shellHere, userShell } from "../../workspace/services/user-shell.ts";
+import { hostInVenue } from "./hosting.ts";
 import type { Program, Services } from "./services.ts";
-import { worktreePathOf, type Site } from "./site.ts";
+import type { Site } from "./site.ts";
 
 /** The user's shells in one host, for runs and for the project itself. */
 export class Shells {
@@ -58,8 +57,8 @@ export class Shells {
 
   /** Runs a shell in this process's own terminal, to its end. */
   async here(site: Site, onReady: (shell: OpenShell, cwd: string) => void): Promise<Exit> {
-    const { shell, program } = await this.#start(site, (plan, described) => {
-      onReady(described, plan.cwd);
+    const { shell, program } = await this.#start(site, (plan, described, cwd) => {
+      onReady(described, cwd);
       return shellHere(plan);
     });
     await this.#services.ended(shell.id);
@@ -68,29 +67,29 @@ export class Shells {
 
   async #start<Started extends Program>(
     site: Site | undefined,
-    start: (plan: LaunchPlan, shell: OpenShell) => Started,
+    start: (plan: LaunchPlan, shell: OpenShell, cwd: string) => Started,
   ): Promise<{ shell: OpenShell; program: Started }> {
     const { project } = this.#services;
     const id = newServiceId("shell");
-    if (site) requireAllowed(site.run, "startService");
-    const plan = userShell(project.env, site ? worktreePathOf(project, site) : project.root);
-    const shell = { id, run: site?.run.id ?? null, name: basename(plan.command).replace(/\.exe$/i, "") };
-    if (!site) return { shell, program: await this.#services.host({ id, start: () => start(plan, shell) }) };
-    const { folder, run } = site;
+    if (!site) {
+      const { plan, name } = userShell(project.env, project.root);
+      const shell = { id, run: null, name };
+      return { shell, program: await this.#services.host({ id, start: () => start(plan, shell, plan.cwd) }) };
+    }
+    const { run } = site;
+    requireAllowed(run, "startService");
     const port = run.port ?? (await keptPortOf(project.root, run));
-    const env = {
-      ...plan.env,
-      ...runVariables(project.root, { id: run.id, port }),
-      [MARK_VARIABLE]: newMark(serviceKeyOf(run, id)),
-    };
-    const announce = (): Promise<unknown> => site.announce({ service: id, kind: "shell", command: shell.name, port });
-    return {
-      shell,
-      program: await this.#services.host({
-        id,
-        of: { folder, run, announce },
-        start: () => start({ ...plan, env }, shell),
-      }),
-    };
+    const shell = { id, run: run.id, name: "" };
+    const program = await hostInVenue(this.#services, site, id, async (ground) => {
+      const { plan, name, stop } = await ground.shell({ id: run.id, port });
+      const env = { ...plan.env, [MARK_VARIABLE]: newMark(serviceKeyOf(run, id)) };
+      shell.name = name;
+      return {
+        announce: () => site.announce({ service: id, kind: "shell", command: name, port }),
+        start: () => start({ ...plan, env }, shell, ground.cwd),
+        stop,
+      };
+    });
+    return { shell, program };
   }
 }

@@ -5,6 +5,7 @@ import { enterPhase, leavePhase } from "../../contract/transitions.ts";
 import { commandInBrief, listNames } from "../../contract/wording.ts";
 import { changedPaths } from "../../git/diff.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
+import { enterSetUp } from "../../workspace/prepare.ts";
 import type { CommandResult } from "../../workspace/processes.ts";
 import { nameLeftOut, noteGenerated } from "../../workspace/strays.ts";
 import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
@@ -31,6 +32,7 @@ export async function check(means: Omit<Means, "session">): Promise<void> {
   // A check can pass because of these, and then fail on the base.
   await nameLeftOut(workspace);
   if (settings.checks.length > 0) {
+    await enterSetUp(workspace, means.processes);
     const failure = await noteGenerated(workspace, "checks", () => runChecks(means, commit));
     if (failure) {
       // If the run pauses, it may be merged from there.
@@ -74,6 +76,7 @@ async function runChecks(
 /** What else a person must know before merging despite a failure. */
 async function remarksOn(workspace: Workspace, failure: CommandResult): Promise<string[]> {
   const others = failingChecks(workspace.journal.run).filter(({ call }) => call !== failure.call);
+  await workspace.venue.fetch();
   const { changed = [], excluded = [] } = (await worktreeStatus(workspace).catch(() => undefined)) ?? {};
   const written = changed.filter((path) => !excluded.includes(path));
   const remarks = [

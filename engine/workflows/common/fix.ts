@@ -28,9 +28,10 @@ interface Fix {
 export function handOverFailure(workspace: Workspace, result: CommandResult, remarks: string[] = []): Promise<void> {
   const { journal } = workspace;
   const output = readTraceEnd(journal.folder, result.call, OUTPUT_FOR_AGENT_BYTES);
-  const whole = output.startsWith("…")
-    ? `\n\nThe whole output is in ${join(journal.folder.store.root, result.output_file)}`
-    : "";
+  const whole =
+    output.startsWith("…") && workspace.venue.isLocal
+      ? `\n\nThe whole output is in ${join(journal.folder.store.root, result.output_file)}`
+      : "";
   const { base, checks: results } = journal.run;
   const onBase = results.find(({ call }) => call === result.call)?.passed_on_base ?? null;
   const fact = onBase === null ? "" : `It ${onBase ? "passes" : "also fails"} on ${base}, without this change.`;

@@ -5,7 +5,8 @@ import { detachAt, squashArguments } from "../../git/land.ts";
 import { OWN_REFLOG } from "../../git/worktree.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import { forgetDeliveryCommit, MESSAGE_FILE } from "../../workspace/on-branch.ts";
-import { describeFailure, type Processes } from "../../workspace/processes.ts";
+import { describeFailure, type CommandResult, type Processes } from "../../workspace/processes.ts";
+import { runCommitHooks } from "../../workspace/runners/commit-hooks.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { commitMessageOf } from "./commit-message.ts";
 import { handOverFailure } from "./fix.ts";
@@ -24,30 +25,17 @@ export async function squash(
   processes: Processes,
   wanted: [tip: string, merged?: string],
 ): Promise<string | undefined> {
-  const { journal, worktree } = workspace;
-  const [tip, merged] = wanted;
+  const { journal, venue } = workspace;
   const head = journal.run.head ?? "";
-  const messageFile = worktree.adminFile(MESSAGE_FILE);
-  const args = squashArguments(messageFile, await hooksFolderFor(workspace));
-  writeFileSync(messageFile, commitMessageOf(journal.run));
-  rmSync(worktree.adminFile(GITS_MESSAGE_FILE), { force: true });
-
-  await detachAt(worktree, tip);
-  if (merged) writeFileSync(worktree.adminFile("MERGE_HEAD"), `${merged}\n`);
-  const result = await processes.call(journal.nextId("c"), "git commit", { command: "git", args, env: OWN_REFLOG });
-  const isAboutMessage = worktree.hasAdminFile(GITS_MESSAGE_FILE);
-  const [commit, tree, approvedTree, ...parents] = await worktree.git.lines([
-    "rev-parse",
-    "HEAD",
-    "HEAD^{tree}",
-    `${head}^{tree}`,
-    "HEAD^@",
-  ]);
-  await worktree.attach();
-  forgetDeliveryCommit(worktree);
+  const proposed = commitMessageOf(journal.run);
+  const judged = venue.isLocal ? undefined : await runCommitHooks(workspace, processes, proposed);
+  const { result, isAboutMessage, commit } =
+    judged?.result.passed === false
+      ? { result: judged.result, isAboutMessage: judged.message !== "", commit: undefined }
+      : await commitHere(workspace, processes.here, wanted, judged?.message || proposed);
 
   if (await checkpoint(workspace, "hook")) return undefined;
-  if (result.passed && tree === approvedTree && parents.join() === wanted.join()) return commit;
+  if (commit) return commit;
   if (result.exit_code === HOOK_REFUSED && isAboutMessage) {
     const advice = "Write another (in the CLI, with --commit-message) and approve again.";
     const text = ["Your commit-msg hook refused the commit message.", result.preview.trim(), advice]
@@ -63,6 +51,38 @@ export async function squash(
   }
   const cause = result.passed ? "A hook committed something other than the run's files." : describeFailure(result);
   throw new FailurePause("landing_blocked", `The commit could not be made. Clear the cause, then resume. ${cause}`);
+}
+
+/** `commit` is there only if it has exactly the run's files, on these parents. */
+async function commitHere(
+  workspace: Workspace,
+  processes: Processes,
+  wanted: [tip: string, merged?: string],
+  message: string,
+): Promise<{ result: CommandResult; isAboutMessage: boolean; commit: string | undefined }> {
+  const { journal, worktree } = workspace;
+  const [tip, merged] = wanted;
+  const head = journal.run.head ?? "";
+  const messageFile = worktree.adminFile(MESSAGE_FILE);
+  const args = squashArguments(messageFile, await hooksFolderFor(workspace));
+  writeFileSync(messageFile, message);
+  rmSync(worktree.adminFile(GITS_MESSAGE_FILE), { force: true });
+
+  await detachAt(worktree, tip);
+  if (merged) writeFileSync(worktree.adminFile("MERGE_HEAD"), `${merged}\n`);
+  const result = await processes.call(journal.nextId("c"), "git commit", { command: "git", args, env: OWN_REFLOG });
+  const isAboutMessage = worktree.hasAdminFile(GITS_MESSAGE_FILE);
+  const [commit, tree, approvedTree, ...parents] = await worktree.git.lines([
+    "rev-parse",
+    "HEAD",
+    "HEAD^{tree}",
+    `${head}^{tree}`,
+    "HEAD^@",
+  ]);
+  await worktree.attach();
+  forgetDeliveryCommit(worktree);
+  const isRight = result.passed && tree === approvedTree && parents.join() === wanted.join();
+  return { result, isAboutMessage, commit: isRight ? commit : undefined };
 }
 
 async function hooksFolderFor({ journal, git, worktree }: Workspace): Promise<string | undefined> {

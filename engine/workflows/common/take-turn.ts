@@ -2,6 +2,8 @@ import { Pause } from "../../contract/pause.ts";
 import { Conversation } from "../../session/conversation.ts";
 import type { Order } from "../../session/prompts.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
+import { enterSetUp } from "../../workspace/prepare.ts";
+import { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const STOP_REASONS: Record<string, string> = {
@@ -13,7 +15,8 @@ const STOP_REASONS: Record<string, string> = {
 
 /** Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete. */
 export async function takeTurn(workspace: Workspace, conversation: Conversation, order: Order): Promise<void> {
-  const { stopReason, complete } = await conversation.turn(order).catch(async (error: unknown) => {
+  const ground = await enterSetUp(workspace, new Processes(workspace, conversation.signal));
+  const { stopReason, complete } = await conversation.turn(order, ground).catch(async (error: unknown) => {
     // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
     await checkpoint(workspace, "agent").catch(() => {});
     throw error;

@@ -7,6 +7,7 @@ import { messageOf } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { openTrialOf, type OpenTrial } from "../../contract/parts/evidence.ts";
+import { runnerOf } from "../../contract/runners.ts";
 import { checks } from "../../contract/stages/checks.ts";
 import type { Journal } from "../../store/journal.ts";
 import { traceFile, writeTrace } from "../../store/traces.ts";
@@ -99,7 +100,8 @@ export async function tryOnBase(workspace: Workspace, command: string, signal: A
 
 function baselineFile({ journal, git, dataDir }: Workspace, command: string): string {
   const { base_commit, settings } = journal.run;
-  const key = JSON.stringify([git.cwd, base_commit, command, settings.setup, settings.copy, settings.shell]);
+  const { setup, copy, shell } = settings;
+  const key = JSON.stringify([git.cwd, base_commit, command, setup, copy, shell, runnerOf(settings)]);
   return join(dataDir, "baselines", `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`);
 }
 

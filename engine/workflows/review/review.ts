@@ -23,14 +23,14 @@ const DIFF_CHARS = 100_000;
 
 /** Has the run's head reviewed in a fresh conversation, and hands any objections to the builder. */
 export async function haveReviewed(workspace: Workspace, reviewer: Conversation): Promise<void> {
-  const { journal, worktree } = workspace;
+  const { journal } = workspace;
   journal.append(...enterPhase(journal.run, "review"));
   const { head, settings } = journal.run;
   const verdict = await askReviewer(workspace, reviewer);
   const { approved, summary } = verdict;
   const findings = verdict.findings.map((finding) => ({
     ...finding,
-    path: finding.path && fromTop(worktree.path, finding.path),
+    path: finding.path && fromTop(reviewer.cwd, finding.path),
   }));
   const agent = settings.reviewer ?? settings.agent;
   journal.append({ type: "review_finished", commit: head ?? "", agent, approved, summary, findings });

@@ -1,6 +1,6 @@
-import type { Seam } from "../../contract/seam.ts";
-import { describeDev } from "../../contract/services.ts";
-import { withoutTerminalCodes } from "../../contract/wording.ts";
+import type { Seam } from "../contract/seam.ts";
+import { describeDev } from "../contract/services.ts";
+import { withoutTerminalCodes } from "../contract/wording.ts";
 
 /** An agent gives up on a tool after about a minute. */
 const START_WAIT_MS = 30_000;

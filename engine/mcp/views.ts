@@ -1,9 +1,9 @@
-import { VibeError } from "../../contract/errors.ts";
-import type { ChangedFile } from "../../contract/operations.ts";
-import type { Run } from "../../contract/run.ts";
-import type { Seam } from "../../contract/seam.ts";
-import { describeStatus } from "../../contract/status.ts";
-import { listNames, startOf } from "../../contract/wording.ts";
+import { VibeError } from "../contract/errors.ts";
+import type { ChangedFile } from "../contract/operations.ts";
+import type { Run } from "../contract/run.ts";
+import type { Seam } from "../contract/seam.ts";
+import { describeStatus } from "../contract/status.ts";
+import { listNames, startOf } from "../contract/wording.ts";
 
 /** Agents cut or refuse a longer answer. */
 const PAGE_CHARS = 30_000;

@@ -1,12 +1,12 @@
 import { McpServer, type CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { version } from "../../../package.json";
-import { VibeError } from "../../contract/errors.ts";
-import { INTEGRATION_NAME } from "../../contract/integration.ts";
-import { operations } from "../../contract/operations.ts";
-import { withCommand } from "../../contract/remedies.ts";
-import type { Seam } from "../../contract/seam.ts";
-import { RunRef, Status } from "../../contract/values.ts";
+import { version } from "../../package.json";
+import { VibeError } from "../contract/errors.ts";
+import { INTEGRATION_NAME } from "../contract/integration.ts";
+import { operations } from "../contract/operations.ts";
+import { withCommand } from "../contract/remedies.ts";
+import type { Seam } from "../contract/seam.ts";
+import { RunRef, Status } from "../contract/values.ts";
 import { readDev, startDev } from "./dev.ts";
 import { diffText, pageOf, standingOf, summaryOf } from "./views.ts";
 

@@ -1,0 +1,32 @@
+import type { UserConfig } from "../../../engine/contract/settings.ts";
+import { suite } from "../suite.ts";
+import { createWorld, type World, type WorldOptions } from "../world.ts";
+import { sshRunner } from "./sshd.ts";
+import type { JoinedRunner, TestRunner } from "./test-runner.ts";
+
+export const localRunner: TestRunner = {
+  name: "local",
+  whyNot: null,
+  join: async () => ({ config: {}, places: async () => [] }),
+};
+
+export const REMOTE_RUNNERS: TestRunner[] = [sshRunner];
+export const RUNNERS_APART: TestRunner[] = [...REMOTE_RUNNERS];
+export const RUNNERS: TestRunner[] = [localRunner, ...RUNNERS_APART];
+
+/** A world whose runs work on the runner. */
+export async function worldOn<Joined extends JoinedRunner>(
+  runner: { name: string; join(world: World): Promise<Joined> },
+  options: WorldOptions = {},
+) {
+  const world = createWorld(options);
+  const joined = await runner.join(world);
+  const user: UserConfig = { agent: "scripted", runner: runner.name, ...joined.config, ...options.user };
+  world.data.write({ "config.json": user });
+  return { world, runner: joined };
+}
+
+/** Declares the same tests for each runner. */
+export function runnerSuites(runners: TestRunner[], define: (runner: TestRunner) => void): void {
+  for (const runner of runners) suite(`on the runner "${runner.name}"`, runner.whyNot, () => define(runner));
+}

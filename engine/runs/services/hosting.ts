@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { VibeError } from "../../contract/errors.ts";
+import { RunEvent, type NewEvent } from "../../contract/events.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import { Pause } from "../../contract/pause.ts";
+import { formatDuration } from "../../contract/wording.ts";
+import { loadRun } from "../../store/snapshot.ts";
+import type { Ground } from "../../workspace/venue.ts";
+import { gitFor, venueOf, worktreeOf } from "../../workspace/workspace.ts";
+import type { Program, Services } from "./services.ts";
+import { worktreePathOf, type Site } from "./site.ts";
+
+const NEWS = /^(place_|sandbox_|notice$|files_kept$)/;
+
+/** What the host of a service has learnt of the run's place, for the owner to log. */
+export const PlaceNews = z.object({ events: z.array(RunEvent.refine(({ type }) => NEWS.test(type))) });
+
+/**
+ * Hosts a program where the run's programs run, and holds that venue for as long as the program lives.
+ *
+ * @param prepare Gives what starts the program, once the log has it.
+ */
+export async function hostInVenue<Started extends Program>(
+  services: Services,
+  site: Site,
+  id: string,
+  prepare: (
+    ground: Ground,
+  ) => Promise<{ announce: () => Promise<unknown>; start: () => Started; stop?: () => Promise<void> }>,
+): Promise<Started> {
+  const { project } = services;
+  const { folder, run } = site;
+  worktreePathOf(project, site);
+  let told: Promise<unknown> = Promise.resolve();
+  const tell = (...news: NewEvent[]): void => {
+    const events = news.map((event) => ({ ...event, run: run.id }));
+    told = told.then(() => services.tell(folder, { name: "notePlace", input: { events }, by: "vibe" })).catch(() => {});
+  };
+  const worktree = worktreeOf({ git: gitFor(project, run), dataDir: project.dataDir }, folder, run.uuid);
+  const venue = venueOf(project, run, worktree, { folder, run: async () => (await loadRun(folder)) ?? run, tell });
+  const patience = AbortSignal.timeout(LIMITS.placeWaitMs);
+  try {
+    const { announce, start, stop } = await prepare(await venue.enter(AbortSignal.any([patience, services.closing])));
+    const release = async (): Promise<void> => {
+      await stop?.();
+      await venue.leave();
+    };
+    return await services.host({ id, of: { folder, run, announce }, start, release });
+  } catch (error) {
+    await venue.leave();
+    if (error instanceof Pause) throw new VibeError("unreachable", error.message, { remedy: error.remedy });
+    if (!patience.aborted) throw error;
+    const message = `The runner had no place for run ${run.id} within ${formatDuration(LIMITS.placeWaitMs)}. Try again later.`;
+    throw new VibeError("unreachable", message, { remedy: { action: "runners" } });
+  }
+}

@@ -1,0 +1,39 @@
+// Which runner a name stands for, by the user's own config. A runner's code is loaded when it is first used.
+import { closest } from "fastest-levenshtein";
+import type { Installation } from "../agents/installation.ts";
+import { VibeError } from "../contract/errors.ts";
+import { DEFAULT_CONCURRENCY, type Settings } from "../contract/settings.ts";
+import { isRemote, LOCAL, RUNNER_CONCURRENCY, runnerOf, SANDBOX, type RunnerConfig } from "../contract/runners.ts";
+import { readUserConfig } from "../store/config.ts";
+import type { Runner } from "../workspace/runners/runner.ts";
+
+export function runnerNames(dataDir: string): string[] {
+  return [LOCAL, SANDBOX, ...Object.keys(readUserConfig(dataDir).runners ?? {})];
+}
+
+export function requireRunner(dataDir: string, name: string): void {
+  if (isRemote(name)) configOf(dataDir, name);
+}
+
+/** How many runs work on it at once, in one host. The sandbox is on this machine, and shares its limit. */
+export function concurrencyOf(dataDir: string, name: string): number {
+  if (!isRemote(name)) return readUserConfig(dataDir).concurrency ?? DEFAULT_CONCURRENCY;
+  const { concurrency, ssh } = configOf(dataDir, name);
+  return concurrency ?? RUNNER_CONCURRENCY[ssh ? "ssh" : "kubernetes"];
+}
+
+/** For any runner but `local`. */
+export async function openRunner(project: Installation & { root: string }, settings: Settings): Promise<Runner> {
+  const name = runnerOf(settings);
+  const { ssh } = configOf(project.dataDir, name);
+  if (ssh) return (await import("../workspace/runners/ssh.ts")).sshRunner(ssh, project.env);
+  throw new VibeError("bad_config", `The runner "${name}" is of a kind that this Vibe doesn't have.`);
+}
+
+function configOf(dataDir: string, name: string): RunnerConfig {
+  const { runners = {} } = readUserConfig(dataDir);
+  if (Object.hasOwn(runners, name)) return runners[name] as RunnerConfig;
+  const names = runnerNames(dataDir);
+  const advice = `Did you mean "${closest(name, names)}"? The runners are ${names.join(", ")}. Add others under "runners" in your own config.`;
+  throw new VibeError("bad_config", `There is no runner "${name}". ${advice}`);
+}

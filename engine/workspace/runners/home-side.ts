@@ -1,0 +1,78 @@
+// The worktree's half of an exchange with its clone. Changes are taken path by path, from the tree that both last agreed on.
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ABSENT, changedEntries, GITLINK, type EntryChange } from "../../git/diff.ts";
+import { NO_HOOKS, type Git } from "../../git/git.ts";
+import { PathSet } from "../../git/path-set.ts";
+import { treeWith } from "../../git/scratch-index.ts";
+import { withStagedCopy } from "../../git/stage.ts";
+import { ifExists, realPathOf } from "../../system/files.ts";
+import { worktreeStatus, type RunInWorktree } from "../worktree-status.ts";
+
+interface Measure {
+  /** Runs with an index that has the worktree's files. */
+  git: Git;
+  tree: string;
+  /** What was changed here. */
+  own: EntryChange[];
+  /** What differs only because no checkpoint takes it, such as a file that is too large. */
+  overlooked: EntryChange[];
+}
+
+/** Writes the clone's changes into the worktree. Gives the paths that both have changed, which stay as they are here. */
+export function takeChanges(home: RunInWorktree, agreed: string, theirs: string): Promise<string[]> {
+  return measure(home, agreed, async ({ git, tree, own, overlooked }) => {
+    const all = await changedEntries(git, agreed, theirs);
+    const ownByPath = new Map(own.map((change) => [change.path, change]));
+    const changes = all.filter(({ path, mode, oldMode, id }) => {
+      const same = ownByPath.get(path);
+      return mode !== GITLINK && oldMode !== GITLINK && !(same?.id === id && same.mode === mode);
+    });
+    const ownPaths = new PathSet([...ownByPath.keys()]);
+    const taken = changes.filter(({ path }) => !ownPaths.collidesWith(path));
+    if (own.length + overlooked.length === 0 && taken.length === all.length) {
+      await git.run([...NO_HOOKS, "read-tree", "-m", "-u", tree, theirs]);
+      return [];
+    }
+    // git overwrites only what its index has.
+    const inTheWay = overlooked.filter(
+      ({ path }) => isFile(git.cwd, path) && taken.some((change) => change.path === path),
+    );
+    const input = inTheWay.map(({ path }) => `${path}\0`).join("");
+    await git.run([...NO_HOOKS, "update-index", "--add", "--replace", "-z", "--stdin"], { input });
+    const before = await git.text(["write-tree"]);
+    await git.run([...NO_HOOKS, "read-tree", "-m", "-u", before, await treeWith(git, before, taken)]);
+    return changes.flatMap(({ path }) => (ownPaths.collidesWith(path) ? path : []));
+  });
+}
+
+/** The tree that the clone is to have: the agreed one, with what was changed here. */
+export function treeToSend(home: RunInWorktree, agreed: string): Promise<string> {
+  return measure(home, agreed, ({ git, tree, own, overlooked }) => {
+    if (own.length === 0) return agreed;
+    return overlooked.length === 0 ? git.text(["rev-parse", `${tree}^{tree}`]) : treeWith(git, agreed, own);
+  });
+}
+
+async function measure<Result>(
+  home: RunInWorktree,
+  agreed: string,
+  use: (measure: Measure) => Result | Promise<Result>,
+): Promise<Result> {
+  const { worktree, journal } = home;
+  const status = await worktreeStatus(home);
+  const excluded = new PathSet(status.excluded);
+  const isOverlooked = ({ path, mode, oldMode }: EntryChange): boolean =>
+    excluded.covers(path) || (mode === ABSENT && (oldMode === GITLINK || isFile(worktree.path, path)));
+  return withStagedCopy(worktree, status, journal.run.base_commit ?? "", async ({ git, tree }) => {
+    const changes = await changedEntries(git, agreed, tree);
+    const overlooked = new Set(changes.filter(isOverlooked));
+    return use({ git, tree, own: changes.filter((change) => !overlooked.has(change)), overlooked: [...overlooked] });
+  });
+}
+
+/** A link counts, but nothing that is reached through one. */
+function isFile(top: string, path: string): boolean {
+  const file = join(realPathOf(top), path);
+  return ifExists(() => lstatSync(file))?.isDirectory() === false && realPathOf(dirname(file)) === dirname(file);
+}

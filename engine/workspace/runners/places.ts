@@ -1,0 +1,29 @@
+import type { Run } from "../../contract/run.ts";
+import type { RunFolder } from "../../store/layout.ts";
+import { Place, type ServeTools } from "./place.ts";
+import type { Runner } from "./runner.ts";
+
+/** The places that one host is in, for one project. */
+export class Places {
+  /** As the user's config has it now. */
+  readonly runnerFor: (run: Run) => Promise<Runner>;
+  readonly #toolsFor: (run: string) => ServeTools;
+  readonly #held = new Map<string, Place>();
+
+  constructor(runnerFor: (run: Run) => Promise<Runner>, toolsFor: (run: string) => ServeTools) {
+    this.runnerFor = runnerFor;
+    this.#toolsFor = toolsFor;
+  }
+
+  hold(folder: RunFolder, holder: object): Place {
+    const place = this.#held.get(folder.path) ?? new Place(folder, this.#toolsFor(folder.id));
+    this.#held.set(folder.path, place);
+    place.holders.add(holder);
+    return place;
+  }
+
+  /** Call it once the last holder has disconnected. */
+  forget(folder: RunFolder): void {
+    if (this.#held.get(folder.path)?.holders.size === 0) this.#held.delete(folder.path);
+  }
+}
