@@ -247,7 +247,7 @@ export const RUNS: Record<string, Run> = {
   "a merged subtask": runOf([created({ parent: "9a" }), ...merged]),
   "waiting for its time": after([until("scheduled")]),
   "waiting out a usage limit": after([...building, until("rate_limit")]),
-  "from a later Vibe": runOf([created({ requires: ["runners"] }), ...atGate]),
+  "from a later Vibe": runOf([created({ requires: ["fleets"] }), ...atGate]),
 };
 
 export const RIVAL = runOf([created(), ...atGate], "1b");

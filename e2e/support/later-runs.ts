@@ -17,7 +17,7 @@ const asked = { type: "approval_requested", approval: "a9" };
 /** Runs as a later Vibe might store them, by their ids. */
 export const LATER_RUNS: Record<string, LaterRun> = {
   "1a": {
-    settings: { gates: ["deploy"], permissions: "reads", runner: "box", budget: { turns: 3 } },
+    settings: { gates: ["deploy"], permissions: "reads", region: "north", budget: { turns: 3 } },
     events: [
       { type: "phase_started", phase: "smoke_test" },
       { type: "agent_started", agent: "scripted", session: "s", memory: "forked" },
@@ -33,7 +33,7 @@ export const LATER_RUNS: Record<string, LaterRun> = {
   "3a": { events: [{ ...finished, status: "done", outcome: "handed_over" }], state: "Handed over" },
   "4a": { events: [{ ...finished, status: "timed_out" }], state: "Timed out" },
   "5a": {
-    events: [{ ...finished, status: "failed", error: { code: "runner_full", message: "No room." } }],
+    events: [{ ...finished, status: "failed", error: { code: "fleet_full", message: "No room." } }],
     state: "Failed, can resume",
   },
   "6a": {
@@ -42,7 +42,7 @@ export const LATER_RUNS: Record<string, LaterRun> = {
     state: "Interrupted",
   },
   "7a": {
-    created: { requires: ["runners"] },
+    created: { requires: ["fleets"] },
     events: [{ ...asked, kind: "merge", title: "Merge?" }],
     state: "Ready to merge",
   },

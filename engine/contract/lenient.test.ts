@@ -15,7 +15,7 @@ const SETTINGS = {
   checks: [],
   setup: [],
   copy: [],
-  runner: { name: "box" },
+  region: { name: "north" },
   budget: { tokens: 5, turns: 3 },
   instructions: { deploy: "Slowly" },
 };

@@ -9,7 +9,7 @@ test("a refusal with a later Vibe's code is not taken for a success", () => {
   const folder = mkdtempSync(join(tmpdir(), "vibe-inbox-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const inbox = new Inbox(folder);
-  const refusal = { code: "runner_full", message: "No room.", remedy: { action: "wait" }, runner: "box" };
+  const refusal = { code: "fleet_full", message: "No room.", remedy: { action: "wait" }, fleet: "north" };
   const id = inbox.post({ name: "resume", input: {}, by: "cli" });
 
   inbox.take(id);
