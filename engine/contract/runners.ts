@@ -76,3 +76,9 @@ export function runnerOf({ runner = LOCAL }: { runner?: string }): string {
 export function isRemote(runner: string): boolean {
   return runner !== LOCAL && runner !== SANDBOX;
 }
+
+/** The port that a run has on its runner. It is another than at home, since the two may be one machine. */
+export function portThere(port: number): number {
+  const there = 10_000 + (port % 10_000);
+  return there === port ? port - 5000 : there;
+}

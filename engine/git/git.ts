@@ -59,17 +59,6 @@ export class Git {
     return new Git(this.cwd, { ...this.env, ...env });
   }
 
-  /** For files that came from a runner: nothing that they hold, or that the config names among them, is run. */
-  withoutHooks(): Git {
-    const first = Number(this.env.GIT_CONFIG_COUNT) || 0;
-    const settings = Object.entries({ "core.hooksPath": devNull, "core.fsmonitor": "false" });
-    const variables = settings.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, value],
-    ]);
-    return this.with({ ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) });
-  }
-
   without(variable: string): Git {
     const { [variable]: _value, ...env } = this.env;
     return new Git(this.cwd, env);

@@ -39,7 +39,7 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
   const entry = findAgent(project.dataDir, choice.agent);
   const { terminal, warnings } = terminalFor(project, input, handed?.run);
 
-  const cwd = handed ? worktreeOf(project, handed.folder, handed.run.uuid).path : project.root;
+  const cwd = handed ? worktreeOf(project, handed.folder, handed.run).path : project.root;
   const runEnv = handed && { VIBE_RUN: handed.run.id, [MARK_VARIABLE]: terminalMarkOf(handed.run) };
   const env = { ...project.env, VIBE_PROJECT: project.root, ...runEnv };
   const planFor = async (session: string | undefined, dryRun: boolean): Promise<LaunchPlan> =>

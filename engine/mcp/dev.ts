@@ -1,5 +1,6 @@
+import { LOCAL, portThere, runnerOf } from "../contract/runners.ts";
 import type { Seam } from "../contract/seam.ts";
-import { describeDev } from "../contract/services.ts";
+import { describeDev, devUrlOf } from "../contract/services.ts";
 import { withoutTerminalCodes } from "../contract/wording.ts";
 
 /** An agent gives up on a tool after about a minute. */
@@ -22,8 +23,12 @@ export async function startDev(seam: Seam, run: string, restart: boolean): Promi
 }
 
 export async function readDev(seam: Seam, run: string): Promise<string> {
-  const [{ dev }, { text }] = await Promise.all([seam.call("show", { run }), seam.call("devOutput", { run })]);
+  const [{ dev, port, settings }, { text }] = await Promise.all([
+    seam.call("show", { run }),
+    seam.call("devOutput", { run }),
+  ]);
   if (!dev) return "This run has had no dev server yet. Start it with start_dev_server.";
   const output = withoutTerminalCodes(text).trim().slice(-OUTPUT_CHARS);
-  return `${describeDev(dev)}\n\n${output ? `The end of its output:\n\n${output}` : "It has printed nothing."}`;
+  const url = port && runnerOf(settings) !== LOCAL ? devUrlOf(portThere(port)) : dev.url;
+  return `${describeDev({ ...dev, url })}\n\n${output ? `The end of its output:\n\n${output}` : "It has printed nothing."}`;
 }

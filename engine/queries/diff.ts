@@ -71,7 +71,7 @@ export async function currentFilesOf(runs: RunManager, folder: RunFolder, run: R
 
 /** Undefined while the worktree is being made or removed. */
 export function liveWorktreeOf(runs: RunManager, folder: RunFolder, run: Run): Worktree | undefined {
-  const worktree = worktreeOf(runs.project, folder, run.uuid);
+  const worktree = worktreeOf(runs.project, folder, run);
   return isReady(run) && !run.merged_commit && !run.kept_ref && worktree.isWhole ? worktree : undefined;
 }
 

@@ -16,7 +16,7 @@ async function filesFor(runs: RunManager, { run: ref, base }: Parsed<"files">): 
   const { git } = runs.project;
   if (ref) {
     const { folder, run } = await runs.find(ref);
-    const worktree = worktreeOf(runs.project, folder, run.uuid);
+    const worktree = worktreeOf(runs.project, folder, run);
     if (!worktree.isWhole) return listFilesOf(git, lastCommitOf(run));
     const [files, deleted] = await Promise.all([
       listFiles(worktree.git),

@@ -41,7 +41,7 @@ async function findLeftovers(project: Project, old: Run[], warnings: string[]): 
   for (const run of old) {
     const folder = folders.get(run.id);
     if (!folder) continue;
-    const { path, branch } = worktreeOf(project, folder, run.uuid);
+    const { path, branch } = worktreeOf(project, folder, run);
     // A run that never started made no branch, so one with its name is somebody else's.
     const hasBranch = run.head !== null && branches.has(`refs/heads/${branch}`);
     try {

@@ -63,7 +63,6 @@ export class RunOwner {
     );
   };
   #driver: { controller: AbortController; done: Promise<void> } | undefined;
-  #leaving: Promise<unknown> | undefined;
   #hasDriven = false;
   #isReleased = false;
   #onReleased = (): void => {};
@@ -140,7 +139,7 @@ export class RunOwner {
     const isResting = hasIdleAgent(run) && !isWorking(run);
     if (isResting && !this.#driver) this.#idleAgents.add(this.#dismissAgent);
     else this.#idleAgents.remove(this.#dismissAgent);
-    if (isAtGate(run) && !isResting && !this.#driver && !this.#meanwhile.isAtWork) this.#leaveVenue();
+    if (isAtGate(run) && !isResting && !this.#driver && !this.#meanwhile.isAtWork) void this.#workspace.venue.leave();
     // A run at a gate is kept by the host that brought it there, and not by one that only came to ask something.
     if (isResting || (isAtGate(run) && this.#hasDriven)) return;
     if (!isWorking(run)) return this.#release();
@@ -154,11 +153,6 @@ export class RunOwner {
       });
     this.#driver = { controller, done };
     this.#hasDriven = true;
-  }
-
-  /** An answer need not wait for it. */
-  #leaveVenue(): void {
-    this.#leaving ??= this.#workspace.venue.leave().then(() => (this.#leaving = undefined));
   }
 
   async #readInbox(): Promise<void> {
@@ -212,7 +206,6 @@ export class RunOwner {
     await this.#meanwhile.stop();
     if (this.run.status === "done" && !this.#failure && this.#hasDriven)
       await seeThrough(this.#workspace).catch(() => {});
-    await this.#leaving;
     await this.#workspace.venue.leave();
     await this.#workspace.journal.close().catch(() => {});
     this.#claim.release(this.#failure?.message);

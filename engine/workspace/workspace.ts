@@ -7,6 +7,7 @@ import { LOCAL, runnerOf } from "../contract/runners.ts";
 import type { Forges } from "../forges/forges.ts";
 import { commonDirOf } from "../git/git-dirs.ts";
 import type { Git } from "../git/git.ts";
+import { wary } from "../git/wary.ts";
 import { Worktree } from "../git/worktree.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
@@ -45,8 +46,9 @@ export interface Home extends Place, Pick<Workspace, "forges"> {
 
 export function openWorkspace(home: Home, journal: Journal): Workspace {
   const { folder, run } = journal;
-  const git = gitFor(home, run).with({ [MARK_VARIABLE]: newMark(run.uuid) });
-  const worktree = worktreeOf({ git, dataDir: home.dataDir }, folder, run.uuid);
+  const marked = home.git.with({ [MARK_VARIABLE]: newMark(run.uuid) });
+  const worktree = worktreeOf({ git: marked, dataDir: home.dataDir }, folder, run);
+  const git = worktree.project;
   const guest = { folder, run: () => journal.run, tell: (...events: NewEvent[]) => journal.append(...events) };
   return {
     journal,
@@ -59,11 +61,6 @@ export function openWorkspace(home: Home, journal: Journal): Workspace {
   };
 }
 
-/** Git in the user's checkout, for work on a run's files. What came from a runner is never run here. */
-export function gitFor({ git }: Pick<Home, "git">, { settings }: Run): Git {
-  return runnerOf(settings) === LOCAL ? git : git.withoutHooks();
-}
-
 export function venueOf(home: Home, { settings }: Run, worktree: Worktree, guest: Guest): Venue {
   if (runnerOf(settings) === LOCAL) return localVenue(home, worktree);
   return new RunnerVenue(home, new Stay(home.places, guest), worktree);
@@ -74,7 +71,8 @@ export function worktreesIn(dataDir: string): string {
 }
 
 /** The path and the branch come from the run's id, never from its log, which could name any folder. */
-export function worktreeOf({ git, dataDir }: Place, { id, slug }: RunFolder, uuid: string): Worktree {
+export function worktreeOf({ git: plain, dataDir }: Place, { id, slug }: RunFolder, { uuid, settings }: Run): Worktree {
+  const git = runnerOf(settings) === LOCAL ? plain : wary(plain);
   const usual = new Worktree(
     git,
     join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`),

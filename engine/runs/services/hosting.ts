@@ -6,7 +6,7 @@ import { Pause } from "../../contract/pause.ts";
 import { formatDuration } from "../../contract/wording.ts";
 import { loadRun } from "../../store/snapshot.ts";
 import type { Ground } from "../../workspace/venue.ts";
-import { gitFor, venueOf, worktreeOf } from "../../workspace/workspace.ts";
+import { venueOf, worktreeOf } from "../../workspace/workspace.ts";
 import type { Program, Services } from "./services.ts";
 import { worktreePathOf, type Site } from "./site.ts";
 
@@ -36,7 +36,7 @@ export async function hostInVenue<Started extends Program>(
     const events = news.map((event) => ({ ...event, run: run.id }));
     told = told.then(() => services.tell(folder, { name: "notePlace", input: { events }, by: "vibe" })).catch(() => {});
   };
-  const worktree = worktreeOf({ git: gitFor(project, run), dataDir: project.dataDir }, folder, run.uuid);
+  const worktree = worktreeOf(project, folder, run);
   const venue = venueOf(project, run, worktree, { folder, run: async () => (await loadRun(folder)) ?? run, tell });
   const patience = AbortSignal.timeout(LIMITS.placeWaitMs);
   try {

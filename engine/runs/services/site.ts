@@ -20,7 +20,7 @@ export interface Site {
 
 /** The folder of a run's worktree, or an error that says why it has none. */
 export function worktreePathOf(project: Project, { folder, run }: Omit<Site, "announce">): string {
-  const worktree = worktreeOf(project, folder, run.uuid);
+  const worktree = worktreeOf(project, folder, run);
   if (worktree.isWhole && run.worktree) return worktree.path;
   requireAllowed(run, "startService");
   const advice = run.status === "running" ? "Try again in a moment." : "It is made again when the run goes on.";

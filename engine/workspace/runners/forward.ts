@@ -1,5 +1,6 @@
 import { createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
+import { portThere } from "../../contract/runners.ts";
 import type { Lease } from "./lease.ts";
 
 const LISTENS = `
@@ -8,12 +9,6 @@ grep -qsi ":$hex [0-9a-f:]* 0a " /proc/net/tcp /proc/net/tcp6 ||
 /** Each is a process here, or a connection to a cluster. A browser opens six for a page. */
 const MOST_CONNECTIONS = 64;
 const RECHECK_MS = 5000;
-
-/** The port that a run has on its runner. It is another than at home, since the two may be one machine. */
-export function portThere(port: number): number {
-  const there = 10_000 + (port % 10_000);
-  return there === port ? port - 5000 : there;
-}
 
 /** Listens on the run's port here for as long as something does on the runner. */
 export function forward(lease: Lease, port: number): { answers: () => Promise<boolean>; close: () => void } {

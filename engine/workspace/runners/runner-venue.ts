@@ -99,8 +99,7 @@ export class RunnerVenue implements Venue {
   async leave(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    // What can't be fetched now stays there, for the next to enter.
-    await this.#stay.leave(() => this.#lockUp()).catch(() => {});
+    await this.#stay.leave(() => this.#lockUp());
   }
 
   async remove(): Promise<void> {
@@ -168,13 +167,12 @@ export class RunnerVenue implements Venue {
   /** Keeps the two alike while programs run, so that little is lost with the place and a dev server shows edits made here. */
   async #exchange(): Promise<void> {
     const timer = this.#timer;
-    const exchange = async (): Promise<void> => {
-      const { lease } = this.#stay;
-      const clone = lease && cloneRecordOf(this.#worktree) && (await this.#cloneIn(lease));
+    const exchange = async (lease: Lease): Promise<void> => {
+      const clone = cloneRecordOf(this.#worktree) && (await this.#cloneIn(lease));
       if (clone && (await this.#fetchFrom(clone))) await clone.send();
     };
     // A failure that lasts is met again by the next step, which reports it.
-    if (this.#stay.lease) await this.#stay.exclusively(exchange).catch(() => {});
+    await this.#stay.ifInside(exchange).catch(() => {});
     if (this.#timer === timer) timer?.refresh();
   }
 

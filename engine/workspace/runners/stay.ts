@@ -6,6 +6,7 @@ import type { Pause } from "../../contract/pause.ts";
 import type { Run } from "../../contract/run.ts";
 import { commonDirOf } from "../../git/git-dirs.ts";
 import type { RunFolder } from "../../store/layout.ts";
+import { unlessAborted } from "../../system/wakeup.ts";
 import type { Lease } from "./lease.ts";
 import type { Place } from "./place.ts";
 import type { Places } from "./places.ts";
@@ -13,6 +14,13 @@ import type { PlaceRequest, Runner } from "./runner.ts";
 
 /** A runner that has just not answered is not asked again by each step of a clean-up. */
 const RETRY_MS = 15_000;
+
+/** The lease removes its own folder as it ends, and then the run's. */
+const EMPTY_PLACE = `
+cd "$folder" || exit
+for each in *; do
+  case $each in lease-*) ;; *) chmod -R u+w "$each" 2>/dev/null; rm -rf "$each" || exit ;; esac
+done`;
 
 /** Who stays in a run's place: its owner, or the host of a shell or a dev server. */
 export interface Guest {
@@ -32,6 +40,7 @@ export class Stay {
   readonly #places: Places;
   #place: Place | undefined;
   #lease: Lease | undefined;
+  #leaving = Promise.resolve();
   #failure: { error: unknown; at: number } | undefined;
 
   constructor(places: Places, guest: Guest) {
@@ -46,13 +55,17 @@ export class Stay {
 
   /** Holds the place, and has it to itself for the work. */
   async exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    await unlessAborted(this.#leaving, signal);
     const place = (this.#place = this.#places.hold(this.guest.folder, this));
     return place.exclusively(async () => {
-      // It may have left while this waited.
-      this.#place = this.#places.hold(this.guest.folder, this);
       if (!this.lease || !this.runner) this.runner = await this.#places.runnerFor(await this.guest.run());
       return work();
     }, signal);
+  }
+
+  /** As `exclusively`, but only if it is still in the place by then. */
+  async ifInside(work: (lease: Lease) => Promise<void>): Promise<void> {
+    await this.#place?.exclusively(async () => this.lease && work(this.lease));
   }
 
   /** This and the next two are for inside `exclusively`. */
@@ -69,21 +82,23 @@ export class Stay {
 
   /** Empties the run's folder there, and has the runner remove the rest. */
   async removePlace(): Promise<void> {
-    const folder = this.lease?.folder;
-    if (folder)
-      await this.lease?.ask(
-        'cd "$folder" && for each in *; do case $each in lease-*) ;; *) chmod -R u+w "$each"; rm -rf "$each" ;; esac; done 2>/dev/null; exit 0',
-        { folder },
-      );
+    await this.lease?.ask(EMPTY_PLACE, { folder: this.lease.folder });
     await this.#disconnect();
     await this.runner?.remove(await this.#request(new AbortController().signal));
   }
 
-  /** @param asLast Is done first, if nobody else is in the place. */
-  async leave(asLast: () => Promise<void>): Promise<void> {
+  /**
+   * Never rejects. What can't be fetched now stays there, for the next to enter.
+   *
+   * @param asLast Is done first, if nobody else is in the place.
+   */
+  leave(asLast: () => Promise<void>): Promise<void> {
+    return (this.#leaving = this.#leaving.then(() => this.#leave(asLast)).catch(() => {}));
+  }
+
+  async #leave(asLast: () => Promise<void>): Promise<void> {
     const place = this.#place;
     await place?.exclusively(async () => {
-      if (!this.#place) return;
       const isAlone = (): boolean => place.holders.size === 1;
       try {
         if (isAlone() && !place.hasOtherHosts) await asLast();

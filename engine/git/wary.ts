@@ -1,0 +1,36 @@
+// Git for files that came from a runner, which must never be run on this machine.
+import { spawnSync } from "node:child_process";
+import { devNull } from "node:os";
+import { delimiter, isAbsolute } from "node:path";
+import { shellWord } from "../system/shell-word.ts";
+import type { Git } from "./git.ts";
+
+const DRIVERS = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
+
+/** It has no hooks, and finds no program in the folder that it works in. */
+export function wary(project: Git): Git {
+  const { GIT_CONFIG_COUNT: count, PATH = "" } = project.env;
+  const first = Number(count) || 0;
+  const settings = [["core.hooksPath", devNull], ["core.fsmonitor", "false"], ...driversFromCheckout(project)];
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return project.with({
+    ...Object.fromEntries(variables),
+    GIT_CONFIG_COUNT: String(first + settings.length),
+    PATH: PATH.split(delimiter).filter(isAbsolute).join(delimiter),
+  });
+}
+
+/** A filter or a merge driver is often a script in the project. Started in the user's checkout, it is the user's copy. */
+function driversFromCheckout({ cwd, env }: Git): string[][] {
+  const { stdout } = spawnSync("git", ["config", "-z", "--get-regexp", DRIVERS], { cwd, env, encoding: "utf8" });
+  const enter = `vibe_from=$PWD; [ -d .git ] || cd ${shellWord(cwd).replaceAll("%", "%%")} || exit; `;
+  return (stdout ?? "").split("\0").flatMap((entry) => {
+    const [, key = "", command = ""] = /^(.*)\n([^]+)$/.exec(entry) ?? [];
+    // git fills in no placeholder for a long-running filter. A merge driver's are files where it would have started.
+    const lead = key.endsWith(".process") ? enter.replaceAll("%%", "%") : enter;
+    return command ? [[key, lead + command.replace(/(["']?)%([OAB])\1/g, '"$vibe_from/%$2"')]] : [];
+  });
+}
