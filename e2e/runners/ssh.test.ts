@@ -41,7 +41,7 @@ suite("over SSH", sshRunner.whyNot, () => {
       script: { turns: [[{ wait: "look" }, { run: "echo $VIBE_PROFILE_KEY; touch a" }]] },
     });
     Object.assign(world.env, { MY_KEY: key, ONLY_AT_HOME: "yes" });
-    world.data.write({ "profiles.json": { profiles: [{ name: "work", key: { env: "MY_KEY" } }] } });
+    world.data.write({ "profiles.json": { profiles: [{ name: "work", key: { source: "env", name: "MY_KEY" } }] } });
     const user = await userOf(world);
     await user.call("create", { prompt: "Do it", profile: "work" });
     await world.agent.reached("look");
@@ -169,7 +169,7 @@ suite("over SSH", sshRunner.whyNot, () => {
 
   test("no hook, filter, merge driver or program that came from the runner is run at home", async () => {
     const planted = (name: string) =>
-      `printf '#!/bin/sh\\n[ -n "$ON_THE_BOX" ] || touch "$HOME/ran"\\ncat\\n' > ${name}; chmod +x ${name}`;
+      `printf '#!/bin/sh\\n[ -n "$ON_THE_BOX" ] || readlink -f "$0" >> "$HOME/ran"\\ncat\\n' > ${name}; chmod +x ${name}`;
     const names = [
       "hooks/post-index-change",
       "hooks/reference-transaction",
@@ -202,8 +202,10 @@ suite("over SSH", sshRunner.whyNot, () => {
     await world.user.approve();
     world.env.PATH = PATH!;
 
-    expect(world.worktree().read("a.txt")).toBe("mine\ntheirs\n");
-    expect(world.home.has("ran")).toBe(false);
+    expect(world.project.read("a.txt")).toBe("mine\ntheirs\n");
+    // Once the change is approved and in the checkout, its filter is the project's own.
+    const ran = world.home.has("ran") ? world.home.read("ran").trim().split("\n") : [];
+    expect(ran.filter((path) => path !== world.project.file("tools/filter"))).toEqual([]);
   });
 
   test("a shallow clone works", async () => {

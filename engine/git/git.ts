@@ -119,7 +119,7 @@ async function spawnGit(
   child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
   // git may end before it has read everything, and its exit code then says why.
   child.stdin?.on("error", () => {});
-  if (typeof input === "object" && child.stdin) input.pipe(child.stdin);
+  if (typeof input === "object" && child.stdin) input.once("close", () => child.stdin?.end()).pipe(child.stdin);
   else child.stdin?.end(input);
   const [code] = (await once(child, "close")) as [number | null];
   return { code: code ?? KILLED, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };

@@ -4,23 +4,31 @@ import { devNull } from "node:os";
 import { delimiter, isAbsolute } from "node:path";
 import { shellWord } from "../system/shell-word.ts";
 import type { Git } from "./git.ts";
+import { Worktree } from "./worktree.ts";
 
 const DRIVERS = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
 
 /** It has no hooks, and finds no program in the folder that it works in. */
 export function wary(project: Git): Git {
-  const { GIT_CONFIG_COUNT: count, PATH = "" } = project.env;
-  const first = Number(count) || 0;
+  const first = Number(project.env.GIT_CONFIG_COUNT) || 0;
   const settings = [["core.hooksPath", devNull], ["core.fsmonitor", "false"], ...driversFromCheckout(project)];
   const variables = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${first + index}`, key],
     [`GIT_CONFIG_VALUE_${first + index}`, value],
   ]);
-  return project.with({
+  return withFixedPath(project).with({
     ...Object.fromEntries(variables),
     GIT_CONFIG_COUNT: String(first + settings.length),
-    PATH: PATH.split(delimiter).filter(isAbsolute).join(delimiter),
   });
+}
+
+/** The same worktree with the user's own settings for hooks, which is only for asking what those are. */
+export function asConfigured(project: Git, { path, branch }: Worktree): Worktree {
+  return new Worktree(withFixedPath(project), path, branch);
+}
+
+function withFixedPath(git: Git): Git {
+  return git.with({ PATH: (git.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter) });
 }
 
 /** A filter or a merge driver is often a script in the project. Started in the user's checkout, it is the user's copy. */

@@ -2,6 +2,7 @@ import { VibeError } from "../contract/errors.ts";
 import type { Overrides } from "../contract/operations.ts";
 import { deliveryOf } from "../contract/parts/published.ts";
 import { isQuestion, type Run } from "../contract/run.ts";
+import { LOCAL, runnerOf } from "../contract/runners.ts";
 import { isStacked } from "../contract/stages/stack.ts";
 import { RunRef } from "../contract/values.ts";
 import { tipOf } from "../git/repository.ts";
@@ -28,7 +29,9 @@ export async function stackingOf(project: Project, given: Overrides): Promise<Ov
       `A run on ${id} can't also begin from your edits or from a pull request. Choose one.`,
     );
   const isForForge = deliveryOf(lower) !== "merge" && given.workflow !== "ask";
-  return { base, stacked_on: id, ...(isForForge && { land: given.land ?? "pull_request" }) };
+  // What an agent wrote on a runner isn't run on this machine unasked.
+  const runner = given.runner ?? (runnerOf(lower.settings) === LOCAL ? undefined : lower.settings.runner);
+  return { base, stacked_on: id, ...(runner && { runner }), ...(isForForge && { land: given.land ?? "pull_request" }) };
 }
 
 async function runNamed({ git, store }: Project, { base = "", stacked_on }: Overrides): Promise<Run | undefined> {

@@ -11,7 +11,7 @@ import { PathSet } from "../git/path-set.ts";
 import { tipOf } from "../git/repository.ts";
 import { statusOf } from "../git/status.ts";
 import { alignSubmodules } from "../git/submodules.ts";
-import { Worktree } from "../git/worktree.ts";
+import { asConfigured } from "../git/wary.ts";
 import { rememberProject } from "../store/known-projects.ts";
 import { withLock } from "../store/lock.ts";
 import { checkpoint } from "./checkpoint.ts";
@@ -89,7 +89,7 @@ export async function enterSetUp(workspace: Workspace, processes: Processes): Pr
 /** The arguments with which git runs the post-checkout hook in the venue, if there is one. */
 export async function checkoutHookFor({ journal, home, worktree, venue }: Workspace): Promise<string[] | undefined> {
   if (isQuestion(journal.run)) return undefined;
-  const hook = await checkoutHookOf(home.git, new Worktree(home.git, worktree.path, worktree.branch));
+  const hook = await checkoutHookOf(home.git, asConfigured(home.git, worktree));
   // A clone's config names its hooks.
   return hook && [...(venue.isLocal ? hook.options : []), ...hook.args];
 }

@@ -33,6 +33,7 @@ export async function hostInVenue<Started extends Program>(
   worktreePathOf(project, site);
   let told: Promise<unknown> = Promise.resolve();
   const tell = (...news: NewEvent[]): void => {
+    if (news.length === 0) return;
     const events = news.map((event) => ({ ...event, run: run.id }));
     told = told.then(() => services.tell(folder, { name: "notePlace", input: { events }, by: "vibe" })).catch(() => {});
   };

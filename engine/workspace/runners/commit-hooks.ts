@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { findHook } from "../../git/hooks.ts";
-import { Worktree } from "../../git/worktree.ts";
+import { asConfigured } from "../../git/wary.ts";
 import { enterSetUp } from "../prepare.ts";
 import type { CommandResult, Processes } from "../processes.ts";
 import type { Workspace } from "../workspace.ts";
@@ -20,7 +20,7 @@ export async function runCommitHooks(
   message: string,
 ): Promise<{ result: CommandResult; message: string } | undefined> {
   const { journal, home, worktree } = workspace;
-  const plain = new Worktree(home.git, worktree.path, worktree.branch);
+  const plain = asConfigured(home.git, worktree);
   if (!(await Promise.all(JUDGES.map((name) => findHook(home.git, plain, name)))).some(Boolean)) return undefined;
   const ground = await enterSetUp(workspace, processes);
   const { head, base_commit, uuid } = journal.run;

@@ -5,11 +5,15 @@ import type { Pause } from "../../contract/pause.ts";
 import { runnerOf } from "../../contract/runners.ts";
 import { noticeOfRemains, notices } from "../../contract/transitions.ts";
 import type { Git } from "../../git/git.ts";
-import { Worktree } from "../../git/worktree.ts";
+import { asConfigured } from "../../git/wary.ts";
+import type { Worktree } from "../../git/worktree.ts";
 import { within } from "../../system/wakeup.ts";
+import { keptFolderFor } from "../keep-files.ts";
 import type { Ground, Venue } from "../venue.ts";
-import { Clone, cloneRecordOf, forgetClone, noteOnClone } from "./clone.ts";
+import { cloneRecordOf, forgetClone, noteOnClone } from "./clone-record.ts";
+import { Clone } from "./clone.ts";
 import { groundOf } from "./ground.ts";
+import { keepStrays } from "./keep-strays.ts";
 import type { Lease } from "./lease.ts";
 import type { Stay } from "./stay.ts";
 
@@ -144,7 +148,7 @@ export class RunnerVenue implements Venue {
   async #giveUp(clone: Clone | undefined): Promise<void> {
     const { place } = await this.#stay.guest.run();
     const where = cloneRecordOf(this.#worktree)?.where ?? place.where;
-    await clone?.keepStrays(this.#home.dataDir);
+    if (clone) this.#stay.guest.tell(...(await keepStrays(clone, keptFolderFor(this.#home.dataDir, this.#worktree))));
     forgetClone(this.#worktree);
     if (where) this.#stay.guest.tell({ type: "place_left", where });
     await this.#stay.removePlace();
@@ -194,7 +198,7 @@ export class RunnerVenue implements Venue {
       lease,
       name: this.#name,
       home: { journal: { folder: guest.folder, run: await guest.run() }, worktree },
-      plain: new Worktree(this.#home.git, worktree.path, worktree.branch),
+      plain: asConfigured(this.#home.git, worktree),
       seesHome: runner?.seesHome ?? false,
       tell: guest.tell,
     });

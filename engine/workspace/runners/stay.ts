@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import type { NewEvent } from "../../contract/events.ts";
 import type { Pause } from "../../contract/pause.ts";
 import type { Run } from "../../contract/run.ts";
@@ -139,5 +138,5 @@ export class Stay {
 /** It stays the same when the project is moved, and differs in a copy. */
 export function projectKeyOf(root: string): string {
   const { ino } = statSync(commonDirOf(root) ?? root, { bigint: true });
-  return createHash("sha256").update(`${homedir()}/${ino}`).digest("hex").slice(0, 16);
+  return createHash("sha256").update(String(ino)).digest("hex").slice(0, 16);
 }

@@ -7,4 +7,5 @@ printf '%s\n' "$store" ${borrowed:+"$borrowed"} >"$own/objects/info/alternates"
 : >"$own/VIBE_GENERATED"
 : >"$own/VIBE_SENT"
 printf '%s\n' "$excludes" >"$own/info/exclude"
+printf '%s\n' "$config" >"$own/VIBE_CONFIG"
 ls -t "$store/sent" | head -n 50

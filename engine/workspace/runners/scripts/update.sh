@@ -13,7 +13,7 @@ if ! plain_git rev-parse --git-dir >/dev/null 2>&1; then
   ln -s "$own/info/exclude" .git/info/exclude
   [ ! -e "$own/shallow" ] || cp "$own/shallow" .git/
   cp "$own/index" .git/
-  printf '%s\n' "$config" >>.git/config
+  cat "$own/VIBE_CONFIG" >>.git/config
 fi
 rm -rf .git/*.lock .git/rebase-apply .git/rebase-merge .git/sequencer
 plain_git update-ref "refs/heads/$base" "$base_commit"
