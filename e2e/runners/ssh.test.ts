@@ -203,9 +203,9 @@ suite("over SSH", sshRunner.whyNot, () => {
     world.env.PATH = PATH!;
 
     expect(world.project.read("a.txt")).toBe("mine\ntheirs\n");
-    // Once the change is approved and in the checkout, its filter is the project's own.
+    // Once the change is approved and in the checkout, its programs are the project's own. No hook runs at the landing.
     const ran = world.home.has("ran") ? world.home.read("ran").trim().split("\n") : [];
-    expect(ran.filter((path) => path !== world.project.file("tools/filter"))).toEqual([]);
+    expect(ran.filter((path) => !path.startsWith(world.project.path) || path.includes("/hooks/"))).toEqual([]);
   });
 
   test("a shallow clone works", async () => {

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { ErrorBody } from "../errors.ts";
 import { isActive, type Run } from "../run.ts";
+import { PauseCode } from "../values.ts";
 import { definePart, refusal } from "./part.ts";
 
 const State = z.object({
@@ -34,7 +35,8 @@ export const order = definePart({
       const isByHand = reason === undefined && !isActive(run) && run.reason_code === "rate_limit";
       return { resumes_at: null, ...(isByHand && { state: { refusals: 0, insists: true } }) };
     },
-    paused: ({ resumes_at = null }) => ({ resumes_at }),
+    // Only the Vibe that knows a code can tell what its time is for.
+    paused: ({ code, resumes_at = null }) => ({ resumes_at: PauseCode.options.includes(code) ? resumes_at : null }),
     run_finished: noTime,
   },
   refuses: {

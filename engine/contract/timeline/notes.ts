@@ -156,7 +156,7 @@ const NOTES: Notes = {
   },
   paused: ({ code, name, reason, resumes_at }) => {
     if (code === "in_terminal" || code === "pull_request" || code === "subtasks") return undefined;
-    if (resumes_at)
+    if (resumes_at && describePause(code))
       return standing(
         "stopped",
         `Waits to go on ${formatMoment(Date.parse(resumes_at))}`,
