@@ -123,3 +123,20 @@ export function multiplyRuns(world: World, total: number): void {
 export function reportShare(work: string, percent: number, mostPercent: number): void {
   row(work, `${figure(percent)}% of a core`, "", `${mostPercent}%`, percent < mostPercent);
 }
+
+/** In hundredths of a second, with its children's. */
+export function ticksOf(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ");
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+}
+
+/** The target is in megabytes. */
+export function reportMemory(work: string, mebibytes: number, mostMegabytes: number): void {
+  const megabytes = mebibytes * 1.048576;
+  row(work, `${figure(megabytes)} MB`, "", `${mostMegabytes} MB`, megabytes < mostMegabytes);
+}
+
+/** For a figure that has no target. */
+export function reportFigure(work: string, value: number, unit: string): void {
+  console.log(`| ${work} | ${figure(value)}${unit} | | | |`);
+}

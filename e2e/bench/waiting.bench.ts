@@ -1,15 +1,8 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { benchWorld, multiplyRuns, promptFor, reportShare } from "./measure.ts";
+import { benchWorld, multiplyRuns, promptFor, reportShare, ticksOf } from "./measure.ts";
 
 const SECONDS = 60;
-
-/** In hundredths of a second, with its children's. */
-function ticksOf(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ");
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
-}
 
 test("a host that only waits", async () => {
   const world = benchWorld();
