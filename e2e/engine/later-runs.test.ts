@@ -44,7 +44,7 @@ test("a run that needs a later feature, workflow or status refuses every change"
   const logs = logsOf(world);
   const host = await world.host();
 
-  for (const [run, lack] of Object.entries({ "4a": "timed_out", "6a": "split", "7a": "fleets" })) {
+  for (const [run, lack] of Object.entries({ "4a": "timed_out", "6a": "tournament", "7a": "fleets" })) {
     const refusal = { code: "wrong_state", message: expect.stringMatching(`needs a newer Vibe.*"${lack}"`) };
     await expect(host.call("resume", { run })).rejects.toMatchObject(refusal);
     await expect(host.call("approve", { run, approval: "a9" })).rejects.toMatchObject(refusal);

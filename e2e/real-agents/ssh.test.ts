@@ -43,7 +43,7 @@ suite("a real agent over SSH", whyNoRealAgent("claude") ?? sshRunner.whyNot, () 
       expect(world.project.read("where.txt")).toBe("yes\n");
       expect(world.log().all("tool_returned")[0]!.preview).toContain('"id":"1a"');
       expect(world.log().all("agent_started")).toMatchObject([{ memory: "fresh" }, { memory: "resumed" }]);
-      expect(model.requests.at(-1)!.key).toBe(DUMMY_KEY);
+      expect([...model.keys]).toEqual([DUMMY_KEY]);
       expect([runner.home.has(".claude"), world.home.has(".claude")]).toEqual([true, false]);
     },
   );

@@ -37,8 +37,8 @@ export const LATER_RUNS: Record<string, LaterRun> = {
     state: "Failed, can resume",
   },
   "6a": {
-    settings: { workflow: "split" },
-    events: [{ type: "phase_started", phase: "subtasks" }],
+    settings: { workflow: "tournament" },
+    events: [{ type: "phase_started", phase: "rounds" }],
     state: "Interrupted",
   },
   "7a": {
