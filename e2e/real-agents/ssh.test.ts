@@ -37,7 +37,7 @@ suite("a real agent over SSH", whyNoRealAgent("claude") ?? sshRunner.whyNot, () 
         "all",
         "--no-wait",
       );
-      await world.vibe("send", "1", "Is it fine?", "--no-wait");
+      await world.vibe("send", "1", "Is it fine?");
       expect((await world.vibe("approve", "1")).exitCode).toBe(0);
 
       expect(world.project.read("where.txt")).toBe("yes\n");

@@ -14,7 +14,7 @@ export interface JoinedRunner {
   /** For the user's config, beside `runner`. */
   config: UserConfig;
   /** The names of the runs' folders or pods that it has now. */
-  places(): Promise<string[]>;
+  places: () => Promise<string[]>;
   /** Ends every connection to it. New ones can be made. */
   cut?(): void | Promise<void>;
   /** Removes each place with all that runs there, as an eviction does. */

@@ -63,7 +63,7 @@ export function groundOf({ lease, cwd, root, owed }: GroundSetup): Ground {
       return {
         plan: { ...lease.link.terminal(file), cwd: dirname(process.execPath) },
         name: "shell",
-        stop: async () => void (await lease.ask('stop_marked "$mark" "" HUP; exit 0', { mark }).catch(() => {})),
+        stop: () => lease.stop(mark, { signal: "HUP" }),
       };
     },
   };

@@ -145,6 +145,15 @@ export class Lease {
     }
   }
 
+  /**
+   * Ends the processes that have a mark. With no connection, the lease's end does it.
+   *
+   * @param spared A process that stays, with its descendants.
+   */
+  async stop(mark: string, { spared = "", signal = "TERM" } = {}): Promise<void> {
+    await this.ask('stop_marked "$mark" "$spared" "$signal"; exit 0', { mark, spared, signal }).catch(() => {});
+  }
+
   /** @param cause What the connection said as it failed. */
   lose(cause: string): void {
     if (this.ended.aborted) return;

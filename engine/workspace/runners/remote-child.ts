@@ -68,13 +68,13 @@ export class RemoteChild implements Child {
   }
 
   stopStrays(): Promise<void> {
-    return this.#stopMarked(this.pipes.pid);
+    return this.#lease.stop(this.#mark, { spared: this.pipes.pid });
   }
 
   async stop(): Promise<void> {
     // A program that was only just started may not have its mark yet.
     for (let tries = 0; this.isRunning && tries < 2; tries += 1) {
-      await this.#stopMarked("");
+      await this.#lease.stop(this.#mark);
       await within(STOP_MS / 2, this.exited);
     }
     if (this.pipes.stdout.readableFlowing)
@@ -83,10 +83,5 @@ export class RemoteChild implements Child {
         finished(this.pipes.stdout).catch(() => {}),
       );
     this.pipes.close();
-  }
-
-  /** With no connection, the lease's end does it. */
-  async #stopMarked(spared: string): Promise<void> {
-    await this.#lease.ask('stop_marked "$mark" "$spared"; exit 0', { mark: this.#mark, spared }).catch(() => {});
   }
 }
