@@ -77,7 +77,8 @@ export class Lease {
     try {
       const answer = await within(START_MS, greeted, signal);
       const cause = answer === TIMED_OUT ? `No answer came in ${formatDuration(START_MS)}.` : keeper.complaint.trim();
-      if (answer !== true) throw runnerFailure(`Nothing can be started ${link.where}. ${cause}`.trim());
+      const problem = `Nothing can be started ${link.where}. ${cause.replaceAll("\r", "")}`.trim();
+      if (answer !== true) throw runnerFailure([problem, link.adviceOn?.(cause) ?? []].flat().join("\n"));
     } catch (error) {
       await lease.close();
       throw error;

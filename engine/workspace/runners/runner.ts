@@ -29,6 +29,8 @@ export interface Link {
   connect: (port: number) => Duplex;
   /** A program here that runs `sh FILE` on a terminal there, joined to its own, and ends with its exit code. */
   terminal: (file: string) => Omit<LaunchPlan, "cwd">;
+  /** What to do about what the first shell said as it failed, if that is known. */
+  adviceOn?: (complaint: string) => string | undefined;
   /** Leaves nothing of the link in this process. The place stays. */
   close: () => Promise<void>;
 }

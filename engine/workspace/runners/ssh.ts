@@ -10,6 +10,7 @@ import type { Environment } from "../../system/environment.ts";
 import { shellWord } from "../../system/shell-word.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
 import { READ_SCRIPT, runnerFailure, type Link, type Pipes, type Runner } from "./runner.ts";
+import { adviceOnSsh } from "./ssh-advice.ts";
 
 const NO_SSH = "ssh is not on your PATH. Install OpenSSH's client.";
 
@@ -78,6 +79,10 @@ class SshLink implements Link {
   terminal(file: string): Omit<LaunchPlan, "cwd"> {
     const args = [...this.#options(), "-tt", "--", this.#host, `sh ${shellWord(file)}`];
     return { command: this.#program, args, env: this.#env };
+  }
+
+  adviceOn(complaint: string): string | undefined {
+    return adviceOnSsh(this.#host, complaint);
   }
 
   async close(): Promise<void> {
