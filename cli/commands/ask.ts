@@ -7,6 +7,7 @@ import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 import { withControlFlags, type ControlFlags } from "./controls.ts";
 import { agentOfSession, originOf, withOriginFlags, type OriginFlags } from "./origin.ts";
+import { offerSandbox, runnerOption } from "./runners.ts";
 
 interface AskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
@@ -14,6 +15,7 @@ interface AskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   profile?: string;
   model?: string;
   base?: string;
+  runner?: string;
   detach?: boolean;
 }
 
@@ -25,7 +27,8 @@ export function addAsk(program: Command, context: Context): void {
     .option("--agent <id>", "the agent to ask")
     .option("--profile <name>", "whose key and address the agent uses; direct is its own login")
     .option("--model <id>", "one of the agent's models")
-    .option("--base <branch>", "ask about this branch, in place of your checkout");
+    .option("--base <branch>", "ask about this branch, in place of your checkout")
+    .addOption(runnerOption());
   withBudgetFlags(withOriginFlags(withControlFlags(command)))
     .option("--detach", DETACH_HELP)
     .summary("ask an agent about the code")
@@ -42,7 +45,7 @@ export function addAsk(program: Command, context: Context): void {
       }),
     )
     .action(async (words: string[], flags: AskFlags) => {
-      const { profile, model, effort, option: options, permissions, base, session } = flags;
+      const { profile, model, effort, option: options, permissions, base, runner, session } = flags;
       const prompt = await readText(words, flags.file);
       const agent = flags.agent ?? (await agentOfSession(context, session));
       const question = {
@@ -54,9 +57,11 @@ export function addAsk(program: Command, context: Context): void {
         options,
         permissions,
         base,
+        runner,
         ...originOf(flags),
         budget: budgetOf(flags),
       };
+      await offerSandbox(context, question);
       await (flags.detach ? detach : drive)(context, "ask", question);
     });
 }

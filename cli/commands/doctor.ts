@@ -15,8 +15,8 @@ export function addDoctor(program: Command, context: Context): void {
     .command("doctor")
     .summary("check that everything is set up")
     .description(
-      "Checks git, Node, the config, the project, each profile's key, each installed agent's handshake and the " +
-        "terminal, and says how to fix what is wrong. Nothing is sent to a model. Exits with 1 if there is a problem.",
+      "Checks git, Node, the config, the project, each profile's key, each installed agent's handshake, the " +
+        "runners and the terminal, and says how to fix what is wrong. Nothing is sent to a model. Exits with 1 if there is a problem.",
     )
     .addHelpText("after", examples({ "vibe doctor": "works outside a project too" }))
     .action(async () => {
@@ -25,8 +25,7 @@ export function addDoctor(program: Command, context: Context): void {
       // Without git or outside a project there is none to open, and the rest is still worth checking.
       const hosted = await context.project().catch(() => undefined);
       const diagnoses = await examine(
-        catalog,
-        hosted?.project,
+        { catalog, project: hosted?.project, isAgent: context.insideRun },
         context.json ? undefined : (diagnosis) => show(diagnosis, context),
       );
       const problems = diagnoses.filter(({ verdict }) => verdict === "problem").length;
@@ -36,8 +35,14 @@ export function addDoctor(program: Command, context: Context): void {
     });
 }
 
+export function verdictSign(verdict: Diagnosis["verdict"]): string {
+  return verdict === "note" ? yellow("!") : mark(verdict === "ok");
+}
+
 function show({ subject, verdict, message, remedy }: Diagnosis, context: Context): void {
   const [first, ...rest] = printable(context.withRemedy({ message, remedy })).split("\n");
-  const sign = verdict === "note" ? yellow("!") : mark(verdict === "ok");
-  print([`${sign} ${printableLine(subject).padEnd(SUBJECT_CHARS)} ${first}`, ...indent(rest, SUBJECT_CHARS + 3)]);
+  print([
+    `${verdictSign(verdict)} ${printableLine(subject).padEnd(SUBJECT_CHARS)} ${first}`,
+    ...indent(rest, SUBJECT_CHARS + 3),
+  ]);
 }

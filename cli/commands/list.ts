@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Run } from "../../engine/contract/run.ts";
+import { LOCAL, runnerOf } from "../../engine/contract/runners.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { firstLine } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
@@ -32,13 +33,16 @@ export function addList(program: Command, context: Context): void {
 }
 
 function runTable(runs: Run[]): string[] {
+  const hasRunners = runs.some(({ settings }) => runnerOf(settings) !== LOCAL);
+  const runnerCell = (text: string): string[] => (hasRunners ? [printableLine(text)] : []);
   return table([
-    ["RUN", "STATUS", "", "AGENT", "CHANGES", "TITLE"].map(dim),
+    ["RUN", "STATUS", "", "AGENT", ...runnerCell("RUNNER"), "CHANGES", "TITLE"].map(dim),
     ...runs.map((run) => [
       run.id,
       inStatusColour(run, run.status),
       detailOf(run),
       printableLine(run.agent),
+      ...runnerCell(runnerOf(run.settings)),
       run.changes.files > 0 ? lineCounts(run.changes) : "",
       printableLine(run.title) + (run.parent ? dim(` (part of ${run.parent})`) : ""),
     ]),

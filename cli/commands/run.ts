@@ -11,6 +11,7 @@ import { detach, DETACH_HELP } from "./background.ts";
 import { budgetOf, withBudgetFlags, type BudgetFlags } from "./budget.ts";
 import { withControlFlags, type ControlFlags } from "./controls.ts";
 import { agentOfSession, originOf, withOriginFlags, type OriginFlags } from "./origin.ts";
+import { offerSandbox, runnerOption } from "./runners.ts";
 
 export interface TaskFlags extends BudgetFlags, ControlFlags, OriginFlags {
   file?: string;
@@ -55,6 +56,7 @@ export function addRun(program: Command, context: Context): void {
         'vibe run "Fix typos" --gates none': "merge without asking",
         'vibe run "Add SSO" --workflow full': "spec, plan, build and review",
         'vibe run "Add gift cards" --workflow split': "have it split into subtasks",
+        'vibe run "Upgrade React" --runner sandbox': "unasked, and kept from your files",
         'vibe run "Document it" --after 3a': "once 3a has landed",
         'vibe run "Fix #12" --agent claude --agent codex': "race two agents",
       }),
@@ -114,7 +116,7 @@ export function withTaskFlags(command: Command): Command {
       ),
     )
     .option("--fallback <name>", "an agent or profile that takes over at a usage limit; repeatable", append)
-    .option("--runner <name>", "where it works: local, sandbox, or one of your own runners")
+    .addOption(runnerOption())
     .option("--with-changes", "begin with your uncommitted edits, which then land with the run")
     .addOption(new Option("--land <how>", "what a yes at the merge gate does").choices(Land.options))
     .addOption(
@@ -158,6 +160,7 @@ export async function taskOf(
     permissions,
     budget: budgetOf(flags),
   };
+  await offerSandbox(context, task);
   return entrants.length > 1 ? { ...task, entrants } : { ...task, ...entrants[0], ...(owner && { agent: owner }) };
 }
 

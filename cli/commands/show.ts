@@ -8,6 +8,7 @@ import { isEffort } from "../../engine/contract/offers.ts";
 import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
 import { isFollowing } from "../../engine/contract/parts/published.ts";
 import { waitsItsTurn, type Run } from "../../engine/contract/run.ts";
+import { describePlace, describeWorktreeCopy } from "../../engine/contract/runner-wording.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { isUp } from "../../engine/contract/services.ts";
 import type { Context } from "../context.ts";
@@ -85,6 +86,7 @@ function facts(run: Run, following: Following | undefined, subtasks: Run[]): str
     Status: [inStatusColour(run, run.status)],
     Agent: optional(model ? `${run.agent} (${model})` : run.agent),
     Effort: optional(run.settings.effort ?? run.options.find(isEffort)?.current),
+    Runner: optional(describePlace(run)),
     Base: optional(run.base),
     "Stacked on": optional(waitsFor(run)),
     "Subtask of": optional(run.parent),
@@ -95,7 +97,7 @@ function facts(run: Run, following: Following | undefined, subtasks: Run[]): str
     "Carries on": optional(run.settings.from ?? run.settings.session),
     "Carried on in": optional(run.carried_on_in.join(", ")),
     Branch: optional(run.status === "done" ? null : run.branch),
-    Worktree: optional(run.worktree),
+    Worktree: [...optional(run.worktree), ...optional(run.worktree && describeWorktreeCopy(run)).map(dim)],
     "Dev server": optional(isUp(run.dev) ? `${run.dev.url} (${run.dev.state})` : null),
     // The merge gate lists them itself.
     ...(run.approvals[0]?.kind !== "merge" && work),

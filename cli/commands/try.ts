@@ -1,12 +1,13 @@
 // The commands with which a person tries a change.
 import type { Command } from "commander";
+import { describeWorktreeCopy } from "../../engine/contract/runner-wording.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { describeDev, isUp, type DevServer } from "../../engine/contract/services.ts";
 import { withoutTerminalCodes } from "../../engine/contract/wording.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit-codes.ts";
 import { examples, REF_HELP } from "../help.ts";
-import { print, printJson } from "../terminal/print.ts";
+import { print, printJson, warn } from "../terminal/print.ts";
 import { printable, printableLine } from "../terminal/printable.ts";
 import { bold, dim } from "../terminal/style.ts";
 
@@ -25,8 +26,11 @@ export function addPath(program: Command, context: Context): void {
       }),
     )
     .action(async (run: string) => {
-      const found = await (await context.seam()).call("path", { run });
+      const seam = await context.seam();
+      const found = await seam.call("path", { run });
       context.output(found, () => [found.path]);
+      const remark = !context.json && describeWorktreeCopy(await seam.call("show", { run }));
+      if (remark) warn(remark);
     });
 }
 

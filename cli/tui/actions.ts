@@ -1,4 +1,4 @@
-import { actionsOf, type ActionId, type RunAction } from "../../engine/contract/actions.ts";
+import { actionsOf, whyRunnerBarsLaunch, type ActionId, type RunAction } from "../../engine/contract/actions.ts";
 import { describeLaunch } from "../../engine/contract/forms.ts";
 import { openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
@@ -76,8 +76,13 @@ export const BINDINGS: Record<ActionId, Binding> = {
 export function actionsFor(app: App, run: Run | undefined): Action[] {
   const create = { key: "n", does: "new task", perform: () => newTask(app) };
   if (!run) return [create];
-  const offered = actionsOf(run, { race: app.list.raceOf(run), agents: app.agents });
-  return [...offered.map((action) => bind(app, run, action)), create];
+  const circumstances = { race: app.list.raceOf(run), agents: app.agents };
+  const offered = actionsOf(run, circumstances).map((action) => bind(app, run, action));
+  const why = whyRunnerBarsLaunch(run, circumstances);
+  const excuse = why
+    ? [{ key: BINDINGS.launch.key, does: "why no terminal", perform: () => void (app.notice = why) }]
+    : [];
+  return [...offered, create, ...excuse];
 }
 
 function bind(app: App, run: Run, action: RunAction): Action {

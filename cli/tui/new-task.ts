@@ -1,5 +1,6 @@
 import { noticesFor } from "../../engine/contract/draft.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
+import { agentsOn, LOCAL, runnerOf } from "../../engine/contract/runners.ts";
 import { Workflow } from "../../engine/contract/settings.ts";
 import type { App } from "./app.ts";
 import { prompt, type Control } from "./dialogs.ts";
@@ -7,12 +8,16 @@ import { prompt, type Control } from "./dialogs.ts";
 /** Asks for a task, and starts a run for each agent that is chosen. More than one is a race. */
 export function newTask(app: App): void {
   const { defaults } = app.project;
-  const installed = app.project.agents.filter((each) => each.installed && !each.scripted).map(({ id }) => id);
   const agents = [defaults.agent];
   let { workflow } = defaults;
+  let runner = runnerOf(defaults);
   const field = app.field("new task");
 
   function controls(): Control[] {
+    const installed = agentsOn({ runner }, app.project.agents)
+      .filter((each) => each.installed && !each.scripted)
+      .map(({ id }) => id);
+    const runners = app.project.runners.map(({ name }) => name);
     const all: (Control | false)[] = [
       {
         key: "tab",
@@ -26,12 +31,13 @@ export function newTask(app: App): void {
       },
       agents.length > 1 && { key: "ctrl-x", does: "remove", press: () => agents.pop() },
       { key: "shift-tab", does: "workflow", press: () => (workflow = after(workflow, Workflow.options)) },
+      { key: "ctrl-o", does: "runner", press: () => (runner = after(runner, runners)) },
     ];
     return all.filter((control) => control !== false);
   }
 
   async function accept(): Promise<void> {
-    const task = { prompt: field.text, workflow };
+    const task = { prompt: field.text, workflow, runner };
     if (agents.length === 1) {
       app.enter(await app.seam.call("create", { ...task, agent: agents[0] }));
     } else {
@@ -52,6 +58,7 @@ export function newTask(app: App): void {
       settings: () => ({
         [agents.length > 1 ? "race" : "agent"]: agents.map((agent) => agent ?? "none").join(" vs "),
         workflow,
+        ...((runner !== LOCAL || runner !== runnerOf(defaults)) && { runner }),
       }),
       controls,
       notices: () => noticesFor(app.project, app.project.defaults.base),

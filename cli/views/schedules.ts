@@ -1,3 +1,4 @@
+import { onRunner } from "../../engine/contract/runner-wording.ts";
 import { describeNext, describeOccurrence, describeTiming, type Schedule } from "../../engine/contract/schedules.ts";
 import type { Context } from "../context.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
@@ -12,10 +13,11 @@ export function scheduleLines(schedules: Schedule[], context: Context): string[]
 function linesOf(schedule: Schedule): string[] {
   const { id, title, words, last, problem } = schedule;
   const now = Date.now();
+  const when = [describeTiming(schedule), onRunner(schedule.settings)].filter(Boolean).join(", ");
   return [
     `${id}  ${printableLine(title)}`,
     ...indent([
-      ...(words ? [printableLine(`${describeTiming(schedule)}. Next: ${describeNext(schedule, now)}`)] : []),
+      ...(words ? [printableLine(`${when}. Next: ${describeNext(schedule, now)}`)] : []),
       ...(problem ? printableLines(problem).map((line) => yellow(line)) : []),
       ...(last && !problem ? [dim(describeOccurrence(last, now))] : []),
     ]),

@@ -61,7 +61,7 @@ export class Transcript {
 
   /** The words beside the spinner. */
   activity(run: Run): string {
-    if (run.status === "queued" || isAtGate(run)) return printableLine(describeStatus(run));
+    if (run.status === "queued" || run.place.waiting || isAtGate(run)) return printableLine(describeStatus(run));
     if (run.status === "waiting")
       return run.approvals[0]?.kind === "question" ? "Waiting for your answer" : "Waiting for permission";
     const step = run.phase === "build" ? run.todo.find(({ status }) => status === "in_progress") : undefined;

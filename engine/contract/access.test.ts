@@ -28,6 +28,7 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "markLooked",
     "addSchedule",
     "removeSchedule",
+    "testRunners",
   ];
   const ofAgents = ["pairDevice", "revokeDevice", "addAgent", "removeAgent", "signIn"];
   const always = [...ofRuns, ...ofAgents];

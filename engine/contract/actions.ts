@@ -2,7 +2,7 @@
 import { agentAtWork, type AgentStatus } from "./agents.ts";
 import { exhaustedPart } from "./budget.ts";
 import { isPlainCommand } from "./command-prefix.ts";
-import { allows, whyCommandsAreFixed } from "./decide.ts";
+import { allows, refusalOf, whyCommandsAreFixed } from "./decide.ts";
 import { pullRequestName, pushTarget } from "./forge-wording.ts";
 import { despiteChecksForm, mergePullRequestForm } from "./forms.ts";
 import { whyOnlyShown, whyUnanswerable } from "./later.ts";
@@ -10,6 +10,7 @@ import { deliveryOf, isClosed, isDelivered, isFollowing } from "./parts/publishe
 import { isSteerable } from "./parts/session.ts";
 import { hasWon, openRivals } from "./race.ts";
 import { canResume, isActive, isQuestion, waitsItsTurn, waitsOnForge, type Approval, type Run } from "./run.ts";
+import { isRemote, LOCAL, runnerOf } from "./runners.ts";
 import { failingChecks } from "./stages/checks.ts";
 import { untrustedOf } from "./stages/source.ts";
 import { waitsFor } from "./stages/stack.ts";
@@ -64,6 +65,8 @@ const CONDITIONS = {
     run.reason_code === "sign_in" &&
     // A profile's key stands in for the login, so signing in would change nothing.
     !profileAtWork(run) &&
+    // Another machine has its own login.
+    !isRemote(runnerOf(run.settings)) &&
     (agents?.some(({ id, has_sign_in }) => id === agentAtWork(run) && has_sign_in) ?? true),
   resume: (run) => canResume(run) && allows(run, "resume") && run.reason_code !== "subtasks",
   compare: (_run, { race = [] }) => race.length > 1,
@@ -346,6 +349,13 @@ export function actionsOf(run: Run, circumstances: Circumstances = {}): RunActio
       isWayOn: ways.includes(id),
       approval: gate && ways.includes(id) ? run.approvals[0]?.id : undefined,
     }));
+}
+
+/** Why a run has no `launch`, if its runner is all that is in the way. An interface says so where it would offer that. */
+export function whyRunnerBarsLaunch(run: Run, circumstances: Circumstances = {}): string | undefined {
+  if (runnerOf(run.settings) === LOCAL || whyOnlyShown(run)) return undefined;
+  const asLocal = { ...run, settings: { ...run.settings, runner: LOCAL } };
+  return CONDITIONS.launch(asLocal, circumstances) ? refusalOf(run, "handOver")?.message : undefined;
 }
 
 /** Whether a run has a worktree in which its change can be tried, with a shell or its dev server. */

@@ -14,6 +14,7 @@ import { LIMITS } from "./limits.ts";
 import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
+import { RunnerInfo, runnerOperations } from "./runner-operations.ts";
 import { scheduleOperations } from "./schedules.ts";
 import { serviceOperations } from "./service-operations.ts";
 import { Budget, ConfigScope, CONFIG_ONLY, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
@@ -132,6 +133,7 @@ export const ProjectInfo = z.object({
   /** The latest of the remotes' branches that have no local one, such as `origin/release`. Each can be a base too. */
   remote_branches: z.array(z.string()),
   agents: z.array(AgentInfo),
+  runners: z.array(RunnerInfo),
   /** What a new task gets unless it says otherwise. `agent` and `base` are missing if there is no default. */
   defaults: Settings.partial({ agent: true, base: true }),
   /** The command that starts a run's dev server, if the config has one. */
@@ -168,9 +170,9 @@ const range = target.extend({ since: z.enum(["base", "review", "push"]).default(
 
 const ANSWERS = decides("answer approvals");
 const SETS_TASK = decides(
-  "choose a run's gates, permissions or options, how it lands or whose comments it reads",
-  ({ gates, permissions, options, land, all_comments, entrants }) =>
-    !!(gates ?? permissions ?? options ?? land ?? all_comments) ||
+  "choose a run's gates, permissions, options or runner, how it lands or whose comments it reads",
+  ({ gates, permissions, options, runner, land, all_comments, entrants }) =>
+    !!(gates ?? permissions ?? options ?? runner ?? land ?? all_comments) ||
     [entrants].flat().some((entrant) => Object(entrant).options),
 );
 
@@ -216,6 +218,7 @@ export const operations = {
       all_comments: true,
       folder: true,
       budget: true,
+      runner: true,
     })
       .strict()
       .refine(saysSomething, EMPTY),
@@ -438,6 +441,7 @@ export const operations = {
   ...forgeOperations,
   ...inboxOperations,
   ...scheduleOperations,
+  ...runnerOperations,
 
   project: {
     summary: "The project, and what a new task can choose from",
@@ -492,7 +496,7 @@ export const operations = {
   ...agentOperations,
   ...terminalOperations,
   doctor: {
-    summary: "Check git, Node, the config, the project, each agent's handshake and the terminal",
+    summary: "Check git, Node, the config, the project, each agent's handshake, the runners and the terminal",
     access: WRITES,
     input: nothing,
     output: z.array(Diagnosis),

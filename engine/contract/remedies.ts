@@ -32,7 +32,7 @@ export const RemedyAction = z.enum([
 ]);
 export type RemedyAction = z.infer<typeof RemedyAction>;
 
-/** `target` is the run, the agent or the profile that the action is for. */
+/** `target` is the run, the agent, the profile or the runner that the action is for. */
 export const Remedy = z.object({ action: RemedyAction, target: z.string().optional() });
 export type Remedy = z.infer<typeof Remedy>;
 
@@ -60,7 +60,7 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   add_profile: { label: "Add a profile", words: () => ["profiles", "add"] },
   use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
   init: { label: "Have one proposed", words: () => ["init"] },
-  runners: { label: "Test the runners", words: () => ["runners"] },
+  runners: { label: "Test the runners", words: (runner) => ["runners", ...(runner ? [runner] : [])] },
   pair: { label: "Get a new code", words: () => ["pair"] },
   devices: { label: "See the devices", words: () => ["devices"] },
   serve_publicly: { label: "Start one", words: () => ["serve", "--public-url", "URL"] },

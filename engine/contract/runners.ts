@@ -82,3 +82,11 @@ export function portThere(port: number): number {
   const there = 10_000 + (port % 10_000);
   return there === port ? port - 5000 : there;
 }
+
+/** The agents as a task on the runner can choose them. Another machine has its own, so none counts as missing. */
+export function agentsOn<Agent extends { installed: boolean }>(
+  settings: { runner?: string },
+  agents: Agent[],
+): Agent[] {
+  return isRemote(runnerOf(settings)) ? agents.map((agent) => ({ ...agent, installed: true })) : agents;
+}

@@ -31,6 +31,7 @@ export const ScheduledSettings = Settings.pick({
   budget: true,
   at_limit: true,
   fallback: true,
+  runner: true,
 }).partial();
 export type ScheduledSettings = z.infer<typeof ScheduledSettings>;
 

@@ -186,3 +186,4 @@ export const ConfigScope = z.enum(["project", "user"]);
 export type ConfigScope = z.infer<typeof ConfigScope>;
 
 export const DEFAULT_CONCURRENCY = 4;
+export const DEFAULT_PERMISSIONS: Permissions = "edits";

@@ -3,6 +3,8 @@ import { whyOnlyShown, whyUnanswerable } from "./later.ts";
 import { lifecycle } from "./parts/lifecycle.ts";
 import { deliveryOf, isAllPushed } from "./parts/published.ts";
 import { waitsOnForge, type Run } from "./run.ts";
+import { onRunner } from "./runner-wording.ts";
+import { isRemote, runnerOf } from "./runners.ts";
 import { pullRequestOrderOf } from "./stages/pull-request.ts";
 import type { Outcome, PauseCode, Phase } from "./values.ts";
 import { commandInBrief, count, firstLine, formatSoon, nameIn, PHASE_NAMES, phaseName } from "./wording.ts";
@@ -82,14 +84,31 @@ function describeMergeGate(run: Run): string {
   return { merge: "Ready to merge", open: "Ready for a pull request", push: "Ready to push" }[deliveryOf(run)];
 }
 
+/** Another machine has a limit of its own. The sandbox shares this one's. */
+function slotOf({ settings }: Run): string {
+  return isRemote(runnerOf(settings)) ? `slot ${onRunner(settings)}` : "slot";
+}
+
+function describeWaitForPlace(reason: string): string {
+  return `Waiting for the runner: ${firstLine(reason, 160).replace(/\.$/, "")}`;
+}
+
 /** What a queued or running run is doing, for beside a spinner. */
 export function describeActivity(run: Run, agentName: string): string {
-  if (run.status === "queued") return "Waiting for a free slot";
+  if (run.status === "queued") return `Waiting for a free ${slotOf(run)}`;
+  if (run.place.waiting) return describeWaitForPlace(run.place.waiting);
   if (!run.phase) return "Preparing the worktree";
   if (run.silent) return `Waiting to hear from ${agentName}`;
   if (run.phase === "answer") return `${agentName} is reading`;
   if (run.phase === "build") return `${agentName} is working`;
   return describePublishing(run) ?? `${phaseName(run.phase)} in progress`;
+}
+
+/** For a row of a list: the state and, for an open run that isn't local, where it works. */
+export function describeStatusAndRunner(run: Run): string {
+  const status = describeStatus(run);
+  const where = run.status !== "done" && onRunner(run.settings);
+  return where && !status.endsWith(where) ? `${status} · ${where}` : status;
 }
 
 /** A run's state in a few words, the same in every interface. It can hold an agent's text. */
@@ -99,8 +118,9 @@ export function describeStatus(run: Run): string {
     case "draft":
       return "Draft";
     case "queued":
-      return "Queued for a slot";
+      return `Queued for a ${slotOf(run)}`;
     case "running":
+      if (run.place.waiting) return describeWaitForPlace(run.place.waiting);
       if (!run.phase) return "Preparing";
       if (run.phase === "answer" && !run.silent) return "Answering";
       return run.silent ? `${phaseName(run.phase)}, agent silent` : (describePublishing(run) ?? phaseName(run.phase));

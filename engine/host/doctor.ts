@@ -6,15 +6,17 @@ import { readRegistry, type AgentEntry } from "../agents/registry.ts";
 import { findTerminal } from "../agents/terminal/terminals.ts";
 import type { Diagnosis } from "../contract/agents.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
+import { isRemote, runnerOf } from "../contract/runners.ts";
 import { count, listNames } from "../contract/wording.ts";
 import { readUserConfig } from "../store/config.ts";
 import type { Environment } from "../system/environment.ts";
 import { lastNotifyFailure } from "../system/notify-command.ts";
 import { readOutput } from "../system/read-output.ts";
 import { defaultProfile } from "../session/agent-choice.ts";
+import { requireRunner } from "../tasks/runners.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
 import { describeProject } from "./project-info.ts";
-import type { Project } from "../tasks/project.ts";
+import { diagnoseRunners, type Examiner } from "./runner-tests.ts";
 
 const VERSION_TIMEOUT_MS = 30_000;
 const OLDEST_GIT = "2.31";
@@ -22,19 +24,18 @@ const OLDEST_NODE = "20.19";
 
 /** Checks all that a run depends on, one thing at a time, since agents are heavy. Nothing is sent to a model. */
 export async function examine(
-  catalog: AgentCatalog,
-  project: Project | undefined,
+  examiner: Examiner & { isAgent: boolean },
   onDiagnosis?: (diagnosis: Diagnosis) => void,
 ): Promise<Diagnosis[]> {
   const diagnoses: Diagnosis[] = [];
-  for await (const diagnosis of diagnosesOf(catalog, project)) {
+  for await (const diagnosis of diagnosesOf(examiner, examiner.isAgent)) {
     diagnoses.push(diagnosis);
     onDiagnosis?.(diagnosis);
   }
   return diagnoses;
 }
 
-async function* diagnosesOf(catalog: AgentCatalog, project: Project | undefined): AsyncIterable<Diagnosis> {
+async function* diagnosesOf({ catalog, project }: Examiner, isAgent: boolean): AsyncIterable<Diagnosis> {
   const { env, dataDir } = catalog.installation;
   yield await check("git", "problem", () => requireVersion("git", OLDEST_GIT, env, "Install a newer git."));
   yield await check("Node", "note", async () => {
@@ -44,6 +45,7 @@ async function* diagnosesOf(catalog: AgentCatalog, project: Project | undefined)
   });
   const config = await check("Config", "problem", () => {
     findProfile(dataDir, readUserConfig(dataDir).profile);
+    requireRunner(dataDir, runnerOf(readUserConfig(dataDir)));
     return `${count(readRegistry(dataDir).length, "agent")} and ${count(readProfiles(dataDir).length, "profile")} in ${dataDir}`;
   });
   yield config;
@@ -63,6 +65,8 @@ async function* diagnosesOf(catalog: AgentCatalog, project: Project | undefined)
   const notifyFailure = readUserConfig(dataDir).notify && lastNotifyFailure(dataDir);
   if (notifyFailure) yield { subject: "Notify", verdict: "note", message: notifyFailure };
   yield* examineAgents(catalog);
+  // Only a person may test a runner.
+  if (!isAgent) yield* await diagnoseRunners({ catalog, project });
   yield await check("Terminal", "note", () => findTerminal(env, readUserConfig(dataDir).terminal).name);
 }
 
@@ -76,8 +80,11 @@ async function* examineAgents(catalog: AgentCatalog): AsyncIterable<Diagnosis> {
     if (notes.length > 0) yield { subject: entry.name, verdict: "note", message: notes.join(" ") };
   }
 
-  const chosen = readUserConfig(installation.dataDir).agent;
-  if (chosen) {
+  const user = readUserConfig(installation.dataDir);
+  const chosen = user.agent;
+  // Another machine has its own agents.
+  const areNeeded = !isRemote(runnerOf(user));
+  if (chosen && areNeeded) {
     const diagnosis = await check("Default agent", "problem", () => {
       const entry = catalog.find(chosen);
       if (!locateAgent(entry, installation)) throw notInstalled(entry, entry.acp.command, installation);
@@ -90,7 +97,7 @@ async function* examineAgents(catalog: AgentCatalog): AsyncIterable<Diagnosis> {
   const message = `Not installed: ${listNames(missing)}.`;
   yield {
     subject: "Agents",
-    verdict: installed.length > 0 ? "note" : "problem",
+    verdict: installed.length > 0 || !areNeeded ? "note" : "problem",
     message,
     remedy: { action: "agents" },
   };

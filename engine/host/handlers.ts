@@ -18,7 +18,7 @@ import { holderOf } from "../store/claim.ts";
 import { editConfig } from "../store/config.ts";
 import { LogReader } from "../store/log-reader.ts";
 import { readTracePage } from "../store/traces.ts";
-import { runnerNames } from "../tasks/runners.ts";
+import { listRunners, runnerNames } from "../tasks/runners.ts";
 import { asOnBase } from "../workflows/common/reverts.ts";
 import { turnsOf } from "../workflows/rewind/turns.ts";
 import { catalogHandlers } from "./agent-catalog.ts";
@@ -32,6 +32,7 @@ import { propose } from "./init/propose.ts";
 import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
+import { testRunners } from "./runner-tests.ts";
 import { scheduleHandlers } from "./schedules/handlers.ts";
 import { serviceHandlers } from "./service-handlers.ts";
 import { sessionsOf } from "./sessions.ts";
@@ -119,6 +120,8 @@ export const handlers: Handlers = {
     return configurationOf(project);
   },
   propose: ({ project }) => propose(project.git),
+  runners: ({ project }) => listRunners(project.dataDir),
+  testRunners: (caller, { runner }) => testRunners(caller, runner),
   ...wholeHandlers,
   ...serviceHandlers,
   ...fileHandlers,
@@ -129,5 +132,5 @@ export const handlers: Handlers = {
   ...deviceHandlers,
 
   ...catalogHandlers,
-  doctor: ({ project, catalog }) => examine(catalog, project),
+  doctor: (caller) => examine(caller),
 };

@@ -10,6 +10,7 @@ import { requireAllowed } from "../contract/decide.ts";
 import { messageOf, VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
+import { isRemote, runnerOf } from "../contract/runners.ts";
 import type { Launch } from "../contract/terminal-operations.ts";
 import type { RunManager } from "../runs/run-manager.ts";
 import {
@@ -35,6 +36,7 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
   const found = input.run === undefined ? undefined : await runs.find(input.run);
   const handed = input.sign_in ? undefined : found;
   if (handed) requireAllowed(handed.run, "handOver");
+  if (found && input.sign_in) requireLoginHere(found.run);
   const choice = await choiceFor(project, input, found?.run);
   const entry = findAgent(project.dataDir, choice.agent);
   const { terminal, warnings } = terminalFor(project, input, handed?.run);
@@ -78,6 +80,12 @@ export async function launch(runs: RunManager, by: string, input: Parsed<"launch
     throw withRemedyFor(handed?.run, error);
   }
   return describe(terminal ? null : folder.path);
+}
+
+function requireLoginHere({ id, settings }: Run): void {
+  if (!isRemote(runnerOf(settings))) return;
+  const lack = `Run ${id} works on the runner "${runnerOf(settings)}", which a login here doesn't reach.`;
+  throw new VibeError("wrong_state", `${lack} Sign in there, or use a profile.`);
 }
 
 /** A dry run shows the rest of the plan even where no terminal can be opened. */

@@ -3,6 +3,7 @@ import { readRegistry } from "../agents/registry.ts";
 import { AgentInfo } from "../contract/agents.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { Configuration, ProjectInfo } from "../contract/operations.ts";
+import { runnerOf } from "../contract/runners.ts";
 import { homeOf } from "../forges/remotes.ts";
 import { requireIdentity } from "../git/identity.ts";
 import { currentBranch } from "../git/repository.ts";
@@ -10,6 +11,7 @@ import { alwaysAllowed } from "../store/allowed-commands.ts";
 import { readProjectConfig, readUserConfig, userConfigFile } from "../store/config.ts";
 import { branchesOf, findBase, remoteOnlyBranches } from "../tasks/base-branch.ts";
 import type { Project } from "../tasks/project.ts";
+import { listRunners, requireRunner } from "../tasks/runners.ts";
 import { BUILT_IN_DEFAULTS, defaultsOf, devCommandOf } from "../tasks/settings.ts";
 import { shellFor } from "../tasks/shell.ts";
 import { startNotices } from "../tasks/start-notices.ts";
@@ -39,6 +41,7 @@ export async function describeProject(project: Project, catalog: AgentCatalog): 
     remoteOnlyBranches(git, branches),
     noting(() => homeOf(git, project.forges.sites, defaults.base)),
     noting(() => startNotices(git, { copy: defaults.copy })),
+    noting(() => requireRunner(project.dataDir, runnerOf(defaults))),
     noting(() => findBase(git, defaults.base)),
     noting(() => shellFor(project, defaults.shell)),
   ]);
@@ -49,6 +52,7 @@ export async function describeProject(project: Project, catalog: AgentCatalog): 
     branches,
     remote_branches,
     agents,
+    runners: (await noting(() => listRunners(project.dataDir))) ?? [],
     defaults,
     dev: (await noting(() => devCommandOf(project))) ?? null,
     forge: home ? { kind: home.site.kind, repository: home.repository } : null,

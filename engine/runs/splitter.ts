@@ -4,7 +4,7 @@ import type { Splitter } from "../workflows/work.ts";
 
 export function splitterOf(project: Project): Splitter {
   return {
-    check: (plan) => checkPlan(project, plan),
+    check: (parent, plan) => checkPlan(project, parent, plan),
     create: (parent, subtask, after) => createSubtask(project, parent, subtask, after),
   };
 }

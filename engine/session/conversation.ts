@@ -95,7 +95,8 @@ export class Conversation {
   async turn(order: Order, launcher: Launcher): Promise<TurnEnd> {
     const isCommand = this.#role.messages(this.#surroundings.journal.run).some(isSlashCommand);
     const end = await this.#turn(order, launcher).catch((error: unknown) => {
-      throw asPause(error, this.#surroundings.project.dataDir, () => this.#choice);
+      const { project, journal } = this.#surroundings;
+      throw asPause(error, project.dataDir, journal.run, () => this.#choice);
     });
     return end === "stopped" || (isCommand && end.complete && order.text) ? this.turn(order, launcher) : end;
   }

@@ -6,6 +6,7 @@ import { LoginLimit } from "../agents/usage-limits.ts";
 import { order } from "../contract/parts/order.ts";
 import { Pause } from "../contract/pause.ts";
 import type { Run } from "../contract/run.ts";
+import { isRemote, runnerOf } from "../contract/runners.ts";
 import type { AgentChoice } from "./agent-choice.ts";
 
 /** The driver decides whether the run waits, goes to another agent, or pauses. */
@@ -29,14 +30,20 @@ export function requireRoom(dataDir: string, run: Run, choice: AgentChoice): voi
 }
 
 /** The pause for an error that a person or the passing of time can clear. Any other error is given back. */
-export function asPause(error: unknown, dataDir: string, choice: () => AgentChoice): unknown {
+export function asPause(error: unknown, dataDir: string, run: Run, choice: () => AgentChoice): unknown {
   if (error instanceof MissingKey)
     return new Pause("sign_in", `${error.message} Then resume. Your prompt is kept.`, error.remedy);
   if (!(error instanceof Refusal)) return error;
   const { kind, message } = error;
   if (kind === "sign_in") {
     const { agent, profile } = choice();
-    const { advice, remedy } = adviceOnSignIn(findAgent(dataDir, agent), new Remembered(dataDir, agent).offer, profile);
+    const entry = findAgent(dataDir, agent);
+    if (!profile && isRemote(runnerOf(run.settings))) {
+      const lack = `${entry.name} is not signed in on the runner "${runnerOf(run.settings)}", and your login here doesn't travel.`;
+      const advice = "Sign in there and resume, or resume with a profile. Your prompt is kept.";
+      return new Pause(kind, `${lack} ${advice} ${message}`, { action: "add_profile" });
+    }
+    const { advice, remedy } = adviceOnSignIn(entry, new Remembered(dataDir, agent).offer, profile);
     return new Pause(kind, `${advice} Then resume. Your prompt is kept. ${message}`, remedy);
   }
   if (kind === "rate_limit") return new AtLimit(choice(), message);

@@ -2,13 +2,40 @@
 import { closest } from "fastest-levenshtein";
 import type { Installation } from "../agents/installation.ts";
 import { VibeError } from "../contract/errors.ts";
-import { DEFAULT_CONCURRENCY, type Settings } from "../contract/settings.ts";
+import type { RunnerInfo } from "../contract/runner-operations.ts";
+import { DEFAULT_CONCURRENCY, DEFAULT_PERMISSIONS, type Permissions, type Settings } from "../contract/settings.ts";
 import { isRemote, LOCAL, RUNNER_CONCURRENCY, runnerOf, SANDBOX, type RunnerConfig } from "../contract/runners.ts";
 import { readUserConfig } from "../store/config.ts";
 import type { Runner } from "../workspace/runners/runner.ts";
 
 export function runnerNames(dataDir: string): string[] {
   return [LOCAL, SANDBOX, ...Object.keys(readUserConfig(dataDir).runners ?? {})];
+}
+
+/** @param only A name, which must be a runner's. */
+export function listRunners(dataDir: string, only?: string): RunnerInfo[] {
+  const usual = runnerOf(readUserConfig(dataDir));
+  return (only ? [only] : runnerNames(dataDir)).map((name) => ({
+    name,
+    ...destinationOf(dataDir, name),
+    is_default: name === usual,
+    concurrency: concurrencyOf(dataDir, name),
+    permissions: permissionsOn(dataDir, name),
+  }));
+}
+
+function destinationOf(dataDir: string, name: string): Pick<RunnerInfo, "kind" | "target"> {
+  if (name === LOCAL) return { kind: "local", target: "This machine, as you" };
+  if (name === SANDBOX) return { kind: "sandbox", target: "This machine, kept from your files and keys" };
+  const { ssh, kubernetes: cluster } = configOf(dataDir, name);
+  if (ssh) return { kind: "ssh", target: ssh.host };
+  const scope = [cluster?.context, cluster?.namespace].filter(Boolean).join("/");
+  return { kind: "kubernetes", target: [cluster?.image, scope].filter(Boolean).join(" in ") };
+}
+
+/** What a task there gets unless it says otherwise. The sandbox keeps an agent from what asking would guard against. */
+export function permissionsOn(dataDir: string, name: string): Permissions {
+  return readUserConfig(dataDir).permissions ?? (name === SANDBOX ? "all" : DEFAULT_PERMISSIONS);
 }
 
 export function requireRunner(dataDir: string, name: string): void {

@@ -8,8 +8,8 @@ import { VibeError } from "../contract/errors.ts";
 import { configuredBudget, ignoredInProject } from "../contract/ignored-settings.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Overrides, ProjectInfo, StartNotice } from "../contract/operations.ts";
-import { isRemote, runnerOf, SANDBOX } from "../contract/runners.ts";
-import type { Gate, Settings, Workflow } from "../contract/settings.ts";
+import { isRemote, runnerOf } from "../contract/runners.ts";
+import { DEFAULT_PERMISSIONS, type Gate, type Settings, type Workflow } from "../contract/settings.ts";
 import { isBoundForForge } from "../contract/stages/source.ts";
 import { firstLine } from "../contract/wording.ts";
 import { configuredGates, configuredWorkflow, defaultGates, WORKFLOW_PHASES } from "../contract/workflows.ts";
@@ -22,7 +22,7 @@ import { findBase, provideBase } from "./base-branch.ts";
 import { orderOf } from "./order.ts";
 import { requireOnBase, settingsOfQuestion } from "./origin.ts";
 import type { Project } from "./project.ts";
-import { requireRunner } from "./runners.ts";
+import { permissionsOn, requireRunner } from "./runners.ts";
 import { shellFor } from "./shell.ts";
 import { stackingOf } from "./stack.ts";
 import { startNotices } from "./start-notices.ts";
@@ -39,7 +39,7 @@ export function titleOf(prompt: string): string {
 export const BUILT_IN_DEFAULTS: ProjectInfo["defaults"] = {
   workflow: "quick",
   gates: defaultGates("quick"),
-  permissions: "edits",
+  permissions: DEFAULT_PERMISSIONS,
   checks: [],
   setup: [],
   copy: [],
@@ -54,8 +54,8 @@ export async function defaultsOf(
   const user = readUserConfig(project.dataDir);
   const { values, ignored } = readProjectConfig(project.store);
   const config = { ...BUILT_IN_DEFAULTS, ...user, ...values };
-  const { permissions, checks, setup, copy, teardown, tests, shell, reviewer, reviewer_model, propose_message } =
-    config;
+  const { checks, setup, copy, teardown, tests, shell, reviewer, reviewer_model, propose_message } = config;
+  const permissions = permissionsOn(project.dataDir, runnerOf(user));
   const workflow = chosen ?? configuredWorkflow(user, values);
   const gates = configuredGates(workflow, user, values);
   const agent = config.agent ?? defaultAgent(project)?.id;
@@ -112,13 +112,14 @@ export async function settingsFor(
     budget: mergeKeys(defaults.budget, given.budget),
   };
   const found = await findBase(project.git, base);
+  const runner = runnerOf(rest);
+  requireRunner(dataDir, runner);
+  if (!agent && isRemote(runner))
+    throw new VibeError("invalid_input", `Choose the agent to use on "${runner}". It need not be installed here.`);
   if (!agent) throw noAgentInstalled();
   const profile = given.profile ?? defaultProfile(dataDir, findAgent(dataDir, agent));
   const settings = { ...rest, ...checkChoice(dataDir, { agent, profile, model: rest.model }), base: found.branch };
-  const runner = runnerOf(settings);
-  requireRunner(dataDir, runner);
-  // The sandbox is what asking would guard against.
-  if (runner === SANDBOX) settings.permissions = given.permissions ?? readUserConfig(dataDir).permissions ?? "all";
+  settings.permissions = given.permissions ?? permissionsOn(dataDir, runner);
   settings.shell = isRemote(runner) ? (settings.shell ?? "bash") : shellFor(project, settings.shell);
   if (given.folder) settings.folder = requireFolder(project, given.folder);
   if (given.reviewer && given.reviewer !== defaults.reviewer) {

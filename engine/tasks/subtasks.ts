@@ -4,6 +4,7 @@ import { findAgent } from "../agents/registry.ts";
 import { holdOn } from "../contract/due.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { Run } from "../contract/run.ts";
+import { isRemote, runnerOf } from "../contract/runners.ts";
 import type { Settings } from "../contract/settings.ts";
 import { readPlan, type PlannedSubtask, type PlanReading } from "../contract/split-plan.ts";
 import { pauseFor } from "../contract/transitions.ts";
@@ -12,12 +13,13 @@ import { readAttachment } from "../store/attachments.ts";
 import { logTask } from "./create.ts";
 import type { Project } from "./project.ts";
 
-/** As `readPlan`, and each agent that the plan names must be there. */
-export function checkPlan(project: Project, text: string): PlanReading {
+/** As `readPlan`, and each agent that the plan names must be there. Another machine has its own. */
+export function checkPlan(project: Project, { settings }: Run, text: string): PlanReading {
   const plan = readPlan(text);
   for (const { id, agent } of "subtasks" in plan ? plan.subtasks : []) {
     try {
-      if (agent) requireInstalled(findAgent(project.dataDir, agent), project);
+      const entry = agent && findAgent(project.dataDir, agent);
+      if (entry && !isRemote(runnerOf(settings))) requireInstalled(entry, project);
     } catch (error) {
       return { problem: `"${id}" names an agent that can't be used. ${messageOf(error)}` };
     }

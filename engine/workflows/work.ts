@@ -14,7 +14,7 @@ import type { BaseClaim } from "./common/base-claim.ts";
 /** Makes other runs, which takes the agents and the config that no stage knows of. */
 export interface Splitter {
   /** Each agent that the plan names must be there. */
-  check: (plan: string) => PlanReading;
+  check: (parent: Run, plan: string) => PlanReading;
   /** Gives the new run's id. `after` has the runs that it waits for. */
   create: (parent: Run, subtask: PlannedSubtask, after: string[]) => Promise<string>;
 }

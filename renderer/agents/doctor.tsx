@@ -1,16 +1,11 @@
-import { Check, Info, Stethoscope, X } from "lucide-react";
+import { Stethoscope } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Diagnosis } from "../../engine/contract/agents.ts";
 import { count } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { Button } from "../ui/button.tsx";
-
-const MARKS: Record<Diagnosis["verdict"], ReactNode> = {
-  ok: <Check className="ok" aria-label="Fine" />,
-  note: <Info className="dim" aria-label="Note" />,
-  problem: <X className="bad" aria-label="Problem" />,
-};
+import { VerdictMark } from "../ui/marks.tsx";
 
 /** It waits to be asked, since it starts every installed agent and runs each profile's key command. */
 export function Doctor(): ReactNode {
@@ -33,7 +28,7 @@ export function Doctor(): ReactNode {
         <ul className="diagnosis" aria-label="Findings">
           {findings.map(({ subject, verdict, message }, index) => (
             <li key={index}>
-              {MARKS[verdict]}
+              <VerdictMark verdict={verdict} />
               <span className="verbatim">{subject}</span>
               <span className={verdict === "problem" ? "verbatim" : "verbatim dim"}>{message}</span>
             </li>
@@ -45,7 +40,8 @@ export function Doctor(): ReactNode {
 }
 
 function summaryOf(findings: Diagnosis[] | undefined): string {
-  if (!findings) return "Checks git, Node, your config, each agent and the terminal. Nothing is sent to a model.";
+  if (!findings)
+    return "Checks git, Node, your config, each agent, your runners and the terminal. Nothing is sent to a model.";
   const problems = findings.filter(({ verdict }) => verdict === "problem").length;
   return problems > 0 ? `Found ${count(problems, "problem")}.` : "Found no problem.";
 }

@@ -47,6 +47,7 @@ const UNANNOUNCED = new Set<unknown>([
   "prPreview",
   "shells",
   "schedules",
+  "runners",
 ] satisfies OperationName[]);
 
 /** For when the user returns, or changes settings. */

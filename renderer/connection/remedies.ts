@@ -1,5 +1,6 @@
 import { VibeError } from "../../engine/contract/errors.ts";
 import { remedyLabel, type RemedyAction } from "../../engine/contract/remedies.ts";
+import { showRunnerTest } from "../runners/runner-tests.ts";
 import { navigate } from "../state/route.ts";
 import { seam } from "./bridge.ts";
 
@@ -37,6 +38,7 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   devices: null,
   serve_publicly: null,
   init: () => navigate({ screen: "settings" }),
+  runners: showRunnerTest,
 };
 
 /** The button that goes with an error, if the window has one for its remedy. */

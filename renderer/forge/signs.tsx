@@ -19,7 +19,7 @@ export function ForgeSign({ run }: { run: Run }): ReactNode {
 
 export function TopicSign({ kind, named }: { kind: Topic["kind"]; named: string }): ReactNode {
   return (
-    <WebLink className="forge-sign row fixed" href={named}>
+    <WebLink className="sign row fixed" href={named}>
       {kind === "issue" ? <CircleDot /> : <GitPullRequest />}
       {topicName(kind, named)}
     </WebLink>
@@ -34,7 +34,7 @@ function PullRequestSign({ run }: { run: Run }): ReactNode {
     .flat()
     .join(", ");
   return (
-    <button type="button" className="forge-sign row fixed" aria-label={label} title={label} onClick={showComments}>
+    <button type="button" className="sign row fixed" aria-label={label} title={label} onClick={showComments}>
       <GitPullRequest />
       {pullRequestName(run)}
       {trouble ? <TriangleAlert className="wait" /> : ci && <>{TONE_MARKS[ci.tone]} CI</>}

@@ -85,7 +85,12 @@ function DocumentView({ run, kind, document, whole }: DocumentProps & { whole: s
             </Notice>
           )}
           {isList ? (
-            <PlanView text={text} isEdited={mine !== undefined} onText={isEditing ? setText : undefined} />
+            <PlanView
+              runner={run.settings.runner}
+              text={text}
+              isEdited={mine !== undefined}
+              onText={isEditing ? setText : undefined}
+            />
           ) : (
             <Markdown text={text} />
           )}

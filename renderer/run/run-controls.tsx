@@ -11,7 +11,7 @@ import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName, useOperation } from "../connection/queries.ts";
 import { ModelChoice, OptionChoice } from "../task/agent-controls.tsx";
 import { rememberChoices } from "../task/last-choices.ts";
-import { PERMISSION_OPTIONS } from "../task/options.ts";
+import { permissionOptions } from "../task/options.ts";
 import { Choice } from "../ui/choice.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { ActionButton } from "./action-button.tsx";
@@ -52,7 +52,7 @@ export function RunControls({ run }: { run: Run }): ReactNode {
       <Choice
         label="Permissions"
         value={settings.permissions}
-        options={PERMISSION_OPTIONS}
+        options={permissionOptions(settings.runner)}
         onChange={(permissions) => set.run({ permissions })}
       />
     </>
@@ -102,7 +102,7 @@ export function ControlsDialog({ run, onClose }: { run: Run; onClose: () => void
           label="Permissions"
           icon={Shield}
           value={chosen.permissions}
-          options={PERMISSION_OPTIONS}
+          options={permissionOptions(run.settings.runner)}
           onChange={(permissions) => change({ permissions })}
         />
       </div>

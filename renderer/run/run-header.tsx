@@ -11,9 +11,11 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { whyRunnerBarsLaunch } from "../../engine/contract/actions.ts";
 import { describeBudget, spentBy } from "../../engine/contract/budget.ts";
 import { drawnPhases } from "../../engine/contract/later.ts";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
+import { describeWorktreeCopy } from "../../engine/contract/runner-wording.ts";
 import { whyUntrusted } from "../../engine/contract/stages/source.ts";
 import { waitsFor } from "../../engine/contract/stages/stack.ts";
 import { isSplit } from "../../engine/contract/stages/subtasks.ts";
@@ -24,6 +26,7 @@ import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
 import { useAction } from "../connection/queries.ts";
 import { ForgeSign } from "../forge/signs.tsx";
+import { RunnerSign } from "../runners/runner-sign.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { hrefOf } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
@@ -33,11 +36,14 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { copyText } from "../ui/copy.tsx";
 import { StatusMark } from "../ui/marks.tsx";
 import { Elapsed } from "../ui/time.tsx";
+import { showDone, showError } from "../ui/toasts.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { useRunActions } from "./actions.ts";
 import { Relatives } from "./carry-on.tsx";
 import { menuActionsOf } from "./run-commands.tsx";
 import { Gauges } from "./run-controls.tsx";
+
+const REMARK_MS = 6000;
 
 export function RunHeader({ run }: { run: Run }): ReactNode {
   const { id, branch } = run;
@@ -46,7 +52,12 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const offered = useRunActions(run);
   const launch = offered.find((action) => action.id === "launch")?.label;
   const controls = offered.find((action) => action.id === "controls")?.label;
-  const openEditor = useAction(() => shell.call("openInEditor", { run: id }));
+  const whyNoLaunch = whyRunnerBarsLaunch(run);
+  const copyRemark = describeWorktreeCopy(run);
+  const openEditor = useAction(async () => {
+    await shell.call("openInEditor", { run: id });
+    if (copyRemark) showDone(copyRemark, REMARK_MS);
+  });
   const isOpen = run.status !== "done";
   const parent = useParent(run);
   const below = useFeed((feed) => feed.runs.get(waitsFor(run) ?? ""));
@@ -83,11 +94,23 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
           {title}
         </h1>
         <ForgeSign run={run} />
+        <RunnerSign run={run} />
         <CompareLink run={run} />
         {(isWorking(run) || isSplit(run)) && <ActionButton run={run} action="cancel" icon={CircleStop} />}
         <ActionButton run={run} action="launch" icon={SquareTerminal} aria-label={launch} title={launch}>
           {() => <span className="wide-only">Terminal</span>}
         </ActionButton>
+        {whyNoLaunch && (
+          <Button
+            icon={SquareTerminal}
+            aria-label="Launch agent in terminal"
+            aria-disabled
+            title={whyNoLaunch}
+            onClick={() => showError(new Error(whyNoLaunch))}
+          >
+            <span className="wide-only">Terminal</span>
+          </Button>
+        )}
         {isDesktop && worktree && (
           <IconButton
             look="plain"

@@ -4,8 +4,10 @@ import { canSwitchHelp, profileAtWork } from "../../engine/contract/actions.ts";
 import { agentAtWork } from "../../engine/contract/agents.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { runnerOf } from "../../engine/contract/runners.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { useAgentName } from "../connection/queries.ts";
+import { showRunnerTest } from "../runners/runner-tests.ts";
 import { Button } from "../ui/button.tsx";
 import { StatusMark } from "../ui/marks.tsx";
 import { ActionButton } from "./action-button.tsx";
@@ -47,6 +49,9 @@ export function StoppedCard({ run }: { run: Run }): ReactNode {
               {...(id === obvious && { look: "primary", icon: WAYS[id].icon })}
             />
           ))}
+        {run.remedy?.action === "runners" && (
+          <Button onClick={() => void showRunnerTest(runnerOf(run.settings))}>Test the runner</Button>
+        )}
         {code === "in_terminal" && <small className="dim">This stops the agent there, and keeps its edits.</small>}
         {canSwitchHelp(run) && <SwitchMenu run={run} />}
         {ids.includes("discard") && (

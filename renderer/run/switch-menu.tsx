@@ -2,6 +2,7 @@ import { Bot, ChevronDown, Download, KeyRound, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { DIRECT } from "../../engine/contract/agents.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { agentsOn } from "../../engine/contract/runners.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useOperation } from "../connection/queries.ts";
 import { navigate } from "../state/route.ts";
@@ -10,7 +11,7 @@ import { Button } from "../ui/button.tsx";
 
 /** Resumes a stopped run with another agent, or with the same one under another profile. */
 export function SwitchMenu({ run, label = "Switch agent or profile" }: { run: Run; label?: string }): ReactNode {
-  const agents = useOperation("project", {}).data?.agents ?? [];
+  const agents = agentsOn(run.settings, useOperation("project", {}).data?.agents ?? []);
   const profiles = useOperation("profiles", {}).data ?? [];
   const resume = useAction(
     (choice: { agent: string } | { profile: string }) => seam.call("resume", { run: run.id, ...choice }),

@@ -6,6 +6,7 @@ import { describeStatus } from "../../engine/contract/status.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
 import { seam } from "../connection/bridge.ts";
 import { useAction, useAgentName } from "../connection/queries.ts";
+import { runnerLabel } from "../runners/runner-sign.tsx";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
 import { Button } from "../ui/button.tsx";
@@ -57,6 +58,7 @@ function Details({ schedule }: { schedule: Schedule }): ReactNode {
     Next: describeNext(schedule, now),
     Last: last && !problem && describeOccurrence(last, now),
     Agent: agent,
+    Runner: settings.runner && runnerLabel(settings.runner),
     Base: <code>{revealHidden(settings.base ?? "")}</code>,
     Task: prompt.trim() !== title && <span className="verbatim">{revealHidden(prompt)}</span>,
   };

@@ -156,7 +156,7 @@ function UserFields({ config, change }: { config: TypedConfig; change: (more: Ty
         </label>
       </Field>
       <ForgeSettings config={config} change={change} />
-      <Field title="Runs at once" about="Any more wait in a queue.">
+      <Field title="Runs at once" about="On this machine. Any more wait in a queue.">
         <input
           className="input"
           inputMode="numeric"

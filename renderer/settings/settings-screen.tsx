@@ -2,6 +2,7 @@ import { Tabs } from "@base-ui/react/tabs";
 import type { ReactNode } from "react";
 import { isDesktop } from "../connection/bridge.ts";
 import { useOperation } from "../connection/queries.ts";
+import { RunnerSettings } from "../runners/runner-settings.tsx";
 import { navigate, useTab } from "../state/route.ts";
 import { useSavedUnder } from "../state/saved.ts";
 import { UnsavedMark } from "../ui/marks.tsx";
@@ -27,6 +28,7 @@ export function SettingsScreen(): ReactNode {
               <Tabs.Tab value="project">This project{isEdited("project") && <UnsavedMark />}</Tabs.Tab>
               <Tabs.Tab value="user">All your projects{isEdited("user") && <UnsavedMark />}</Tabs.Tab>
               <Tabs.Tab value="profiles">Profiles</Tabs.Tab>
+              <Tabs.Tab value="runners">Runners{isEdited("sandbox") && <UnsavedMark />}</Tabs.Tab>
               <Tabs.Tab value="allowed">
                 Allowed commands
                 {configuration.allowed_commands.length > 0 && (
@@ -44,6 +46,9 @@ export function SettingsScreen(): ReactNode {
             </Tabs.Panel>
             <Tabs.Panel value="profiles" tabIndex={-1}>
               <Profiles chosen={configuration.user.values.profile} />
+            </Tabs.Panel>
+            <Tabs.Panel value="runners" tabIndex={-1}>
+              <RunnerSettings configuration={configuration} />
             </Tabs.Panel>
             <Tabs.Panel value="allowed" tabIndex={-1}>
               <AllowedCommands commands={configuration.allowed_commands} prefixes={configuration.allowed_prefixes} />

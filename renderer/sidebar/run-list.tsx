@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from "reac
 import { groupOf, groupRuns, listedId, type GroupName } from "../../engine/contract/groups.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Schedule } from "../../engine/contract/schedules.ts";
-import { describeStatus } from "../../engine/contract/status.ts";
+import { describeStatusAndRunner } from "../../engine/contract/status.ts";
 import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { EntrantBadge } from "../compare/race-parts.tsx";
 import { ScheduleLink } from "../schedules/schedule-link.tsx";
@@ -123,7 +123,7 @@ function RunLink({ run, isNested, isCurrent }: { run: Run; isNested: boolean; is
       </span>
       <small className="row dim">
         <span className="grow clip">
-          {listedId(run, isNested)} · {describeStatus(run)}
+          {listedId(run, isNested)} · {describeStatusAndRunner(run)}
           {isEdited && " · unsaved edit"}
         </span>
         {run.status === "running" && (

@@ -1,6 +1,7 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
 import { LIMITS } from "../../engine/contract/limits.ts";
+import { agentsOn } from "../../engine/contract/runners.ts";
 import { readPlan, withSubtasks, wordsOfPlan, type PlannedSubtask } from "../../engine/contract/split-plan.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
 import { Markdown } from "../code/markdown.tsx";
@@ -19,12 +20,14 @@ interface PlanViewProps {
   text: string;
   /** Whether the text came from `onText`. */
   isEdited?: boolean;
+  /** Where the subtasks are to work, which decides the agents that they can have. */
+  runner?: string;
   /** With it, the list can be edited, one subtask at a time. */
   onText?: (text: string) => void;
 }
 
 /** A split run's plan: its words, its graph, and each subtask with its whole prompt. */
-export function PlanView({ text, isEdited, onText }: PlanViewProps): ReactNode {
+export function PlanView({ text, isEdited, runner, onText }: PlanViewProps): ReactNode {
   const prefix = useId();
   const [chosen, setChosen] = useState<string>();
   const plan = isEdited ? { subtasks: typedSubtasks(text) } : readPlan(text);
@@ -61,7 +64,13 @@ export function PlanView({ text, isEdited, onText }: PlanViewProps): ReactNode {
           <li key={subtask.id} id={prefix + subtask.id} aria-label={`Subtask ${index + 1}`} tabIndex={-1}>
             <span className="dim">{index + 1}</span>
             {onText && subtask.id === open ? (
-              <Fields subtask={subtask} all={subtasks} takesFocus={subtask.id === chosen} onChange={change} />
+              <Fields
+                runner={runner}
+                subtask={subtask}
+                all={subtasks}
+                takesFocus={subtask.id === chosen}
+                onChange={change}
+              />
             ) : (
               <Entry subtask={subtask} all={subtasks} onEdit={onText && (() => setChosen(subtask.id))} />
             )}
@@ -114,10 +123,11 @@ function Entry({ subtask, all, onEdit }: EntryProps & { onEdit?: () => void }): 
 function Fields({
   subtask,
   all,
+  runner,
   takesFocus,
   onChange,
-}: EntryProps & { takesFocus: boolean; onChange: (all: PlannedSubtask[]) => void }): ReactNode {
-  const agents = useOperation("project", {}, { version: "kept" }).data?.agents ?? [];
+}: EntryProps & { runner?: string; takesFocus: boolean; onChange: (all: PlannedSubtask[]) => void }): ReactNode {
+  const agents = agentsOn({ runner }, useOperation("project", {}, { version: "kept" }).data?.agents ?? []);
   const change = (more: Partial<PlannedSubtask>): void =>
     onChange(all.with(all.indexOf(subtask), { ...subtask, ...more }));
   const others = all

@@ -1,4 +1,5 @@
 import type { AgentInfo, ProjectInfo } from "../../engine/contract/operations.ts";
+import { onRunner } from "../../engine/contract/runner-wording.ts";
 import type { AtLimit, Land, Permissions, TaskWorkflow } from "../../engine/contract/settings.ts";
 import type { Option } from "../ui/choice.tsx";
 
@@ -7,6 +8,12 @@ export const PERMISSION_OPTIONS: Option<Permissions>[] = [
   { value: "edits", label: "Ask before commands", hint: "Reads and edits inside the worktree are allowed." },
   { value: "all", label: "Allow everything", hint: "The agent can run any command as you, unasked." },
 ];
+
+export function permissionOptions(runner: string | undefined): Option<Permissions>[] {
+  const where = onRunner({ runner });
+  const hint = `The agent can run any command ${where}, unasked.`;
+  return PERMISSION_OPTIONS.map((option) => (where && option.value === "all" ? { ...option, hint } : option));
+}
 
 export const WORKFLOW_OPTIONS: Option<TaskWorkflow>[] = [
   { value: "quick", label: "Quick", hint: "Build, check and merge." },

@@ -3,6 +3,7 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { noticesFor } from "../../engine/contract/draft.ts";
 import type { ProjectInfo } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import { agentsOn, isRemote, runnerOf } from "../../engine/contract/runners.ts";
 import { MissingAgent } from "../agents/missing-agent.tsx";
 import { BudgetFields } from "../budget/budget-fields.tsx";
 import { CompareLink } from "../compare/race-parts.tsx";
@@ -28,11 +29,12 @@ import { showDone } from "../ui/toasts.tsx";
 import { BaseChoice } from "./base-choice.tsx";
 import { EntrantChoices, useProfiles } from "./entrant-choices.tsx";
 import { ForgeFields } from "./forge-fields.tsx";
-import { rememberChoices, useLastChoices } from "./last-choices.ts";
-import { PERMISSION_OPTIONS } from "./options.ts";
+import { rememberChoices, rememberRunner, useLastChoices } from "./last-choices.ts";
+import { permissionOptions } from "./options.ts";
 import { OptionFields, OriginFields } from "./origin-fields.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { Rivals } from "./rivals.tsx";
+import { RunnerField, SandboxOffer, usualPermissions } from "./runner-fields.tsx";
 import {
   askQuestion,
   BLANK_TASK,
@@ -59,8 +61,7 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
   const prefix = draft ? `${draft.uuid}/edit/` : newTaskPrefix();
   const form = useEdits(prefix, stored);
   const { change } = form;
-  const { agent: chosen = project.defaults.agent } = form.values;
-  const last = useLastChoices(project, chosen, useProfiles(project, form.values).chosen);
+  const last = useLastChoices(project, { ...form.values, profile: useProfiles(project, form.values).chosen });
   const values = draft ? form.values : { ...last, ...form.values };
   const { prompt, images, rivals, budget, ...overrides } = values;
   const isInRace = useRunsOf(draft?.task ?? 0).length > 1;
@@ -70,7 +71,9 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
     if (document.activeElement === opener || !document.activeElement?.matches(":read-write")) field.current?.focus();
   }, [opener]);
 
-  const settings = { ...project.defaults, ...overrides };
+  const runner = overrides.runner ?? runnerOf(project.defaults);
+  const settings = { ...project.defaults, permissions: usualPermissions(project, runner), ...overrides };
+  const there = { ...project, agents: agentsOn({ runner }, project.agents) };
   const agent = project.agents.find(({ id }) => id === settings.agent);
 
   function clear(): void {
@@ -80,7 +83,10 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
 
   async function create(making: Promise<Run[]>): Promise<void> {
     const runs = await making;
-    if (runs[0]) void rememberChoices(runs[0], project);
+    if (runs[0]) {
+      void rememberChoices(runs[0], project);
+      rememberRunner(runs[0], project);
+    }
     clear();
     // The user may have gone elsewhere meanwhile.
     if (field.current) showRuns(runs);
@@ -135,20 +141,21 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
           agent={settings.agent}
           onKeyDown={fieldKeys(() => canSubmit && start.run())}
         >
-          <EntrantChoices project={project} entrant={overrides} onChange={change} />
+          <EntrantChoices project={there} entrant={overrides} onChange={change} />
           {!values.pr && <BaseChoice project={project} settings={settings} draft={draft} onChange={change} />}
           <Choice
             label="Permissions"
             icon={Shield}
             value={settings.permissions}
-            options={PERMISSION_OPTIONS}
+            options={permissionOptions(runner)}
             onChange={(permissions) => change({ permissions })}
           />
         </PromptBox>
+        <SandboxOffer settings={settings} onChange={change} />
         {noticesFor(project, settings.base, settings.with_changes).map((notice) => (
           <Notice key={notice}>{notice}</Notice>
         ))}
-        <MissingAgent agents={project.agents} chosen={agent} />
+        {!isRemote(runner) && <MissingAgent agents={project.agents} chosen={agent} />}
         {agent?.scripted && (
           <small className="dim">
             {agent.name} follows a script, and can only do the sample project's task. For any other, choose a real
@@ -158,18 +165,19 @@ export function TaskForm({ project, stored, draft, opener }: TaskFormProps): Rea
         <div className="task-options stack">
           <ForgeFields project={project} overrides={overrides} onChange={change} />
           <WorkflowFields
-            project={project}
+            project={there}
             overrides={overrides}
             isRace={isInRace || rivals.length > 0}
             onChange={change}
           />
+          <RunnerField project={project} settings={settings} isDraft={draft !== undefined} onChange={change} />
           {agent && <OptionFields agent={agent} overrides={overrides} onChange={change} />}
           <OriginFields project={project} overrides={overrides} onChange={change} />
           {!draft && (!values.pr || rivals.length > 0) && (
             <div className="task-option">
               <h2>Race</h2>
               <Rivals
-                project={project}
+                project={there}
                 agent={settings.agent}
                 rivals={rivals}
                 onChange={(next) => change({ rivals: next })}

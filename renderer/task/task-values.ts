@@ -76,7 +76,7 @@ export async function createRuns(values: TaskValues, project: ProjectInfo, draft
 }
 
 export function askQuestion(values: TaskValues, project: ProjectInfo): Promise<Run> {
-  const { prompt, images, permissions, base, session, folder, budget } = sharedPartOf(values, project);
+  const { prompt, images, permissions, base, session, folder, budget, runner } = sharedPartOf(values, project);
   const topic = { issue: values.issue, pr: values.pr, all_comments: values.all_comments };
   return seam.call("ask", {
     prompt,
@@ -86,6 +86,7 @@ export function askQuestion(values: TaskValues, project: ProjectInfo): Promise<R
     session,
     folder,
     budget,
+    runner,
     ...topic,
     ...entrantOf(values),
   });

@@ -2,6 +2,7 @@ import { Clock } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import { compareRuns, isQuestion, type Run } from "../../engine/contract/run.ts";
+import { agentsOn } from "../../engine/contract/runners.ts";
 import { revealHidden } from "../../engine/contract/wording.ts";
 import { useOperation } from "../connection/queries.ts";
 import { useFeed } from "../state/runs.ts";
@@ -69,7 +70,11 @@ export function WaitingFields({ project, overrides, draft, onChange }: WaitingFi
           </div>
           <div className="labelled">
             <small className="dim">But first try, in this order</small>
-            <FallbackChoices names={fallback} onChange={(names) => onChange({ fallback: names })} />
+            <FallbackChoices
+              runner={overrides.runner ?? project.defaults.runner}
+              names={fallback}
+              onChange={(names) => onChange({ fallback: names })}
+            />
           </div>
         </Disclosure>
       </div>
@@ -79,13 +84,15 @@ export function WaitingFields({ project, overrides, draft, onChange }: WaitingFi
 
 /** The agents and profiles that take over, in the order in which they are chosen. */
 export function FallbackChoices({
+  runner,
   names,
   onChange,
 }: {
+  runner?: string;
   names: string[];
   onChange: (names: string[]) => void;
 }): ReactNode {
-  const agents = useOperation("project", {}).data?.agents ?? [];
+  const agents = agentsOn({ runner }, useOperation("project", {}).data?.agents ?? []);
   const profiles = useOperation("profiles", {}).data ?? [];
   const options = [
     ...agentOptions(agents.filter(({ installed, scripted }) => installed && !scripted)),

@@ -6,12 +6,14 @@ import {
   Clock,
   Diamond,
   GitPullRequest,
+  Info,
   Pause,
   Triangle,
   Undo2,
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Diagnosis } from "../../engine/contract/agents.ts";
 import { groupOf } from "../../engine/contract/groups.ts";
 import { drawnStatus } from "../../engine/contract/later.ts";
 import { waitsItsTurn, type Run } from "../../engine/contract/run.ts";
@@ -82,4 +84,14 @@ export function Duration({ ms }: { ms: number | null | undefined }): ReactNode {
 
 export function UnsavedMark(): ReactNode {
   return <span className="badge wait">Unsaved</span>;
+}
+
+/** For a finding of the doctor's, or of a runner's test. */
+export function VerdictMark({ verdict }: { verdict: Diagnosis["verdict"] }): ReactNode {
+  if (verdict === "ok") return <Check className="ok" aria-label="Fine" />;
+  return verdict === "problem" ? (
+    <X className="bad" aria-label="Problem" />
+  ) : (
+    <Info className="dim" aria-label="Note" />
+  );
 }

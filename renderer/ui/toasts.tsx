@@ -29,8 +29,8 @@ export function showError(error: unknown): void {
   manager.add({ id: description, type: "error", description, timeout: 0, actionProps });
 }
 
-export function showDone(description: string): void {
-  manager.add({ id: description, description, timeout: 2500 });
+export function showDone(description: string, timeout = 2500): void {
+  manager.add({ id: description, description, timeout });
 }
 
 /** An error takes room of its own at the top of the window, and so covers nothing. */

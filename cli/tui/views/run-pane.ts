@@ -2,6 +2,7 @@ import stringWidth from "string-width";
 import { describeBudget } from "../../../engine/contract/budget.ts";
 import { drawnPhases } from "../../../engine/contract/later.ts";
 import type { Run } from "../../../engine/contract/run.ts";
+import { onRunner } from "../../../engine/contract/runner-wording.ts";
 import { phaseNameIn } from "../../../engine/contract/status.ts";
 import { printableLine } from "../../terminal/printable.ts";
 import { bold, dim, green } from "../../terminal/style.ts";
@@ -57,7 +58,7 @@ function phasesRow(run: Run, width: number): string {
     return index < current ? `${green("✓")} ${dim(name)}` : dim(`· ${name}`);
   });
   const left = steps.join("  ");
-  const agent = printableLine(run.agent);
+  const agent = printableLine([run.agent, onRunner(run.settings)].filter(Boolean).join(" "));
   const sinceUpdate = run.status === "running" ? Math.max(0, Date.now() - Date.parse(run.updated_at)) : 0;
   const active_ms = run.active_ms + sinceUpdate;
   const facts = [...(active_ms > 0 ? [`${agent}, ${spending({ ...run, active_ms })}`] : []), agent];

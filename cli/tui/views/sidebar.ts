@@ -3,7 +3,7 @@ import { drawnStatus } from "../../../engine/contract/later.ts";
 import { entrantName } from "../../../engine/contract/race.ts";
 import { isWaiting, type Run } from "../../../engine/contract/run.ts";
 import { isRequest } from "../../../engine/contract/values.ts";
-import { describeStatus } from "../../../engine/contract/status.ts";
+import { describeStatusAndRunner } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { count } from "../../../engine/contract/wording.ts";
 import { printableLine } from "../../terminal/printable.ts";
@@ -75,6 +75,6 @@ function entrantOf(run: Run, race: Run[], width: number): string {
 function detailRow(edge: string, run: Run, isNested: boolean, width: number): string {
   const hasCounts =
     width >= COUNTS_WIDTH && run.changes.files > 0 && !run.approvals.some(({ kind }) => isRequest(kind));
-  const detail = dim(printableLine(`${listedId(run, isNested)} · ${describeStatus(run)}`));
+  const detail = dim(printableLine(`${listedId(run, isNested)} · ${describeStatusAndRunner(run)}`));
   return spread(`${edge}  ${detail}`, hasCounts ? lineCounts(run.approvals[0]?.changes ?? run.changes) : "", width);
 }

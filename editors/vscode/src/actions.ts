@@ -1,4 +1,5 @@
 import { window } from "vscode";
+import { whyRunnerBarsLaunch } from "../../../engine/contract/actions.ts";
 import { budgetFrom, describeSpent, LIMIT_NAMES, parseLimit, raisedBudget } from "../../../engine/contract/budget.ts";
 import { budgetForm, describeLaunch, rewindForm } from "../../../engine/contract/forms.ts";
 import { openRivals, runsOfTask } from "../../../engine/contract/race.ts";
@@ -52,8 +53,10 @@ export function performers(approvals: Approvals): Record<ActionCommand, Perform>
 
 /** For a command from the palette, which names no run. */
 export async function pickRun(projects: Projects, command: RunCommand): Promise<ProjectRun | undefined> {
+  // The engine's refusal says why a run on a runner can't be launched.
+  const isExplained = ({ run }: ProjectRun): boolean => command === "launch" && Boolean(whyRunnerBarsLaunch(run));
   const picks = projects.runs
-    .filter(({ project, run }) => commandsFor(run, project.actionsOf(run)).includes(command))
+    .filter((each) => commandsFor(each.run, each.project.actionsOf(each.run)).includes(command) || isExplained(each))
     .toSorted((first, second) => compareRuns(second.run, first.run))
     .map(({ project, run }) => ({
       label: `${run.id} ${revealHidden(run.title)}`,

@@ -7,11 +7,14 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from "vscode";
+import { whyRunnerBarsLaunch } from "../../../engine/contract/actions.ts";
 import { groupOf, groupRuns, listedId, type GroupName } from "../../../engine/contract/groups.ts";
 import { drawnStatus } from "../../../engine/contract/later.ts";
+import { withCommand } from "../../../engine/contract/remedies.ts";
 import { waitsItsTurn, type Run } from "../../../engine/contract/run.ts";
+import { describePlace } from "../../../engine/contract/runner-wording.ts";
 import { isSplit } from "../../../engine/contract/stages/subtasks.ts";
-import { describeStatus } from "../../../engine/contract/status.ts";
+import { describeStatus, describeStatusAndRunner } from "../../../engine/contract/status.ts";
 import type { Status } from "../../../engine/contract/values.ts";
 import { revealHidden } from "../../../engine/contract/wording.ts";
 import { commandsFor } from "./commands.ts";
@@ -94,17 +97,29 @@ function iconOf(run: Run): [icon: string, colour?: string] {
   return groupOf(run) === "Waiting" ? ["git-pull-request"] : ICONS[drawnStatus(run)];
 }
 
+function tooltipOf(run: Run): string {
+  const place = describePlace(run);
+  return [
+    revealHidden(run.title),
+    revealHidden(describeStatus(run)),
+    run.reason && withCommand({ message: run.reason, remedy: run.remedy }),
+    place && revealHidden(`Runner: ${place}`),
+    whyRunnerBarsLaunch(run),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
 function runItem({ project, run, isNested = false }: RunRow): TreeItem {
   const [icon, colour] = iconOf(run);
-  const status = revealHidden(describeStatus(run));
   return {
     // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
     id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}${isNested ? " nested" : ""}`,
     label: `${listedId(run, isNested)} ${revealHidden(run.title)}`,
-    description: status,
+    description: revealHidden(describeStatusAndRunner(run)),
     collapsibleState:
       run.subtasks.length > 0 ? TreeItemCollapsibleState[isSplit(run) ? "Expanded" : "Collapsed"] : undefined,
-    tooltip: [revealHidden(run.title), status, run.reason].filter(Boolean).join("\n"),
+    tooltip: tooltipOf(run),
     iconPath: new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour)),
     contextValue: commandsFor(run, project.actionsOf(run)).join(" "),
     command: { command: "vibe.showText", title: "Show Agent's Text", arguments: [{ project, run }] },

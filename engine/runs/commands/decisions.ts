@@ -38,7 +38,7 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
   if (input.text !== undefined) {
     if (kind !== "spec" && kind !== "plan")
       throw new VibeError("invalid_input", "Only a spec or a plan can be approved with other text.");
-    const plan = journal.run.settings.workflow === "split" && checkPlan(project, input.text);
+    const plan = journal.run.settings.workflow === "split" && checkPlan(project, journal.run, input.text);
     if (plan && "problem" in plan)
       throw new VibeError("invalid_input", `${plan.problem} Change that, and approve it again.`);
     edits.push({ type: "document_written", kind, by, text: input.text });

@@ -23,7 +23,9 @@ export async function edit(
   const task: Task = { prompt: typed, overrides: given };
   const isSameTopic = given.issue === before.issue && given.pr === before.pr && typed.trim() !== "";
   const { prompt, overrides, title: topic } = isSameTopic ? task : await withTopic(project, task);
-  const { settings, warnings } = await settingsFor(project, { ...overrides, from: journal.run.settings.from }, true);
+  // Work that was kept off this machine doesn't come onto it unasked.
+  const kept = { from: before.from, runner: overrides.runner ?? before.runner };
+  const { settings, warnings } = await settingsFor(project, { ...overrides, ...kept }, true);
   // So no runs can wait for each other.
   const later = [...(settings.after ?? []), settings.stacked_on ?? ""].find(
     (other) => Number.parseInt(other) >= journal.run.task,

@@ -15,7 +15,7 @@ export async function writeSplit(workspace: Workspace, builder: Conversation, sp
     fill(template, { context, most: String(LIMITS.subtasks) }),
   );
   if (!text) return;
-  const plan = splitter.check(text);
+  const plan = splitter.check(journal.run, text);
   if ("subtasks" in plan) return journal.write({ type: "document_written", kind: "plan", by: "agent", text });
   await journal.write({
     type: "message_queued",

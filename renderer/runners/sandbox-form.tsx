@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import { SANDBOX, type SandboxConfig } from "../../engine/contract/runners.ts";
+import { seam } from "../connection/bridge.ts";
+import { refreshProject, useAction } from "../connection/queries.ts";
+import { Field } from "../settings/field.tsx";
+import { useCommand } from "../state/commands.ts";
+import { useEdits } from "../state/use-edits.ts";
+import { Button } from "../ui/button.tsx";
+import { ClashNotice } from "../ui/clash-notice.tsx";
+import { ListField, withoutBlanks } from "../ui/list-field.tsx";
+import { UnsavedMark } from "../ui/marks.tsx";
+import { showDone } from "../ui/toasts.tsx";
+import { forgetTest } from "./runner-tests.ts";
+
+/** What a run in the sandbox may do beyond the usual. */
+export function SandboxForm({ stored }: { stored: SandboxConfig | undefined }): ReactNode {
+  const form = useEdits<SandboxConfig>("settings/sandbox/", stored ?? {});
+  const { values, edited, change } = form;
+  const save = useAction(async () => {
+    const lists = { domains: withoutBlanks(values.domains ?? []), write: withoutBlanks(values.write ?? []) };
+    const entries = Object.entries({ ...stored, ...lists }).filter(([, list]) => list.length > 0);
+    const sandbox = entries.length > 0 ? Object.fromEntries(entries) : null;
+    const input = { scope: "user", values: { sandbox }, expected: { sandbox: stored ?? null } } as const;
+    const after = await seam.call("configure", input).finally(refreshProject);
+    form.noteSaved(after.user.values.sandbox ?? {});
+    forgetTest(SANDBOX);
+    showDone("Sandbox saved.");
+  });
+  const canSave = edited.length > 0 && form.clashes.length === 0;
+  useCommand("approve", "Save settings", canSave && save.run);
+  return (
+    <section className="sandbox-form" aria-label="Sandbox">
+      <Field title="Sandbox domains" about="What it may reach, beside the agent's provider and the package registries.">
+        <ListField
+          noun="domain"
+          example="example.com"
+          entries={values.domains ?? []}
+          onChange={(domains) => change({ domains })}
+        />
+      </Field>
+      <Field title="Sandbox folders" about="What it may write, beside the run's own files.">
+        <ListField
+          noun="folder"
+          example="~/.cache/pip"
+          entries={values.write ?? []}
+          onChange={(write) => change({ write })}
+        />
+      </Field>
+      {edited.length > 0 && (
+        <div className="save-bar row wrap">
+          {!save.pending && <ClashNotice what="the file" form={form} stored={stored ?? {}} />}
+          <span className="grow" />
+          <UnsavedMark />
+          <Button onClick={() => form.drop(edited)}>Undo edits</Button>
+          <Button look="primary" command="approve" disabled={!canSave} busy={save.pending} onClick={() => save.run()}>
+            Save
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}
