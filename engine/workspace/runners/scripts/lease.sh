@@ -25,17 +25,19 @@ end() {
 # A loop's `read` would end at the end of the input, if this did not hold the pipe open for writing too.
 VIBE_LEASE=$lease/calls cat <>"lease-$lease/calls" &
 : >"lease-$lease/beat"
+# This script is a subshell, so $$ is its parent.
+keeper=$(exec sh -c 'echo $PPID')
+trap 'kill $timer; rm -f "lease-$lease/beat"' USR1
 exec 3<&0
 (
   while read -r _; do
     : >"lease-$lease/beat"
     echo
   done <&3 2>/dev/null
-  kill -s USR1 $$
+  kill -s USR1 $keeper
 ) &
 reader=$!
 # A lost connection need not end the input.
-trap 'kill $timer; rm -f "lease-$lease/beat"' USR1
 while [ -e "lease-$lease/beat" ] && kill -0 $reader; do
   rm "lease-$lease/beat"
   sleep "$patience" &
