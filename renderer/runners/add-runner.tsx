@@ -15,8 +15,8 @@ const KINDS: Option<TypedRunner["kind"]>[] = [
 ];
 
 const NEEDS: Record<TypedRunner["kind"], string> = {
-  ssh: "Vibe uses your own ssh and its config. The host needs git, a shell and the agent.",
-  kubernetes: "Vibe uses your own kubeconfig. The image needs git, a shell and the agent.",
+  ssh: "It uses your SSH config. The host needs git and the agent.",
+  kubernetes: "It uses your kubeconfig. The image needs git and the agent.",
 };
 
 export function AddRunner({ stored, onClose }: { stored: UserConfig["runners"]; onClose: () => void }): ReactNode {

@@ -27,9 +27,7 @@ export function RunnerSettings({ configuration }: { configuration: Configuration
       {(runners) => (
         <>
           <div className="about row wrap">
-            <p className="subject dim">
-              A runner is where the agent, the setup and the checks work. Approvals and the merge stay here.
-            </p>
+            <p className="subject dim">A runner is where the agent and the checks work. The merge stays here.</p>
             <Button icon={Plus} onClick={() => setAdding(true)}>
               Add a runner
             </Button>
