@@ -54,6 +54,11 @@ suite("runners at the command line", sshRunner.whyNot, () => {
     const [tested, doctor] = await Promise.all([world.vibe("runners"), world.vibe("doctor")]);
     expect([tested.exitCode, doctor.exitCode]).toEqual([1, 1]);
     expect(doctor.stdout).toMatch(/✗ Runner box .*Host key[^]*"vibe runners box"/);
+
+    world.env.VIBE_RUN = "1a";
+    const [refused, listed] = await Promise.all([world.vibe("runners"), world.vibe("runners", "--no-test")]);
+    expect(refused.stderr).toContain("An agent can't test a runner");
+    expect(listed.stdout).toContain("SSH: build-box");
   });
 
   test("a question, a draft and a schedule keep their runner, and a run shows it", async () => {
@@ -95,5 +100,7 @@ suite("runners at the command line", sshRunner.whyNot, () => {
     expect(locked).toMatchObject({ reason_code: "sign_in", remedy: { action: "add_profile" } });
     expect(locked.reason).toMatch(/not signed in on the runner "box".*Sign in there/);
     await expect(world.user.call("launch", { run: "2a", sign_in: true })).rejects.toThrow("Sign in there");
+    const switched = await world.user.resume("2a", { agent: "codex" });
+    expect(switched.reason).toContain("codex-acp is not installed on build-box");
   });
 });

@@ -71,6 +71,7 @@ describe.each(CASES)("$state", ({ run, race }) => {
       notices: [],
       branches: [],
       remote_branches: [],
+      runners: [],
       defaults: run.settings,
     };
     const stored = { prompt: run.prompt, images: [], rivals: [] };

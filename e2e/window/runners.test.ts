@@ -19,7 +19,9 @@ async function pictures(desktop: DesktopApp, name: string): Promise<void> {
 
 suite("runners in the window", whyNoDesktop() ?? sshRunner.whyNot, () => {
   test("an SSH runner is added, mended and chosen, and its run is tried there and merged", async () => {
-    const world = createWorld({ ...SITE, script: { turns: [[{ shell: "echo on-the-box-$ON_THE_BOX > page.txt" }]] } });
+    const world = createWorld({ ...SITE, user: { agent: "wren" } });
+    const turns = [[{ shell: "echo on-the-box-$ON_THE_BOX > page.txt" }]];
+    world.addAgent("wren", { turns }, { terminal: { command: "true" } });
     const box = await startSshd(world);
     const knownHosts = box.keys.read("known_hosts");
     const desktop = await openWindow(world);
@@ -38,7 +40,7 @@ suite("runners in the window", whyNoDesktop() ?? sshRunner.whyNot, () => {
     await field(page, "Name").fill("box");
     await field(page, "Host").fill("build-box");
     await button(page, "Add and test").click();
-    await expect(row).toContainText("Agents: scripted");
+    await expect(row).toContainText("Agents: scripted, wren");
     await button(page, "Add a domain").click();
     await field(page, "domain 1").fill("example.com");
     await pictures(desktop, "runners-settings");
@@ -65,6 +67,11 @@ suite("runners in the window", whyNoDesktop() ?? sshRunner.whyNot, () => {
     await button(page, "Test the runner").click();
     await expect(row).toContainText("Host key verification failed");
     await pictures(desktop, "runners-problem");
+    await page.getByRole("link", { name: "Agents" }).click();
+    await button(page, "Check everything").click();
+    const finding = page.getByRole("list", { name: "Findings" }).getByText("Host key verification failed");
+    await finding.scrollIntoViewIfNeeded();
+    await pictures(desktop, "runners-doctor");
     box.keys.write({ known_hosts: knownHosts });
     await showRun(page, "1a");
     await button(page, "Resume").click();
@@ -84,6 +91,7 @@ suite("runners in the window", whyNoDesktop() ?? sshRunner.whyNot, () => {
     await pictures(desktop, "runners-run");
     await button(page, "Launch agent in terminal").click({ force: true });
     await expect(page.getByText("Open its shell instead").first()).toBeVisible();
+    await pictures(desktop, "runners-no-terminal");
     await button(page, "Merge").click();
     await expect(region(page, "Merged into main")).toBeVisible();
     expect(world.project.read("page.txt")).toBe("on-the-box-yes\n");

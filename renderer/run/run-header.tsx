@@ -24,7 +24,7 @@ import type { Phase } from "../../engine/contract/values.ts";
 import { formatUsage, revealHidden } from "../../engine/contract/wording.ts";
 import { CompareLink } from "../compare/race-parts.tsx";
 import { isDesktop, shell } from "../connection/bridge.ts";
-import { useAction } from "../connection/queries.ts";
+import { useAction, useOperation } from "../connection/queries.ts";
 import { ForgeSign } from "../forge/signs.tsx";
 import { RunnerSign } from "../runners/runner-sign.tsx";
 import { runCommand, useCommand } from "../state/commands.ts";
@@ -52,7 +52,7 @@ export function RunHeader({ run }: { run: Run }): ReactNode {
   const offered = useRunActions(run);
   const launch = offered.find((action) => action.id === "launch")?.label;
   const controls = offered.find((action) => action.id === "controls")?.label;
-  const whyNoLaunch = whyRunnerBarsLaunch(run);
+  const whyNoLaunch = whyRunnerBarsLaunch(run, { agents: useOperation("agents", {}, { version: "kept" }).data ?? [] });
   const copyRemark = describeWorktreeCopy(run);
   const openEditor = useAction(async () => {
     await shell.call("openInEditor", { run: id });
