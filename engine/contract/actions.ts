@@ -175,6 +175,7 @@ const RESUMING: Partial<Record<string, Wording>> = {
   review_unreadable: { label: "Review again", meaning: "review it again" },
   pull_request: { label: "Check my edits", meaning: "check what you have edited in its worktree, to push it" },
   scheduled: { label: "Start now", meaning: "start it now" },
+  runner_full: { label: "Try now", meaning: "look for room now" },
   after: { label: "Start now", meaning: "start it without waiting" },
   after_failed: { label: "Start all the same", meaning: "start it all the same" },
   stacked: { label: "Check my edits", meaning: "check what you have edited in its worktree" },

@@ -148,3 +148,16 @@ test("a time has its day unless that is the reader's today", () => {
   expect(clockTime("2027-01-04T23:31:00Z", now, "UTC")).toBe("Mon 4 Jan, 23:31");
   expect(clockTime("2026-12-31T06:00:00Z", now, "UTC")).toBe("Thu 31 Dec 2026, 06:00");
 });
+
+test("any number of tries at a full runner are one line, and none once the run has room", () => {
+  const full: NewEvent = {
+    type: "paused",
+    code: "runner_full",
+    reason: "No room.",
+    resumes_at: "2040-01-02T00:00:00Z",
+  };
+  const again: NewEvent = { type: "run_queued", reason: "The runner may have room now." };
+
+  expect(texts([night(full, again, full, again, full)])).toEqual(["1a found no room on the runner yet."]);
+  expect(texts([night(full, again, full, again)])).toEqual([]);
+});

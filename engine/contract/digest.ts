@@ -64,7 +64,8 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
     const last = earlier.at(-1)?.event;
     // The line of the usage limit says how it ended.
     const wasAtLimit = last?.type === "limit_reached" || (last?.type === "paused" && last.code === "rate_limit");
-    if (!reason || wasAtLimit) return undefined;
+    const wasForRoom = previous?.type === "paused" && previous.code === "runner_full";
+    if (!reason || wasAtLimit || wasForRoom) return undefined;
     // What came of it says more.
     if (!agent && later.some(({ event }) => event.type !== "run_started")) return undefined;
     if (!agent && previous?.type === "paused" && ["after", "scheduled"].includes(previous.code))
@@ -91,6 +92,7 @@ const TELLERS: { [Type in EventType]?: (event: EventOf<Type>, scene: Scene) => H
     const hasEnded = scene.later.some(({ event }) => event.type === "run_finished");
     if (EXPECTED_PAUSES.has(code) || nextStart(scene) || hasEnded) return undefined;
     const below = scene.run.settings.stacked_on;
+    if (code === "runner_full") return { tone: "waiting", what: "found no room on the runner yet" };
     if (code === "stacked") return { tone: "waiting", what: `began to wait for ${below}` };
     if (code === "stack_broken") return { tone: "asking", what: `paused, since ${below} was discarded` };
     return { tone: toneOfStop(scene), what: `paused: ${name ?? describePause(code) ?? nameIn({}, code)}` };

@@ -47,6 +47,7 @@ export function dueOf(run: Run, find: FindRun, now: number): Due | undefined {
       ? undefined
       : { name: "wake", reason: run.parent ? "Its turn has come." : "The runs before it have ended." };
   if (!run.resumes_at || Date.parse(run.resumes_at) > now) return undefined;
+  if (run.reason_code === "runner_full") return { name: "wake", reason: "The runner may have room now." };
   return {
     name: "wake",
     reason: run.reason_code === "rate_limit" ? "The usage limit should have passed." : "Its time has come.",

@@ -136,7 +136,7 @@ export function describeStatus(run: Run): string {
     case "paused":
       if (waitsOnForge(run)) return describeWaiting(run);
       if (run.reason_code === "subtasks") return describeSubtasks(run);
-      if (run.resumes_at)
+      if (run.resumes_at && run.reason_code !== "runner_full")
         return `${run.reason_code === "scheduled" ? "Starts" : "Usage limit, resumes"} ${formatSoon(Date.parse(run.resumes_at))}`;
       return lifecycle.stateOf(run).pause_name ?? describePause(run.reason_code ?? "") ?? "Paused";
     case "interrupted":

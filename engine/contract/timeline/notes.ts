@@ -156,6 +156,7 @@ const NOTES: Notes = {
   },
   paused: ({ code, name, reason, resumes_at }) => {
     if (code === "in_terminal" || code === "pull_request" || code === "subtasks") return undefined;
+    if (code === "runner_full") return standing("stopped", "Waits for room", withoutTerminalCodes(reason));
     if (resumes_at && describePause(code))
       return standing(
         "stopped",

@@ -52,6 +52,8 @@ export class Timeline {
   #isBoundForRemote = false;
   /** A take-back has one row, which stands for its checkpoint and for the gate that it withdraws. */
   #isTakingBack = false;
+  /** Each try at a full runner ends in a pause. Those that follow this row, with none in between, add nothing to it. */
+  #waitForRoom: number | undefined;
 
   /** @param viewer The interface that shows the rows, as an event's `by` names it. */
   constructor(viewer: string) {
@@ -104,6 +106,7 @@ export class Timeline {
       case "review_finished":
         return [this.#row({ ...event, type: "review" })];
       case "paused":
+        return this.#pause(event);
       case "interrupted":
       case "run_finished":
         return [...this.#abandon(), ...this.#note(event)];
@@ -154,6 +157,14 @@ export class Timeline {
   #note(event: RunEvent): Row[] {
     const note = noteOf(event.type, event, this.#setting);
     return note ? [this.#row({ type: "note", ...note })] : [];
+  }
+
+  #pause(event: EventOf<"paused">): Row[] {
+    const isForRoom = event.code === "runner_full";
+    if (isForRoom && this.#waitForRoom === this.#nextKey - 1) return this.#abandon();
+    const rows = [...this.#abandon(), ...this.#note(event)];
+    if (isForRoom) this.#waitForRoom = this.#nextKey - 1;
+    return rows;
   }
 
   #taskRows({ prompt, prompt_file, images }: EventOf<"run_created" | "draft_edited">): Row[] {
