@@ -52,6 +52,7 @@ export default defineConfig({
         start: "cli/start.ts",
         desktop: "electron/entry.ts",
         "shell-keeper": "engine/workspace/services/keeper.ts",
+        "pod-terminal": "engine/workspace/runners/kubernetes/pod-terminal.ts",
         "demo-agent": "resources/demo/agent.ts",
       },
       "es",

@@ -7,7 +7,7 @@ import { skipReporter } from "./e2e/support/skip-reporter.ts";
 
 /** For tests that make a world. The configs of the benchmarks and the screenshots start from it too. */
 export const withWorlds = {
-  globalSetup: ["e2e/support/build-fixtures.ts"],
+  globalSetup: ["e2e/support/build-fixtures.ts", "e2e/support/runners/cluster-keeper.ts"],
   // Tests wait for events. These limits only end a test that hangs, so they leave room for a busy machine.
   testTimeout: 120_000,
   hookTimeout: 60_000,

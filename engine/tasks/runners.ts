@@ -52,7 +52,9 @@ export function concurrencyOf(dataDir: string, name: string): number {
 /** For any runner but `local`. */
 export async function openRunner(project: Installation & { root: string }, settings: Settings): Promise<Runner> {
   const name = runnerOf(settings);
-  const { ssh } = configOf(project.dataDir, name);
+  const { ssh, kubernetes } = configOf(project.dataDir, name);
+  if (kubernetes)
+    return (await import("../workspace/runners/kubernetes/index.ts")).kubernetesRunner(kubernetes, project);
   if (ssh) return (await import("../workspace/runners/ssh.ts")).sshRunner(ssh, project.env);
   throw new VibeError("bad_config", `The runner "${name}" is of a kind that this Vibe doesn't have.`);
 }

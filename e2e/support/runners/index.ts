@@ -1,6 +1,7 @@
 import type { UserConfig } from "../../../engine/contract/settings.ts";
 import { suite } from "../suite.ts";
 import { createWorld, type World, type WorldOptions } from "../world.ts";
+import { clusterRunner } from "./cluster.ts";
 import { sshRunner } from "./sshd.ts";
 import type { JoinedRunner, TestRunner } from "./test-runner.ts";
 
@@ -10,7 +11,7 @@ export const localRunner: TestRunner = {
   join: async () => ({ config: {}, places: async () => [] }),
 };
 
-export const REMOTE_RUNNERS: TestRunner[] = [sshRunner];
+export const REMOTE_RUNNERS: TestRunner[] = [sshRunner, clusterRunner];
 export const RUNNERS_APART: TestRunner[] = [...REMOTE_RUNNERS];
 export const RUNNERS: TestRunner[] = [localRunner, ...RUNNERS_APART];
 

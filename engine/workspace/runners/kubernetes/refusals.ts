@@ -1,0 +1,59 @@
+// What the user is told when the cluster says no.
+import { Wait, type Pause } from "../../../contract/pause.ts";
+import { runnerFailure } from "../runner.ts";
+import { Refusal } from "./cluster.ts";
+import type { Context } from "./kubeconfig.ts";
+
+export const ROLE_ADVICE = "Ask for the Role in Vibe's resources/kubernetes/role.yaml.";
+export const TOO_OLD =
+  "Vibe needs Kubernetes 1.30 or later, and any proxy in between must pass on the protocol v5.channel.k8s.io. Without it, a program in a pod can't be told that its input has ended.";
+
+const SOONEST_RETRY_MS = 3000;
+const LATEST_RETRY_MS = 60_000;
+
+/** By a run's uuid, since when it has found no room and when it last looked. */
+const waits = new Map<string, { since: number; last: number }>();
+
+/** The longer a run has waited, the more seldom it tries, since each try adds to its log. */
+export function waitForRoom(uuid: string, words: string): Wait {
+  const now = Date.now();
+  for (const [each, { last }] of waits) if (now - last > 2 * LATEST_RETRY_MS) waits.delete(each);
+  const since = waits.get(uuid)?.since ?? now;
+  waits.set(uuid, { since, last: now });
+  const delay = Math.min(Math.max((now - since) / 5, SOONEST_RETRY_MS), LATEST_RETRY_MS);
+  const reason = `The cluster has no room for the run's pod: ${words}. Vibe tries again until it has.`;
+  return new Wait("runner_full", reason, now + delay);
+}
+
+export function endWaitForRoom(uuid: string): void {
+  waits.delete(uuid);
+}
+
+/** The last two come of a quota that is new, and of many pods that are counted against one at once. */
+export function isOverQuota(error: unknown): error is Refusal {
+  return (
+    error instanceof Refusal &&
+    /exceeded quota|status unknown for quota|cannot be fulfilled on resourcequotas/.test(error.message)
+  );
+}
+
+/** Without the name of the pod, which is another in each try. */
+export function wordsOf({ message }: Refusal): string {
+  return message.replace(/^pods "[^"]*" is forbidden: /, "");
+}
+
+/** Any error but a refusal is in the user's words already. */
+export function explain<Other>(error: Other, { name, namespace }: Context): Pause | Other {
+  if (!(error instanceof Refusal)) return error;
+  const { status, kind } = error;
+  const words = wordsOf(error);
+  if (status === 401)
+    return runnerFailure(`The cluster doesn't accept the credentials of the context "${name}". Sign in to it again.`);
+  if (status === 404 && kind === "namespaces")
+    return runnerFailure(`The cluster has no namespace "${namespace}". Create it, or set the runner's "namespace".`);
+  if (status === 403 && / cannot \w+ resource /.test(words))
+    return runnerFailure(`The cluster refuses: ${words}. Check the runner's "namespace". ${ROLE_ADVICE}`);
+  if ([400, 403, 422].includes(status))
+    return runnerFailure(`The cluster refuses the pod: ${words}. Change the runner's "pod" to suit it.`);
+  return runnerFailure(`The cluster of the context "${name}" failed: ${words}. Try again once it works.`);
+}
