@@ -158,6 +158,6 @@ test("any number of tries at a full runner are one line, and none once the run h
   };
   const again: NewEvent = { type: "run_queued", reason: "The runner may have room now." };
 
-  expect(texts([night(full, again, full, again, full)])).toEqual(["1a found no room on the runner yet."]);
+  expect(texts([night(full, again, full, again, full)])).toEqual(["1a found no room on the runner yet"]);
   expect(texts([night(full, again, full, again)])).toEqual([]);
 });
