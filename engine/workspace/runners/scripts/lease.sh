@@ -16,34 +16,23 @@ done
 pwd -P
 printf '%s\n' "$PATH"
 
-end() {
-  stop_marked "$lease/"
-  rm -rf "lease-$lease"
-  rmdir "$PWD" 2>/dev/null
-}
-
-# A loop's `read` would end at the end of the input, if this did not hold the pipe open for writing too.
+# Held open for writing too, the pipe has no end.
 VIBE_LEASE=$lease/calls cat <>"lease-$lease/calls" &
-: >"lease-$lease/beat"
-# This script is a subshell, so $$ is its parent.
-keeper=$(exec sh -c 'echo $PPID')
-trap 'kill $timer; rm -f "lease-$lease/beat"' USR1
 exec 3<&0
-(
-  while read -r _; do
-    : >"lease-$lease/beat"
-    echo
-  done <&3 2>/dev/null
-  kill -s USR1 $keeper
-) &
+while read -r _; do
+  : >"lease-$lease/beat"
+  echo
+done <&3 2>/dev/null &
 reader=$!
 # A lost connection need not end the input.
-while [ -e "lease-$lease/beat" ] && kill -0 $reader; do
-  rm "lease-$lease/beat"
-  sleep "$patience" &
-  timer=$!
-  wait $timer
-done 2>/dev/null
-trap '' USR1
-kill $reader $timer 2>/dev/null
-end
+{
+  while VIBE_LEASE=$lease/timer sleep "$patience" && rm "lease-$lease/beat"; do :; done
+  kill $reader
+} >/dev/null 2>&1 &
+watcher=$!
+wait $reader 2>/dev/null
+kill $watcher 2>/dev/null
+stop_marked "$lease/"
+rm -rf "lease-$lease"
+rmdir "$PWD" 2>/dev/null
+exit 0
