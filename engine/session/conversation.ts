@@ -248,7 +248,8 @@ export class Conversation {
     const live = (this.#live = new LiveAgent(this.#surroundings, entry, plan, launcher));
     const { agent, remembered } = live;
     remembered.noteOffer(await agent.initialize());
-    const method = profile ? undefined : remembered.signInMethod;
+    // How the user signed in here says nothing of another machine.
+    const method = profile || away?.seesHome === false ? undefined : remembered.signInMethod;
     const { brief, ...opening } = await signedIn(agent, method, () => this.#role.open(this.#surroundings, live));
     live.brief = brief;
 

@@ -94,7 +94,7 @@ async function takeInventory(workspace: Workspace): Promise<Inventory> {
   const { base_commit, created_at } = journal.run;
   if (!worktree.isWhole) throw new Error("The worktree is not whole.");
   // What can't be fetched is left on the runner, and named.
-  await workspace.venue.fetch().catch(() => {});
+  await workspace.venue.fetch("before_removal").catch(() => {});
   const [status, stashes] = await Promise.all([
     worktreeStatus(workspace),
     stashesOf(worktree.git, worktree.branch, created_at),

@@ -29,8 +29,12 @@ export interface Venue {
   readonly loss: Pause | undefined;
   /** Gets ready to start programs on the worktree's files as they are now. It is held until `leave`. */
   enter: (signal: AbortSignal) => Promise<Ground>;
-  /** Brings what those programs have written into the worktree. */
-  fetch: () => Promise<void>;
+  /**
+   * Brings what those programs have written into the worktree.
+   *
+   * @param when Before a removal, it looks even if none has run since the last fetch.
+   */
+  fetch: (when?: "before_removal") => Promise<void>;
   /** Whether it is still there, and can be reached. */
   isThere: () => Promise<boolean>;
   noteSetUp: () => void;

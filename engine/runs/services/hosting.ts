@@ -4,12 +4,15 @@ import { RunEvent, type NewEvent } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { Pause } from "../../contract/pause.ts";
 import { formatDuration } from "../../contract/wording.ts";
+import { Inbox } from "../../store/inbox.ts";
 import { loadRun } from "../../store/snapshot.ts";
+import { within } from "../../system/wakeup.ts";
 import type { Ground } from "../../workspace/venue.ts";
 import { venueOf, worktreeOf } from "../../workspace/workspace.ts";
 import type { Program, Services } from "./services.ts";
 import { worktreePathOf, type Site } from "./site.ts";
 
+const TELL_MS = 1000;
 const NEWS = /^(place_|sandbox_|notice$|files_kept$)/;
 
 /** What the host of a service has learnt of the run's place, for the owner to log. */
@@ -35,7 +38,12 @@ export async function hostInVenue<Started extends Program>(
   const tell = (...news: NewEvent[]): void => {
     if (news.length === 0) return;
     const events = news.map((event) => ({ ...event, run: run.id }));
-    told = told.then(() => services.tell(folder, { name: "notePlace", input: { events }, by: "vibe" })).catch(() => {});
+    const letter = { name: "notePlace", input: { events }, by: "vibe" } as const;
+    // A host that is closing can't become the owner. The next to do so reads the inbox.
+    told = told
+      .then(() => services.tell(folder, letter))
+      .catch(() => new Inbox(folder.inbox).post(letter))
+      .catch(() => {});
   };
   const worktree = worktreeOf(project, folder, run);
   const venue = venueOf(project, run, worktree, { folder, run: async () => (await loadRun(folder)) ?? run, tell });
@@ -45,6 +53,8 @@ export async function hostInVenue<Started extends Program>(
     const release = async (): Promise<void> => {
       await stop?.();
       await venue.leave();
+      // The owner may be waiting for this service to end.
+      await within(TELL_MS, told);
     };
     return await services.host({ id, of: { folder, run, announce }, start, release });
   } catch (error) {

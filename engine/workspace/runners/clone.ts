@@ -12,7 +12,7 @@ import type { Worktree } from "../../git/worktree.ts";
 import { keptRefOf } from "../refs.ts";
 import { copiedList, type RunInWorktree } from "../worktree-status.ts";
 import { cloneRecordOf, forgetClone, noteOnClone, type CloneRecord } from "./clone-record.ts";
-import { furnishingsOf, writeParcel, type Parcel } from "./furnishings.ts";
+import { furnishingsOf, pathsWithin, writeParcel, type Parcel } from "./furnishings.ts";
 import { takeChanges, treeToSend } from "./home-side.ts";
 import type { Lease } from "./lease.ts";
 import type { Variables } from "./remote-shell.ts";
@@ -142,7 +142,8 @@ export class Clone {
     return { agreed: to, head, lacks_git: false };
   }
 
-  async #sendParcel(parcel: Parcel): Promise<void> {
+  async #sendParcel(wanted: Parcel): Promise<void> {
+    const parcel = { ...wanted, paths: pathsWithin(wanted) };
     if (parcel.paths.length === 0) return;
     const patterns = parcel.paths.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`).join("\n");
     await this.ask(parcelScript, { patterns, paths: parcel.paths.join("\n") }, (stdin) =>

@@ -1,7 +1,7 @@
 // What a clone gets from home beside the run's commits: git's settings, the hooks, submodules and the files of `copy`.
 import { execa } from "execa";
-import { existsSync, readFileSync } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { listNames } from "../../contract/wording.ts";
 import { GITLINK } from "../../git/diff.ts";
@@ -10,7 +10,7 @@ import type { Git } from "../../git/git.ts";
 import { indexEntries } from "../../git/index-entries.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { homeOf } from "../../system/environment.ts";
-import { ifExists, isInside } from "../../system/files.ts";
+import { ifExists, isInside, realPathOf } from "../../system/files.ts";
 
 /** Files of one folder here, for one there. */
 export interface Parcel {
@@ -49,6 +49,8 @@ export async function furnishingsOf(worktree: Worktree, hooksThere: string): Pro
   // A hooks folder that is ignored, as Husky's is, is only in the user's checkout.
   const isBorrowed = isInTree && !existsSync(join(git.cwd, hooksPath)) && existsSync(join(project.cwd, hooksPath));
   const hooksFolder = resolve(project.cwd, hooksPath || join(common, "hooks"));
+  const isHook = (entry: string): boolean => !entry.endsWith(".sample") && existsSync(join(hooksFolder, entry));
+  const hooks = isInTree ? [] : (ifExists(() => readdirSync(hooksFolder)) ?? []).filter(isHook);
   const config = { user: { name, email }, core: { hooksPath: isInTree ? hooksPath : hooksThere }, gc: { auto: "0" } };
   return {
     excludes: [ignoreFile || usualIgnoreFile, join(common, "info", "exclude")].map(textOf).join("\n"),
@@ -63,7 +65,7 @@ export async function furnishingsOf(worktree: Worktree, hooksThere: string): Pro
       { from: git.cwd, paths: submodules },
       { from: project.cwd, paths: isBorrowed ? [hooksPath.replace(/^\.\/|\/$/g, "")] : [] },
     ],
-    hooks: !isInTree && existsSync(hooksFolder) ? { from: hooksFolder, paths: ["."] } : undefined,
+    hooks: hooks.length > 0 ? { from: hooksFolder, paths: hooks } : undefined,
     warnings: [
       ...(submodules.length > 0
         ? [`On a runner, a change to a submodule is kept but doesn't land: ${listNames(submodules)}.`]
@@ -83,6 +85,14 @@ async function warnOfFilters(git: Git): Promise<string[]> {
 
 function textOf(file: string): string {
   return ifExists(() => readFileSync(file, "utf8")) ?? "";
+}
+
+/** Less what is gone, or would be read through a link, which may have come from the runner. */
+export function pathsWithin({ from, paths }: Parcel): string[] {
+  const top = realPathOf(from);
+  const isPlain = (file: string): boolean =>
+    ifExists(() => lstatSync(file)) !== undefined && realPathOf(dirname(file)) === dirname(file);
+  return paths.filter((path) => isPlain(resolve(top, path)));
 }
 
 /** As an archive. A repository's own folder stays here, since it can name a remote with its password. */

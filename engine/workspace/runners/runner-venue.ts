@@ -74,8 +74,9 @@ export class RunnerVenue implements Venue {
     }, signal);
   }
 
-  async fetch(): Promise<void> {
-    if (this.#name === "base" || !cloneRecordOf(this.#worktree)?.may_have_edits) return;
+  async fetch(when?: "before_removal"): Promise<void> {
+    const record = cloneRecordOf(this.#worktree);
+    if (this.#name === "base" || !record || !(record.may_have_edits || when)) return;
     this.#fetchFailure = undefined;
     await this.#stay
       .exclusively(async () => {

@@ -1,0 +1,42 @@
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { RemoteShell } from "./remote-shell.ts";
+
+function open() {
+  const pipes = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough(), close: () => {} };
+  const shell = new RemoteShell(pipes, "true");
+  const [, token] = /echo "(\w+)/.exec(String(pipes.stdin.read()))!;
+  return { pipes, shell, token };
+}
+
+function inPieces(stream: PassThrough, whole: string, size: number): void {
+  const bytes = Buffer.from(whole);
+  for (let at = 0; at < bytes.length; at += size) stream.write(bytes.subarray(at, at + size));
+  stream.end();
+}
+
+test("a login's words and the script's marks are taken out, however the bytes are split", async () => {
+  const words = fc.string({ unit: fc.constantFrom("a", "é", "\n", "\u001e", "0", " ") });
+  await fc.assert(
+    fc.asyncProperty(words, words, fc.integer({ min: 1, max: 40 }), fc.nat(255), async (banner, said, size, code) => {
+      const { pipes, shell, token } = open();
+      const output = text(shell.stdout);
+      inPieces(pipes.stdout, `${banner}${token} 42\n${said}`, size);
+      inPieces(pipes.stderr, `${said.replaceAll("é", "")}\u001e${token} ${code}\n`, size);
+
+      expect([await output, await shell.code, shell.pid]).toEqual([said, code, "42"]);
+      expect(shell.complaint).toBe(said.replaceAll("é", ""));
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a connection that ends first gives no exit code, and its own words", async () => {
+  const { pipes, shell } = open();
+
+  pipes.stderr.end("Connection reset\n");
+
+  expect([await shell.code, shell.complaint]).toEqual([null, "Connection reset\n"]);
+});
