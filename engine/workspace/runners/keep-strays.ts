@@ -6,6 +6,7 @@ import { LIMITS } from "../../contract/limits.ts";
 import { CACHES } from "../../git/loose-files.ts";
 import type { Clone } from "./clone.ts";
 import { runnerFailure } from "./runner.ts";
+import archive from "./scripts/archive.sh?raw";
 import strays from "./scripts/strays.sh?raw";
 
 const ARCHIVE = "from-runner.tar";
@@ -24,9 +25,7 @@ export async function keepStrays(clone: Clone, folder: string): Promise<NewEvent
   // They can hold keys, as a `.env` does.
   mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
   mkdirSync(folder);
-  await clone.stream('cd "$clone" && tar -c -f - -T "$own/VIBE_LIST"', {}, (stdout) =>
-    pipeline(stdout, withinLimit, createWriteStream(join(folder, ARCHIVE))),
-  );
+  await clone.stream(archive, {}, (stdout) => pipeline(stdout, withinLimit, createWriteStream(join(folder, ARCHIVE))));
   const names = new Set(files.map((file) => (files.length > MOST_NAMED ? file.replace(/\/.*/, "/") : file)));
   return [{ type: "files_kept", folder, files: [...names].map((name) => `${name} (in ${ARCHIVE})`) }];
 }
