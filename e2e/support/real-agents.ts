@@ -146,7 +146,7 @@ const CACHE = resolve(process.env.VIBE_TEST_AGENTS ?? "no-agents");
 /** pi needs a newer Node than Vibe does. */
 const NEWER_NODE = resolve(CACHE, "node/bin/node");
 
-function cachedProgram(id: RealAgentId): string | undefined {
+export function cachedProgram(id: RealAgentId): string | undefined {
   return locateAgent(findAgent(CACHE, id), { dataDir: CACHE, env: { PATH: CACHE }, programs: CACHE })?.path;
 }
 

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import registry from "../../../../resources/agents.json" with { type: "json" };
 import type { KubernetesConfig } from "../../../contract/runners.ts";
 import { podFor } from "./pod-spec.ts";
 
@@ -29,4 +31,11 @@ test("a field replaces Vibe's, and a null takes it away", () => {
 
   expect(spec).toMatchObject({ activeDeadlineSeconds: 60, automountServiceAccountToken: false });
   expect(spec.volumes).toEqual([{ name: "vibe", ephemeral: {} }]);
+});
+
+test("the Dockerfile installs the versions of the agents that Vibe does", () => {
+  const dockerfile = readFileSync(new URL("../../../../resources/kubernetes/Dockerfile", import.meta.url), "utf8");
+  const known = registry.agents.map((agent) => `${agent.package?.name}@${agent.package?.version}`);
+
+  expect(known).toEqual(expect.arrayContaining(/AGENTS="(.+)"/.exec(dockerfile)![1]!.split(" ")));
 });

@@ -88,6 +88,7 @@ export class Pods {
   async #awaitStart(pod: Pod, { image }: KubernetesConfig): Promise<void> {
     const { uuid, tell, signal } = this.#request;
     const began = performance.now();
+    let placedAt = began;
     const told = new Set<string>();
     for (let { state } = pod; state.is !== "running"; state = await this.#look(pod)) {
       if (state.is === "crowded_out") throw waitForRoom(uuid, state.words);
@@ -100,7 +101,8 @@ export class Pods {
         throw runnerFailure(`The pod ${pod.name} didn't start: ${state.words}. ${advice}`);
       }
       const waited = performance.now() - began;
-      const isSlow = state.is === "starting" && waited > ORDINARY_START_MS;
+      if (state.is === "pending") placedAt = performance.now();
+      const isSlow = performance.now() - placedAt > ORDINARY_START_MS;
       const reason = state.is === "pending" ? state.words : isSlow && (await this.#hindrance(pod));
       if (reason && !told.has(reason)) {
         told.add(reason);

@@ -21,8 +21,7 @@ export function waitForRoom(uuid: string, words: string): Wait {
   const since = waits.get(uuid)?.since ?? now;
   waits.set(uuid, { since, last: now });
   const delay = Math.min(Math.max((now - since) / 5, SOONEST_RETRY_MS), LATEST_RETRY_MS);
-  const reason = `The cluster has no room for the run's pod: ${words}. Vibe tries again until it has.`;
-  return new Wait("runner_full", reason, now + delay);
+  return new Wait("runner_full", `The cluster has no room for the run's pod: ${words}.`, now + delay);
 }
 
 export function endWaitForRoom(uuid: string): void {
