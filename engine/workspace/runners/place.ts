@@ -18,12 +18,16 @@ const JOIN_PIPES = 'exec 3<&0; cat <&3 >"$0.out" & exec cat "$0.in"';
 /** Serves Vibe's MCP tools to the run's agent, until the input ends. */
 export type ServeTools = (input: Readable, output: Writable) => Promise<void>;
 
+export interface Holder {
+  guest: Pick<PlaceRequest, "tell">;
+}
+
 /**
  * A run's folder or pod, as one host has it. All in the host that work there share one lease, and so one connection and one
  * sandbox. Other hosts may have leases too, each under a claim, so that the last to leave knows that it is.
  */
 export class Place {
-  readonly holders = new Set<object>();
+  readonly holders = new Set<Holder>();
   readonly #folder: RunFolder;
   readonly #serveTools: ServeTools;
   #stay: { lease: Lease; claim: Claim } | undefined;
@@ -57,7 +61,9 @@ export class Place {
   async connect(runner: Runner, way: "enter" | "reenter", request: PlaceRequest): Promise<Lease | undefined> {
     if (this.lease) return this.lease;
     await this.disconnect();
-    const link = await runner[way](request);
+    // The link can outlast the holder that opens it.
+    const tell: PlaceRequest["tell"] = (...events) => [...this.holders][0]?.guest.tell(...events);
+    const link = await runner[way]({ ...request, tell });
     if (!link) return undefined;
     const earlier = this.#leases().filter((id) => !holderOf(this.#claimsOf(id)));
     const id = randomBytes(6).toString("hex");
