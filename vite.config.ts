@@ -40,10 +40,25 @@ const nodePty: Plugin = {
   },
 };
 
+/** Copies the sandbox library's helpers that aren't JavaScript. */
+const sandboxRuntime: Plugin = {
+  name: "sandbox-runtime",
+  applyToEnvironment: ({ name }) => name === "programs",
+  writeBundle() {
+    const filters = ["x64", "arm64"].map((arch) => `seccomp/${arch}/apply-seccomp`);
+    const library = fromRoot("node_modules/@anthropic-ai/sandbox-runtime");
+    const copy = fromRoot("dist/sandbox-runtime");
+    cpSync(`${library}/LICENSE`, `${copy}/LICENSE`);
+    for (const part of [...filters, "java-proxy-agent/srt-proxy-agent.jar"])
+      cpSync(`${library}/vendor/${part}`, `${copy}/${part}`, { force: false });
+    for (const filter of filters) chmodSync(`${copy}/${filter}`, 0o755);
+  },
+};
+
 export default defineConfig({
   root: fromRoot("renderer"),
   base: "./",
-  plugins: [react(), nodePty],
+  plugins: [react(), nodePty, sandboxRuntime],
   environments: {
     client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
     programs: nodeBundle(
@@ -53,6 +68,9 @@ export default defineConfig({
         desktop: "electron/entry.ts",
         "shell-keeper": "engine/workspace/services/keeper.ts",
         "pod-terminal": "engine/workspace/runners/kubernetes/pod-terminal.ts",
+        "sandbox-keeper": "engine/workspace/runners/sandbox/keeper.ts",
+        "sandbox-porter": "engine/workspace/runners/sandbox/porter.ts",
+        "sandbox-terminal": "engine/workspace/runners/sandbox/terminal.ts",
         "demo-agent": "resources/demo/agent.ts",
       },
       "es",

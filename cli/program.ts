@@ -32,6 +32,7 @@ import { addPrune } from "./commands/prune.ts";
 import { addQueue } from "./commands/queue.ts";
 import { addAdd, addRun, addStart } from "./commands/run.ts";
 import { addRunners } from "./commands/runners.ts";
+import { addSandbox } from "./commands/sandbox.ts";
 import { addSchedule } from "./commands/schedule.ts";
 import { addPair, addServe } from "./commands/serve.ts";
 import { addShow } from "./commands/show.ts";
@@ -64,7 +65,7 @@ const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> =
   ],
   "Pull requests:": [addPr, addSync, addComments, addReply, addMerge],
   "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addTakeBack, addPrune],
-  "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addRunners, addDoctor],
+  "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addRunners, addSandbox, addDoctor],
   "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addDevices, addNotify, addBackground, addWatch],
 };
 

@@ -1,7 +1,7 @@
 import type { Envelope } from "../../engine/contract/events.ts";
 import { isAtGate, type Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
-import { callWords, isSettled, markOf, parentOf, wordsOf } from "../../engine/contract/timeline/rows.ts";
+import { callWords, detailOf, isSettled, markOf, parentOf, wordsOf } from "../../engine/contract/timeline/rows.ts";
 import type { CallRow, MessageRow, NoteRow, Row } from "../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
 import { firstLine, formatDuration } from "../../engine/contract/wording.ts";
@@ -126,8 +126,10 @@ function callLines(mark: string, row: CallRow, run: string): string[] {
 }
 
 /** Why a run stopped is shown with its status, and not here too. */
-function noteLines(mark: string, { icon, text, detail, isStanding }: NoteRow): string[] {
+function noteLines(mark: string, row: NoteRow): string[] {
+  const { icon, text, isStanding } = row;
   const style = icon === "warning" ? yellow : icon === "failed" ? red : dim;
+  const detail = detailOf(row);
   const details = detail && !isStanding ? printableLines(detail).map(dim) : [];
   return [`${mark} ${style(printableLine(text))}`, ...indent(details)];
 }

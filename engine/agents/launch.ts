@@ -21,6 +21,7 @@ import { renderProfile, renderProfileAway, type Rendered } from "./profiles/rend
 import { findProfile } from "./profiles/saved.ts";
 import type { AgentEntry, Program } from "./registry.ts";
 import { Remembered } from "./remembered.ts";
+import { admissionOf, ownVariables } from "./sandboxed.ts";
 import { findMethod } from "./sign-in.ts";
 
 export interface LaunchRequest extends Pick<LaunchPlan, "env" | "cwd"> {
@@ -60,16 +61,18 @@ export async function planAcpLaunchAway(
   entry: AgentEntry,
   installation: Installation,
   request: LaunchRequest,
-  { seesHome, put }: Away,
+  { seesHome, put, admit }: Away,
 ): Promise<AcpPlan> {
   const { command, args = [], env } = entry.acp;
-  const withPath = { ...request, env: { ...request.env, PATH: installation.env.PATH ?? "" } };
+  const own = admit && ownVariables(entry, installation.env);
+  const withPath = { ...request, env: { ...own, ...request.env, PATH: installation.env.PATH ?? "" } };
   const plan = seesHome
     ? planOf(entry, entry.acp, requireInstalled(entry, installation), installation, withPath)
     : { command, args, env: { ...request.env, ...env }, cwd: request.cwd };
   const profile = findProfile(installation.dataDir, request.profile);
   const key = profile?.key && (await readKey(profile, installation, request.signal));
   const rendered = await renderProfileAway(entry, profile, { key, model: request.model }, plan.env, put);
+  await admit?.(admissionOf(entry, profile, installation, rendered.env));
   return {
     ...plan,
     args: [...plan.args, ...rendered.args],

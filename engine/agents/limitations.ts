@@ -1,5 +1,6 @@
 import type { Limitation } from "../contract/agents.ts";
 import type { Settings } from "../contract/settings.ts";
+import { sandboxModeOf } from "./modes.ts";
 import type { AgentEntry, LimitationCode } from "./registry.ts";
 
 /** Each goes on from the agent's name. */
@@ -26,13 +27,16 @@ export function describeLimitation({ name }: AgentEntry, code: LimitationCode): 
 }
 
 /** What a person should know before the agent works on a run with these settings. */
-export function warningsFor(entry: AgentEntry, { permissions, budget, gates }: Settings): string[] {
-  return limitationsOf(entry).flatMap(({ code, message }) => {
+export function warningsFor(entry: AgentEntry, settings: Settings): string[] {
+  const { permissions, budget, gates } = settings;
+  const warnings = limitationsOf(entry).flatMap(({ code, message }) => {
     if (code === "never_asks" && permissions === "all") return [];
     if (code === "no_tokens" && !budget?.tokens) return [];
     if (code !== "hides_errors" || gates.includes("merge")) return [message];
     return [`${message} This run has no merge gate, so half-done work could merge if its checks pass.`];
   });
+  if (permissions === "all" || !sandboxModeOf(entry, settings)) return warnings;
+  return [...warnings, `${entry.name} can't ask permission in the sandbox, so it does all that the sandbox allows.`];
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { NewSessionResponse, SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
-import type { Permissions } from "../contract/settings.ts";
+import { runnerOf, SANDBOX } from "../contract/runners.ts";
+import type { Permissions, Settings } from "../contract/settings.ts";
 import type { AgentEntry } from "./registry.ts";
 
 export type SessionChoices = Pick<NewSessionResponse, "configOptions" | "modes">;
@@ -26,6 +27,11 @@ const LegacyModes = z.object({ currentModeId: z.string(), availableModes: z.arra
 /** @param mayWrite False in a phase that only reads, where Vibe must be asked about an edit in order to deny it. */
 export function modeFor({ acp }: AgentEntry, permissions: Permissions, mayWrite: boolean): string | undefined {
   return acp.modes?.[mayWrite ? permissions : "ask"] ?? acp.ask_mode;
+}
+
+/** For an agent whose own sandbox can't start inside Vibe's: the one mode in which it can work there. */
+export function sandboxModeOf({ sandbox }: AgentEntry, settings: Settings): string | undefined {
+  return runnerOf(settings) === SANDBOX ? sandbox?.mode : undefined;
 }
 
 /** ACP is retiring its list of modes, so a config option comes first. Of several, it is the one that has `wanted`. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import builtIn from "../../resources/agents.json";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
+import { Address } from "../contract/sandbox.ts";
 import { Permissions } from "../contract/settings.ts";
 import { CostScope } from "../contract/values.ts";
 import { changeConfig, readConfig } from "../system/config-file.ts";
@@ -38,6 +39,8 @@ export function valuesAt(message: unknown, field: string | undefined): unknown[]
     key === "*" ? Object.values(inner ?? {}) : [valueAt(inner, key)];
   return field?.split(".").reduce((all, key) => all.flatMap((inner) => inside(inner, key)), [message]) ?? [];
 }
+
+const HomePath = z.string().regex(/^(?![~/])(?!.*\.\.\/)./, "Give a path in the home folder, such as .agent/auth.json");
 
 const RefusalKind = z.enum(["sign_in", "rate_limit", "other"]);
 export type RefusalKind = z.infer<typeof RefusalKind>;
@@ -85,6 +88,15 @@ const Entry = z.object({
   sign_in: z.object({ args: z.array(z.string()) }).optional(),
   profile: z.array(ProfilePart).optional(),
   ...Locations.shape,
+  sandbox: z
+    .object({
+      domains: z.array(Address).optional(),
+      variables: z.array(z.string().min(1)).optional(),
+      login: z.array(z.union([HomePath, z.object({ file: HomePath, keys: z.array(z.string()) })])).optional(),
+      settings: z.array(HomePath).optional(),
+      mode: z.string().optional(),
+    })
+    .optional(),
   output: z.object({ file: Field.optional(), delta: Field.optional(), exit_code: Field.optional() }).optional(),
   tokens: z
     .object({
@@ -130,7 +142,9 @@ export function readRegistry(dataDir: string): AgentEntry[] {
     const earlier = entries.get(entry.id);
     // A mode that the user names holds under every policy, unless they name the others too.
     const modes = entry.acp.ask_mode === undefined ? earlier?.acp.modes : undefined;
-    entries.set(entry.id, { name: entry.id, ...earlier, ...entry, acp: { ...earlier?.acp, modes, ...entry.acp } });
+    const acp = { ...earlier?.acp, modes, ...entry.acp };
+    const sandbox = entry.sandbox && { sandbox: { ...earlier?.sandbox, ...entry.sandbox } };
+    entries.set(entry.id, { name: entry.id, ...earlier, ...entry, acp, ...sandbox });
   }
   return [...entries.values()];
 }

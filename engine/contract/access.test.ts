@@ -14,6 +14,7 @@ test("an agent can make no decision, and can loosen nothing", () => {
     "budget",
     "check",
     "waive",
+    "allowInSandbox",
     "shell",
     "typeInShell",
     "resizeShell",

@@ -68,4 +68,6 @@ export const LIMITS = {
   placeWaitMs: 3 * 60_000,
   /** Vibe's MCP servers that one run has open on a runner. */
   toolServers: 8,
+  /** Of each kind, how many things that the sandbox blocked a run is told of. */
+  sandboxReports: 20,
 } as const;

@@ -15,6 +15,7 @@ import { OwnSession, SlashCommand } from "./offers.ts";
 import { Answers } from "./questions.ts";
 import { Run } from "./run.ts";
 import { RunnerInfo, runnerOperations } from "./runner-operations.ts";
+import { sandboxOperations } from "./sandbox.ts";
 import { scheduleOperations } from "./schedules.ts";
 import { serviceOperations } from "./service-operations.ts";
 import { Budget, ConfigScope, CONFIG_ONLY, Controls, ProjectConfig, Settings, UserConfig } from "./settings.ts";
@@ -435,6 +436,7 @@ export const operations = {
     output: z.object({ base64: z.string() }),
   },
   ...checkOperations,
+  ...sandboxOperations,
   ...serviceOperations,
   ...fileOperations,
   ...historyOperations,

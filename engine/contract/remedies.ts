@@ -29,6 +29,8 @@ export const RemedyAction = z.enum([
   "serve_publicly",
   "init",
   "runners",
+  "allow_domain",
+  "allow_write",
 ]);
 export type RemedyAction = z.infer<typeof RemedyAction>;
 
@@ -61,6 +63,8 @@ const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) =>
   use_own_login: { label: "Use the agents' own logins", words: () => ["profiles", "use", "direct"] },
   init: { label: "Have one proposed", words: () => ["init"] },
   runners: { label: "Test the runners", words: (runner) => ["runners", ...(runner ? [runner] : [])] },
+  allow_domain: { label: "Allow it", words: (domain) => ["sandbox", "allow", domain] },
+  allow_write: { label: "Allow it", words: (folder) => ["sandbox", "allow", "--write", folder] },
   pair: { label: "Get a new code", words: () => ["pair"] },
   devices: { label: "See the devices", words: () => ["devices"] },
   serve_publicly: { label: "Start one", words: () => ["serve", "--public-url", "URL"] },

@@ -1,6 +1,5 @@
 // Where a run's programs run. Only the user's own config can define a runner or loosen the sandbox.
 import { z } from "zod";
-import { LIMITS } from "./limits.ts";
 
 export const LOCAL = "local";
 export const SANDBOX = "sandbox";
@@ -9,7 +8,6 @@ export const SANDBOX = "sandbox";
 export const RUNNER_CONCURRENCY = { ssh: 4, kubernetes: 20 };
 
 const Word = z.string().trim().min(1).max(255);
-const Words = z.array(z.string().trim().min(1).max(LIMITS.entryChars)).max(LIMITS.listEntries);
 
 export const RunnerName = z
   .string()
@@ -50,14 +48,6 @@ export type RunnerConfig = z.infer<typeof RunnerConfig>;
 export const RunnersConfig = z
   .record(RunnerName, RunnerConfig)
   .refine((all) => !(LOCAL in all || SANDBOX in all), `"${LOCAL}" and "${SANDBOX}" are built in. Choose another name.`);
-
-export const SandboxConfig = z.strictObject({
-  /** Beside the agent's provider and the package registries. */
-  domains: Words.optional(),
-  /** Folders that may be written, such as caches. */
-  write: Words.optional(),
-});
-export type SandboxConfig = z.infer<typeof SandboxConfig>;
 
 /** The folder or the pod that a run has on its runner. */
 export const Place = z.object({

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { ForgeSite } from "./forge.ts";
 import { LIMITS } from "./limits.ts";
-import { RunnerName, RunnersConfig, SandboxConfig } from "./runners.ts";
+import { RunnerName, RunnersConfig } from "./runners.ts";
+import { SandboxConfig } from "./sandbox.ts";
 import { RunRef } from "./values.ts";
 
 export const Workflow = z.enum(["quick", "plan", "full", "ask", "split"]);

@@ -33,6 +33,7 @@ import { integrationHandlers } from "./integration-handlers.ts";
 import { launch } from "./launch.ts";
 import { configurationOf, describeProject } from "./project-info.ts";
 import { testRunners } from "./runner-tests.ts";
+import { sandboxHandlers } from "./sandbox-handlers.ts";
 import { scheduleHandlers } from "./schedules/handlers.ts";
 import { serviceHandlers } from "./service-handlers.ts";
 import { sessionsOf } from "./sessions.ts";
@@ -127,6 +128,7 @@ export const handlers: Handlers = {
   ...fileHandlers,
   ...forgeHandlers,
   ...inboxHandlers,
+  ...sandboxHandlers,
   ...scheduleHandlers,
   ...integrationHandlers,
   ...deviceHandlers,

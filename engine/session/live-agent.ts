@@ -1,7 +1,7 @@
 import { Agent } from "../agents/agent.ts";
 import { hostedServer } from "../agents/integrate/hosted-server.ts";
 import type { AcpPlan } from "../agents/launch.ts";
-import { modeFor } from "../agents/modes.ts";
+import { modeFor, sandboxModeOf } from "../agents/modes.ts";
 import type { AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
 import { INTEGRATION_NAME } from "../contract/integration.ts";
@@ -86,7 +86,8 @@ export class LiveAgent {
   /** Puts the agent in the mode that the run's permissions and phase need now. */
   holdMode(): Promise<void> {
     const { settings, phase } = this.#surroundings.journal.run;
-    return this.agent.holdMode(modeFor(this.entry, settings.permissions, !phaseIs("readOnly", phase)));
+    const usual = modeFor(this.entry, settings.permissions, !phaseIs("readOnly", phase));
+    return this.agent.holdMode(sandboxModeOf(this.entry, settings) ?? usual);
   }
 
   /** Ends what its commands have left running by themselves, or else the agent with all of that, and says what went. */

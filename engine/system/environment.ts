@@ -51,6 +51,11 @@ function dropEntries(env: Environment, name: string, unwanted: (entry: string) =
   else delete env[name];
 }
 
+/** @param patterns Names of variables. One that ends in `*` stands for all that begin so. */
+export function isNamedBy(patterns: string[], name: string): boolean {
+  return patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
+}
+
 export function homeOf(env: Environment): string {
   return env.HOME || env.USERPROFILE || homedir();
 }

@@ -27,6 +27,22 @@ export interface Child {
   stop: () => Promise<void>;
 }
 
+/** One of an agent's own files. */
+export interface AgentFile {
+  /** Where it is on this machine, and its name in a home folder. */
+  path: string;
+  name: string;
+  isLogin: boolean;
+  /** If only these keys of its JSON are needed. */
+  keys?: string[];
+}
+
+/** What the sandbox must open for one agent. */
+export interface Admission {
+  addresses: string[];
+  files: AgentFile[];
+}
+
 /** What an agent needs on a runner, where Vibe's own files and programs are out of its reach. */
 export interface Away {
   /** Whether the agents that are installed on this machine can be started there. */
@@ -35,6 +51,8 @@ export interface Away {
   tools: Pick<LaunchPlan, "command" | "args">;
   /** Writes a file for the run, outside its clone, and gives the path there. */
   put: (name: string, content: string | Buffer) => Promise<string>;
+  /** Only the sandbox has it. Call it before an agent starts. */
+  admit?: (admission: Admission) => Promise<void>;
 }
 
 export interface Launcher {

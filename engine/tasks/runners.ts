@@ -1,6 +1,7 @@
 // Which runner a name stands for, by the user's own config. A runner's code is loaded when it is first used.
 import { closest } from "fastest-levenshtein";
 import type { Installation } from "../agents/installation.ts";
+import { agentsOnMachine } from "../agents/sandboxed.ts";
 import { VibeError } from "../contract/errors.ts";
 import type { RunnerInfo } from "../contract/runner-operations.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_PERMISSIONS, type Permissions, type Settings } from "../contract/settings.ts";
@@ -52,11 +53,19 @@ export function concurrencyOf(dataDir: string, name: string): number {
 /** For any runner but `local`. */
 export async function openRunner(project: Installation & { root: string }, settings: Settings): Promise<Runner> {
   const name = runnerOf(settings);
+  if (name === SANDBOX) return openSandbox(project);
   const { ssh, kubernetes } = configOf(project.dataDir, name);
   if (kubernetes)
     return (await import("../workspace/runners/kubernetes/index.ts")).kubernetesRunner(kubernetes, project);
   if (ssh) return (await import("../workspace/runners/ssh.ts")).sshRunner(ssh, project.env);
   throw new VibeError("bad_config", `The runner "${name}" is of a kind that this Vibe doesn't have.`);
+}
+
+async function openSandbox(project: Installation & { root?: string }): Promise<Runner> {
+  const { sandboxRunner } = await import("../workspace/runners/sandbox/sandbox.ts");
+  const { env, dataDir, programs, root } = project;
+  const config = readUserConfig(dataDir).sandbox ?? {};
+  return sandboxRunner({ env, dataDir, programs, root, config, agents: agentsOnMachine(project) });
 }
 
 function configOf(dataDir: string, name: string): RunnerConfig {

@@ -34,6 +34,8 @@ const WAYS: Record<RemedyAction, Perform | null> = {
   store_key: showProfiles,
   add_profile: showProfiles,
   use_own_login: null,
+  allow_domain: null,
+  allow_write: null,
   pair: null,
   devices: null,
   serve_publicly: null,

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { SANDBOX, type SandboxConfig } from "../../engine/contract/runners.ts";
+import { SANDBOX } from "../../engine/contract/runners.ts";
+import type { SandboxConfig } from "../../engine/contract/sandbox.ts";
 import { seam } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
 import { Field } from "../settings/field.tsx";

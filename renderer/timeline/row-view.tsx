@@ -31,6 +31,7 @@ import { PlanReply } from "../subtasks/plan-reply.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Counts, Duration, ResultMark } from "../ui/marks.tsx";
 import { Spinner } from "../ui/states.tsx";
+import { AllowButton } from "./allow-button.tsx";
 import { CallDetails, LiveOutput, WholeText } from "./call-details.tsx";
 import { Images, Message } from "./message.tsx";
 import type { NestedRow } from "./nesting.ts";
@@ -138,6 +139,15 @@ export function RowView({ run, row, ...toggle }: RowViewProps): ReactNode {
     case "call":
       return step(<Call run={run} row={row} {...toggle} />);
     case "note":
+      if (row.remedy)
+        return step(
+          <Disclosure
+            icon={NOTE_ICONS[row.icon]}
+            summary={revealHidden([row.text, row.detail].filter(Boolean).join(". "))}
+            aside={<AllowButton remedy={row.remedy} />}
+            {...toggle}
+          />,
+        );
       return step(
         <Disclosure icon={NOTE_ICONS[row.icon]} summary={revealHidden(row.text)} {...toggle}>
           {row.detail && <p className="dim verbatim">{revealHidden(row.detail.replaceAll("\r\n", "\n"))}</p>}

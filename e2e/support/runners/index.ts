@@ -2,6 +2,7 @@ import type { UserConfig } from "../../../engine/contract/settings.ts";
 import { suite } from "../suite.ts";
 import { createWorld, type World, type WorldOptions } from "../world.ts";
 import { clusterRunner } from "./cluster.ts";
+import { sandboxRunner } from "./sandbox.ts";
 import { sshRunner } from "./sshd.ts";
 import type { JoinedRunner, TestRunner } from "./test-runner.ts";
 
@@ -12,7 +13,7 @@ export const localRunner: TestRunner = {
 };
 
 export const REMOTE_RUNNERS: TestRunner[] = [sshRunner, clusterRunner];
-export const RUNNERS_APART: TestRunner[] = [...REMOTE_RUNNERS];
+export const RUNNERS_APART: TestRunner[] = [sandboxRunner, ...REMOTE_RUNNERS];
 export const RUNNERS: TestRunner[] = [localRunner, ...RUNNERS_APART];
 
 /** A world whose runs work on the runner. */

@@ -1,5 +1,5 @@
 import type { Envelope } from "../../../engine/contract/events.ts";
-import { isSettled, markOf, wordsOf, type Row } from "../../../engine/contract/timeline/rows.ts";
+import { isSettled, detailOf, markOf, wordsOf, type Row } from "../../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../../engine/contract/timeline/timeline.ts";
 import { describeFinding, revealHidden } from "../../../engine/contract/wording.ts";
 
@@ -37,5 +37,5 @@ function linesOf(row: Row): string[] {
 
 function detailsOf(row: Row): (string | undefined)[] {
   if (row.type === "review") return [row.summary, ...row.findings.map((finding) => `- ${describeFinding(finding)}`)];
-  return row.type === "note" ? [row.detail] : [];
+  return row.type === "note" ? [detailOf(row)] : [];
 }

@@ -17,4 +17,12 @@ export const runnerEvents = [
     where,
     fetched_at: z.string(),
   }),
+  event("sandbox_blocked", "The sandbox stopped a connection or a write. Each is logged once.", {
+    kind: z.enum(["domain", "write"]),
+    target: z.string(),
+    /** The entry of `sandbox.domains` or `sandbox.write` that would allow it, if one is offered. */
+    allow: z.string().optional(),
+    /** No more of its kind are logged. */
+    is_last: z.boolean().optional(),
+  }),
 ] as const;

@@ -1,5 +1,6 @@
 // The rows of a run's timeline, and their words. Any of the words can hold an agent's text.
 import type { EventOf } from "../events.ts";
+import { withCommand, type Remedy } from "../remedies.ts";
 import type { Review } from "../run.ts";
 import type { StoredImage } from "../values.ts";
 import { count } from "../wording.ts";
@@ -58,6 +59,8 @@ export interface NoteRow {
   icon: "agent" | "terminal" | "commit" | "comment" | "merge" | "passed" | "stopped" | "warning" | "failed";
   text: string;
   detail?: string;
+  /** What a person can do about it. */
+  remedy?: Remedy;
   /** The run stops here, and its status then says the same. */
   isStanding?: boolean;
 }
@@ -104,6 +107,11 @@ export function wordsOf(row: RowContent): string {
     case "review":
       return describeVerdict(row);
   }
+}
+
+/** For an interface that has no buttons. */
+export function detailOf({ detail, remedy }: NoteRow): string | undefined {
+  return remedy ? withCommand({ message: detail ?? "", remedy }).trim() : detail;
 }
 
 const CALL_LEADS: Record<Call["source"], string> = {

@@ -9,4 +9,15 @@ export const runnerNotes = {
     icon: "warning",
     text: `The run's files ${where} are gone. It goes on from what was fetched ${formatMoment(Date.parse(fetched_at))}, and any later edit is lost`,
   }),
+  sandbox_blocked: ({ kind, target, allow, is_last }) => {
+    const isWrite = kind === "write";
+    const advice = isWrite && !allow && 'To allow it, add its folder to "sandbox.write" in your config.';
+    const end = is_last && `No more blocked ${isWrite ? "writes" : "connections"} are shown for this run.`;
+    return {
+      icon: "warning",
+      text: `The sandbox blocked a ${isWrite ? "write" : "connection"} to ${target}`,
+      detail: [advice, end].filter(Boolean).join(" ") || undefined,
+      remedy: allow ? { action: isWrite ? "allow_write" : "allow_domain", target: allow } : undefined,
+    };
+  },
 } satisfies Partial<Notes>;

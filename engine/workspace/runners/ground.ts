@@ -49,6 +49,7 @@ export function groundOf({ lease, cwd, root, owed }: GroundSetup): Ground {
       seesHome: root !== undefined,
       tools: { command: "/bin/sh", args: ["-c", tools, "vibe", lease.calls] },
       put,
+      admit: lease.link.admit?.bind(lease.link),
     },
     environmentFor: (run) => runEnvironment({}, root ?? cwd, there(run)),
     start: (plan, _key, shell = false) => new RemoteChild(lease, plan, shell),

@@ -2,6 +2,7 @@
 import type { Duplex, Readable, Writable } from "node:stream";
 import type { NewEvent } from "../../contract/events.ts";
 import { Pause } from "../../contract/pause.ts";
+import type { Away } from "../../system/launcher.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
 
 /** What `Link.shell` runs there, as `sh -c`. Its script comes as a line of its input, so no command line has a key. */
@@ -31,6 +32,8 @@ export interface Link {
   terminal: (file: string) => Omit<LaunchPlan, "cwd">;
   /** What to do about what the first shell said as it failed, if that is known. */
   adviceOn?: (complaint: string) => string | undefined;
+  /** As in `Away`. */
+  admit?: Away["admit"];
   /** Leaves nothing of the link in this process. The place stays. */
   close: () => Promise<void>;
 }
