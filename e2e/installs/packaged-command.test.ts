@@ -5,6 +5,8 @@ import { APP_READY_LINE } from "../../engine/contract/desktop.ts";
 import { shellWord } from "../../engine/system/shell-word.ts";
 import { displayForTest, SANDBOX_FLAGS } from "../support/desktop.ts";
 import { packagedApp, PACKAGING_MS, whyNoPackage } from "../support/packaged-app.ts";
+import { worldOn } from "../support/runners/index.ts";
+import { sandboxRunner } from "../support/runners/sandbox.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld, type World } from "../support/world.ts";
 import { connect } from "../mcp/client.ts";
@@ -22,7 +24,7 @@ function standInForAppImage(world: World, app: string): string {
   return world.root.file("Vibe.AppImage");
 }
 
-suite("the packaged app's vibe command", whyNoPackage(), () => {
+suite("the packaged app's vibe command", whyNoPackage() ?? sandboxRunner.whyNot, () => {
   let folder: string;
   beforeAll(async () => void (folder = await packagedApp()), PACKAGING_MS);
 
@@ -54,5 +56,24 @@ suite("the packaged app's vibe command", whyNoPackage(), () => {
     expect((await vibe("open")).stdout).toContain(`Opened ${world.project.path}`);
     const [{ pid }] = world.processes().filter((running) => running.command.endsWith(world.project.path));
     process.kill(pid, "SIGTERM");
+  });
+
+  test("it runs the demo agent and a check in the sandbox, with no Node but its own", async () => {
+    const { world } = await worldOn(sandboxRunner, { config: { checks: ['[ "$SANDBOX_RUNTIME" ]'] } });
+    rmSync(world.bin.file("node"));
+    const words = [
+      join(folder, "resources/app.asar/dist/vibe.js"),
+      "run",
+      "Greet",
+      "--agent",
+      "demo",
+      "--gates",
+      "none",
+    ];
+
+    const run = await world.spawn(join(folder, "vibe-desktop"), words, { env: { ELECTRON_RUN_AS_NODE: "1" } }).ended;
+
+    expect(run).toMatchObject({ exitCode: 0 });
+    expect(world.log().state).toMatchObject({ outcome: "merged", checks: [{ passed: true }] });
   });
 });
