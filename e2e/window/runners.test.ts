@@ -7,7 +7,7 @@ import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { violationsIn } from "./auditor.ts";
 import { inPreview, screenOf, tab } from "./preview.ts";
-import { button, choose, expect, field, openWindow, region, setTheme, showRun } from "./window.ts";
+import { button, choose, expect, field, openWindow, region, resize, setTheme, showRun } from "./window.ts";
 
 async function pictures(desktop: DesktopApp, name: string): Promise<void> {
   if (!process.env.VIBE_SCREENSHOTS) return;
@@ -106,6 +106,11 @@ suite("runners in the window", whyNoDesktop() ?? sshRunner.whyNot, () => {
     await tab(page, "Runners").click();
     await button(row, "Make default").click();
     await expect(row).toContainText("Default");
+    await expect(row).not.toContainText("Host key");
+    await resize(desktop, 390, 800);
+    await pictures(desktop, "runners-phone");
+    expect(await page.evaluate(() => document.body.scrollWidth)).toBe(390);
+    await resize(desktop, 1200, 800);
     await button(row, "Remove box").click();
     await button(page, "Remove").click();
     await expect.poll(() => Object.keys(config())).toEqual(["agent", "sandbox"]);

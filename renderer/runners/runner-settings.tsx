@@ -1,5 +1,5 @@
 import { Plus, Trash2 } from "lucide-react";
-import { createElement, useState, type ReactNode } from "react";
+import { createElement, useEffect, useState, type ReactNode } from "react";
 import type { Configuration } from "../../engine/contract/operations.ts";
 import type { RunnerInfo } from "../../engine/contract/runner-operations.ts";
 import { describeRunner } from "../../engine/contract/runner-wording.ts";
@@ -14,7 +14,7 @@ import { VerdictMark } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AddRunner } from "./add-runner.tsx";
 import { iconOf } from "./runner-sign.tsx";
-import { forgetTest, testRunner, useRunnerTests } from "./runner-tests.ts";
+import { forgetFindings, forgetTest, testRunner, useRunnerTests } from "./runner-tests.ts";
 import { SandboxForm } from "./sandbox-form.tsx";
 import "./runners.css";
 
@@ -22,6 +22,7 @@ import "./runners.css";
 export function RunnerSettings({ configuration }: { configuration: Configuration }): ReactNode {
   const [isAdding, setAdding] = useState(false);
   const config = configuration.user.values;
+  useEffect(() => forgetFindings, []);
   return (
     <Loaded query={useOperation("runners", {})} what="the runners">
       {(runners) => (
@@ -74,15 +75,17 @@ function Row({ runner, config }: { runner: RunnerInfo; config: UserConfig }): Re
             {describeRunner(runner)} · {concurrency} at once
           </small>
         </div>
-        {isRemote(name) && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove.run()} />}
-        {!is_default && (
-          <Button look="quiet" onClick={() => makeDefault.run()}>
-            Make default
+        <div className="row">
+          {isRemote(name) && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove.run()} />}
+          {!is_default && (
+            <Button look="quiet" onClick={() => makeDefault.run()}>
+              Make default
+            </Button>
+          )}
+          <Button busy={test instanceof Promise} onClick={() => void testRunner(name)}>
+            Test
           </Button>
-        )}
-        <Button busy={test instanceof Promise} onClick={() => void testRunner(name)}>
-          Test
-        </Button>
+        </div>
       </div>
       {Array.isArray(test) && (
         <ul className="runner-findings" aria-label="Findings">

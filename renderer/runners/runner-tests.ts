@@ -1,4 +1,4 @@
-// The findings of the latest test of each runner. A test can take a minute, so they outlive the screen.
+// The findings of the latest test of each runner. A test can take a minute, so it outlives the screen.
 import { create } from "zustand";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { RunnerTest } from "../../engine/contract/runner-operations.ts";
@@ -34,6 +34,11 @@ export async function testRunner(name: string): Promise<void> {
 
 export function forgetTest(name: string): void {
   put(name, undefined);
+}
+
+/** Findings that have been seen would soon be out of date. A test that is under way goes on. */
+export function forgetFindings(): void {
+  for (const [name, state] of useRunnerTests.getState().byName) if (Array.isArray(state)) forgetTest(name);
 }
 
 /** The remedy of a runner's failure. Without a name, the user chooses which to test. */
