@@ -58,15 +58,16 @@ suite("the packaged app's vibe command", whyNoPackage() ?? sandboxRunner.whyNot,
     process.kill(pid, "SIGTERM");
   });
 
-  test("it runs the demo agent and a check in the sandbox, with no Node but its own", async () => {
+  test("it runs an agent and a check in the sandbox, with no Node but its own", async () => {
     const { world } = await worldOn(sandboxRunner, { config: { checks: ['[ "$SANDBOX_RUNTIME" ]'] } });
+    world.addAgent("own", { turns: [[{ write: "a.txt", text: "a" }]] }, { acp: { command: "${node}" } });
     rmSync(world.bin.file("node"));
     const words = [
       join(folder, "resources/app.asar/dist/vibe.js"),
       "run",
       "Greet",
       "--agent",
-      "demo",
+      "own",
       "--gates",
       "none",
     ];

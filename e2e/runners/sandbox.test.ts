@@ -290,6 +290,18 @@ suite("the sandbox", sandboxRunner.whyNot, () => {
     expect((await world.user.resume()).status).toBe("waiting");
   });
 
+  test("a sandbox whose keeper is killed pauses the run, and leaves no process", async () => {
+    const { world, runner } = await worldOn(sandboxRunner, { script: { turns: [[{ wait: "killed" }]] } });
+    const user = await userOf(world);
+    await user.call("create", { prompt: "Work" });
+    await world.agent.reached("killed");
+
+    process.kill(world.processes().find(({ command }) => command.endsWith("sandbox-keeper.js"))!.pid, "SIGKILL");
+
+    expect(await world.log().status("paused")).toMatchObject({ reason_code: "runner_lost" });
+    await expect.poll(() => [...runner.processes(), ...world.processes()]).toEqual([]);
+  });
+
   test("a killed host leaves no process, and its run goes on with its edits", async () => {
     const { world, runner } = await worldOn(sandboxRunner, {
       script: { stubborn: true, turns: [[{ shell: "touch edit" }, { daemon: "sleep 987" }, { wait: "killed" }], []] },
