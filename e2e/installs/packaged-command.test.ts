@@ -74,7 +74,7 @@ suite("the packaged app's vibe command", whyNoPackage() ?? sandboxRunner.whyNot,
 
     const run = await world.spawn(join(folder, "vibe-desktop"), words, { env: { ELECTRON_RUN_AS_NODE: "1" } }).ended;
 
-    expect(run).toMatchObject({ exitCode: 0 });
+    expect(run.exitCode, run.stdout + run.stderr).toBe(0);
     expect(world.log().state).toMatchObject({ outcome: "merged", checks: [{ passed: true }] });
   });
 });

@@ -296,7 +296,7 @@ suite("the sandbox", sandboxRunner.whyNot, () => {
     await user.call("create", { prompt: "Work" });
     await world.agent.reached("killed");
 
-    process.kill(world.processes().find(({ command }) => command.endsWith("sandbox-keeper.js"))!.pid, "SIGKILL");
+    process.kill(world.processes().find(({ command }) => command.includes("sandbox-keeper.js"))!.pid, "SIGKILL");
 
     expect(await world.log().status("paused")).toMatchObject({ reason_code: "runner_lost" });
     await expect.poll(() => [...runner.processes(), ...world.processes()]).toEqual([]);

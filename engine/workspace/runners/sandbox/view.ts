@@ -82,10 +82,12 @@ export function viewOf(machine: Machine, place: string): View {
     [...programs, ...realPathsOf(programs)].flatMap(installOf),
     installed,
     linksIn(join(dataDir, "agents")),
-    machine.programs.replace(/\/app\.asar\/.*/, ""),
+    machine.programs,
     root && common ? [root, ...objectFoldersOf(join(common, "objects"))] : [],
   ]
     .flat()
+    // Only Electron takes the app's archive for a folder.
+    .map((path) => path.replace(/\/app\.asar(\/.*)?$/, ""))
     .filter(isSafe);
   const readable = [...new Set([...shown.filter((path) => existsSync(path)), ...realPathsOf(shown)])].filter(
     (path) => isHidden(path) && !hidden.includes(realPathOf(path)) && !isInside(realPathOf(path), home),
