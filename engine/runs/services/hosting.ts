@@ -35,9 +35,12 @@ export async function hostInVenue<Started extends Program>(
   const { folder, run } = site;
   worktreePathOf(project, site);
   let told: Promise<unknown> = Promise.resolve();
+  let hindrance = "";
   const tell = (...news: NewEvent[]): void => {
-    if (news.length === 0) return;
-    const events = news.map((event) => ({ ...event, run: run.id }));
+    // It is the service that waits for a place, and not the run.
+    for (const event of news) if (event.type === "place_awaited") hindrance = ` It says: ${event.reason}`;
+    const events = news.flatMap((event) => (event.type === "place_awaited" ? [] : { ...event, run: run.id }));
+    if (events.length === 0) return;
     const letter = { name: "notePlace", input: { events }, by: "vibe" } as const;
     // A host that is closing can't become the owner. The next to do so reads the inbox.
     told = told
@@ -61,7 +64,7 @@ export async function hostInVenue<Started extends Program>(
     await venue.leave();
     if (error instanceof Pause) throw new VibeError("unreachable", error.message, { remedy: error.remedy });
     if (!patience.aborted) throw error;
-    const message = `The runner had no place for run ${run.id} within ${formatDuration(LIMITS.placeWaitMs)}. Try again later.`;
+    const message = `The runner had no place for run ${run.id} within ${formatDuration(LIMITS.placeWaitMs)}. Try again later.${hindrance}`;
     throw new VibeError("unreachable", message, { remedy: { action: "runners" } });
   }
 }

@@ -143,7 +143,10 @@ export class RunnerVenue implements Venue {
     if (!(await this.#fetchFrom(clone))) return;
     if (!runner?.isFleeting) return noteOnClone(this.#worktree, { may_have_edits: false });
     await this.#tearDown(await this.#groundIn(lease, clone));
-    await this.#giveUp(clone);
+    await this.#giveUp(clone).catch((error: unknown) => {
+      const fact = `The run's place ${lease.link.where} could not be given up, and stays until the run ends.`;
+      this.#stay.guest.tell(...notices([`${fact} ${messageOf(error)}`]));
+    });
   }
 
   async #giveUp(clone: Clone | undefined): Promise<void> {
