@@ -17,12 +17,23 @@ marked() {
   fi
 }
 
+# Turns pids into those of the table, or of `kill`, as $1 says. They differ in the sandbox under root, whose /proc is that of
+# the namespace around its own.
+pids_for() (
+  user=$1 && shift
+  depth=$([ $# = 0 ] || awk '/^NSpid/ { print NF }' /proc/self/status 2>/dev/null)
+  [ "${depth:-2}" -gt 2 ] || { echo "$*" && exit; }
+  cat /proc/[0-9]*/status 2>/dev/null | awk -v user="$user" -v depth="$depth" -v pids=" $* " '
+    BEGIN { from = user == "kill" ? 2 : depth; to = user == "kill" ? depth : 2 }
+    /^NSpid/ && NF >= depth && index(pids, " " $from " ") { print $to }'
+)
+
 # The table's rows for the processes whose mark begins with $1 or whose pid is in $2, their descendants, and the groups
 # that they lead. The descendants of $3 are left out.
 members() {
   seeds=$(echo $(marked "$1") $2)
   [ -n "$seeds" ] || return 0
-  process_table | awk -v seeds="$seeds" -v spared="$3" '
+  process_table | awk -v seeds="$seeds" -v spared="$(pids_for table $3)" '
     { row[$1] = $0; parent[$1] = $2; group[$1] = $3 }
     END {
       split(seeds, list, " ")
@@ -43,7 +54,8 @@ members() {
 stop_marked() {
   known= tries=0
   while known=$(members "$1" "$known" "$2" | cut -d' ' -f1) && [ -n "$known" ] && [ $tries -lt 90 ]; do
-    if [ $tries = 0 ]; then kill -s "${3:-TERM}" $known; elif [ $tries -ge 45 ]; then kill -s KILL $known; fi
+    [ $tries != 0 ] || kill -s "${3:-TERM}" $(pids_for kill $known)
+    [ $tries -lt 45 ] || kill -s KILL $(pids_for kill $known)
     tries=$((tries + 1))
     sleep 0.05
   done 2>/dev/null
