@@ -1,5 +1,4 @@
 // Whether each runner could take a run now, and what it lacks.
-import { tmpdir } from "node:os";
 import { defaultAgent, locateAgent, packagesOf } from "../agents/installation.ts";
 import { readRegistry, type AgentEntry } from "../agents/registry.ts";
 import type { Diagnosis } from "../contract/agents.ts";
@@ -101,7 +100,7 @@ async function* findingsOf(examiner: Examiner, name: string, isBrief: boolean): 
 
 function runnerNamed({ catalog: { installation }, project }: Examiner, runner: string, agent: string): Promise<Runner> {
   const settings = { ...BUILT_IN_DEFAULTS, agent, base: "HEAD", runner };
-  return openRunner(project ?? { ...installation, root: tmpdir() }, settings);
+  return openRunner(project ?? installation, settings);
 }
 
 function usualAgentOf({ catalog, project }: Examiner): AgentEntry | undefined {

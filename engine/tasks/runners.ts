@@ -51,7 +51,7 @@ export function concurrencyOf(dataDir: string, name: string): number {
 }
 
 /** For any runner but `local`. */
-export async function openRunner(project: Installation & { root: string }, settings: Settings): Promise<Runner> {
+export async function openRunner(project: Installation & { root?: string }, settings: Settings): Promise<Runner> {
   const name = runnerOf(settings);
   if (name === SANDBOX) return openSandbox(project);
   const { ssh, kubernetes } = configOf(project.dataDir, name);

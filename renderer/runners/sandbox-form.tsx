@@ -13,13 +13,37 @@ import { UnsavedMark } from "../ui/marks.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { forgetTest } from "./runner-tests.ts";
 
+const LISTS = [
+  {
+    key: "domains",
+    title: "Sandbox domains",
+    about: "What it may reach, beside the agent's provider and the package registries.",
+    noun: "domain",
+    example: "example.com",
+  },
+  {
+    key: "write",
+    title: "Sandbox writes",
+    about: "What it may write, beside the run's own files.",
+    noun: "folder",
+    example: "~/.cache/pip",
+  },
+  {
+    key: "read",
+    title: "Sandbox reads",
+    about: "What it may read in your home folder, beside programs.",
+    noun: "path",
+    example: "~/shared-libraries",
+  },
+] as const;
+
 /** What a run in the sandbox may do beyond the usual. */
 export function SandboxForm({ stored }: { stored: SandboxConfig | undefined }): ReactNode {
   const form = useEdits<SandboxConfig>("settings/sandbox/", stored ?? {});
   const { values, edited, change } = form;
   const save = useAction(async () => {
-    const lists = { domains: withoutBlanks(values.domains ?? []), write: withoutBlanks(values.write ?? []) };
-    const entries = Object.entries({ ...stored, ...lists }).filter(([, list]) => list.length > 0);
+    const lists = LISTS.map(({ key }) => [key, withoutBlanks(values[key] ?? [])] as const);
+    const entries = lists.filter(([, list]) => list.length > 0);
     const sandbox = entries.length > 0 ? Object.fromEntries(entries) : null;
     const input = { scope: "user", values: { sandbox }, expected: { sandbox: stored ?? null } } as const;
     const after = await seam.call("configure", input).finally(refreshProject);
@@ -31,22 +55,11 @@ export function SandboxForm({ stored }: { stored: SandboxConfig | undefined }): 
   useCommand("approve", "Save settings", canSave && save.run);
   return (
     <section className="sandbox-form" aria-label="Sandbox">
-      <Field title="Sandbox domains" about="What it may reach, beside the agent's provider and the package registries.">
-        <ListField
-          noun="domain"
-          example="example.com"
-          entries={values.domains ?? []}
-          onChange={(domains) => change({ domains })}
-        />
-      </Field>
-      <Field title="Sandbox folders" about="What it may write, beside the run's own files.">
-        <ListField
-          noun="folder"
-          example="~/.cache/pip"
-          entries={values.write ?? []}
-          onChange={(write) => change({ write })}
-        />
-      </Field>
+      {LISTS.map(({ key, title, about, ...words }) => (
+        <Field key={key} title={title} about={about}>
+          <ListField {...words} entries={values[key] ?? []} onChange={(entries) => change({ [key]: entries })} />
+        </Field>
+      ))}
       {edited.length > 0 && (
         <div className="save-bar row wrap">
           {!save.pending && <ClashNotice what="the file" form={form} stored={stored ?? {}} />}
