@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../contract/limits.ts";
 import type { ChangedFile } from "../contract/operations.ts";
 import type { Changes } from "../contract/values.ts";
-import type { Git } from "./git.ts";
+import type { Git, GitResult } from "./git.ts";
 
 /** Plumbing, so that no diff setting of the user's changes the format. */
 const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--find-renames", "--ignore-submodules=none"];
@@ -32,6 +33,8 @@ export const SYMLINK = "120000";
 /** One path's entry on the two sides of a diff. A side that lacks it has the mode `ABSENT`. */
 export interface EntryChange {
   path: string;
+  /** The path itself, if it isn't UTF-8. */
+  bytes?: Buffer;
   oldMode: string;
   mode: string;
   oldId: string;
@@ -40,20 +43,32 @@ export interface EntryChange {
 
 /** Reads no file's content, and so knows no renames. */
 export async function changedEntries(git: Git, from: string, to: string): Promise<EntryChange[]> {
-  return entriesIn(await git.fields(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", from, to]));
+  return entriesIn(await git.run(["diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", from, to]));
 }
 
 /** How the index differs from a commit. A file that is only meant to be added doesn't count. */
 export async function stagedEntries(git: Git, commit: string): Promise<EntryChange[]> {
-  return entriesIn(await git.fields(["diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", commit]));
+  return entriesIn(await git.run(["diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", commit]));
 }
 
-function entriesIn(fields: string[]): EntryChange[] {
+function entriesIn({ stdout }: GitResult): EntryChange[] {
+  const fields = stdout.toString("latin1").split("\0").slice(0, -1);
   return fields.flatMap((record, index) => {
     if (index % 2 === 1) return [];
     const [oldMode = "", mode = "", oldId = "", id = ""] = record.slice(1).split(" ");
-    return { path: fields[index + 1] ?? "", oldMode, mode, oldId, id };
+    const bytes = Buffer.from(fields[index + 1] ?? "", "latin1");
+    return { path: bytes.toString(), ...(!isUtf8(bytes) && { bytes }), oldMode, mode, oldId, id };
   });
+}
+
+/** The input for a git that is given `-z`: each entry's path, after what `lead` gives for it. */
+export function pathRecords<Entry extends Pick<EntryChange, "path" | "bytes">>(
+  entries: Entry[],
+  lead = (_entry: Entry): string => "",
+): Buffer {
+  return Buffer.concat(
+    entries.flatMap((entry) => [lead(entry), entry.bytes ?? entry.path, "\0"].map((part) => Buffer.from(part))),
+  );
 }
 
 /** Whether a path is a file or a link afterwards. */

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
-import type { Readable, Writable } from "node:stream";
+import { Readable, type Writable } from "node:stream";
 import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ownTurn } from "../system/wakeup.ts";
@@ -33,7 +33,7 @@ export interface GitResult {
 interface RunOptions {
   /** The exit codes that are results. Any other throws. */
   expect?: number[];
-  input?: string | Readable;
+  input?: string | Buffer | Readable;
   /** Gets the output in place of the result, and is ended. */
   output?: Writable;
 }
@@ -119,7 +119,7 @@ async function spawnGit(
   child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
   // git may end before it has read everything, and its exit code then says why.
   child.stdin?.on("error", () => {});
-  if (typeof input === "object" && child.stdin) input.once("close", () => child.stdin?.end()).pipe(child.stdin);
+  if (input instanceof Readable && child.stdin) input.once("close", () => child.stdin?.end()).pipe(child.stdin);
   else child.stdin?.end(input);
   const [code] = (await once(child, "close")) as [number | null];
   return { code: code ?? KILLED, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };

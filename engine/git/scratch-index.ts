@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ABSENT, type EntryChange } from "./diff.ts";
+import { ABSENT, pathRecords, type EntryChange } from "./diff.ts";
 import { NO_HOOKS, type Git } from "./git.ts";
 
 /** Gives `work` an index of its own, which holds a commit's or a tree's files. The real one is not touched. */
@@ -24,12 +24,12 @@ export async function withScratchIndex<Result>(
 export function treeWith(
   git: Git,
   commit: string,
-  entries: Pick<EntryChange, "path" | "mode" | "id">[],
+  entries: Pick<EntryChange, "path" | "bytes" | "mode" | "id">[],
 ): Promise<string> {
   const removalsFirst = entries.toSorted(
     (first, second) => Number(second.mode === ABSENT) - Number(first.mode === ABSENT),
   );
-  const input = removalsFirst.map(({ path, mode, id }) => `${mode} ${id}\t${path}\0`).join("");
+  const input = pathRecords(removalsFirst, ({ mode, id }) => `${mode} ${id}\t`);
   return withScratchIndex(git, commit, async (scratch) => {
     await scratch.run([...NO_HOOKS, "update-index", "-z", "--index-info"], { input });
     return scratch.text([...NO_HOOKS, "write-tree"]);

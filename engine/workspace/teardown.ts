@@ -1,8 +1,10 @@
 import { LIMITS } from "../contract/limits.ts";
 import { checkout, isReady } from "../contract/parts/checkout.ts";
+import { Pause } from "../contract/pause.ts";
 import type { Run } from "../contract/run.ts";
 import { noticeOfRemains } from "../contract/transitions.ts";
-import { Processes } from "./processes.ts";
+import { traceFile } from "../store/traces.ts";
+import { Processes, type CommandResult } from "./processes.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const TEARDOWN = { timeoutMs: LIMITS.teardownMs };
@@ -15,7 +17,12 @@ export async function tearDown(workspace: Workspace): Promise<void> {
   for (const command of commandsLeft(journal.run)) {
     const call = journal.nextId("c");
     await journal.write({ type: "teardown_started", call, command });
-    const result = await processes.call(call, command, TEARDOWN);
+    const result = await processes.call(call, command, TEARDOWN).catch((error: unknown): CommandResult => {
+      // Its runner is out of reach.
+      if (!(error instanceof Pause)) throw error;
+      const output_file = journal.folder.store.relative(traceFile(journal.folder, call));
+      return { call, command, passed: false, exit_code: null, duration_ms: 0, preview: error.message, output_file };
+    });
     await journal.write(
       { type: "teardown_finished", ...result },
       ...(result.passed ? [] : [noticeOfRemains("The teardown failed", command)]),

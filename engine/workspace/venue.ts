@@ -38,6 +38,8 @@ export interface Venue {
   /** Whether it is still there, and can be reached. */
   isThere: () => Promise<boolean>;
   noteSetUp: () => void;
+  /** Makes its git hooks those that the user has now. Enter it first. */
+  renewHooks: () => Promise<void>;
   /** For a scratch worktree of the same run. It is held with this one. */
   beside: (worktree: Worktree) => Venue;
   /** These two never reject. What they can't remove, they name. */
@@ -65,6 +67,7 @@ export function localVenue(project: { root: string; env: Environment }, { path: 
     fetch: nothing,
     isThere: async () => true,
     noteSetUp: () => {},
+    renewHooks: nothing,
     beside: (worktree) => localVenue(project, worktree),
     leave: nothing,
     remove: nothing,

@@ -20,6 +20,8 @@ const CloneRecord = z.object({
   is_set_up: z.boolean().default(false),
   /** Whether its own `.git` must be made, as after an agent has deleted that. */
   lacks_git: z.boolean(),
+  /** Whether its own git had unmerged files at the last fetch. */
+  has_conflicts: z.boolean().default(false),
   /** False from the last fetch of the last host to leave, until a host enters again. */
   may_have_edits: z.boolean().default(true),
 });

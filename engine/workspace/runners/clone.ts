@@ -7,23 +7,25 @@ import { listNames, shortCommit } from "../../contract/wording.ts";
 import { commitTree, setRef } from "../../git/commit.ts";
 import { commonDirOf } from "../../git/git-dirs.ts";
 import { presentOf, writePack } from "../../git/packs.ts";
-import { tipOf } from "../../git/repository.ts";
+import { isAncestor, tipOf } from "../../git/repository.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { keptRefOf } from "../refs.ts";
 import { copiedList, type RunInWorktree } from "../worktree-status.ts";
 import { cloneRecordOf, forgetClone, noteOnClone, type CloneRecord } from "./clone-record.ts";
-import { furnishingsOf, pathsWithin, writeParcel, type Parcel } from "./furnishings.ts";
+import { furnishingsOf, pathsWithin, writeParcel, type Furnishings, type Parcel } from "./furnishings.ts";
 import { takeChanges, treeToSend } from "./home-side.ts";
 import type { Lease } from "./lease.ts";
+import { LOOSE } from "./loose.ts";
 import type { Variables } from "./remote-shell.ts";
+import { runnerFailure } from "./runner.ts";
 import begin from "./scripts/begin.sh?raw";
 import common from "./scripts/clone.sh?raw";
-import finish from "./scripts/finish.sh?raw";
+import furnish from "./scripts/furnish.sh?raw";
 import parcelScript from "./scripts/parcel.sh?raw";
 import snapshot from "./scripts/snapshot.sh?raw";
 import store from "./scripts/store.sh?raw";
 import update from "./scripts/update.sh?raw";
-import { isObjectId, readSnapshot } from "./snapshot.ts";
+import { isObjectId, readSnapshot, type Bare, type Snapshot } from "./snapshot.ts";
 
 export interface CloneSetup {
   lease: Lease;
@@ -59,8 +61,12 @@ export class Clone {
     // git may have collected a tree that no checkpoint has.
     const isKnown = record && (await presentOf(git, [record.agreed])).length > 0;
     const variables = { known: isKnown ? record.id : "", agreed: record?.agreed ?? "" };
-    const found = await this.stream(snapshot, variables, (stdout) => readSnapshot(git, stdout));
+    const look = (): Promise<Snapshot | Bare | undefined> =>
+      this.stream(snapshot, variables, (stdout) => readSnapshot(git, stdout));
+    let found = await look();
+    if (found && "lacks" in found && !this.#setup.seesHome) found = await this.#sendHistory(found.lacks, []).then(look);
     if (!found) return false;
+    if ("lacks" in found) throw runnerFailure(`The project's history ${lease.link.where} can't be read.`);
     const { id, head, agreed, tree, remarks } = found;
     const contested = tree === agreed ? [] : await takeChanges(home, agreed, tree);
     if (contested.length > 0) await this.#keepContested(tree, contested);
@@ -72,6 +78,7 @@ export class Clone {
       agreed: tree,
       fetched_at,
       lacks_git: remarks.includes("no-git"),
+      has_conflicts: remarks.includes("conflicts"),
       ...(remarks.includes("set-up") && { is_set_up: true }),
     });
     return true;
@@ -88,32 +95,39 @@ export class Clone {
 
   /** Gives what the user should know of it. */
   async make(): Promise<string[]> {
-    const { lease, home, plain, seesHome } = this.#setup;
+    const { lease, home, seesHome } = this.#setup;
     const { git, project } = this.#worktree;
     const commit = home.journal.run.base_commit ?? "";
-    const { excludes, config, shallow, parcels, hooks, warnings } = await furnishingsOf(
-      plain,
-      `${this.path}.git/hooks`,
-    );
+    const furnishings = await this.#furnishings();
+    const { excludes, config, shallow, submodules, warnings } = furnishings;
     // That a shallow repository has sent a commit says nothing of that commit's history.
     const depth = shallow && `/shallow-${createHash("sha256").update(shallow).digest("hex").slice(0, 12)}`;
     const place = { store: posix.join(lease.folder, `../objects${depth}`), format: formatOf(commit) };
     const borrowed = seesHome ? join(commonDirOf(project.cwd) ?? "", "objects") : "";
-    const answer = await this.ask(begin, { ...place, borrowed, shallow, excludes, config });
+    const answer = await this.ask(begin, { ...place, commit, borrowed, shallow, excludes, config });
     const sent = answer.split("\n").filter(isObjectId);
-    if (!seesHome && !sent.includes(commit))
-      await this.ask(store, { ...place, commit }, (stdin) => writePack(git, [commit], sent, stdin));
+    if (!seesHome && !sent.includes(commit)) await this.#sendHistory(commit, sent);
     const agreed = await git.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
     const position = await this.#update({ agreed, head: commit, lacks_git: true });
-    for (const parcel of parcels) await this.#sendParcel(parcel);
+    await this.#sendParcel(submodules);
     const id = randomBytes(8).toString("hex");
-    await this.ask(
-      finish,
-      { id, hooks: hooks ? "yes" : "" },
-      hooks && ((stdin) => writeParcel(hooks, git, stdin, "-h")),
-    );
+    await this.#sendHooks(furnishings, id);
     noteOnClone(this.#worktree, { ...position, id, where: lease.link.where, fetched_at: new Date().toISOString() });
     return warnings;
+  }
+
+  /** Logs the conflicts that a git command there has left, as a checkpoint does for the worktree's. Fetch first. */
+  async tellConflicts(): Promise<void> {
+    if (!cloneRecordOf(this.#worktree)?.has_conflicts) return;
+    const entries = await this.ask('cd "$clone" && plain_git ls-files -z --unmerged');
+    const files = new Set(entries.split("\0").flatMap((entry) => /\t([^]+)/.exec(entry)?.[1] ?? []));
+    if (files.size > 0) this.#setup.tell({ type: "conflicts_found", files: [...files], own: true });
+    await this.ask('cd "$clone" && rm -f .git/index.lock && plain_git reset --quiet');
+  }
+
+  /** Gives it the user's hooks as they are now. */
+  async renewHooks(): Promise<void> {
+    await this.#sendHooks(await this.#furnishings());
   }
 
   /** These two run a script that knows `$clone` and `$own`. */
@@ -142,11 +156,30 @@ export class Clone {
     return { agreed: to, head, lacks_git: false };
   }
 
+  /** The runner may name the commit, so it gets none but of the run's own history. */
+  async #sendHistory(commit: string, sent: string[]): Promise<void> {
+    const { git } = this.#worktree;
+    const { head, base_commit } = this.#setup.home.journal.run;
+    const wanted = commit === base_commit || (head && (await isAncestor(git, commit, head))) ? [commit] : [];
+    await this.ask(store, { commit }, (stdin) => writePack(git, wanted, sent, stdin));
+  }
+
+  #furnishings(): Promise<Furnishings> {
+    return furnishingsOf(this.#setup.plain, `${this.path}.git/hooks`);
+  }
+
+  /** @param id For a new clone, which is then whole. */
+  async #sendHooks({ config, hooks, borrowedHooks }: Furnishings, id = ""): Promise<void> {
+    await this.#sendParcel(borrowedHooks);
+    const write = hooks && ((stdin: Writable) => writeParcel(hooks, this.#worktree.git, stdin, "-h"));
+    await this.ask(furnish, { id, config, hooks: hooks ? "yes" : "" }, write);
+  }
+
   async #sendParcel(wanted: Parcel): Promise<void> {
     const parcel = { ...wanted, paths: pathsWithin(wanted) };
     if (parcel.paths.length === 0) return;
     const patterns = parcel.paths.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`).join("\n");
-    await this.ask(parcelScript, { patterns, paths: parcel.paths.join("\n") }, (stdin) =>
+    await this.ask(LOOSE + parcelScript, { patterns, paths: parcel.paths.join("\n") }, (stdin) =>
       writeParcel(parcel, this.#worktree.git, stdin),
     );
   }

@@ -23,6 +23,7 @@ export async function runCommitHooks(
   const plain = asConfigured(home.git, worktree);
   if (!(await Promise.all(JUDGES.map((name) => findHook(home.git, plain, name)))).some(Boolean)) return undefined;
   const ground = await enterSetUp(workspace, processes);
+  await workspace.venue.renewHooks();
   const { head, base_commit, uuid } = journal.run;
   const variables = {
     clone: ground.cwd,

@@ -23,8 +23,9 @@ export interface Furnishings {
   excludes: string;
   config: string;
   shallow: string;
-  /** For the clone. */
-  parcels: Parcel[];
+  /** These two are for the clone. */
+  submodules: Parcel;
+  borrowedHooks: Parcel;
   /** For a folder beside it. */
   hooks: Parcel | undefined;
   warnings: string[];
@@ -61,10 +62,8 @@ export async function furnishingsOf(worktree: Worktree, hooksThere: string): Pro
       ])
       .join("\n"),
     shallow: textOf(join(common, "shallow")),
-    parcels: [
-      { from: git.cwd, paths: submodules },
-      { from: project.cwd, paths: isBorrowed ? [hooksPath.replace(/^\.\/|\/$/g, "")] : [] },
-    ],
+    submodules: { from: git.cwd, paths: submodules },
+    borrowedHooks: { from: project.cwd, paths: isBorrowed ? [hooksPath.replace(/^\.\/|\/$/g, "")] : [] },
     hooks: hooks.length > 0 ? { from: hooksFolder, paths: hooks } : undefined,
     warnings: [
       ...(submodules.length > 0

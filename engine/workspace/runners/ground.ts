@@ -10,6 +10,7 @@ import { runEnvironment, runVariables } from "../environment.ts";
 import type { Ground } from "../venue.ts";
 import { forward } from "./forward.ts";
 import type { Lease } from "./lease.ts";
+import { LOOSE } from "./loose.ts";
 import { exportsOf, inShell, RemoteChild } from "./remote-child.ts";
 import { assignments } from "./remote-shell.ts";
 import common from "./scripts/clone.sh?raw";
@@ -72,8 +73,7 @@ export function groundOf({ lease, cwd, root, owed }: GroundSetup): Ground {
 
 /** What these lines make, and no fetch takes, is not kept when the place goes. */
 function notingGenerated(lines: string): string {
-  const isNew = `awk 'FILENAME != "-" { seen[$0] = 1; next } !($0 in seen)' "$before" -`;
-  return `before=$own/VIBE_BEFORE.$$\nloose >"$before"\n${lines}\nloose | ${isNew} >>"$own/VIBE_GENERATED"\nrm -f "$before"`;
+  return `${LOOSE}before_command\n${lines}\nafter_command`;
 }
 
 async function runLogged(lease: Lease, command: LoggedCommand, around: (lines: string) => string): Promise<Exit> {

@@ -1,13 +1,16 @@
 // The worktree's half of an exchange with its clone. Changes are taken path by path, from the tree that both last agreed on.
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ABSENT, changedEntries, GITLINK, type EntryChange } from "../../git/diff.ts";
+import { ABSENT, changedEntries, GITLINK, pathRecords, type EntryChange } from "../../git/diff.ts";
 import { NO_HOOKS, type Git } from "../../git/git.ts";
+import { indexEntries } from "../../git/index-entries.ts";
 import { PathSet } from "../../git/path-set.ts";
 import { treeWith } from "../../git/scratch-index.ts";
 import { withStagedCopy } from "../../git/stage.ts";
 import { ifExists, realPathOf } from "../../system/files.ts";
 import { worktreeStatus, type RunInWorktree } from "../worktree-status.ts";
+
+const WRITE_FILES = [...NO_HOOKS, "read-tree", "--no-sparse-checkout", "-m", "-u"];
 
 interface Measure {
   /** Runs with an index that has the worktree's files. */
@@ -17,12 +20,17 @@ interface Measure {
   own: EntryChange[];
   /** What differs only because no checkpoint takes it, such as a file that is too large. */
   overlooked: EntryChange[];
+  /** The paths that no checkpoint takes, whether they differ or not. */
+  excluded: PathSet;
 }
 
 /** Writes the clone's changes into the worktree. Gives the paths that both have changed, which stay as they are here. */
-export function takeChanges(home: RunInWorktree, agreed: string, theirs: string): Promise<string[]> {
-  return measure(home, agreed, async ({ git, tree, own, overlooked }) => {
-    const all = await changedEntries(git, agreed, theirs);
+export async function takeChanges(home: RunInWorktree, agreed: string, theirs: string): Promise<string[]> {
+  const all = await changedEntries(home.worktree.git, agreed, theirs);
+  if (home.worktree.isSparse) await bringIntoView(home.worktree.git, all);
+  return measure(home, agreed, async ({ git, tree, own, overlooked, excluded }) => {
+    // git takes a file with another time for an edited one, though it may only have been written back.
+    await git.run([...NO_HOOKS, "update-index", "-q", "--ignore-submodules", "--refresh"], { expect: [0, 1] });
     const ownByPath = new Map(own.map((change) => [change.path, change]));
     const changes = all.filter(({ path, mode, oldMode, id }) => {
       const same = ownByPath.get(path);
@@ -30,18 +38,17 @@ export function takeChanges(home: RunInWorktree, agreed: string, theirs: string)
     });
     const ownPaths = new PathSet([...ownByPath.keys()]);
     const taken = changes.filter(({ path }) => !ownPaths.collidesWith(path));
-    if (own.length + overlooked.length === 0 && taken.length === all.length) {
-      await git.run([...NO_HOOKS, "read-tree", "-m", "-u", tree, theirs]);
+    // git overwrites only what its index has. A fetch that was cut short may have written such a file already.
+    const unseen = new Set(overlooked.map(({ path }) => path));
+    const inTheWay = taken.filter(({ path }) => (unseen.has(path) || excluded.covers(path)) && isFile(git.cwd, path));
+    if (own.length + overlooked.length + inTheWay.length === 0 && taken.length === all.length) {
+      await git.run([...WRITE_FILES, tree, theirs]);
       return [];
     }
-    // git overwrites only what its index has.
-    const inTheWay = overlooked.filter(
-      ({ path }) => isFile(git.cwd, path) && taken.some((change) => change.path === path),
-    );
-    const input = inTheWay.map(({ path }) => `${path}\0`).join("");
+    const input = pathRecords(inTheWay);
     await git.run([...NO_HOOKS, "update-index", "--add", "--replace", "-z", "--stdin"], { input });
     const before = await git.text(["write-tree"]);
-    await git.run([...NO_HOOKS, "read-tree", "-m", "-u", before, await treeWith(git, before, taken)]);
+    await git.run([...WRITE_FILES, before, await treeWith(git, before, taken)]);
     return changes.flatMap(({ path }) => (ownPaths.collidesWith(path) ? path : []));
   });
 }
@@ -52,6 +59,17 @@ export function treeToSend(home: RunInWorktree, agreed: string): Promise<string>
     if (own.length === 0) return agreed;
     return overlooked.length === 0 ? git.text(["rev-parse", `${tree}^{tree}`]) : treeWith(git, agreed, own);
   });
+}
+
+/** A clone has every file. git would see no change to one that a sparse checkout leaves out, so it is checked out first. */
+async function bringIntoView(git: Git, changes: EntryChange[]): Promise<void> {
+  const changed = new PathSet(changes.map(({ path }) => path));
+  const hidden = (await indexEntries(git)).filter(({ path, isHidden }) => isHidden && changed.covers(path));
+  if (hidden.length === 0) return;
+  const absent = hidden.filter(({ path }) => !isFile(git.cwd, path));
+  const checkOut = [...NO_HOOKS, "checkout-index", "--ignore-skip-worktree-bits", "-z", "--stdin"];
+  await git.run(checkOut, { input: pathRecords(absent) });
+  await git.run([...NO_HOOKS, "update-index", "--no-skip-worktree", "-z", "--stdin"], { input: pathRecords(hidden) });
 }
 
 async function measure<Result>(
@@ -67,7 +85,8 @@ async function measure<Result>(
   return withStagedCopy(worktree, status, journal.run.base_commit ?? "", async ({ git, tree }) => {
     const changes = await changedEntries(git, agreed, tree);
     const overlooked = new Set(changes.filter(isOverlooked));
-    return use({ git, tree, own: changes.filter((change) => !overlooked.has(change)), overlooked: [...overlooked] });
+    const own = changes.filter((change) => !overlooked.has(change));
+    return use({ git, tree, own, overlooked: [...overlooked], excluded });
   });
 }
 

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { NewEvent } from "../../contract/events.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import { CACHES } from "../../git/loose-files.ts";
 import type { Clone } from "./clone.ts";
+import { LOOSE } from "./loose.ts";
 import { runnerFailure } from "./runner.ts";
 import archive from "./scripts/archive.sh?raw";
 import strays from "./scripts/strays.sh?raw";
@@ -19,8 +19,7 @@ const MOST_NAMED = 10;
  * @param folder Is made if there are any.
  */
 export async function keepStrays(clone: Clone, folder: string): Promise<NewEvent[]> {
-  const caches = [...CACHES, "*.tsbuildinfo"].map((name) => `-name ${name}`).join(" -o ");
-  const files = (await clone.ask(strays, { caches })).split("\n").flatMap((line) => line.slice(2) || []);
+  const files = (await clone.ask(LOOSE + strays)).split("\n").flatMap((line) => line.replaceAll("\u0001", "\n") || []);
   if (files.length === 0) return [];
   // They can hold keys, as a `.env` does.
   mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });

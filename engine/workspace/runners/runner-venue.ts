@@ -60,6 +60,7 @@ export class RunnerVenue implements Venue {
       const clone = await this.#cloneIn(lease);
       const hangUp = (): void => lease.lose("the run was stopped");
       const isThere = await this.#fetchFrom(clone);
+      signal.throwIfAborted();
       // Sending a whole repository can take minutes.
       if (!isThere) signal.addEventListener("abort", hangUp);
       const warnings = isThere ? [] : await clone.make().finally(() => signal.removeEventListener("abort", hangUp));
@@ -81,7 +82,14 @@ export class RunnerVenue implements Venue {
     await this.#stay
       .exclusively(async () => {
         const lease = await this.#stay.reenter();
-        await this.#fetchFrom(lease && (await this.#cloneIn(lease)));
+        const clone = lease && (await this.#cloneIn(lease));
+        const isThere = await this.#fetchFrom(clone);
+        if (when) return;
+        if (isThere) return clone?.tellConflicts();
+        // After a turn that was cut short, the agent goes on and sees to what is missing.
+        if ((await this.#stay.guest.run()).queue.length > 0) return;
+        const text = `The run's last edits ${record.where} were lost, so the change may be incomplete.`;
+        this.#stay.guest.tell({ type: "caution_raised", text });
       })
       .catch((error: unknown) => {
         throw (this.#fetchFailure = error);
@@ -95,6 +103,10 @@ export class RunnerVenue implements Venue {
 
   noteSetUp(): void {
     if (cloneRecordOf(this.#worktree)) noteOnClone(this.#worktree, { is_set_up: true });
+  }
+
+  renewHooks(): Promise<void> {
+    return this.#stay.ifInside(async (lease) => (await this.#cloneIn(lease)).renewHooks());
   }
 
   beside(worktree: Worktree): Venue {
@@ -117,7 +129,7 @@ export class RunnerVenue implements Venue {
       if (!record && run.place.where === null && !stay.lease && !stay.runner?.isFleeting) return;
       const lease = await stay.reenter();
       const clone = lease && (await this.#cloneIn(lease));
-      if (this.#name === "base") await clone?.ask('chmod -R u+w "$clone"; rm -rf "$clone" "$own"');
+      if (this.#name === "base") await clone?.ask('chmod -R u+rwX "$clone"; rm -rf "$clone" "$own"');
       else await this.#giveUp(clone);
       forgetClone(this.#worktree);
     });
@@ -141,7 +153,11 @@ export class RunnerVenue implements Venue {
     if (!lease) return;
     const clone = await this.#cloneIn(lease);
     if (!(await this.#fetchFrom(clone))) return;
-    if (!runner?.isFleeting) return noteOnClone(this.#worktree, { may_have_edits: false });
+    if (!runner?.isFleeting) {
+      noteOnClone(this.#worktree, { may_have_edits: false });
+      // A worktree that is made again has no record, and takes all since the clone's head for new edits.
+      return clone.send();
+    }
     await this.#tearDown(await this.#groundIn(lease, clone));
     await this.#giveUp(clone).catch((error: unknown) => {
       const fact = `The run's place ${lease.link.where} could not be given up, and stays until the run ends.`;

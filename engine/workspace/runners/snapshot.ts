@@ -15,12 +15,17 @@ export interface Snapshot {
   remarks: string[];
 }
 
+/** A clone whose shared history has been deleted there. */
+export interface Bare {
+  lacks: string;
+}
+
 export function isObjectId(text: string): boolean {
   return Commit.safeParse(text).success;
 }
 
 /** Takes its objects into the repository. Undefined if there is no clone. */
-export async function readSnapshot(git: Git, stdout: Readable): Promise<Snapshot | undefined> {
+export async function readSnapshot(git: Git, stdout: Readable): Promise<Snapshot | Bare | undefined> {
   const chunks = (stdout as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
   let start = Buffer.alloc(0);
   while (!start.includes("\n") && start.length < LINE_BYTES) {
@@ -31,6 +36,7 @@ export async function readSnapshot(git: Git, stdout: Readable): Promise<Snapshot
   const end = start.indexOf("\n");
   const [id = "", head = "", agreed = "", tree = "", ...remarks] = start.toString("latin1", 0, end).split(" ");
   if (id === "none") return undefined;
+  if (id === "bare" && isObjectId(head)) return { lacks: head };
   if (![head, agreed, tree].every(isObjectId)) throw runnerFailure("The run's files on its runner can't be read.");
   async function* pack(): AsyncGenerator<Buffer> {
     yield start.subarray(end + 1);

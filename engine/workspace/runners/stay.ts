@@ -18,7 +18,7 @@ const RETRY_MS = 15_000;
 const EMPTY_PLACE = `
 cd "$folder" || exit
 for each in *; do
-  case $each in lease-*) ;; *) chmod -R u+w "$each" 2>/dev/null; rm -rf "$each" || exit ;; esac
+  case $each in lease-*) ;; *) chmod -R u+rwX "$each" 2>/dev/null; rm -rf "$each" || exit ;; esac
 done`;
 
 /** Who stays in a run's place: its owner, or the host of a shell or a dev server. */

@@ -1,10 +1,8 @@
 # Prints an archive of the files that strays.sh has listed. BusyBox may be built with a tar that can't read a list.
 cd "$clone" || exit
-if echo "$own/VIBE_LIST" | tar -c -f - -T - >/dev/null 2>&1; then
-  tar -c -f - -T "$own/VIBE_LIST"
+export LC_ALL=C
+if printf '%s\000' "$own/VIBE_LIST" | tar -c -f - --null -T - >/dev/null 2>&1; then
+  sed 's,^,./,' "$own/VIBE_LIST" | tr '\001\n' '\n\000' | tar -c -f - --null -T -
 else
-  set -f
-  IFS='
-'
-  tar -c -f - $(cat "$own/VIBE_LIST")
+  eval "tar -c -f - $(sed "s/'/'\\\\''/g; s,^,'./,; s/\$/'/" "$own/VIBE_LIST" | tr '\001\n' '\n ')"
 fi

@@ -7,7 +7,5 @@ own_git() {
     git -c core.quotePath=false -c core.safecrlf=false -c gc.auto=0 --git-dir="$own" --work-tree="$clone" "$@"
 }
 
-# The files and folders that are not fetched, a line each.
-loose() (
-  cd "$clone" && own_git ls-files --others --directory --no-empty-directory "$@"
-)
+# The clone's own git, for a script that is in the clone.
+plain_git() { git -c core.hooksPath=/dev/null -c core.fsmonitor=false --git-dir=.git "$@"; }

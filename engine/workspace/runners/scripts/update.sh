@@ -5,8 +5,7 @@ cd "$clone" || exit
 own_git read-tree -m -u "$from" "$to" || exit
 [ -n "$head" ] || exit 0
 
-plain_git() { git -c core.hooksPath=/dev/null -c core.fsmonitor=false --git-dir=.git "$@"; }
-if ! plain_git rev-parse --git-dir >/dev/null 2>&1; then
+if ! plain_git cat-file -e "$head" 2>/dev/null; then
   rm -rf .git
   git init --quiet --template= $format && mkdir .git/info || exit
   printf '%s\n' "$own/objects" >.git/objects/info/alternates
@@ -15,7 +14,9 @@ if ! plain_git rev-parse --git-dir >/dev/null 2>&1; then
   cp "$own/index" .git/
   cat "$own/VIBE_CONFIG" >>.git/config
 fi
-rm -rf .git/*.lock .git/rebase-apply .git/rebase-merge .git/sequencer
-plain_git update-ref "refs/heads/$base" "$base_commit"
-plain_git update-ref "refs/heads/$branch" "$head" && plain_git symbolic-ref HEAD "refs/heads/$branch" || exit
-plain_git reset --quiet && echo "$head" >"$own/VIBE_HEAD"
+rm -rf .git/*.lock .git/rebase-apply .git/rebase-merge .git/sequencer ".git/refs/heads/$branch.lock"
+plain_git update-ref "refs/heads/$base" "$base_commit" 2>/dev/null
+# A branch of the agent's may have taken the name, as `vibe` does that of `vibe/1a`.
+plain_git update-ref "refs/heads/$branch" "$head" && plain_git symbolic-ref HEAD "refs/heads/$branch" ||
+  plain_git update-ref --no-deref HEAD "$head" || exit
+plain_git reset --quiet && echo "$head" >"$own/VIBE_HEAD.new" && mv "$own/VIBE_HEAD.new" "$own/VIBE_HEAD"
