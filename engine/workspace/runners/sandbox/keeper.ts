@@ -1,12 +1,12 @@
 // A program that has one sandbox, since the library keeps a single one for each process. It runs the proxy that is the only way
 // out, and ends the sandbox when its host goes. It is started in an empty folder of its own, where the library finds nothing to
 // put a placeholder on.
-import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
+import { getDefaultWritePaths, SandboxManager } from "@anthropic-ai/sandbox-runtime";
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { shellWord } from "../../../system/shell-word.ts";
 import { within } from "../../../system/wakeup.ts";
 import { Addresses } from "./addresses.ts";
@@ -45,8 +45,8 @@ async function confine({ view }: SandboxPlan, addresses: Addresses): Promise<str
         denyRead: view.hidden,
         allowRead: [...view.readable, folder],
         allowWrite: view.writable,
-        // The library would let every sandbox write here.
-        denyWrite: ["/tmp/claude", "/private/tmp/claude"],
+        // The library has a folder in /tmp that it would let every sandbox write.
+        denyWrite: getDefaultWritePaths().filter((path) => basename(dirname(path)) === "tmp"),
       },
       allowPty: true,
       seccomp: { applyPath: socketFilter },
