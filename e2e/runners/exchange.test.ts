@@ -134,6 +134,20 @@ suite("an exchange with a clone", sshRunner.whyNot, () => {
     expect(await world.user.changed()).toEqual(["one", "three"]);
   });
 
+  test("a rewind sets aside what only a later turn ignored", async () => {
+    const { world } = await onBox({
+      script: shellTurns("touch one", "echo out > .gitignore; mkdir out; touch out/key", "touch three"),
+    });
+    await world.user.run();
+    await world.user.send();
+    await world.user.rewind(1);
+
+    await world.user.send();
+
+    expect(await world.user.changed()).toEqual(["one", "three"]);
+    expect(archivedBy(await world.user.approve())).toEqual([expect.stringMatching(/set-aside.*\/out\/key$/)]);
+  });
+
   test("a connection that is cut in the teardown holds no discard back", async () => {
     const { world, runner } = await onBox({ config: { teardown: ['touch "$HOME/tearing"; sleep 985'] } });
     await world.user.run();

@@ -5,6 +5,16 @@ cd "$clone" || exit
 own_git read-tree -m -u "$from" "$to" || exit
 [ -n "$head" ] || exit 0
 
+# After a rewind, what only a later turn ignored would pass for a new edit. In an ignored folder, it is kept.
+if [ -e "$own/VIBE_HEAD" ] && ! own_git merge-base --is-ancestor "$(cat "$own/VIBE_HEAD")" "$head"; then
+  echo '/vibe-set-aside-*/' >>"$own/info/exclude"
+  own_git ls-files -z --others --exclude-standard --directory --no-empty-directory | tr '\000' '\n' |
+    while IFS= read -r entry; do
+      aside=vibe-set-aside-$$/${entry%/}
+      mkdir -p "${aside%/*}" && mv "./${entry%/}" "$aside"
+    done
+fi
+
 if ! plain_git cat-file -e "$head" 2>/dev/null; then
   rm -rf .git
   git init --quiet --template= $format && mkdir .git/info || exit
