@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { RunEvent, type EventType } from "../../engine/contract/events.ts";
 import { forgeEvents } from "../../engine/contract/events/forge.ts";
 import { orderEvents } from "../../engine/contract/events/order.ts";
+import { runnerEvents } from "../../engine/contract/events/runners.ts";
 import { NEVER, type Moment } from "./doomed-host.ts";
 import type { Story } from "./story.ts";
 import { TalkTrial } from "./talk-trial.ts";
@@ -22,9 +23,12 @@ const OF_TRYING = /^(take_back_|taken_back|put_back|service_|dev_probed|checks_(
 const OF_FORGES = new Set<EventType>(forgeEvents.map(({ shape }) => shape.type.value));
 /** `overnight.test.ts` kills hosts that have subtasks. */
 const OF_ORDER = new Set<EventType>(orderEvents.map(({ shape }) => shape.type.value));
+/** `runners/faults.test.ts` kills a host whose run is on a runner. */
+const OF_RUNNERS = new Set<EventType>(runnerEvents.map(({ shape }) => shape.type.value));
 const TYPES = RunEvent.options
   .map(({ shape }) => shape.type.value)
-  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type) && !OF_FORGES.has(type) && !OF_ORDER.has(type));
+  .filter((type) => !NOT_OF_DRIVING.test(type) && !OF_TRYING.test(type))
+  .filter((type) => !OF_FORGES.has(type) && !OF_ORDER.has(type) && !OF_RUNNERS.has(type));
 
 /** After one of these, a resumed run has less to do. */
 const MILESTONE =
