@@ -122,6 +122,7 @@ suite("over SSH", sshRunner.whyNot, () => {
     await world.user.run();
     expect(cloneOf(world).read("lib/lib.txt")).toBe("first\n");
     expect(await world.user.changed()).toEqual(["b é.txt", "link"]);
+    expect(world.log().all("files_left_out")).toMatchObject([{ files: ["stash@{0}", "nested/", "notes.log"] }]);
 
     const { kept_files } = await world.user.approve();
 
@@ -206,6 +207,34 @@ suite("over SSH", sshRunner.whyNot, () => {
     // Once the change is approved and in the checkout, its programs are the project's own. No hook runs at the landing.
     const ran = world.home.has("ran") ? world.home.read("ran").trim().split("\n") : [];
     expect(ran.filter((path) => !path.startsWith(world.project.path) || path.includes("/hooks/"))).toEqual([]);
+  });
+
+  test("a draft moves to the runner, and its branch is pushed from here with no hook", async () => {
+    const { world } = await onBox({ script: shellTurns("echo $ON_THE_BOX > where.txt") });
+    const remote = world.folder("remote");
+    remote.git("init", "--quiet", "--bare");
+    world.project.git("remote", "add", "origin", remote.path);
+    world.project.git("push", "--quiet", "origin", "main");
+    world.project.write({ ".git/hooks/pre-push": "#!/bin/sh\nexit 1\n" });
+    world.bin.write({ gh: "#!/bin/sh\necho 'none of the git remotes point to a known GitHub host' >&2\nexit 1\n" });
+    const user = await userOf(world);
+    await user.draft({ runner: "local" });
+
+    await user.call("edit", { run: "1a", prompt: "Do it", runner: "box" });
+    await user.start();
+
+    expect((await user.pr()).outcome).toBe("pushed");
+    expect(remote.git("show", "vibe/1a-do-it:where.txt")).toBe("yes");
+  });
+
+  test("a folder that can't be made there is named", async () => {
+    const { world, runner } = await onBox();
+    runner.home.write({ ".cache": "a file" });
+
+    expect(await world.user.run()).toMatchObject({
+      reason_code: "runner_failed",
+      reason: expect.stringMatching(/mkdir.*\.cache/),
+    });
   });
 
   test("a shallow clone works", async () => {

@@ -76,13 +76,14 @@ export function namesOf(strays: LooseFile[]): string[] {
 }
 
 /** Gives what the worktree holds that won't land, and logs whatever of it is new. Call it after a checkpoint. */
-export async function nameLeftOut({ journal, worktree }: Workspace): Promise<string[]> {
+export async function nameLeftOut({ journal, worktree, venue }: Workspace): Promise<string[]> {
   const { created_at } = journal.run;
-  const [strays, stashes] = await Promise.all([
+  const [strays, stashes, elsewhere] = await Promise.all([
     straysIn(worktree, worktree.git),
     stashesOf(worktree.git, worktree.branch, created_at),
+    venue.strays(),
   ]);
-  const names = [...namesOf(strays.filter(({ kind }) => kind !== "history")), ...stashes];
+  const names = [...namesOf(strays.filter(({ kind }) => kind !== "history")), ...stashes, ...elsewhere];
   const named = new Set(checkout.stateOf(journal.run).left_out.flatMap((list) => wholeList(journal.folder, list)));
   const files = names.filter((name) => !named.has(name));
   if (files.length > 0) journal.append({ type: "files_left_out", files, reason: LEFT_OUT_REASON });

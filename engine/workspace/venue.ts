@@ -35,6 +35,8 @@ export interface Venue {
    * @param when Before a removal, it looks even if none has run since the last fetch.
    */
   fetch: (when?: "before_removal") => Promise<void>;
+  /** What it holds that no fetch brings, while it is entered. */
+  strays: () => Promise<string[]>;
   /** Whether it is still there, and can be reached. */
   isThere: () => Promise<boolean>;
   noteSetUp: () => void;
@@ -65,6 +67,7 @@ export function localVenue(project: { root: string; env: Environment }, { path: 
       expose: (port) => ({ answers: () => portAnswers(port) }),
     }),
     fetch: nothing,
+    strays: async () => [],
     isThere: async () => true,
     noteSetUp: () => {},
     renewHooks: nothing,

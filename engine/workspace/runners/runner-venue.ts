@@ -13,7 +13,7 @@ import type { Ground, Venue } from "../venue.ts";
 import { cloneRecordOf, forgetClone, noteOnClone } from "./clone-record.ts";
 import { Clone } from "./clone.ts";
 import { groundOf } from "./ground.ts";
-import { keepStrays } from "./keep-strays.ts";
+import { keepStrays, nameStrays } from "./keep-strays.ts";
 import type { Lease } from "./lease.ts";
 import type { Stay } from "./stay.ts";
 
@@ -94,6 +94,14 @@ export class RunnerVenue implements Venue {
       .catch((error: unknown) => {
         throw (this.#fetchFailure = error);
       });
+  }
+
+  async strays(): Promise<string[]> {
+    let names: string[] = [];
+    await this.#stay.ifInside(async (lease) => {
+      if (cloneRecordOf(this.#worktree)) names = await nameStrays(await this.#cloneIn(lease));
+    });
+    return names;
   }
 
   async isThere(): Promise<boolean> {

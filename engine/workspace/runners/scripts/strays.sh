@@ -1,13 +1,18 @@
 # Lists what the clone holds that was not fetched, and that neither setup nor a check made. Caches don't count.
+# With $keeps, its stashes become a file among those.
 [ -d "$clone" ] || exit 0
 cd "$clone" || exit
 find_uncached . \( -type d ! -perm -500 -o -type f ! -perm -400 \) -exec chmod u+rX {} \; 2>/dev/null
 
 stashes=
 if git --git-dir=.git rev-parse --quiet --verify refs/stash >/dev/null 2>&1; then
-  stashes=vibe-stashes.patch
-  echo "/$stashes" >>"$own/info/exclude"
-  git --git-dir=.git log --walk-reflogs --patch --binary -m --first-parent refs/stash >$stashes || exit
+  if [ -z "$keeps" ]; then
+    git --git-dir=.git log --walk-reflogs --format=%gd refs/stash
+  else
+    stashes=vibe-stashes.patch
+    echo "/$stashes" >>"$own/info/exclude"
+    git --git-dir=.git log --walk-reflogs --patch --binary -m --first-parent refs/stash >$stashes || exit
+  fi
 fi
 {
   {
