@@ -64,8 +64,9 @@ export async function joinCluster(world: World) {
   await asAdmin("POST", `${path}/serviceaccounts`, { metadata: { name: "default" } });
 
   const wires = new Set<Socket>();
-  const state = { isDown: false, bytesSent: 0 };
+  const state = { isDown: false, refused: 0, bytesSent: 0 };
   const relay = createServer({ noDelay: true }, (near) => {
+    if (state.isDown) state.refused += 1;
     if (state.isDown) return void near.destroy();
     const far = connect(join(folder, "api.sock"));
     near.on("data", (chunk: Buffer) => (state.bytesSent += chunk.length));

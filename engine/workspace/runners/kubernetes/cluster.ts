@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { request as plainRequest, type IncomingMessage } from "node:http";
 import { request as secureRequest, type RequestOptions } from "node:https";
 import { text } from "node:stream/consumers";
@@ -8,7 +9,6 @@ import { WebSocket } from "ws";
 import { messageOf } from "../../../contract/errors.ts";
 import { Pause } from "../../../contract/pause.ts";
 import { firstLine } from "../../../contract/wording.ts";
-import { runnerFailure } from "../runner.ts";
 import type { Context } from "./kubeconfig.ts";
 
 const ANSWER_MS = 20_000;
@@ -29,13 +29,16 @@ export class Refusal extends Error {
   }
 }
 
+/** No answer came. */
+export class Silence extends Error {}
+
 export interface Answer<Body> {
   body: Body;
   /** By the cluster's clock. */
   at: number;
 }
 
-/** The API server of one context. What fails throws a `Refusal`, or a `runnerFailure` if no answer came. */
+/** The API server of one context. What fails throws a `Refusal`, a `Silence`, or a `runnerFailure` if the user can't be signed in. */
 export class Cluster {
   readonly context: Context;
   /** Begins the path of each of the namespace's resources. */
@@ -113,16 +116,19 @@ export class Cluster {
         else {
           const cause = firstLine(messageOf(error) || ((error as NodeJS.ErrnoException).code ?? ""), 200);
           const advice = `Check your network, and that kubectl works in the context "${name}".`;
-          throw runnerFailure(`The cluster at ${server} can't be reached (${cause}). ${advice}`);
+          throw new Silence(`The cluster at ${server} can't be reached (${cause}). ${advice}`);
         }
       }
     }
   }
 
   async #options(): Promise<RequestOptions> {
-    const { token, clientCertificateData: cert, clientKeyData: key } = (await this.context.plugin?.credential()) ?? {};
+    const { plugin, tokenFile, config } = this.context;
+    const credential = await plugin?.credential();
+    const { clientCertificateData: cert, clientKeyData: key } = credential ?? {};
+    const token = tokenFile ? (await readFile(tokenFile, "utf8")).trim() : credential?.token;
     const options: RequestOptions = { cert, key, headers: token ? { Authorization: `Bearer ${token}` } : {} };
-    await this.context.config.applyToHTTPSOptions(options);
+    await config.applyToHTTPSOptions(options);
     return options;
   }
 }

@@ -3,12 +3,17 @@ import type { V1Status } from "@kubernetes/client-node";
 import { messageOf } from "../../../contract/errors.ts";
 import { Channels } from "./channels.ts";
 import type { Cluster } from "./cluster.ts";
-import { CONTAINER } from "./pod-spec.ts";
+import { CONTAINER, ROOT } from "./pod-spec.ts";
 import { explain, TOO_OLD } from "./refusals.ts";
 
 /** An older server takes the second, and can then be told from one that refuses. */
 const PROTOCOLS = ["v5.channel.k8s.io", "v4.channel.k8s.io"];
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, sizes: 4 };
+/** A pod's user may have no home folder, and its root may be read-only. No agent starts without these two. */
+const FIND_FOLDERS = `
+touch "\${HOME:-/none}/." 2>/dev/null || { export HOME=${ROOT}/home; mkdir -p "$HOME"; }
+touch "\${TMPDIR:-/tmp}/." 2>/dev/null || { export TMPDIR=${ROOT}/tmp; mkdir -p "$TMPDIR"; }
+`;
 
 export interface Execution {
   channels: Channels;
@@ -22,11 +27,11 @@ export interface Execution {
   code: Promise<number | null>;
 }
 
-/** Runs a program in Vibe's container of a pod. */
-export function exec(cluster: Cluster, pod: string, command: string[], { tty = false } = {}): Execution {
+/** Runs a line of `sh` in Vibe's container of a pod. */
+export function exec(cluster: Cluster, pod: string, line: string, { tty = false } = {}): Execution {
   const query = new URLSearchParams({ container: CONTAINER, stdin: "true", stdout: "true" });
   query.set(tty ? "tty" : "stderr", "true");
-  for (const word of command) query.append("command", word);
+  for (const word of ["sh", "-c", FIND_FOLDERS + line]) query.append("command", word);
   const channels = new Channels(async (signal) => {
     const socket = await cluster.upgrade(
       `${cluster.namespacePath}/pods/${pod}/exec?${query.toString()}`,

@@ -36,7 +36,7 @@ export class PodLink implements Link {
   }
 
   shell(): Pipes {
-    const { channels, stdin, stdout, stderr } = exec(this.#cluster, this.#pod, ["sh", "-c", READ_SCRIPT]);
+    const { channels, stdin, stdout, stderr } = exec(this.#cluster, this.#pod, READ_SCRIPT);
     this.#keep(channels);
     return { stdin, stdout, stderr, close: () => channels.close() };
   }
@@ -60,9 +60,9 @@ export class PodLink implements Link {
 
   terminal(file: string): Omit<LaunchPlan, "cwd"> {
     const { env, programs } = this.#surroundings;
-    const { name, namespace } = this.#cluster.context;
+    const { name, namespace, paths } = this.#cluster.context;
     const args = [join(programs, "pod-terminal.js"), name, namespace, this.#pod, file];
-    return { command: process.execPath, args, env: { ...env, ELECTRON_RUN_AS_NODE: "1" } };
+    return { command: process.execPath, args, env: { ...env, KUBECONFIG: paths, ELECTRON_RUN_AS_NODE: "1" } };
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@
 import { finished } from "node:stream/promises";
 import { messageOf } from "../../../contract/errors.ts";
 import { userEnvironment } from "../../../system/environment.ts";
+import { shellWord } from "../../../system/shell-word.ts";
 import { Cluster } from "./cluster.ts";
 import { exec } from "./exec.ts";
 import { readContext } from "./kubeconfig.ts";
@@ -12,7 +13,7 @@ const NO_CONNECTION = 255;
 async function attach([context, namespace, pod = "", file = ""]: string[]): Promise<number> {
   const { stdin, stdout, stderr } = process;
   const cluster = new Cluster(readContext({ context, namespace }, userEnvironment(process.env)));
-  const shell = exec(cluster, pod, ["sh", file], { tty: true });
+  const shell = exec(cluster, pod, `exec sh ${shellWord(file)}`, { tty: true });
   const resize = (): void => void shell.sizes.write(JSON.stringify({ Width: stdout.columns, Height: stdout.rows }));
   if (stdout.isTTY) resize();
   stdout.on("resize", resize);

@@ -5,12 +5,21 @@ import { runnerFailure, type PlaceRequest } from "../runner.ts";
 import { Refusal, type Cluster } from "./cluster.ts";
 import { labelsOf, podFor } from "./pod-spec.ts";
 import { stateOf, wordsOf, type PodState } from "./pod-state.ts";
-import { endWaitForRoom, isOverQuota, waitForRoom, wordsOf as wordsOfRefusal } from "./refusals.ts";
+import {
+  endWaitForRoom,
+  isOutage,
+  isOverQuota,
+  isWaitingForRoom,
+  waitForRoom,
+  wordsOf as wordsOfRefusal,
+} from "./refusals.ts";
 
 const FIRST_POLL_MS = 200;
 const LAST_POLL_MS = 3000;
 /** A pod that takes longer to start is held up by something that the user should know of. */
 const ORDINARY_START_MS = 10_000;
+/** For how long a run that is waiting already bears with a cluster that doesn't answer. */
+const OUTAGE_MS = 60_000;
 
 interface Pod {
   name: string;
@@ -38,7 +47,8 @@ export class Pods {
 
   /** Gives the name of one that runs, however long that takes. One that doesn't get there is removed. */
   async start(config: KubernetesConfig): Promise<string> {
-    const pods = await this.#list();
+    const list = (): Promise<Pod[]> => this.#list();
+    const pods = await (isWaitingForRoom(this.#request.uuid) ? this.#patiently(list) : list());
     const found = pods.find(isRunning) ?? pods.find(({ state }) => state.is === "starting" || state.is === "pending");
     await Promise.all(pods.filter((pod) => pod !== found).map((pod) => this.#delete(pod)));
     const pod = found ?? (await this.#create(config));
@@ -86,11 +96,11 @@ export class Pods {
   }
 
   async #awaitStart(pod: Pod, { image }: KubernetesConfig): Promise<void> {
-    const { uuid, tell, signal } = this.#request;
+    const { uuid, tell } = this.#request;
     const began = performance.now();
     let placedAt = began;
     const told = new Set<string>();
-    for (let { state } = pod; state.is !== "running"; state = await this.#look(pod)) {
+    for (let { state } = pod; state.is !== "running"; state = await this.#patiently(() => this.#look(pod))) {
       if (state.is === "crowded_out") throw waitForRoom(uuid, state.words);
       if (state.is === "without_image") {
         const advice = `Correct the runner's "image", or give its "pod" the imagePullSecrets that the registry needs.`;
@@ -108,10 +118,25 @@ export class Pods {
         told.add(reason);
         tell({ type: "place_awaited", reason });
       }
-      await sleep(Math.min(Math.max(waited / 10, FIRST_POLL_MS), LAST_POLL_MS), undefined, { signal }).catch(() =>
-        signal.throwIfAborted(),
-      );
+      await this.#sleep(Math.min(Math.max(waited / 10, FIRST_POLL_MS), LAST_POLL_MS));
     }
+  }
+
+  async #patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
+    const began = performance.now();
+    for (;;) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (!isOutage(error) || performance.now() - began > OUTAGE_MS) throw error;
+      }
+      await this.#sleep(LAST_POLL_MS);
+    }
+  }
+
+  #sleep(ms: number): Promise<void> {
+    const { signal } = this.#request;
+    return sleep(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 
   async #look({ name, uid }: Pod): Promise<PodState> {

@@ -1,7 +1,7 @@
 // What the user is told when the cluster says no.
 import { Wait, type Pause } from "../../../contract/pause.ts";
 import { runnerFailure } from "../runner.ts";
-import { Refusal } from "./cluster.ts";
+import { Refusal, Silence } from "./cluster.ts";
 import type { Context } from "./kubeconfig.ts";
 
 export const ROLE_ADVICE = "Ask for the Role in Vibe's resources/kubernetes/role.yaml.";
@@ -24,6 +24,10 @@ export function waitForRoom(uuid: string, words: string): Wait {
   return new Wait("runner_full", `The cluster has no room for the run's pod: ${words}.`, now + delay);
 }
 
+export function isWaitingForRoom(uuid: string): boolean {
+  return Date.now() - (waits.get(uuid)?.last ?? 0) < 2 * LATEST_RETRY_MS;
+}
+
 export function endWaitForRoom(uuid: string): void {
   waits.delete(uuid);
 }
@@ -36,13 +40,19 @@ export function isOverQuota(error: unknown): error is Refusal {
   );
 }
 
+/** As when the API server restarts, or a laptop changes networks. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof Silence || (error instanceof Refusal && (error.status >= 500 || error.status === 429));
+}
+
 /** Without the name of the pod, which is another in each try. */
 export function wordsOf({ message }: Refusal): string {
   return message.replace(/^pods "[^"]*" is forbidden: /, "");
 }
 
-/** Any error but a refusal is in the user's words already. */
+/** Any other error than the cluster's is in the user's words already. */
 export function explain<Other>(error: Other, { name, namespace }: Context): Pause | Other {
+  if (error instanceof Silence) return runnerFailure(error.message);
   if (!(error instanceof Refusal)) return error;
   const { status, kind } = error;
   const words = wordsOf(error);
