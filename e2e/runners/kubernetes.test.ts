@@ -1,9 +1,10 @@
 // What only the Kubernetes runner does. Each world's user has exactly the Role that Vibe ships.
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { text } from "node:stream/consumers";
 import type { V1ResourceQuota } from "@kubernetes/client-node";
 import { expect, onTestFinished, test } from "vitest";
@@ -175,11 +176,46 @@ suite("in a Kubernetes cluster", clusterRunner.whyNot, () => {
     });
 
     await user.cancel("2a");
+    runner.state.isDown = true;
+    runner.cut();
+    // More than the tries of one request.
+    await expect.poll(() => runner.state.refused).toBeGreaterThan(3);
+    runner.state.isDown = false;
     await expect.poll(runner.places).toEqual([expect.stringMatching(/^vibe-1a-/)]);
     await asAdmin("PATCH", "/api/v1/nodes/localhost", { metadata: { labels: nodeSelector } });
 
     await world.log().gate();
     expect(world.log().all("place_awaited")).toMatchObject([{ reason: expect.stringContaining("0/1 nodes") }]);
+  });
+
+  test("cancelling a killed host's run removes its pod, whether that is pending or has edits", async () => {
+    const { world, runner } = await worldOn(clusterRunner, {
+      script: { turns: [[{ shell: "echo edit > edit" }, { wait: "killed" }]] },
+    });
+    const working = world.start("run", "Do it");
+    await world.agent.reached("killed");
+    await working.stop("SIGKILL");
+    runner.configure({ pod: { ...podSeeing([]), nodeSelector: { absent: "yes" } } });
+    const waiting = world.start("run", "Do it");
+    await world.log("2a").event("place_awaited");
+    await waiting.stop("SIGKILL");
+    expect(await runner.places()).toHaveLength(2);
+
+    for (const run of ["1a", "2a"]) await world.user.cancel(run);
+
+    await expect.poll(runner.places).toEqual([]);
+    expect(world.worktree().read("edit")).toBe("edit\n");
+  });
+
+  test("a user with no home folder and a read-only root gets folders to write", async () => {
+    const { world } = await worldOn(clusterRunner);
+    const securityContext = { runAsUser: 1234, readOnlyRootFilesystem: true };
+    const link = await runnerIn(world, { pod: podSeeing([], { securityContext }) }).enter(newRequest());
+    onTestFinished(() => link.close());
+
+    const shell = new RemoteShell(link.shell(), "id -u && mkdir ~/.agent && mktemp");
+
+    expect(await text(shell.stdout)).toMatch(/^1234\n\/vibe\/tmp\/.+\n$/);
   });
 
   test("what waiting can't mend pauses the run with its cause, and leaves no pod", async () => {
@@ -230,6 +266,32 @@ suite("in a Kubernetes cluster", clusterRunner.whyNot, () => {
       await asAdmin("PATCH", role, { rules: rights.filter((other) => other !== right) });
       await expect.poll(() => problemsOf(world)).toContain(`you may not: ${right.verbs[0]} ${right.resources[0]}.`);
     }
+  });
+
+  test("a kubeconfig is read as people save it, and a shell finds it too", async () => {
+    const { world, runner } = await worldOn(clusterRunner);
+    const { clusters } = JSON.parse(world.home.read(".kube/config"));
+    const yaml = `\uFEFFcurrent-context: test
+clusters: ${JSON.stringify(clusters)}
+contexts:
+  - { name: half-made, context: { cluster: "", user: "" } }
+  - { name: test, context: { cluster: test, user: test, namespace: ${runner.namespace} } }
+users:
+  - { name: other, user: {} }
+  - { name: test, user: { tokenFile: token } }
+`.replaceAll("\n", "\r\n");
+    world.project.write({ "kube/token": `${runner.tokens.developer}\n` });
+    for (const encoding of ["utf16le", "utf8"] as const) {
+      writeFileSync((world.env.KUBECONFIG = world.project.file("kube/config")), yaml, encoding);
+      expect(await problemsOf(world)).toBe("");
+    }
+
+    world.env.KUBECONFIG = relative(process.cwd(), world.project.file("kube/config"));
+    const link = await runnerIn(world).enter(newRequest());
+    await new RemoteShell(link.shell(), "echo 'exit 7' >/vibe/script").code;
+    const { command, args, env } = link.terminal("/vibe/script");
+    const elsewhere = world.folder("a/folder/that/is/deeper").path;
+    expect((await world.spawn(command, args, { env, cwd: elsewhere }).ended).exitCode).toBe(7);
   });
 
   test("a credential plugin runs in the user's environment, and again only once its token is refused", async () => {

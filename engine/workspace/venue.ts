@@ -39,6 +39,8 @@ export interface Venue {
   strays: () => Promise<string[]>;
   /** Whether it is still there, and can be reached. */
   isThere: () => Promise<boolean>;
+  /** Holds a pod that was left by a killed host or a lost connection, so that `leave` gives it up. Never rejects. */
+  reclaim: () => Promise<void>;
   noteSetUp: () => void;
   /** Makes its git hooks those that the user has now. Enter it first. */
   renewHooks: () => Promise<void>;
@@ -69,6 +71,7 @@ export function localVenue(project: { root: string; env: Environment }, { path: 
     fetch: nothing,
     strays: async () => [],
     isThere: async () => true,
+    reclaim: nothing,
     noteSetUp: () => {},
     renewHooks: nothing,
     beside: (worktree) => localVenue(project, worktree),

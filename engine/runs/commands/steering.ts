@@ -111,4 +111,5 @@ export async function cancel({ workspace, by, log, stop }: CommandContext): Prom
   if (run.status === "cancelled") return;
   requireAllowed(run, "cancel");
   await log(...finish(run, { status: "cancelled", by }));
+  if (run.status === "interrupted" || run.reason_code?.startsWith("runner_")) await workspace.venue.reclaim();
 }

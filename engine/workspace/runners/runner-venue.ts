@@ -109,6 +109,11 @@ export class RunnerVenue implements Venue {
     return this.#stay.exclusively(() => this.#stay.reenter()).then(Boolean, () => false);
   }
 
+  async reclaim(): Promise<void> {
+    const stay = this.#stay;
+    await stay.exclusively(async () => stay.runner?.isFleeting && stay.reenter()).catch(() => {});
+  }
+
   noteSetUp(): void {
     if (cloneRecordOf(this.#worktree)) noteOnClone(this.#worktree, { is_set_up: true });
   }
