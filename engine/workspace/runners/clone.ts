@@ -52,6 +52,11 @@ export class Clone {
     this.#worktree = setup.home.worktree;
   }
 
+  /** The project's git objects, if they can be read there. */
+  get #borrowed(): string {
+    return this.#setup.seesHome ? join(commonDirOf(this.#worktree.project.cwd) ?? "", "objects") : "";
+  }
+
   /** Writes its edits into the worktree. False if there is no clone. */
   async fetch(): Promise<boolean> {
     const { lease, home } = this.#setup;
@@ -60,7 +65,7 @@ export class Clone {
     const fetched_at = new Date().toISOString();
     // git may have collected a tree that no checkpoint has.
     const isKnown = record && (await presentOf(git, [record.agreed])).length > 0;
-    const variables = { known: isKnown ? record.id : "", agreed: record?.agreed ?? "" };
+    const variables = { known: isKnown ? record.id : "", agreed: record?.agreed ?? "", borrowed: this.#borrowed };
     const look = (): Promise<Snapshot | Bare | undefined> =>
       this.stream(snapshot, variables, (stdout) => readSnapshot(git, stdout));
     let found = await look();
@@ -96,15 +101,14 @@ export class Clone {
   /** Gives what the user should know of it. */
   async make(): Promise<string[]> {
     const { lease, home, seesHome } = this.#setup;
-    const { git, project } = this.#worktree;
+    const { git } = this.#worktree;
     const commit = home.journal.run.base_commit ?? "";
     const furnishings = await this.#furnishings();
     const { excludes, config, shallow, submodules, warnings } = furnishings;
     // That a shallow repository has sent a commit says nothing of that commit's history.
     const depth = shallow && `/shallow-${createHash("sha256").update(shallow).digest("hex").slice(0, 12)}`;
     const place = { store: posix.join(lease.folder, `../objects${depth}`), format: formatOf(commit) };
-    const borrowed = seesHome ? join(commonDirOf(project.cwd) ?? "", "objects") : "";
-    const answer = await this.ask(begin, { ...place, commit, borrowed, shallow, excludes, config });
+    const answer = await this.ask(begin, { ...place, commit, borrowed: this.#borrowed, shallow, excludes, config });
     const sent = answer.split("\n").filter(isObjectId);
     if (!seesHome && !sent.includes(commit)) await this.#sendHistory(commit, sent);
     const agreed = await git.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });

@@ -3,6 +3,9 @@
 # must be sent again.
 [ -s "$own/VIBE_ID" ] && [ -d "$clone" ] || { echo none && exit 0; }
 read -r id <"$own/VIBE_ID" && read -r head <"$own/VIBE_HEAD" && cd "$clone" || exit
+# The project that it borrows objects from may have been moved.
+lenders=$own/objects/info/alternates
+[ -z "$borrowed" ] || grep -qxF "$borrowed" "$lenders" || printf '%s\n' "$(head -n 1 "$lenders")" "$borrowed" >"$lenders"
 read -r first <"$own/VIBE_FIRST" && ! own_git cat-file -e "$first" 2>/dev/null && echo "bare $first" && exit 0
 [ "$id" = "$known" ] || agreed=$(own_git rev-parse "$head^{tree}") || exit
 [ ! -e "$own/index.lock" ] || rm "$own/index.lock"
