@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo, ListenOptions } from "node:net";
 import { dirname } from "node:path";
@@ -13,7 +13,7 @@ import { worldOn } from "../support/runners/index.ts";
 import { sandboxRunner } from "../support/runners/sandbox.ts";
 import type { Step } from "../support/scripted-agent.ts";
 import { suite } from "../support/suite.ts";
-import { shellTurns, userOf } from "../support/user.ts";
+import { passingUserOf, shellTurns, userOf } from "../support/user.ts";
 import type { World } from "../support/world.ts";
 
 /** A server of the test's own, which counts its requests. */
@@ -257,6 +257,61 @@ suite("the sandbox", sandboxRunner.whyNot, () => {
 
     expect(world.worktree().read("made.txt")).toBe("from the tool\nfrom the sdk\n42\nbin\nlib\n");
     expect([world.home.has(".npm"), world.log().all("sandbox_blocked")]).toEqual([false, []]);
+  });
+
+  test("programs are found through links, and nothing that only lies beside one is shown", async () => {
+    const { world } = await worldOn(sandboxRunner);
+    const { home, data } = world;
+    const saying = (word: string) => `#!/bin/sh\necho ${word}\n`;
+    home.write({
+      "dotfiles/bin/own": saying("own"),
+      "dotfiles/login": "secret-dotfiles",
+      ".tool/v1/bin/tool": saying("tool"),
+      ".node/v1/bin/managed": saying("managed"),
+      "work/deploy": saying("deploy"),
+      "work/.env": "secret-work",
+    });
+    data.write({ "runtime/installed": saying("installed"), "keys/work": "secret-key" });
+    const links = {
+      bin: "dotfiles/bin",
+      "bin/deploy": "work/deploy",
+      "bin/work": "work",
+      "bin/env": "work/.env",
+      ".tool/current": ".tool/v1",
+      "bin/tool": ".tool/current/bin/tool",
+      ".node/current": ".node/v1",
+      data: "../data",
+    };
+    for (const [name, target] of Object.entries(links)) symlinkSync(home.file(target), home.file(name));
+    world.env.PATH += `:${home.file("bin")}:${home.file(".node/current/bin")}`;
+    world.env.VIBE_DATA_DIR = home.file("data");
+    const look = `grep -Rsh secret- ${home.path} --exclude-dir=sandboxes`;
+    const programs = `own; tool; managed; deploy; ${data.file("runtime/installed")}`;
+    world.agent.follow(shellTurns(`{ ${programs}; ${look}; } >made.txt 2>&1; true`));
+
+    await world.user.run();
+
+    expect(world.worktree().read("made.txt")).toBe("own\ntool\nmanaged\ndeploy\ninstalled\n");
+    expect(world.log().all("sandbox_blocked")).toEqual([]);
+    home.write({ ".aws/credentials": "secret" });
+    for (const read of ["~", "~/.aws", "~/data"])
+      await expect(world.user.call("allowInSandbox", { read: [read] })).rejects.toThrow("never shows");
+  });
+
+  test("a run goes on after its project was moved, and whatever it left in its temporary folder's place", async () => {
+    const { world, runner } = await worldOn(sandboxRunner, {
+      script: shellTurns('touch first; rm -r "$TMPDIR"; ln -s /gone "$TMPDIR"', "mktemp && git log >second 2>&1"),
+    });
+    await world.user.run();
+    const moved = world.folder("moved");
+    renameSync(world.project.path, moved.path);
+    const user = passingUserOf(world, moved.path);
+
+    expect((await user.send()).status).toBe("waiting");
+
+    expect((await user.approve()).outcome).toBe("merged");
+    expect(moved.read("second")).toMatch(/^commit [^]*First commit\n$/);
+    expect(await runner.places()).toEqual([]);
   });
 
   test("a sandbox that can't start pauses the run, names the cause, and nothing runs outside", async () => {

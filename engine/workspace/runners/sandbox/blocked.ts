@@ -1,6 +1,6 @@
 // Which of the things that a sandbox stops are worth a line in the timeline.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join, normalize } from "node:path";
+import { dirname, isAbsolute, join, normalize } from "node:path";
 import type { NewEvent } from "../../../contract/events.ts";
 import { LIMITS } from "../../../contract/limits.ts";
 import { Address } from "../../../contract/sandbox.ts";
@@ -18,9 +18,11 @@ const NOISE =
 const CACHE = /^((?:\/[\w.@+-]+)*?\/(?:\.?caches?\/[\w.@+-]+|[\w.@+-]*[\w-]caches?))(\/|$)/i;
 
 /** The path that a line of the library's report says could not be written. */
-export function blockedWriteIn(line: string, { readable }: View): string | undefined {
+export function blockedWriteIn(line: string, { readable, links }: View): string | undefined {
   const [, call, path] = WRITE.exec(line) ?? [];
   if (!path || NOISE.test(path)) return undefined;
+  // The porter makes these.
+  if (Object.keys(links).some((link) => isAbsolute(link) && isInside(path, link))) return undefined;
   // The library reports each try, even `mkdir -p` of a folder that is there, and doesn't know that /tmp is the sandbox's own.
   if (call?.startsWith("mkdir") && existsSync(path)) return undefined;
   const isScratch = call && isInside("/tmp", path) && !readable.some((folder) => isInside(folder, path));

@@ -6,7 +6,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "nod
 import { request } from "node:http";
 import { createRequire } from "node:module";
 import { connect, createServer, type Socket } from "node:net";
-import { dirname, join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
 import { READ_SCRIPT } from "../runner.ts";
@@ -19,15 +19,25 @@ const halfMade = new Map<string, Partial<ShellStreams>>();
 const relayed = new Set<string>();
 // Of this process's own, only what leads to the library's proxy is for the programs.
 const { ELECTRON_RUN_AS_NODE: _, PWD: _folder, ...env } = process.env;
-const inHome = (path: string): string => join(env.HOME ?? "", path);
+const inHome = (path: string): string => resolve(env.HOME ?? "", path);
 
 async function obey(order: ToPorter): Promise<string | void> {
   if ("get" in order) return readFileSync(inHome(order.get), "utf8");
   if ("put" in order) return put(inHome(order.put), order.text);
   if ("relay" in order) return Promise.all(order.relay.map(relay)).then(() => {});
   Object.assign(env, order.begin.env);
-  for (const folder of [env.HOME, env.TMPDIR]) mkdirSync(folder ?? "", { recursive: true });
+  for (const folder of [env.HOME, env.TMPDIR]) mend(folder ?? "");
   for (const [name, target] of Object.entries(order.begin.links)) link(inHome(name), target);
+}
+
+/** The run may have left anything in a folder's place, and must still be able to start. */
+function mend(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch {
+    rmSync(folder, { force: true });
+    mkdirSync(folder);
+  }
 }
 
 function put(file: string, text: string): void {

@@ -1,6 +1,6 @@
 // Which files a sandbox sees. The user's home folder is hidden whole, since no list could name every key in it, and only
 // the programs in it are shown again. All else on the machine can be read, and not written.
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { SandboxConfig } from "../../../contract/sandbox.ts";
@@ -14,7 +14,7 @@ export interface View {
   hidden: string[];
   readable: string[];
   writable: string[];
-  /** For the sandbox's own home folder: each name there, and where it leads. */
+  /** Each link to make there, and where it leads. A relative name is in the sandbox's own home folder. */
   links: Record<string, string>;
 }
 
@@ -29,6 +29,8 @@ export interface Machine {
   /** Of every agent, since a run can change its own while the sandbox is up. */
   agents: { programs: string[]; logins: string[]; folders: Record<string, string>; variables: string[] };
 }
+
+type Secrets = Pick<Machine, "env" | "dataDir" | "root" | "agents">;
 
 /** In the home folder. Version managers look for these there. */
 const TOOLCHAINS = [
@@ -55,12 +57,8 @@ export function viewOf(machine: Machine, place: string): View {
   const { env, dataDir, root, config, agents } = machine;
   const home = realPathOf(homeOf(env));
   const inHome = (name: string): string => join(home, name);
-  const named = (pattern: RegExp): string[] =>
-    Object.entries(env).flatMap(([name, value]) => (pattern.test(name) ? value.split(delimiter) : []));
   const common = root && commonDirOf(root);
-  const folders = [home, ...accountHome(), dataDir, ...(process.platform === "linux" ? ON_LINUX : [])];
-  const keys = [...KEYS.map(inHome), ...named(KEY_VARIABLE), ...agents.logins];
-  const hidden = realPathsOf([...folders, ...keys, ...recordsOf(root)]).filter((path) => path !== "/");
+  const hidden = hiddenOn(machine);
 
   const caches = (config.write ?? []).map((path) => requireWritable(machine, path));
   // Anything inside a cache may be a link that an earlier run left there.
@@ -73,13 +71,17 @@ export function viewOf(machine: Machine, place: string): View {
   const linked = [...TOOLCHAINS.map(inHome), ...(config.read ?? []).map((path) => expandHome(path, home))];
   const bins = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && isSafe(folder));
   const isHidden = (path: string): boolean => hidden.some((folder) => isInside(folder, path));
-  const programs = [process.execPath, ...agents.programs, ...bins.filter(isHidden).flatMap(linksIn)].filter(isSafe);
+  const programs = [process.execPath, ...agents.programs].filter(isSafe);
+  const commands = realPathsOf(bins).filter(isHidden).flatMap(linksIn).filter(isSafe).filter(isProgram);
   const shown = [
     linked,
     Object.values(agents.folders),
-    named(CERTIFICATE_VARIABLE),
+    pathsNamed(env, CERTIFICATE_VARIABLE),
     bins.flatMap(withLibraries),
-    [...programs, ...realPathsOf(programs)].flatMap(installOf),
+    [...programs, ...realPathsOf(programs)].flatMap((file) => installOf(file) ?? [file, dirname(file)]),
+    // What lies beside a script that is linked from a project or a folder of downloads is no part of it.
+    realPathsOf(commands).flatMap((file) => installOf(file) ?? file),
+    commands.map((file) => resolve(dirname(file), readlinkSync(file))),
     installed,
     linksIn(join(dataDir, "agents")),
     machine.programs,
@@ -97,6 +99,9 @@ export function viewOf(machine: Machine, place: string): View {
   if (odd) throw runnerFailure(`The sandbox would take the path ${odd} for a pattern. Rename it, without * ? [ or ].`);
   const fromHome = [...linked, ...caches].filter((path) => path !== home && isInside(home, path) && existsSync(path));
   const links = Object.fromEntries(fromHome.map((path) => [relative(home, path), realPathOf(path)]));
+  // The library shows only real paths, so a link that leads to one is hidden with its folder.
+  for (const path of [...shown, ...caches].filter((each) => existsSync(each) && isHidden(each)).toSorted())
+    if (realPathOf(path) !== path) links[path] = realPathOf(path);
   // The library would leave a cache read-only in a folder that is shown again, unless the cache has a rule of its own.
   const covered = writable.filter((path) => readable.some((folder) => folder !== path && isInside(folder, path)));
   return { hidden: [...hidden, ...covered], readable, writable, links: { ...agents.folders, ...links } };
@@ -123,6 +128,25 @@ export function whyNotWritable(
     (recordsOf(root).some(overlaps) && "has the project's own records") ||
     (KEYS.some((name) => overlaps(join(home, name))) && "is where keys are kept");
   return fact ? `The sandbox may not write ${entry}, which ${fact}. Name a cache's own folder.` : undefined;
+}
+
+/** Why `sandbox.read` would not show the path. */
+export function whyNotReadable(machine: Secrets, entry: string): string | undefined {
+  const home = realPathOf(homeOf(machine.env));
+  const path = realPathOf(expandHome(entry, home));
+  if (!isInside(path, home) && !hiddenOn(machine).includes(path)) return undefined;
+  return `The sandbox never shows ${entry} whole, since keys are kept there. Name only what a run needs of it, or give a run a secret in a file of "copy".`;
+}
+
+function hiddenOn({ env, dataDir, root, agents }: Secrets): string[] {
+  const home = realPathOf(homeOf(env));
+  const folders = [home, ...accountHome(), dataDir, ...(process.platform === "linux" ? ON_LINUX : [])];
+  const keys = [...KEYS.map((name) => join(home, name)), ...pathsNamed(env, KEY_VARIABLE), ...agents.logins];
+  return realPathsOf([...folders, ...keys, ...recordsOf(root)]).filter((path) => path !== "/");
+}
+
+function pathsNamed(env: Environment, pattern: RegExp): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (pattern.test(name) ? value.split(delimiter) : []));
 }
 
 function requireWritable(machine: Machine, entry: string): string {
@@ -164,10 +188,16 @@ function withLibraries(folder: string): string[] {
   return basename(folder) === "bin" ? [folder, ...BESIDE_BIN.map((name) => join(dirname(folder), name))] : [folder];
 }
 
-/** What a program needs around it. */
-function installOf(file: string): string[] {
+function isProgram(path: string): boolean {
+  const stats = existsSync(path) && statSync(path);
+  return stats && stats.isFile() && (stats.mode & 0o111) !== 0;
+}
+
+/** What a program needs around it, if it lies as an installed one does. */
+function installOf(file: string): string[] | undefined {
   const whole = /^.*?(\/node_modules|\.app)(?=\/)/.exec(file)?.[0];
-  return whole ? [whole] : [file, ...withLibraries(dirname(file))];
+  if (whole) return [whole];
+  return basename(dirname(file)) === "bin" ? withLibraries(dirname(file)) : undefined;
 }
 
 /** A repository's objects, and those that it borrows. */
