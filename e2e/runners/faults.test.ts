@@ -64,6 +64,20 @@ runnerSuites(REMOTE_RUNNERS, (on) => {
     await expect.poll(runner.places).toEqual([]);
   });
 
+  test("a place that goes during a check has lost no work, so the run lands with no gate", async () => {
+    const { world, runner } = await worldOn(on);
+    const mark = world.root.file("agents/checked");
+    world.project.commit({ ".vibe/config.json": { checks: [`[ -e ${mark} ] || { touch ${mark}; sleep 985; }`] } });
+    const user = await userOf(world);
+    await user.call("create", { prompt: "Do it", gates: [] });
+    await expect.poll(() => world.root.has("agents/checked")).toBe(true);
+
+    await runner.destroy!();
+
+    expect((await world.log().status("paused")).reason_code).toBe("runner_lost");
+    expect((await user.resume()).outcome).toBe("merged");
+  });
+
   test("a place that is gone is made again from the last fetch, and the log says what was lost", async () => {
     const { world, runner } = await worldOn(on, PROJECT);
     const user = await userOf(world);

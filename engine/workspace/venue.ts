@@ -42,6 +42,8 @@ export interface Venue {
   /** Holds a pod that was left by a killed host or a lost connection, so that `leave` gives it up. Never rejects. */
   reclaim: () => Promise<void>;
   noteSetUp: () => void;
+  /** An agent or a person is about to work there, so what the next fetch fails to bring would be missed. */
+  noteAuthor: () => void;
   /** Makes its git hooks those that the user has now. Enter it first. */
   renewHooks: () => Promise<void>;
   /** For a scratch worktree of the same run. It is held with this one. */
@@ -73,6 +75,7 @@ export function localVenue(project: { root: string; env: Environment }, { path: 
     isThere: async () => true,
     reclaim: nothing,
     noteSetUp: () => {},
+    noteAuthor: () => {},
     renewHooks: nothing,
     beside: (worktree) => localVenue(project, worktree),
     leave: nothing,

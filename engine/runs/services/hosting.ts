@@ -53,6 +53,7 @@ export async function hostInVenue<Started extends Program>(
   const patience = AbortSignal.timeout(LIMITS.placeWaitMs);
   try {
     const { announce, start, stop } = await prepare(await venue.enter(AbortSignal.any([patience, services.closing])));
+    venue.noteAuthor();
     const release = async (): Promise<void> => {
       await stop?.();
       await venue.leave();

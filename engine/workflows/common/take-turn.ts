@@ -16,6 +16,7 @@ const STOP_REASONS: Record<string, string> = {
 /** Gives an agent a turn, and checkpoints what it did however the turn ends. Pauses unless the turn is complete. */
 export async function takeTurn(workspace: Workspace, conversation: Conversation, order: Order): Promise<void> {
   const ground = await enterSetUp(workspace, new Processes(workspace, conversation.signal));
+  workspace.venue.noteAuthor();
   const { stopReason, complete } = await conversation.turn(order, ground).catch(async (error: unknown) => {
     // The turn's own failure is the one to report. The edits stay in the worktree for the next checkpoint.
     await checkpoint(workspace, "agent").catch(() => {});

@@ -24,6 +24,8 @@ const CloneRecord = z.object({
   has_conflicts: z.boolean().default(false),
   /** False from the last fetch of the last host to leave, until a host enters again. */
   may_have_edits: z.boolean().default(true),
+  /** Whether an agent or a person has been there since the last checkpoint. What a check or a hook writes, it writes again. */
+  has_author: z.boolean().default(false),
 });
 export type CloneRecord = z.infer<typeof CloneRecord>;
 

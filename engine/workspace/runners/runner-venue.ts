@@ -85,9 +85,11 @@ export class RunnerVenue implements Venue {
         const clone = lease && (await this.#cloneIn(lease));
         const isThere = await this.#fetchFrom(clone);
         if (when) return;
+        const { queue, services } = await this.#stay.guest.run();
+        if (isThere && record.has_author && services.length === 0) noteOnClone(this.#worktree, { has_author: false });
         if (isThere) return clone?.tellConflicts();
         // After a turn that was cut short, the agent goes on and sees to what is missing.
-        if ((await this.#stay.guest.run()).queue.length > 0) return;
+        if (queue.length > 0 || !record.has_author) return;
         const text = `The run's last edits ${record.where} were lost, so the change may be incomplete.`;
         this.#stay.guest.tell({ type: "caution_raised", text });
       })
@@ -116,6 +118,10 @@ export class RunnerVenue implements Venue {
 
   noteSetUp(): void {
     if (cloneRecordOf(this.#worktree)) noteOnClone(this.#worktree, { is_set_up: true });
+  }
+
+  noteAuthor(): void {
+    if (cloneRecordOf(this.#worktree)) noteOnClone(this.#worktree, { has_author: true });
   }
 
   renewHooks(): Promise<void> {
