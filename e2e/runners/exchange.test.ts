@@ -10,12 +10,6 @@ import { shellTurns, userOf } from "../support/user.ts";
 import type { World, WorldOptions } from "../support/world.ts";
 
 const onBox = (options?: WorldOptions) => worldOn({ name: "box", join: startSshd }, options);
-const noticesOf = (world: World) =>
-  world
-    .log()
-    .all("notice")
-    .map(({ message }) => message)
-    .join("\n");
 const landedIn = (world: World) =>
   world.project.git("diff", "--name-status", "--no-renames", "main^", "main").split("\n");
 
@@ -158,7 +152,7 @@ suite("an exchange with a clone", sshRunner.whyNot, () => {
 
     expect((await discarding).outcome).toBe("discarded");
     expect(world.worktree().has(".")).toBe(false);
-    expect(noticesOf(world)).toContain("teardown");
+    expect(world.log().notices).toContain("teardown");
   });
 
   test("a fetch that had written a file too large to land when its host died is done again", async () => {

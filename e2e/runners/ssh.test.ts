@@ -13,12 +13,6 @@ import type { World, WorldOptions } from "../support/world.ts";
 
 const onBox = (options?: WorldOptions) => worldOn({ name: "box", join: startSshd }, options);
 const cloneOf = (world: World) => new Folder(world.log().all("place_entered").at(-1)!.folder, world.env);
-const noticesOf = (world: World) =>
-  world
-    .log()
-    .all("notice")
-    .map(({ message }) => message)
-    .join("\n");
 
 suite("over SSH", sshRunner.whyNot, () => {
   test("the repository is sent once, whatever the login prints", async () => {
@@ -83,7 +77,7 @@ suite("over SSH", sshRunner.whyNot, () => {
 
     expect((await world.user.approve()).outcome).toBe("merged");
 
-    expect(noticesOf(world)).toContain("files on build-box could not be removed, and are still there.");
+    expect(world.log().notices).toContain("files on build-box could not be removed, and are still there.");
   });
 
   test("a connection that goes silent is given up at both ends", async () => {
@@ -164,7 +158,7 @@ suite("over SSH", sshRunner.whyNot, () => {
       "one\n",
       "?? status\n",
     ]);
-    const [ref] = /refs\/vibe\/\S+\w/.exec(noticesOf(world))!;
+    const [ref] = /refs\/vibe\/\S+\w/.exec(world.log().notices)!;
     expect(world.project.git("show", `${ref}:README.md`)).toBe("runner");
   });
 

@@ -52,6 +52,13 @@ export class RunLog {
       .join("");
   }
 
+  /** Each notice, on a line. */
+  get notices(): string {
+    return this.all("notice")
+      .map(({ message }) => message)
+      .join("\n");
+  }
+
   /** The events of a type that have these fields. */
   all<Type extends EventType>(type: Type, fields: Partial<EventOf<Type>> = {}): EventOf<Type>[] {
     const wanted = Object.entries({ type, ...fields });
