@@ -7,6 +7,7 @@ import type { AddressInfo } from "node:net";
 import { dirname, relative } from "node:path";
 import { text } from "node:stream/consumers";
 import type { V1ResourceQuota } from "@kubernetes/client-node";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { isWorking, type Run } from "../../engine/contract/run.ts";
@@ -123,10 +124,19 @@ suite("in a Kubernetes cluster", clusterRunner.whyNot, () => {
       expect(++blocks).toBeLessThan(300);
       sent.update(block);
     } while ((await within(1500, new Promise((resolve) => echo.stdin.write(block, resolve)))) !== TIMED_OUT);
-    echo.stdin.end();
-    for await (const chunk of echo.stdout) received.update(chunk);
+    let bytes = 0;
+    for await (const chunk of echo.stdout) {
+      received.update(chunk);
+      if ((bytes += chunk.length) === blocks * block.length) echo.stdin.end();
+    }
     expect(received.digest("hex")).toBe(sent.digest("hex"));
     expect(await echo.code).toBe(7);
+
+    // The cluster drops what is on its way when a program ends, unless the program waits for its reader.
+    const flood = new RemoteShell(link.shell(), "head -c 30000000 /dev/zero", { readsInput: false });
+    bytes = 0;
+    for await (const chunk of flood.stdout) bytes += await sleep(1, chunk.length);
+    expect([bytes, await flood.code]).toEqual([30_000_000, 0]);
 
     const orphan = (await ask("sh -c 'sleep 0.2 >/dev/null 2>&1 & echo $!'")).trim();
     expect(orphan).toMatch(/^\d+$/);

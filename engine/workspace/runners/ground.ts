@@ -54,7 +54,7 @@ export function groundOf({ lease, cwd, root, owed }: GroundSetup): Ground {
     },
     environmentFor: (run) => runEnvironment({}, root ?? cwd, there(run)),
     start: (plan, _key, shell = false) => new RemoteChild(lease, plan, shell),
-    run: (command) => runLogged(lease, command, (lines) => `exec 2>&1 </dev/null\n${inClone}${notingGenerated(lines)}`),
+    run: (command) => runLogged(lease, command, (lines) => `exec 2>&1\n${inClone}${notingGenerated(lines)}`),
     devLine: (command) => (steps.length === 0 ? command : `${setUp} || exit\n${command}`),
     expose: (port) => forward(lease, port),
     async shell(run) {

@@ -103,7 +103,7 @@ export class Lease {
   }
 
   /** Starts a script. If its connection fails, the whole lease is given up. */
-  open(script: string, variables: Variables = {}): RemoteShell {
+  open(script: string, variables: Variables = {}, options?: { readsInput: boolean }): RemoteShell {
     this.ended.throwIfAborted();
     const pipes = this.link.shell();
     let isClosed = false;
@@ -111,10 +111,10 @@ export class Lease {
       isClosed = true;
       pipes.close();
     };
-    const shell = new RemoteShell({ ...pipes, close }, `${this.preamble}${assignments(variables)}${script}`);
-    this.ended.addEventListener("abort", close);
+    const shell = new RemoteShell({ ...pipes, close }, `${this.preamble}${assignments(variables)}${script}`, options);
+    this.ended.addEventListener("abort", shell.close);
     void shell.code.then((code) => {
-      this.ended.removeEventListener("abort", close);
+      this.ended.removeEventListener("abort", shell.close);
       if (code === null && !isClosed) this.lose(shell.complaint);
     });
     return shell;
@@ -126,8 +126,8 @@ export class Lease {
   }
 
   async stream<Result>(script: string, variables: Variables | undefined, streams: Streams<Result>): Promise<Result> {
-    const shell = this.open(script, variables);
-    const writing = streams.write ? streams.write(shell.stdin) : Promise.resolve(shell.stdin.end());
+    const shell = this.open(script, variables, { readsInput: streams.write !== undefined });
+    const writing = Promise.resolve(streams.write?.(shell.stdin));
     const reading = streams.read(shell.stdout);
     // A side that fails would leave the other waiting.
     for (const side of [writing, reading]) side.catch(() => setTimeout(shell.close, 1000).unref());

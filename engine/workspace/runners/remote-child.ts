@@ -35,8 +35,8 @@ export class RemoteChild implements Child {
   readonly #lease: Lease;
   readonly #mark: string;
 
-  /** @param around Wraps the lines that run the program. */
-  constructor(lease: Lease, plan: LaunchPlan, shell: boolean | string, around = (lines: string): string => lines) {
+  /** @param around Wraps the lines that run a command, which gets no input. */
+  constructor(lease: Lease, plan: LaunchPlan, shell: boolean | string, around?: (lines: string) => string) {
     const { command, args, env, cwd } = plan;
     const mark = lease.newMark();
     const missing = `${command} is not installed ${lease.link.where}, or not on the PATH there.`;
@@ -47,7 +47,8 @@ export class RemoteChild implements Child {
     const program = `(\ncd ${shellWord(cwd)} || exit\n${exportsOf({ ...env, VIBE_LEASE: mark })}${start}\n)`;
     this.#lease = lease;
     this.#mark = mark;
-    this.pipes = lease.open(`${around(`${program}\ncode=$?\nstop_marked ${mark}`)}\nexit $code`);
+    const lines = `${program}\ncode=$?\nstop_marked ${mark}`;
+    this.pipes = lease.open(`${around?.(lines) ?? lines}\nexit $code`, {}, { readsInput: !around });
     this.exited = this.pipes.code.then((code) => {
       this.isRunning = false;
       return { code, description: code === null ? "lost its connection" : `exited with code ${code}` };

@@ -1,12 +1,13 @@
+import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RemoteShell } from "./remote-shell.ts";
 
-function open() {
+function open(readsInput = true) {
   const pipes = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough(), close: () => {} };
-  const shell = new RemoteShell(pipes, "true");
+  const shell = new RemoteShell(pipes, "true", { readsInput });
   const [, token] = /echo "(\w+)/.exec(String(pipes.stdin.read()))!;
   return { pipes, shell, token };
 }
@@ -39,4 +40,21 @@ test("a connection that ends first gives no exit code, and its own words", async
   pipes.stderr.end("Connection reset\n");
 
   expect([await shell.code, shell.complaint]).toEqual([null, "Connection reset\n"]);
+});
+
+test("a script that reads nothing is let go only once all its output has come, and has no code if some was dropped", async () => {
+  const [whole, cut] = [open(false), open(false)];
+  for (const { pipes, token } of [whole, cut]) {
+    pipes.stderr.write(`\u001e${token} 3\n`);
+    pipes.stdout.write(`${token} 42\nfirst`);
+  }
+  await once(whole.shell.stderr, "end");
+  expect(whole.pipes.stdin.writableEnded).toBe(false);
+
+  whole.pipes.stdout.write(` last\u001e${whole.token} 3\n`);
+  cut.pipes.stdout.end();
+
+  expect([await text(whole.shell.stdout), await whole.shell.code]).toEqual(["first last", 3]);
+  expect(whole.pipes.stdin.writableEnded).toBe(true);
+  expect(await cut.shell.code).toBeNull();
 });

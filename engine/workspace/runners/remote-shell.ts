@@ -32,19 +32,31 @@ export class RemoteShell {
   /** The end of what it, or the connection, has complained of. */
   complaint = "";
 
-  constructor(pipes: Pipes, script: string) {
+  /**
+   * @param readsInput If not, the shell waits there until all of its output has come. Kubernetes drops what is still on its
+   *   way when a program ends.
+   */
+  constructor(pipes: Pipes, script: string, { readsInput = true } = {}) {
     const token = randomBytes(8).toString("hex");
-    const whole = `echo "${token} $$"\n(\n${script}\n)\nprintf '\\036${token} %s\\n' $? >&2`;
+    const mark = `printf '\\036${token} %s\\n' $code`;
+    const ending = readsInput ? `\ncode=$?; ${mark} >&2` : ` </dev/null\ncode=$?; ${mark} >&2; ${mark}; read -r _`;
+    const whole = `echo "${token} $$"\n(\n${script}\n)${ending}`;
     pipes.stdin.write(`${whole.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);
-    const stderr = new UntilEnd(token);
+    const [stdout, stderr] = [readsInput ? undefined : new UntilEnd(token), new UntilEnd(token)];
+    const output = passOn(pipes.stdout, new FromStart(token, (pid) => (this.pid = pid)));
     this.stdin = pipes.stdin;
-    this.stdout = passOn(pipes.stdout, new FromStart(token, (pid) => (this.pid = pid)));
+    this.stdout = stdout ? output.pipe(stdout) : output;
     this.stderr = passOn(pipes.stderr, stderr);
     this.stderr.on("data", (chunk: Buffer) => {
       this.complaint = (this.complaint + chunk.toString()).slice(-TAIL_CHARS);
     });
-    this.code = new Promise((resolve) => stderr.once("code", resolve).once("end", () => resolve(null)));
-    this.close = pipes.close;
+    this.code = stderr.code.then((code) =>
+      code !== null && stdout ? stdout.code.finally(() => pipes.stdin.end()) : code,
+    );
+    this.close = () => {
+      stdout?.settle(null);
+      pipes.close();
+    };
   }
 }
 
@@ -75,25 +87,35 @@ class FromStart extends Transform {
   }
 }
 
+/** Ends at the mark of the script's end. */
 class UntilEnd extends Transform {
+  /** Null if there was no mark. */
+  readonly code: Promise<number | null>;
+  settle: (code: number | null) => void = () => {};
   readonly #lead: string;
-  #held = "";
+  #held: string | undefined = "";
 
   constructor(token: string) {
     super();
     this.#lead = `\u001e${token} `;
+    this.code = new Promise((resolve) => (this.settle = resolve));
+    for (const ending of ["finish", "close"]) this.once(ending, () => setImmediate(this.settle, null));
   }
 
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
+    if (this.#held === undefined) return done();
     const text = this.#held + chunk.toString("latin1");
     const at = text.includes(this.#lead) ? text.indexOf(this.#lead) : text.lastIndexOf("\u001e");
     const rest = at < 0 ? "" : text.slice(at);
     const isEnd = rest.startsWith(this.#lead);
     const code = isEnd ? /^(\d{1,3})\n/.exec(rest.slice(this.#lead.length))?.[1] : undefined;
     const mayBeEnd = this.#lead.startsWith(rest) || (isEnd && rest.length < this.#lead.length + 4);
-    this.#held = !code && mayBeEnd ? rest : "";
+    this.#held = code ? undefined : mayBeEnd ? rest : "";
     this.push(Buffer.from(code || mayBeEnd ? text.slice(0, text.length - rest.length) : text, "latin1"));
-    if (code) this.emit("code", Number(code));
+    if (code) {
+      this.push(null);
+      this.settle(Number(code));
+    }
     done();
   }
 }
