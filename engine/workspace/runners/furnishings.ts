@@ -1,16 +1,17 @@
 // What a clone gets from home beside the run's commits: git's settings, the hooks, submodules and the files of `copy`.
 import { execa } from "execa";
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { listNames } from "../../contract/wording.ts";
 import { GITLINK } from "../../git/diff.ts";
 import { commonDirOf } from "../../git/git-dirs.ts";
 import type { Git } from "../../git/git.ts";
 import { indexEntries } from "../../git/index-entries.ts";
+import { statsAt } from "../../git/on-disk.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { homeOf } from "../../system/environment.ts";
-import { ifExists, isInside, realPathOf } from "../../system/files.ts";
+import { ifExists, isInside } from "../../system/files.ts";
 
 /** Files of one folder here, for one there. */
 export interface Parcel {
@@ -88,10 +89,7 @@ function textOf(file: string): string {
 
 /** Less what is gone, or would be read through a link, which may have come from the runner. */
 export function pathsWithin({ from, paths }: Parcel): string[] {
-  const top = realPathOf(from);
-  const isPlain = (file: string): boolean =>
-    ifExists(() => lstatSync(file)) !== undefined && realPathOf(dirname(file)) === dirname(file);
-  return paths.filter((path) => isPlain(resolve(top, path)));
+  return paths.filter((path) => statsAt(from, path));
 }
 
 /** As an archive. A repository's own folder stays here, since it can name a remote with its password. */

@@ -1,13 +1,11 @@
 // The worktree's half of an exchange with its clone. Changes are taken path by path, from the tree that both last agreed on.
-import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { ABSENT, changedEntries, GITLINK, pathRecords, type EntryChange } from "../../git/diff.ts";
 import { NO_HOOKS, type Git } from "../../git/git.ts";
 import { indexEntries } from "../../git/index-entries.ts";
+import { statsAt } from "../../git/on-disk.ts";
 import { PathSet } from "../../git/path-set.ts";
 import { treeWith } from "../../git/scratch-index.ts";
 import { withStagedCopy } from "../../git/stage.ts";
-import { ifExists, realPathOf } from "../../system/files.ts";
 import { worktreeStatus, type RunInWorktree } from "../worktree-status.ts";
 
 const WRITE_FILES = [...NO_HOOKS, "read-tree", "--no-sparse-checkout", "-m", "-u"];
@@ -92,6 +90,5 @@ async function measure<Result>(
 
 /** A link counts, but nothing that is reached through one. */
 function isFile(top: string, path: string): boolean {
-  const file = join(realPathOf(top), path);
-  return ifExists(() => lstatSync(file))?.isDirectory() === false && realPathOf(dirname(file)) === dirname(file);
+  return statsAt(top, path)?.isDirectory() === false;
 }
