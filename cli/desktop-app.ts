@@ -73,7 +73,7 @@ function untilOpen(app: AppProcess): Promise<AppProcess | null> {
 }
 
 function adviceFor(output: string): string {
-  const manual = join(PACKAGE_ROOT, "docs", "desktop.md");
+  const manual = join(PACKAGE_ROOT, "docs", "reference", "desktop.md");
   if (output.includes("shared libraries")) return `\nInstall the libraries that ${manual} lists.`;
   if (output.includes("sandbox")) return `\nTo set up Chromium's sandbox, see ${manual}.`;
   return "";

@@ -40,9 +40,11 @@ const QUESTION_TOOLS: NonNullable<Reply["tool"]>[] = [
   { name: "question", input: { questions } },
 ];
 
-/** An agent's column in the table of docs/agents.md that begins with this row. */
+/** An agent's column in the table of docs/reference/agents.md that begins with this row. */
 function documented(id: string): Record<string, string> {
-  const lines = /^\| What happens.*(\n\|.*)+/m.exec(readFileSync("docs/agents.md", "utf8"))?.[0].split("\n") ?? [""];
+  const lines = /^\| What happens.*(\n\|.*)+/m
+    .exec(readFileSync("docs/reference/agents.md", "utf8"))?.[0]
+    .split("\n") ?? [""];
   const [heading, , ...rows] = lines.map((line) =>
     line.split("|").map((cell) => cell.replace(/[`¹²³⁴⁵⁶⁷⁸⁹]/g, "").trim()),
   );
@@ -53,7 +55,7 @@ for (const id of Object.keys(REAL_AGENTS) as RealAgentId[]) {
   const agent = REAL_AGENTS[id];
 
   suite(`talking to the real ${id}`, whyNoRealAgent(id), () => {
-    test("goes as docs/agents.md says", async () => {
+    test("goes as docs/reference/agents.md says", async () => {
       const world = createWorld({ files: COMMAND_FILES[id] });
       const model = await addRealAgent(world, id);
       const seen: Record<string, string> = {};

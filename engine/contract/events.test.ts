@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { RunEvent } from "./events.ts";
 
-const PAGE = new URL("../../docs/events.md", import.meta.url).pathname;
+const PAGE = new URL("../../docs/reference/events.md", import.meta.url).pathname;
 const HEADING = "## Event types\n";
 
 function typeOf(schema: z.core.JSONSchema._JSONSchema | undefined): string {

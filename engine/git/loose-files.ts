@@ -12,7 +12,7 @@ import { commitsMadeIn } from "./reflog.ts";
 import { commitOfRef } from "./repository.ts";
 import { isLeftBehind } from "./submodules.ts";
 
-/** What tools make again by themselves. `docs/worktrees.md` lists them. */
+/** What tools make again by themselves. `docs/reference/worktrees.md` lists them. */
 export const CACHES = new Set(
   `node_modules bower_components .pnpm-store .next .nuxt .svelte-kit .turbo .parcel-cache .angular .eslintcache
   __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .gradle .dart_tool .DS_Store`.split(/\s+/),
