@@ -21,7 +21,13 @@ function nodeBundle(entries: Record<string, string>, format: "es" | "cjs"): Envi
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, path]) => [name, fromRoot(path)])),
         // Chunks sit beside the entries, so that every module finds the programs in its own folder.
-        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunk-[name]-[hash].${extension}` },
+        output: {
+          format,
+          dynamicImportInCjs: false,
+          strict: true,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `chunk-[name]-[hash].${extension}`,
+        },
       },
     },
   };
@@ -61,11 +67,11 @@ export default defineConfig({
   plugins: [react(), nodePty, sandboxRuntime],
   environments: {
     client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
+    hosts: nodeBundle({ vibe: "cli/entry.ts", desktop: "electron/entry.ts" }, "cjs"),
     programs: nodeBundle(
       {
-        vibe: "cli/main.ts",
+        vibe: "cli/bin.ts",
         start: "cli/start.ts",
-        desktop: "electron/entry.ts",
         "shell-keeper": "engine/workspace/services/keeper.ts",
         "pod-terminal": "engine/workspace/runners/kubernetes/pod-terminal.ts",
         "sandbox-keeper": "engine/workspace/runners/sandbox/keeper.ts",

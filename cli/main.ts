@@ -1,6 +1,7 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { VibeError } from "../engine/contract/errors.ts";
+import { saveCodeCache } from "../engine/system/code-cache.ts";
+import { commandIn } from "./command-name.ts";
 import { Context } from "./context.ts";
 import { EXIT } from "./exit-codes.ts";
 import { createProgram } from "./program.ts";
@@ -25,7 +26,8 @@ const SHOWED_HELP = ["commander.help", "commander.helpDisplayed", "commander.ver
 
 async function runCommand(): Promise<void> {
   try {
-    await createProgram(context).parseAsync(args, { from: "user" });
+    const program = await createProgram(context, commandIn(args));
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
@@ -33,8 +35,14 @@ async function runCommand(): Promise<void> {
   }
 }
 
-const crashed = new Promise<never>((_resolve, reject) => process.on("uncaughtException", reject));
-await Promise.race([runCommand(), context.signals.abandoned, crashed]).catch(report);
-await context.close().catch(report);
-// An abandoned command may still be waiting for something, so the process can't be left to end by itself.
-process.stdout.write("", () => process.exit());
+async function main(): Promise<void> {
+  const crashed = new Promise<never>((_resolve, reject) => process.on("uncaughtException", reject));
+  await Promise.race([runCommand(), context.signals.abandoned, crashed]).catch(report);
+  await context.close().catch(report);
+  // A mistyped command gets no cache of its own.
+  if (context.command === commandIn(args)) saveCodeCache();
+  // An abandoned command may still be waiting for something, so the process can't be left to end by itself.
+  process.stdout.write("", () => process.exit());
+}
+
+void main();

@@ -1,75 +1,94 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { addAgents } from "./commands/agents.ts";
-import { addAsk } from "./commands/ask.ts";
-import { addBackground, addWatch } from "./commands/background.ts";
-import { addBudget } from "./commands/budget.ts";
-import { addCheck } from "./commands/check.ts";
-import { addCompare } from "./commands/compare.ts";
-import { addSet } from "./commands/controls.ts";
-import { addAnswer, addApprove, addReject } from "./commands/decide.ts";
-import { addDemo } from "./commands/demo.ts";
-import { addDevices } from "./commands/devices.ts";
-import { addDiff } from "./commands/diff.ts";
-import { addDoctor } from "./commands/doctor.ts";
-import { addDocuments } from "./commands/document.ts";
-import { addEvents } from "./commands/events.ts";
-import { addFiles, addTakeBack } from "./commands/files.ts";
-import { addComments, addIssues, addMerge, addReply, addSync } from "./commands/forge.ts";
-import { addHistory } from "./commands/history.ts";
-import { addInbox } from "./commands/inbox.ts";
-import { addInit } from "./commands/init.ts";
-import { addIntegrate } from "./commands/integrate.ts";
-import { addLaunch, addLauncher } from "./commands/launch.ts";
-import { addList } from "./commands/list.ts";
-import { addMcp } from "./commands/mcp.ts";
-import { addNotify } from "./commands/notify.ts";
-import { addOpen } from "./commands/open.ts";
-import { addSessions } from "./commands/origin.ts";
-import { addPr } from "./commands/pr.ts";
-import { addProfiles } from "./commands/profiles.ts";
-import { addPrune } from "./commands/prune.ts";
-import { addQueue } from "./commands/queue.ts";
-import { addAdd, addRun, addStart } from "./commands/run.ts";
-import { addRunners } from "./commands/runners.ts";
-import { addSandbox } from "./commands/sandbox.ts";
-import { addSchedule } from "./commands/schedule.ts";
-import { addPair, addServe } from "./commands/serve.ts";
-import { addShow } from "./commands/show.ts";
-import { addCancel, addDiscard, addResume, addSend, addStop } from "./commands/steer.ts";
-import { addRewind, addUndo } from "./commands/go-back.ts";
-import { addTrace } from "./commands/trace.ts";
-import { addDev, addPath, addShell } from "./commands/try.ts";
-import { addTui } from "./commands/tui.ts";
-import { addWhy } from "./commands/why.ts";
 import type { Context } from "./context.ts";
 import { examples } from "./help.ts";
 
-/** Every command's file is loaded at each start, so each imports what is heavy inside its action. */
-const GROUPS: Record<string, ((program: Command, context: Context) => void)[]> = {
-  "Start work:": [addRun, addAsk, addAdd, addStart, addSchedule, addIssues, addSessions],
-  "Look:": [addInbox, addList, addShow, addDocuments, addDiff, addFiles, addCompare, addTrace, addEvents],
-  "Try it:": [addDev, addShell, addPath, addCheck],
-  "Steer:": [
-    addApprove,
-    addReject,
-    addAnswer,
-    addSend,
-    addQueue,
-    addStop,
-    addCancel,
-    addResume,
-    addSet,
-    addBudget,
-    addDiscard,
-  ],
-  "Pull requests:": [addPr, addSync, addComments, addReply, addMerge],
-  "Look back, go back:": [addHistory, addWhy, addUndo, addRewind, addTakeBack, addPrune],
-  "Agents:": [addAgents, addLaunch, addLauncher, addProfiles, addIntegrate, addMcp, addRunners, addSandbox, addDoctor],
-  "More:": [addDemo, addInit, addOpen, addTui, addServe, addPair, addDevices, addNotify, addBackground, addWatch],
+type AddCommand = (program: Command, context: Context) => void;
+
+/** Under the headings of the help. A command's code is loaded only when that command is given. */
+const GROUPS: Record<string, Record<string, () => Promise<AddCommand>>> = {
+  "Start work:": {
+    run: async () => (await import("./commands/run.ts")).addRun,
+    ask: async () => (await import("./commands/ask.ts")).addAsk,
+    add: async () => (await import("./commands/run.ts")).addAdd,
+    start: async () => (await import("./commands/run.ts")).addStart,
+    schedule: async () => (await import("./commands/schedule.ts")).addSchedule,
+    issues: async () => (await import("./commands/forge.ts")).addIssues,
+    sessions: async () => (await import("./commands/origin.ts")).addSessions,
+  },
+  "Look:": {
+    inbox: async () => (await import("./commands/inbox.ts")).addInbox,
+    list: async () => (await import("./commands/list.ts")).addList,
+    show: async () => (await import("./commands/show.ts")).addShow,
+    spec: async () => (await import("./commands/document.ts")).addSpec,
+    plan: async () => (await import("./commands/document.ts")).addPlan,
+    diff: async () => (await import("./commands/diff.ts")).addDiff,
+    files: async () => (await import("./commands/files.ts")).addFiles,
+    compare: async () => (await import("./commands/compare.ts")).addCompare,
+    trace: async () => (await import("./commands/trace.ts")).addTrace,
+    events: async () => (await import("./commands/events.ts")).addEvents,
+  },
+  "Try it:": {
+    dev: async () => (await import("./commands/try.ts")).addDev,
+    shell: async () => (await import("./commands/try.ts")).addShell,
+    path: async () => (await import("./commands/try.ts")).addPath,
+    check: async () => (await import("./commands/check.ts")).addCheck,
+  },
+  "Steer:": {
+    approve: async () => (await import("./commands/decide.ts")).addApprove,
+    reject: async () => (await import("./commands/decide.ts")).addReject,
+    answer: async () => (await import("./commands/decide.ts")).addAnswer,
+    send: async () => (await import("./commands/steer.ts")).addSend,
+    queue: async () => (await import("./commands/queue.ts")).addQueue,
+    stop: async () => (await import("./commands/steer.ts")).addStop,
+    cancel: async () => (await import("./commands/steer.ts")).addCancel,
+    resume: async () => (await import("./commands/steer.ts")).addResume,
+    set: async () => (await import("./commands/controls.ts")).addSet,
+    budget: async () => (await import("./commands/budget.ts")).addBudget,
+    discard: async () => (await import("./commands/steer.ts")).addDiscard,
+  },
+  "Pull requests:": {
+    pr: async () => (await import("./commands/pr.ts")).addPr,
+    sync: async () => (await import("./commands/forge.ts")).addSync,
+    comments: async () => (await import("./commands/forge.ts")).addComments,
+    reply: async () => (await import("./commands/forge.ts")).addReply,
+    merge: async () => (await import("./commands/forge.ts")).addMerge,
+  },
+  "Look back, go back:": {
+    history: async () => (await import("./commands/history.ts")).addHistory,
+    why: async () => (await import("./commands/why.ts")).addWhy,
+    undo: async () => (await import("./commands/go-back.ts")).addUndo,
+    rewind: async () => (await import("./commands/go-back.ts")).addRewind,
+    "take-back": async () => (await import("./commands/files.ts")).addTakeBack,
+    prune: async () => (await import("./commands/prune.ts")).addPrune,
+  },
+  "Agents:": {
+    agents: async () => (await import("./commands/agents.ts")).addAgents,
+    launch: async () => (await import("./commands/launch.ts")).addLaunch,
+    launcher: async () => (await import("./commands/launch.ts")).addLauncher,
+    profiles: async () => (await import("./commands/profiles.ts")).addProfiles,
+    integrate: async () => (await import("./commands/integrate.ts")).addIntegrate,
+    mcp: async () => (await import("./commands/mcp.ts")).addMcp,
+    runners: async () => (await import("./commands/runners.ts")).addRunners,
+    sandbox: async () => (await import("./commands/sandbox.ts")).addSandbox,
+    doctor: async () => (await import("./commands/doctor.ts")).addDoctor,
+  },
+  "More:": {
+    demo: async () => (await import("./commands/demo.ts")).addDemo,
+    init: async () => (await import("./commands/init.ts")).addInit,
+    open: async () => (await import("./commands/open.ts")).addOpen,
+    tui: async () => (await import("./commands/tui.ts")).addTui,
+    serve: async () => (await import("./commands/serve.ts")).addServe,
+    pair: async () => (await import("./commands/serve.ts")).addPair,
+    devices: async () => (await import("./commands/devices.ts")).addDevices,
+    notify: async () => (await import("./commands/notify.ts")).addNotify,
+    background: async () => (await import("./commands/background.ts")).addBackground,
+    watch: async () => (await import("./commands/background.ts")).addWatch,
+  },
 };
 
-export function createProgram(context: Context): Command {
+/** @param only If it names a command, the program has no other. */
+export async function createProgram(context: Context, only = ""): Promise<Command> {
   const program = new Command("vibe")
     .description("Gives a coding task to an agent in a git worktree, checks its work, and lands the change.")
     .option("-C <dir>", "work on the project that holds this folder")
@@ -90,9 +109,12 @@ export function createProgram(context: Context): Command {
         "vibe run --help": "more about one command",
       }),
     );
+  const isKnown = Object.values(GROUPS).some((commands) => Object.hasOwn(commands, only));
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const add of commands) add(program, context);
+    for (const [name, load] of Object.entries(commands)) {
+      if (!isKnown || name === only) (await load())(program, context);
+    }
   }
   return program.helpCommand("help [command]", "show the help for a command");
 }

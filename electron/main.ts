@@ -5,6 +5,7 @@ import { z } from "zod";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { VibeError } from "../engine/contract/errors.ts";
 import { Host } from "../engine/host/host.ts";
+import { saveCodeCache } from "../engine/system/code-cache.ts";
 import { keepAwake } from "./attention/awake.ts";
 import { Notifications } from "./attention/notifications.ts";
 import { installTray } from "./attention/tray.ts";
@@ -46,6 +47,7 @@ async function main(): Promise<void> {
   const desktop = await started;
   await desktop.windows.front?.loaded;
   console.log(APP_READY_LINE);
+  app.on("will-quit", saveCodeCache);
 }
 
 async function start(host: Host, folder: string | null): Promise<Desktop> {
@@ -61,7 +63,6 @@ async function start(host: Host, folder: string | null): Promise<Desktop> {
   return desktop;
 }
 
-// Electron waits for this module before it becomes ready, so a top-level `await` would hang.
 main().catch((error: unknown) => {
   console.error(VibeError.from(error).message);
   app.exit(1);

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { meanwhileStep } from "../../engine/contract/decide.ts";
 import { messageOf } from "../../engine/contract/errors.ts";
 import type { Envelope } from "../../engine/contract/events.ts";
@@ -7,6 +6,7 @@ import { hasIdleAgent } from "../../engine/contract/parts/session.ts";
 import { hasWon } from "../../engine/contract/race.ts";
 import { isActive, isAtGate, isWorking, type Approval, type Run } from "../../engine/contract/run.ts";
 import type { HostedProject } from "../../engine/host/hosted-project.ts";
+import { setV8Flags } from "../../engine/system/code-cache.ts";
 import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import type { SignalHandlers } from "../signals.ts";
@@ -29,9 +29,11 @@ export interface Following {
   decide?: (approval: Approval) => Promise<unknown>;
 }
 
-// Streaming makes much garbage and keeps little. V8 would grow its young generation by tens of MiB, and let the old one
-// reach four times what is live before collecting it.
-setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
+/**
+ * Streaming makes much garbage and keeps little. V8 would grow its young generation by tens of MiB, and let the old one
+ * reach four times what is live before collecting it. A short run is quicker without these.
+ */
+const SMALL_HEAP = { flags: "--semi-space-growth-factor=1 --heap-growing-percent=50", afterEvents: 100 };
 
 const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
@@ -65,6 +67,7 @@ export async function follow(
 
   function show(envelopes: Envelope[]): Run {
     for (const envelope of envelopes) {
+      if (envelope.seq === after.seq + SMALL_HEAP.afterEvents) void setV8Flags(SMALL_HEAP.flags);
       const earlier = shown;
       shown = applyEvent(earlier, envelope);
       view.event(envelope, shown, earlier);

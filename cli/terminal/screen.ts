@@ -1,3 +1,4 @@
+import type { createLogUpdate } from "log-update";
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { print } from "./print.ts";
@@ -9,8 +10,6 @@ const FRAME_MS = 100;
 const TYPE_AHEAD_MS = 50;
 
 const IS_ANIMATED = process.stdout.isTTY && process.env.TERM !== "dumb";
-/** Its Unicode tables are slow to load, and a pipe has no use for them. */
-const logUpdate = IS_ANIMATED ? await import("log-update") : undefined;
 
 /** What can come instead of an answer. */
 export const CTRL_C = Symbol("Ctrl-C");
@@ -30,7 +29,7 @@ const terminal = {
 
 /** Scrolling output, and on a terminal a spinner or a question below it. It is given only printable text. */
 export class Screen {
-  readonly #live = logUpdate?.createLogUpdate(terminal as NodeJS.WriteStream, { showCursor: true });
+  #live: ReturnType<typeof createLogUpdate> | undefined;
   readonly #status: () => string;
   readonly #timer: NodeJS.Timeout | undefined;
   /** Streamed text that no line break has ended yet. */
@@ -41,7 +40,12 @@ export class Screen {
   /** @param status Gives the words beside the spinner. */
   constructor(status: () => string) {
     this.#status = status;
-    if (IS_ANIMATED) this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
+    if (!IS_ANIMATED) return;
+    this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
+    // Its Unicode tables are slow to load, and a pipe has no use for them.
+    void import("log-update").then((library) => {
+      this.#live = library.createLogUpdate(terminal as NodeJS.WriteStream, { showCursor: true });
+    });
   }
 
   /** Prose, in pieces. On a terminal it is wrapped, which also keeps what is redrawn to a few rows. */

@@ -56,11 +56,11 @@ export function isNamedBy(patterns: string[], name: string): boolean {
   return patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
 }
 
-export function homeOf(env: Environment): string {
+export function homeOf(env: Partial<Environment>): string {
   return env.HOME || env.USERPROFILE || homedir();
 }
 
-export function dataDirOf(env: Environment): string {
+export function dataDirOf(env: Partial<Environment>): string {
   if (env.VIBE_DATA_DIR) return resolve(env.VIBE_DATA_DIR);
   return env.LOCALAPPDATA ? join(env.LOCALAPPDATA, "vibe") : join(homeOf(env), ".local", "share", "vibe");
 }

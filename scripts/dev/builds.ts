@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { createBuilder, type Rolldown } from "vite";
 
 /** The environments of `vite.config.ts` that the app is made of. `client` is the window's page. */
-const PARTS = ["client", "programs", "preload"] as const;
+const PARTS = ["client", "hosts", "programs", "preload"] as const;
 type Part = (typeof PARTS)[number];
 
 /** Builds each part into `dist/` whenever a file that it imports changes. Vite prints the errors. */

@@ -18,7 +18,7 @@ const builds = await Builds.watch(wakeup.ring);
 try {
   for (; !ending.signal.aborted; await wakeup.sleep(IDLE_MS, ending.signal)) {
     const built = builds.take();
-    if (built.has("programs") || built.has("preload")) await app.restart();
+    if ([...built].some((part) => part !== "client")) await app.restart();
     else if (built.has("client")) app.reload();
   }
 } finally {
