@@ -1,5 +1,5 @@
-import { execa } from "execa";
 import { spawn, type ChildProcessByStdio } from "node:child_process";
+import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -41,13 +41,13 @@ export async function launchApp({ folder, detached, electronFlags = [] }: Launch
 async function findElectron(): Promise<string> {
   if (process.versions.electron) return ownAppImage() ?? process.execPath;
   const script = "process.send(require('electron'))";
-  const { ipcOutput } = await execa(process.execPath, ["--eval", script], {
+  const finder = spawn(process.execPath, ["--eval", script], {
     cwd: PACKAGE_ROOT,
-    ipc: true,
-    stdout: process.stderr,
-    reject: false,
+    stdio: ["ignore", process.stderr, "ignore", "ipc"],
   });
-  const [path] = ipcOutput;
+  let path: unknown;
+  finder.on("message", (message) => (path = message));
+  await once(finder, "close");
   if (typeof path === "string") return path;
   throw cannotStart(
     `Electron's binary is missing and could not be downloaded. To try again, run \`npx install-electron\` in ${PACKAGE_ROOT}.`,

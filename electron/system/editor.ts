@@ -1,5 +1,4 @@
 import { shell } from "electron";
-import { execa } from "execa";
 import { realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -11,6 +10,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { WorktreePath } from "../../engine/contract/worktree-path.ts";
 import type { Host } from "../../engine/host/host.ts";
+import { Program } from "../../engine/system/program.ts";
 import { argumentsFor } from "./editor-arguments.ts";
 
 const KNOWN_EDITORS = ["code", "cursor", "zed", "codium", "subl", "idea"];
@@ -64,7 +64,8 @@ async function findFirst(programs: string[], env: Record<string, string>): Promi
 }
 
 async function startEditor(program: string, args: string[], env: Record<string, string>): Promise<void> {
-  const editor = execa(program, args, { env, extendEnv: false, detached: true, stdio: "ignore", reject: false });
-  const ended = await Promise.race([editor, delay(START_MS)]);
-  if (ended?.failed) throw new VibeError("bad_config", `The editor did not start. ${ended.shortMessage}. ${ADVICE}`);
+  const editor = new Program({ command: program, args, env }, { detached: true, stdio: "ignore", windowsHide: false });
+  const exit = await Promise.race([editor.exited, delay(START_MS)]);
+  if (exit && exit.code !== 0)
+    throw new VibeError("bad_config", `The editor did not start: ${program} ${exit.description}. ${ADVICE}`);
 }

@@ -15,7 +15,7 @@ export interface Offspring {
 export interface Child {
   /** Resolves when the process itself ends, even if a descendant still holds its pipes. */
   readonly exited: Promise<Exit>;
-  /** Read both outputs at once, or what it writes is dropped. */
+  /** Read both outputs at once, or it may block, or what it writes be dropped. */
   readonly pipes: { stdin: Writable; stdout: Readable; stderr: Readable };
   readonly isRunning: boolean;
   /** Notes which processes are in its tree now, before something is done that may orphan them. */

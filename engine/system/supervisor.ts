@@ -1,62 +1,37 @@
-import { execa, type Options, type Result, type ResultPromise } from "execa";
-import { once } from "node:events";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Environment } from "./environment.ts";
 import type { Child, Offspring } from "./launcher.ts";
 import { commandLineOf, startedAt } from "./process-table.ts";
 import { MARK_VARIABLE, newMark, ProcessTree, without } from "./process-tree.ts";
+import { Program, type Exit, type LaunchPlan, type ProgramOptions } from "./program.ts";
 import { TIMED_OUT, within } from "./wakeup.ts";
 
-/** All that is needed to start a program. */
-export interface LaunchPlan {
-  command: string;
-  args: string[];
-  env: Environment;
-  cwd: string;
-}
-
-export interface Exit {
-  /** Null if a signal ended the process, or it never started. */
-  code: number | null;
-  /** Completes "The process …": `exited with code 3`. */
-  description: string;
-}
+export type { Exit, LaunchPlan };
 
 const TERMINATE_GRACE_MS = 2000;
 
 /** A child process and all that it starts. It is never restarted. */
 export class Supervised implements Child {
   readonly exited: Promise<Exit>;
-  readonly #child: ResultPromise;
+  readonly #child: Program;
   readonly #tree: ProcessTree;
 
   /** @param uuid The run that the process belongs to, so that recovery can find it. */
-  constructor(plan: LaunchPlan, uuid: string, options: Pick<Options, "stdio" | "shell">) {
+  constructor(plan: LaunchPlan, uuid: string, options: Pick<ProgramOptions, "stdio" | "shell">) {
     const mark = newMark(uuid);
-    this.#child = execa(plan.command, plan.args, {
-      ...options,
-      cwd: plan.cwd,
-      env: { ...plan.env, [MARK_VARIABLE]: mark },
-      extendEnv: false,
-      // In its own group, it doesn't get the terminal's Ctrl-C: Vibe decides how it stops.
-      detached: process.platform !== "win32",
-      buffer: false,
-      reject: false,
-    });
+    const env = { ...plan.env, [MARK_VARIABLE]: mark };
+    // In its own group, it doesn't get the terminal's Ctrl-C: Vibe decides how it stops.
+    this.#child = new Program({ ...plan, env }, { ...options, detached: process.platform !== "win32" });
     this.#tree = new ProcessTree((candidate) => candidate === mark, this.#child.pid);
-    this.exited = exitOf(this.#child);
+    this.exited = this.#child.exited;
   }
 
-  /** Only for a process started with pipes. */
   get pipes(): Child["pipes"] {
-    const { stdin, stdout, stderr } = this.#child;
-    if (!stdin || !stdout || !stderr) throw new Error("The process has no pipes.");
-    return { stdin, stdout, stderr };
+    return this.#child.pipes;
   }
 
   get isRunning(): boolean {
-    return this.#child.pid !== undefined && this.#child.exitCode === null && this.#child.signalCode === null;
+    return this.#child.isRunning;
   }
 
   stopStrays(): Promise<void> {
@@ -75,22 +50,13 @@ export class Supervised implements Child {
   }
 
   async stop(): Promise<void> {
-    if (process.platform === "win32" && this.#child.exitCode === null) {
-      await execa("taskkill", ["/pid", String(this.#child.pid), "/t", "/f"], { reject: false });
+    if (process.platform === "win32" && this.isRunning) {
+      const args = ["/pid", String(this.#child.pid), "/t", "/f"];
+      await new Program({ command: "taskkill", args, env: {} }, { stdio: "ignore" }).exited;
     }
     await this.#tree.stop(TERMINATE_GRACE_MS);
-    for (const stream of this.#child.stdio) stream?.destroy();
+    this.#child.closePipes();
   }
-}
-
-export async function exitOf(child: ResultPromise): Promise<Exit> {
-  if (child.pid === undefined) {
-    const { code }: Result & { code?: string } = await child;
-    return { code: null, description: `could not be started (${code ?? "unknown error"})` };
-  }
-  await once(child, "exit");
-  const { exitCode: code, signalCode } = child;
-  return { code, description: code === null ? `was killed by ${signalCode}` : `exited with code ${code}` };
 }
 
 export interface LoggedCommand {
@@ -126,17 +92,15 @@ export async function seeToEnd(child: Child, { timeoutMs, signal }: LoggedComman
  * Runs a command that must not be cut short. It has no mark and no pipe to this process, so neither the host's death
  * nor the recovery that follows can stop it.
  */
-export function runToCompletion({ command, args, env, cwd }: LaunchPlan, outputFile: string): Promise<Exit> {
-  const options = { cwd, env, extendEnv: false, detached: true, reject: false };
-  return exitOf(withOutputFile(outputFile, (stdio) => ({ child: execa(command, args, { ...options, stdio }) })).child);
+export function runToCompletion(plan: LaunchPlan, outputFile: string): Promise<Exit> {
+  return withOutputFile(outputFile, (stdio) => new Program(plan, { stdio, detached: true })).exited;
 }
 
-function withOutputFile<Spawned>(file: string, spawn: (stdio: Options["stdio"]) => Spawned): Spawned {
+function withOutputFile<Spawned>(file: string, spawn: (stdio: ProgramOptions["stdio"]) => Spawned): Spawned {
   mkdirSync(dirname(file), { recursive: true });
   const descriptor = openSync(file, "w");
   try {
-    // execa passes any descriptor straight to the child, though its types allow only the first few.
-    return spawn(["ignore", descriptor as 3, descriptor as 3]);
+    return spawn(["ignore", descriptor, descriptor]);
   } finally {
     closeSync(descriptor);
   }

@@ -1,8 +1,9 @@
-import { execa } from "execa";
 import type { Environment } from "../../system/environment.ts";
+import { Program } from "../../system/program.ts";
 import { LaunchFolder } from "./launch-folder.ts";
 
 const POLL_MS = 250;
+const HANG_UP_GRACE_MS = 5000;
 
 /** These describe the terminal that a program is in, so they can't come from the host that planned the launch. */
 const OF_TERMINAL =
@@ -32,35 +33,29 @@ export async function runLauncher(
   if (!orders) return { code: null, calledOff: true };
   const { plan, afterwards } = orders;
   const env = { ...pick(plan.env, false), ...pick(process.env, true) };
-  const options = { extendEnv: false, reject: false } as const;
-  const child = execa(plan.command, plan.args, {
-    ...options,
-    cwd: plan.cwd,
-    env,
-    stdio: "inherit",
-    cancelSignal: hangUp,
-    killSignal: "SIGHUP",
-  });
-  // Whoever removes the folder stops the program if it has started. This covers a removal just before that.
-  const stopIfCalledOff = (): void => {
-    if (!folder.exists) child.kill("SIGHUP");
+  const program = new Program({ ...plan, env }, { stdio: "inherit", windowsHide: false });
+  let killer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    program.hangUp();
+    killer ??= setTimeout(() => program.kill(), HANG_UP_GRACE_MS);
   };
-  stopIfCalledOff();
-  const timer = setInterval(stopIfCalledOff, POLL_MS);
-  const { exitCode, shortMessage } = await child.finally(() => clearInterval(timer));
+  // Whoever removes the folder stops the program if it has started. This covers a removal just before that.
+  const stopIfUnwanted = (): void => {
+    if (hangUp.aborted || !folder.exists) stop();
+  };
+  stopIfUnwanted();
+  hangUp.addEventListener("abort", stop);
+  const timer = setInterval(stopIfUnwanted, POLL_MS);
+  const { code, description } = await program.exited;
+  hangUp.removeEventListener("abort", stop);
+  clearInterval(timer);
+  clearTimeout(killer);
 
-  const end = { code: exitCode ?? null, failure: child.pid ? undefined : shortMessage, calledOff: !folder.exists };
+  const end = { code, failure: program.pid ? undefined : `${plan.command} ${description}.`, calledOff: !folder.exists };
   try {
     if (end.calledOff) return end;
     if (carryOn && !hangUp.aborted) await carryOn();
-    else if (afterwards)
-      await execa(afterwards.command, afterwards.args, {
-        ...options,
-        cwd: afterwards.cwd,
-        env: afterwards.env,
-        stdio: "ignore",
-        detached: true,
-      });
+    else if (afterwards) await new Program(afterwards, { stdio: "ignore", detached: true }).exited;
     return end;
   } finally {
     folder.remove();

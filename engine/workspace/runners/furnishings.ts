@@ -1,8 +1,9 @@
 // What a clone gets from home beside the run's commits: git's settings, the hooks, submodules and the files of `copy`.
-import { execa } from "execa";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { listNames } from "../../contract/wording.ts";
 import { GITLINK } from "../../git/diff.ts";
 import { commonDirOf } from "../../git/git-dirs.ts";
@@ -12,6 +13,7 @@ import { statsAt } from "../../git/on-disk.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { homeOf } from "../../system/environment.ts";
 import { ifExists, isInside } from "../../system/files.ts";
+import { Program } from "../../system/program.ts";
 
 /** Files of one folder here, for one there. */
 export interface Parcel {
@@ -102,7 +104,10 @@ export async function writeParcel(
   const input = paths.map((path) => `./${path}\0`).join("");
   const args = ["-c", "-f", "-", ...options, "--exclude=.git", "--null", "-T", "-"];
   const env = { ...git.env, COPYFILE_DISABLE: "1" };
-  const tar = execa("tar", args, { cwd: from, env, extendEnv: false, input, buffer: { stdout: false } });
-  tar.stdout.pipe(output).once("close", () => tar.stdout.destroy());
-  await tar;
+  const tar = new Program({ command: "tar", args, env, cwd: from }, { stdio: "pipe" });
+  const { stdin, stdout, stderr } = tar.pipes;
+  stdin.end(input);
+  stdout.pipe(output).once("close", () => stdout.destroy());
+  const [exit, said] = await Promise.all([tar.exited, text(stderr), once(stdout, "close")]);
+  if (exit.code !== 0) throw new Error(`tar ${exit.description}. ${said}`.trim());
 }

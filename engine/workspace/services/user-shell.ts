@@ -1,8 +1,7 @@
-import { execa } from "execa";
 import { basename } from "node:path";
 import which from "which";
 import type { Environment } from "../../system/environment.ts";
-import { exitOf, type Exit, type LaunchPlan } from "../../system/supervisor.ts";
+import { Program, type Exit, type LaunchPlan } from "../../system/program.ts";
 
 /** The user's own shell, as their terminal would start it. */
 export function userShell(env: Environment, cwd: string): { plan: LaunchPlan; name: string } {
@@ -14,10 +13,7 @@ export function userShell(env: Environment, cwd: string): { plan: LaunchPlan; na
 }
 
 /** Runs a shell in this process's own terminal. */
-export function shellHere({ command, args, env, cwd }: LaunchPlan): {
-  exited: Promise<Exit>;
-  stop: () => Promise<void>;
-} {
-  const child = execa(command, args, { env, cwd, extendEnv: false, stdio: "inherit", reject: false });
-  return { exited: exitOf(child), stop: async () => void child.kill("SIGHUP") };
+export function shellHere(plan: LaunchPlan): { exited: Promise<Exit>; stop: () => Promise<void> } {
+  const shell = new Program(plan, { stdio: "inherit", windowsHide: false });
+  return { exited: shell.exited, stop: async () => shell.hangUp() };
 }

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Cluster } from "@kubernetes/client-node/dist/config_types.js";
-import { execa } from "execa";
 import { z } from "zod";
 import { firstLine } from "../../../contract/wording.ts";
 import type { Environment } from "../../../system/environment.ts";
+import { readOutput } from "../../../system/read-output.ts";
 import { runnerFailure } from "../runner.ts";
 
 const PLUGIN_MS = 60_000;
@@ -76,13 +76,14 @@ export class CredentialPlugin {
 
   async #run(): Promise<Credential> {
     const { command, args, installHint } = this.#exec;
-    const options = { env: this.#env, extendEnv: false, stdin: "ignore", timeout: PLUGIN_MS, reject: false } as const;
-    const { failed, code, timedOut, stdout, stderr } = await execa(command, args ?? [], options);
+    const plan = { command, args: args ?? [], env: this.#env, cwd: process.cwd() };
+    const { exit, stdout, stderr } = await readOutput(plan, { chore: "cluster-login", timeoutMs: PLUGIN_MS });
     const subject = `${command}, which signs you in to the cluster,`;
-    if (code === "ENOENT") throw runnerFailure(`${subject} was not found. ${installHint?.trim() || "Install it."}`);
-    const credential = failed ? undefined : parse(stdout);
+    if (exit.description.includes("ENOENT"))
+      throw runnerFailure(`${subject} was not found. ${installHint?.trim() || "Install it."}`);
+    const credential = exit.code === 0 ? parse(stdout) : undefined;
     if (!credential) {
-      const cause = timedOut ? "took over a minute" : failed ? "failed" : "printed no credential";
+      const cause = exit.code === null ? exit.description : exit.code === 0 ? "printed no credential" : "failed";
       const words = firstLine(stderr.trim().split("\n").at(-1) ?? "", 300);
       throw runnerFailure(`${subject} ${cause}${words && ` (${words})`}. Sign in until kubectl works without asking.`);
     }
