@@ -7,12 +7,13 @@ icon: resources/icons/icon.png
 artifactName: vibe-${version}-${os}-${arch}.${ext}
 publish: null
 
-# Every library is bundled into dist, but for node-pty and the sandbox's helpers, whose binaries are copied there.
+# Every library is bundled into dist, but for node-pty, Koffi and the sandbox's helpers, whose binaries are copied there.
 files:
   - dist
   - "!dist/{start.js,client.js,client-local.js,types}"
 asarUnpack:
   - dist/node-pty/**
+  - dist/koffi/**
   - dist/sandbox-runtime/**
 npmRebuild: false
 

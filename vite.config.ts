@@ -46,6 +46,17 @@ const nodePty: Plugin = {
   },
 };
 
+/** Copies the binaries through which Vibe calls Windows. No other system loads them. */
+const koffi: Plugin = {
+  name: "koffi",
+  applyToEnvironment: ({ name }) => name === "programs",
+  writeBundle() {
+    cpSync(fromRoot("node_modules/koffi/LICENSE.txt"), fromRoot("dist/koffi/LICENSE.txt"));
+    for (const binary of ["win32_x64/koffi.node", "win32_arm64/koffi.node"])
+      cpSync(fromRoot(`node_modules/koffi/build/koffi/${binary}`), fromRoot(`dist/koffi/${binary}`), { force: false });
+  },
+};
+
 /** Copies the sandbox library's helpers that aren't JavaScript. */
 const sandboxRuntime: Plugin = {
   name: "sandbox-runtime",
@@ -64,7 +75,7 @@ const sandboxRuntime: Plugin = {
 export default defineConfig({
   root: fromRoot("renderer"),
   base: "./",
-  plugins: [react(), nodePty, sandboxRuntime],
+  plugins: [react(), nodePty, koffi, sandboxRuntime],
   environments: {
     client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
     hosts: nodeBundle({ vibe: "cli/entry.ts", desktop: "electron/entry.ts" }, "cjs"),

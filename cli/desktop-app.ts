@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { messageOf, VibeError } from "../engine/contract/errors.ts";
+import { system } from "../engine/system/os/index.ts";
 import { ownAppImage } from "../engine/system/own-cli.ts";
 
 const PACKAGE_ROOT = dirname(import.meta.dirname);
@@ -27,7 +28,7 @@ interface LaunchOptions {
 export async function launchApp({ folder, detached, electronFlags = [] }: LaunchOptions): Promise<AppProcess | null> {
   // An editor's terminal can have this set, and it would turn the app into plain Node.
   const { ELECTRON_RUN_AS_NODE: _runAsNode, ...env } = process.env;
-  if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+  if (!system.terminals.hasDisplay(env)) {
     throw cannotStart("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set).");
   }
   // Chromium refuses to run as root with its sandbox on.

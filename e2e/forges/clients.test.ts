@@ -4,13 +4,13 @@ import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../engine/forges/connect.ts";
 import { ForgeError, type Line } from "../../engine/forges/forge.ts";
-import { commandLineOf } from "../../engine/system/process-table.ts";
 import { jsonReply, PAGE_SIZE } from "../support/forges/front.ts";
 import { GiteaRunner } from "../support/forges/gitea-runner.ts";
 import type { TestGitea } from "../support/forges/gitea.ts";
 import type { TestGitHub } from "../support/forges/github.ts";
 import { giteaSuite, gitHubSuite, type MakeForge, type TestForge } from "../support/forges/index.ts";
 import type { ForgeOptions } from "../support/forges/test-forge.ts";
+import { commandLines } from "../support/processes.ts";
 import { createWorld } from "../support/world.ts";
 
 const MORE_THAN_A_PAGE = Array.from({ length: PAGE_SIZE + 2 }, (_, index) => `item ${index}`);
@@ -414,7 +414,7 @@ function onlyOnGitHub(makeForge: MakeForge<TestGitHub>): void {
     await hold.reached;
 
     const [gh] = world.processes();
-    const commandLine = commandLineOf(gh!.pid);
+    const commandLine = commandLines().get(gh!.pid)!;
     expect(commandLine).toContain("--hostname git.example.test");
     expect(commandLine).not.toContain(forge.token);
     hold.release();

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect, createServer, type AddressInfo } from "node:net";
 import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import { commandLineOf, listProcesses } from "../../engine/system/process-table.ts";
 import { ModelServer } from "../support/model/server.ts";
+import { commandLines as commandLinesByPid } from "../support/processes.ts";
 import { cachedProgram, REAL_AGENTS, whyNoRealAgent } from "../support/real-agents.ts";
 import { clusterRunner, IMAGE, podSeeing } from "../support/runners/cluster.ts";
 import { worldOn } from "../support/runners/index.ts";
@@ -54,7 +54,7 @@ suite("the real Claude Code in a pod", clusterRunner.whyNot ?? whyNoRealAgent("c
     await world.log().permission();
 
     const [pod] = await runner.pods();
-    const commandLines = listProcesses().map(({ pid }) => commandLineOf(pid));
+    const commandLines = [...commandLinesByPid().values()];
     expect(commandLines).toContainEqual(expect.stringContaining(cachedProgram("claude")!));
     expect(commandLines.filter((line) => line.includes(KEY))).toEqual([]);
     expect(JSON.stringify(pod)).not.toContain(KEY);

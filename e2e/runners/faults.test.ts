@@ -1,6 +1,6 @@
 // Whatever happens to a runner in mid-turn, the status is true, nothing runs unseen, and a resume ends in a merge.
 import { expect, test } from "vitest";
-import { listProcesses, processesWith } from "../../engine/system/process-table.ts";
+import { processesWith } from "../support/processes.ts";
 import { REMOTE_RUNNERS, runnerSuites, worldOn } from "../support/runners/index.ts";
 import type { Script } from "../support/scripted-agent.ts";
 import { userOf } from "../support/user.ts";
@@ -23,7 +23,7 @@ const PROJECT = {
 /** The runner's processes are this machine's, whatever their namespace. */
 function runningFor(world: World): number[] {
   const run = world.log().all("place_entered")[0]!.folder;
-  return processesWith("VIBE_PROJECT", listProcesses()).flatMap(({ value, entry }) => (value === run ? entry.pid : []));
+  return processesWith("VIBE_PROJECT", (value) => value === run).map(({ pid }) => pid);
 }
 
 async function landed(world: World): Promise<string> {

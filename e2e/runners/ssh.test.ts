@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { commandLineOf, listProcesses } from "../../engine/system/process-table.ts";
 import { Folder } from "../support/folder.ts";
+import { commandLines } from "../support/processes.ts";
 import { worldOn } from "../support/runners/index.ts";
 import { sshRunner, startSshd } from "../support/runners/sshd.ts";
 import { suite } from "../support/suite.ts";
@@ -40,7 +40,7 @@ suite("over SSH", sshRunner.whyNot, () => {
     await user.call("create", { prompt: "Do it", profile: "work" });
     await world.agent.reached("look");
 
-    expect(listProcesses().filter(({ pid }) => commandLineOf(pid).includes(key))).toEqual([]);
+    expect([...commandLines().values()].filter((line) => line.includes(key))).toEqual([]);
     world.agent.signal("look");
     await world.log().gate();
 

@@ -7,10 +7,10 @@ import type { Seam } from "../../engine/contract/seam.ts";
 import type { ProjectConfig, UserConfig } from "../../engine/contract/settings.ts";
 import type { Host } from "../../engine/host/host.ts";
 import { signalProcess } from "../../engine/system/identity.ts";
-import { listProcesses, processesWith, wordsOf } from "../../engine/system/process-table.ts";
 import { Command, type CommandOptions } from "./command.ts";
 import { Folder, type Files } from "./folder.ts";
 import { BUILT_CLI } from "./paths.ts";
+import { processesWith } from "./processes.ts";
 import { RunLog } from "./run-log.ts";
 import { ScriptedAgent, type Script } from "./scripted-agent.ts";
 import { passingUserOf } from "./user.ts";
@@ -149,9 +149,7 @@ export class World {
 
   /** The live processes that have the world's HOME, however they were started. */
   processes(): { pid: number; command: string }[] {
-    return processesWith("HOME", listProcesses())
-      .filter(({ value }) => value === this.home.path)
-      .map(({ entry: { pid } }) => ({ pid, command: wordsOf(pid).slice(0, 3).join(" ") }));
+    return processesWith("HOME", (home) => home === this.home.path, 3);
   }
 
   /** For what the world's hosts need until they have closed, such as a runner. */

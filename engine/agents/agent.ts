@@ -218,7 +218,7 @@ export class Agent {
     const turn = this.#turn;
     if (!turn) return;
     const sessionId = this.#sessionId;
-    this.#connection.process.survey?.();
+    await this.#connection.process.survey?.();
     const sent = this.#connection.request((agent) => agent.notify(sessionMethods.cancel, { sessionId }));
     await within(CANCEL_DEADLINE_MS, Promise.allSettled([sent, turn]));
   }

@@ -4,15 +4,15 @@ import { dirname, join } from "node:path";
 import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import { count } from "../contract/wording.ts";
-import { ownIdentity } from "../system/identity.ts";
-import { startTimeOf } from "../system/process-table.ts";
+import { isKnownDead, ownIdentity } from "../system/identity.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { readOutput } from "../system/read-output.ts";
 import { packageFolder, packagesOf, programIn, type Installation, type Package } from "./installation.ts";
 import type { AgentEntry } from "./registry.ts";
 
 const TIMEOUT_MS = 60 * 60_000;
-const DRAFT = /^draft-(\d+)-(\w+)-/;
+/** Names the process that it is for: its pid, and its start without the colons that macOS has there. */
+const DRAFT = /^draft-(\d+)-t(.*)-\w+$/;
 const ERROR_LINES = 8;
 
 /**
@@ -43,7 +43,7 @@ export async function installPackage(
   await ProcessTree.orphansOf(chore).stop(0);
   await removeAll(readdirSync(parent).flatMap((child) => (isAbandoned(child) ? join(parent, child) : [])));
 
-  const draft = mkdtempSync(join(parent, `draft-${process.pid}-${tokenOf(ownIdentity().started)}-`));
+  const draft = mkdtempSync(join(parent, `draft-${process.pid}-t${ownIdentity().started.replaceAll(":", "_")}-`));
   try {
     writeFileSync(join(draft, "package.json"), "{}\n");
     const plan = { command: npm, args: npmArguments(wanted, draft), env, cwd: draft };
@@ -110,13 +110,8 @@ async function moveInto(folder: string, draft: string, isWhole: () => boolean): 
 }
 
 function isAbandoned(name: string): boolean {
-  const [, pid, started] = DRAFT.exec(name) ?? [];
-  return pid !== undefined && tokenOf(startTimeOf(Number(pid)) ?? "") !== started;
-}
-
-/** A process's start time, fit for a file name. */
-function tokenOf(started: string): string {
-  return `t${started.replace(/\W/g, "")}`;
+  const [, pid, started = ""] = DRAFT.exec(name) ?? [];
+  return pid !== undefined && isKnownDead(Number(pid), started.replaceAll("_", ":"));
 }
 
 async function removeAll(folders: string[]): Promise<void> {

@@ -3,8 +3,8 @@ import { VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { ensureFile } from "../system/files.ts";
 import type { Away } from "../system/launcher.ts";
+import { system } from "../system/os/index.ts";
 import { Secrets } from "../system/secrets.ts";
-import { shellWord } from "../system/shell-word.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import {
   expand,
@@ -162,9 +162,7 @@ function withCompanions(entry: AgentEntry, installation: Installation, env: Envi
   if (!location || location.source !== "vibe") return env;
   const folder = join(installation.dataDir, "runtime", entry.id);
   const words = wordsToRun(entry, location, installation);
-  if (process.platform === "win32")
-    ensureFile(join(folder, `${command}.cmd`), `@${words.map((word) => `"${word}"`).join(" ")} %*\r\n`);
-  else ensureFile(join(folder, command), `#!/bin/sh\nexec ${words.map(shellWord).join(" ")} "$@"\n`, 0o755);
+  ensureFile(join(folder, command + system.programs.wrapperExtension), system.programs.wrapperText({ words }), 0o755);
   return { ...env, PATH: [env.PATH, folder].filter(Boolean).join(delimiter) };
 }
 

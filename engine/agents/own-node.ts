@@ -3,6 +3,7 @@ import { join } from "node:path";
 import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import { ensureFile } from "../system/files.ts";
+import { system } from "../system/os/index.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { Installation } from "./installation.ts";
 import type { AgentEntry } from "./registry.ts";
@@ -19,9 +20,9 @@ delete process.versions.electron;
 /** A program that behaves as Node: this process's own, or in the desktop app a script that makes the app one. */
 export function ownNode({ env, dataDir }: Installation): string {
   if (!process.versions.electron) return process.execPath;
-  if (process.platform === "win32") {
-    // A script can't stand in for a program there. npm, which installs the agents, comes with a Node.
-    const node = which.sync("node", { path: env.PATH, nothrow: true });
+  if (!system.programs.hasShebangs) {
+    // A script can't stand in for a program. npm, which installs the agents, comes with a Node.
+    const node = system.programs.find("node", env);
     if (node) return node;
     throw new VibeError("agent_missing", "This agent needs Node.js, which was not found. Install it, then try again.");
   }

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifExists } from "../system/files.ts";
-import { listProcesses, processesWith, wordsOf } from "../system/process-table.ts";
+import { listProcesses } from "../system/process-table.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { changedEntries, GITLINK, writesFile, type EntryChange } from "./diff.ts";
 import { commonDirOf } from "./git-dirs.ts";
@@ -114,13 +114,13 @@ export function filesNamedIn(output: string): string[] {
 
 /** Waits for any fast-forward that outlived its host. Stopping one would leave the user's checkout half written. */
 export async function awaitFastForwards(key: string, signal: AbortSignal): Promise<void> {
-  const isRunning = (): boolean =>
-    processesWith(LANDING_VARIABLE, listProcesses()).some(
+  const isRunning = async (): Promise<boolean> =>
+    (await listProcesses(LANDING_VARIABLE, "all")).some(
       // What a hook leaves running inherits the variable, and must not be waited for.
-      ({ entry, value }) =>
-        value === key && wordsOf(entry.pid).some((word) => word === FAST_FORWARD || word === "--no-write-fetch-head"),
+      ({ value, words }) =>
+        value === key && words().some((word) => word === FAST_FORWARD || word === "--no-write-fetch-head"),
     );
-  while (isRunning()) await sleep(POLL_MS, undefined, { signal });
+  while (await isRunning()) await sleep(POLL_MS, undefined, { signal });
 }
 
 /**

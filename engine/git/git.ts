@@ -1,15 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { Readable, type Writable } from "node:stream";
 import { messageOf, systemCode, VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
+import { system } from "../system/os/index.ts";
 import { ownTurn } from "../system/wakeup.ts";
 
 /** On the command line of every git that changes files on Vibe's own behalf. */
-export const NO_HOOKS_SETTING = `core.hooksPath=${devNull}`;
+export const NO_HOOKS_SETTING = `core.hooksPath=${system.files.nowhere}`;
 /** For git's work on Vibe's own behalf, where the user's hooks have no business. */
 export const NO_HOOKS = ["-c", NO_HOOKS_SETTING];
 /** Keeps git from starting a background repack that outlives the command. */
@@ -111,7 +111,12 @@ async function spawnGit(
   { input, output }: RunOptions,
 ): Promise<GitResult> {
   const stdin = input === undefined ? "ignore" : "pipe";
-  const child = spawn("git", args, { cwd, env, stdio: [stdin, "pipe", "pipe"], windowsHide: true });
+  const child = spawn(system.programs.startable("git", env), args, {
+    cwd,
+    env,
+    stdio: [stdin, "pipe", "pipe"],
+    windowsHide: true,
+  });
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   if (output) child.stdout?.pipe(output).once("close", () => child.stdout?.destroy());

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { VibeError } from "../contract/errors.ts";
 import type { Match } from "../contract/file-operations.ts";
+import { system } from "../system/os/index.ts";
 import type { Git } from "./git.ts";
 
 /** One line of a minified file can be of any length. */
@@ -23,7 +24,7 @@ export async function grep(git: Git, files: string, search: Search): Promise<{ m
   const { text, ignoresCase, path, most } = search;
   const pattern = [...(ignoresCase ? ["--ignore-case"] : []), "--fixed-strings", "-e", text];
   const args = ["--literal-pathspecs", "grep", ...FORMAT, ...pattern, files, "--", ...(path ? [path] : [])];
-  const child = spawn("git", args, {
+  const child = spawn(system.programs.startable("git", git.env), args, {
     cwd: git.cwd,
     env: git.env,
     stdio: ["ignore", "pipe", "pipe"],

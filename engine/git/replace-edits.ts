@@ -2,9 +2,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Uncommitted } from "../contract/events.ts";
+import { shellWord } from "../system/shell-word.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { ABSENT, changedEntries, stagedEntries } from "./diff.ts";
-import { Git, NO_HOOKS, PATHS_FROM_INPUT, pathspecs } from "./git.ts";
+import { Git, NO_HOOKS, NO_HOOKS_SETTING, PATHS_FROM_INPUT, pathspecs } from "./git.ts";
 import { displacedBy } from "./on-disk.ts";
 import { PathSet } from "./path-set.ts";
 import { tipOf } from "./repository.ts";
@@ -19,7 +20,7 @@ import { checkoutOf } from "./worktree.ts";
  * refuses if a file has changed in the meantime.
  */
 const SCRIPT = [
-  `hookless() { git -c core.hooksPath=/dev/null -c submodule.recurse=false "$@"; }`,
+  `hookless() { git -c ${shellWord(NO_HOOKS_SETTING)} -c submodule.recurse=false "$@"; }`,
   `hookless read-tree -m -i "$1" "$2" && { hookless update-index -q --refresh; hookless read-tree -m -u "$2" "$3"; } && shift 3 && exec git "$@"`,
 ].join("; ");
 

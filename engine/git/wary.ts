@@ -1,7 +1,7 @@
 // Git for files that came from a runner, which must never be run on this machine.
 import { spawnSync } from "node:child_process";
-import { devNull } from "node:os";
 import { delimiter, isAbsolute } from "node:path";
+import { system } from "../system/os/index.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { Git } from "./git.ts";
 import { Worktree } from "./worktree.ts";
@@ -11,7 +11,11 @@ const DRIVERS = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.drive
 /** It has no hooks, and finds no program in the folder that it works in. */
 export function wary(project: Git): Git {
   const first = Number(project.env.GIT_CONFIG_COUNT) || 0;
-  const settings = [["core.hooksPath", devNull], ["core.fsmonitor", "false"], ...driversFromCheckout(project)];
+  const settings = [
+    ["core.hooksPath", system.files.nowhere],
+    ["core.fsmonitor", "false"],
+    ...driversFromCheckout(project),
+  ];
   const variables = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${first + index}`, key],
     [`GIT_CONFIG_VALUE_${first + index}`, value],
@@ -33,7 +37,12 @@ function withFixedPath(git: Git): Git {
 
 /** A filter or a merge driver is often a script in the project. Started in the user's checkout, it is the user's copy. */
 function driversFromCheckout({ cwd, env }: Git): string[][] {
-  const { stdout } = spawnSync("git", ["config", "-z", "--get-regexp", DRIVERS], { cwd, env, encoding: "utf8" });
+  const { stdout } = spawnSync(system.programs.startable("git", env), ["config", "-z", "--get-regexp", DRIVERS], {
+    cwd,
+    env,
+    encoding: "utf8",
+    windowsHide: true,
+  });
   const enter = `vibe_from=$PWD; [ -d .git ] || cd ${shellWord(cwd).replaceAll("%", "%%")} || exit; `;
   return (stdout ?? "").split("\0").flatMap((entry) => {
     const [, key = "", command = ""] = /^(.*)\n([^]+)$/.exec(entry) ?? [];

@@ -2,11 +2,12 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { basename } from "node:path";
 import { firstLine } from "../contract/wording.ts";
 import type { Offspring } from "../system/launcher.ts";
+import { system } from "../system/os/index.ts";
 
-/** How far a process's start can be from the report of its call. macOS gives starts in whole seconds. */
-const EARLY_MS = process.platform === "linux" ? 100 : 1100;
+/** How far a process's start can be from the report of its call. */
+const EARLY_MS = system.processes.startErrorMs;
 const LATE_MS = 1000;
-const SHELL = /^-?(ba|z|da|k|fi)?sh$/;
+const SHELL = /^(-?(ba|z|da|k|fi|pw)?sh|cmd|powershell|conhost)$/;
 const COMMAND_CHARS = 300;
 const MOST_NAMED = 10;
 

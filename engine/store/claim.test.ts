@@ -31,7 +31,7 @@ test.for([
 });
 
 test("a holder that can't be seen from here keeps its claim, unless it is overruled by name", () => {
-  const stranger = { ...ownIdentity(), machine: "another", boot: "another" };
+  const stranger = { ...ownIdentity(), machine: "another", boot: "another", hardware: "another" };
   const folder = claimsHeldBy(stranger);
   expect(tryClaim(folder)).toBeUndefined();
   expect(tryClaim(folder, { ...stranger, pid: stranger.pid + 1 })).toBeUndefined();
@@ -53,7 +53,10 @@ test("a copy of a held claim doesn't count, and a moved one does", () => {
 
 test.for([
   ["that names no file, as the first release wrote it,", ownIdentity()],
-  ["from a machine where files have other ids", { ...ownIdentity(), machine: "other", boot: "other", file: "1/2" }],
+  [
+    "from a machine where files have other ids",
+    { ...ownIdentity(), machine: "other", boot: "other", hardware: "other", file: "1/2" },
+  ],
 ] as const)("a claim %s counts", ([, record]) => {
   expect(tryClaim(claimsHeldBy(record))).toBeUndefined();
 });

@@ -8,6 +8,7 @@ import type { Envelope, EventType, NewEvent, RunEvent } from "../contract/events
 import { applyEvent } from "../contract/fold.ts";
 import type { Run } from "../contract/run.ts";
 import { SCHEMA } from "../contract/values.ts";
+import { system } from "../system/os/index.ts";
 import { Secrets } from "../system/secrets.ts";
 import { fitEvent } from "./attachments.ts";
 import type { RunFolder } from "./layout.ts";
@@ -135,9 +136,9 @@ export class Journal extends EventEmitter<{ stored: [RunEvent]; written: [Run]; 
   }
 }
 
-/** Makes a new entry in a folder survive a power cut. Windows has no such call. */
+/** Makes a new entry in a folder survive a power cut. */
 async function syncFolder(path: string): Promise<void> {
-  if (process.platform === "win32") return;
+  if (!system.files.syncsFolders) return;
   const folder = await open(path);
   await folder.sync().finally(() => folder.close());
 }

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { system } from "./os/index.ts";
 
 export type Environment = Record<string, string>;
 
@@ -28,12 +29,12 @@ const NPM_PATH_ENTRY = /node_modules[\\/]\.bin$|node-gyp-bin$/;
 /** The environment as the user has it, less what starting Vibe added. */
 export function userEnvironment(launched: NodeJS.ProcessEnv): Environment {
   const byNpm = launched.npm_execpath !== undefined;
-  const env: Environment = {};
+  const kept: Environment = {};
   for (const [name, value] of Object.entries(launched)) {
     if (value === undefined || FROM_LAUNCH.test(name) || (byNpm && FROM_NPM.test(name))) continue;
-    // Windows spells it Path, and a plain object doesn't ignore case as its environment does.
-    env[process.platform === "win32" && name.toUpperCase() === "PATH" ? "PATH" : name] = value;
+    kept[name] = value;
   }
+  const env = system.programs.adapt(kept);
   if (byNpm) dropEntries(env, "PATH", (entry) => NPM_PATH_ENTRY.test(entry));
   const { APPDIR: appImage, ORIGINAL_XDG_CURRENT_DESKTOP: desktop } = launched;
   if (appImage) {
@@ -57,7 +58,7 @@ export function isNamedBy(patterns: string[], name: string): boolean {
 }
 
 export function homeOf(env: Partial<Environment>): string {
-  return env.HOME || env.USERPROFILE || homedir();
+  return system.files.homeVariables.map((name) => env[name]).find(Boolean) ?? homedir();
 }
 
 export function dataDirOf(env: Partial<Environment>): string {

@@ -1,9 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { z } from "zod";
-import { systemCode } from "../contract/errors.ts";
-import { startTimeOf } from "./process-table.ts";
+import { system } from "./os/index.ts";
+import { UNKNOWN_START, type Processes } from "./os/operating-system.ts";
+import { isPidInUse } from "./os/pids.ts";
+
+export { signalProcess } from "./os/pids.ts";
 
 /** Names one process for all time: a pid alone is reused. */
 export const ProcessIdentity = z.object({
@@ -13,42 +14,46 @@ export const ProcessIdentity = z.object({
   namespace: z.string(),
   pid: z.int().min(1),
   started: z.string(),
+  /** Tells the machine where its name doesn't: a Mac often takes its name from the network. */
+  hardware: z.string().optional(),
 });
 export type ProcessIdentity = z.infer<typeof ProcessIdentity>;
+
+/** A suspended process is alive. One that can't be seen from here is `elsewhere`, and must be assumed to be. */
+export type Liveness = "alive" | "dead" | "elsewhere";
 
 let own: ProcessIdentity | undefined;
 
 export function ownIdentity(): ProcessIdentity {
-  own ??= {
-    machine: hostname(),
-    boot: bootId(),
-    namespace: process.platform === "linux" ? readlinkSync("/proc/self/ns/pid") : "",
-    pid: process.pid,
-    started: startTimeOf(process.pid) ?? "",
-  };
-  return own;
+  if (own) return own;
+  const { boot, namespace, started, hardware } = system.processes.identify();
+  return (own = { machine: hostname(), boot, namespace, pid: process.pid, started, ...(hardware && { hardware }) });
 }
 
-function bootId(): string {
-  if (process.platform === "linux") return readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
-  if (process.platform !== "darwin") return hostname();
-  return execFileSync("/usr/sbin/sysctl", ["-n", "kern.bootsessionuuid"], { encoding: "utf8" }).trim();
+export function livenessOf(identity: ProcessIdentity): Liveness {
+  return judgeLiveness(identity, ownIdentity(), system.processes.isAlive);
 }
 
-/** A suspended process is alive. One that can't be seen from here is `elsewhere`, and must be assumed to be. */
-export function livenessOf(identity: ProcessIdentity): "alive" | "dead" | "elsewhere" {
-  const here = ownIdentity();
-  // The boot is compared first because a laptop's name can change with its network.
-  if (identity.boot !== here.boot) return identity.machine === here.machine ? "dead" : "elsewhere";
+/** Of a Vibe process on this machine, known by no more than its pid and start. */
+export function isKnownDead(pid: number, started: string): boolean {
+  return livenessOf({ ...ownIdentity(), pid, started }) === "dead";
+}
+
+/** Only `alive` is proof that the pid is still that process's, so nothing else may be signalled. */
+export function judgeLiveness(
+  identity: ProcessIdentity,
+  here: ProcessIdentity,
+  isAlive: Processes["isAlive"],
+): Liveness {
+  const { pid, started, boot, hardware } = identity;
+  const isThisMachine = hardware && here.hardware ? hardware === here.hardware : identity.machine === here.machine;
+  // The boot is compared first because a laptop's name can change with its network. A sandbox may hide it.
+  if (boot && here.boot) {
+    if (boot !== here.boot) return isThisMachine ? "dead" : "elsewhere";
+  } else if (!isThisMachine) return "elsewhere";
   if (identity.namespace !== here.namespace) return "elsewhere";
-  return startTimeOf(identity.pid) === identity.started ? "alive" : "dead";
-}
-
-/** Signals a process that may have just ended. */
-export function signalProcess(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch (error) {
-    if (systemCode(error) !== "ESRCH" && systemCode(error) !== "EPERM") throw error;
-  }
+  if (pid === here.pid) return started === here.started ? "alive" : "dead";
+  if (started === UNKNOWN_START) return isPidInUse(pid) ? "elsewhere" : "dead";
+  const answer = isAlive(pid, started);
+  return answer === undefined ? "elsewhere" : answer ? "alive" : "dead";
 }

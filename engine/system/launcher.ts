@@ -19,7 +19,7 @@ export interface Child {
   readonly pipes: { stdin: Writable; stdout: Readable; stderr: Readable };
   readonly isRunning: boolean;
   /** Notes which processes are in its tree now, before something is done that may orphan them. */
-  survey?: () => void;
+  survey?: () => Promise<void>;
   /** The live processes that it has started: all of them, or only those that no longer descend from it. */
   offspring: (which: "all" | "strays") => Promise<Offspring[]>;
   /** Ends those that no longer descend from it. */

@@ -2,10 +2,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
-import which from "which";
 import { LIMITS } from "../contract/limits.ts";
 import { homeOf, type Environment } from "./environment.ts";
 import { ifExists } from "./files.ts";
+import { system } from "./os/index.ts";
 import { Supervised } from "./supervisor.ts";
 import { TIMED_OUT, within } from "./wakeup.ts";
 
@@ -18,10 +18,10 @@ const LAST_WORDS_MS = 200;
  * @returns What went wrong, if anything. It completes "The command …".
  */
 export async function runNotifyCommand(command: string, input: string, env: Environment): Promise<string | undefined> {
-  const bash = process.platform !== "win32" && which.sync("bash", { path: env.PATH, nothrow: true });
   const child = new Supervised({ command, args: [], env, cwd: homeOf(env) }, "notify", {
     stdio: ["pipe", "pipe", "pipe"],
-    shell: bash || true,
+    shell: system.programs.bash(env) ?? true,
+    mayLeaveDaemon: true,
   });
   const { stdin, stdout, stderr } = child.pipes;
   let said = "";

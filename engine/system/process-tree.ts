@@ -1,7 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { ownIdentity, signalProcess } from "./identity.ts";
-import { listProcesses, processesWith, startTimeOf, wordsOf, type ProcessEntry } from "./process-table.ts";
-import { ownTurn } from "./wakeup.ts";
+import { isKnownDead, ownIdentity } from "./identity.ts";
+import { system } from "./os/index.ts";
+import type { Enclosure, ProcessEntry } from "./os/operating-system.ts";
+import { familyOf } from "./os/pids.ts";
+import { listProcesses } from "./process-table.ts";
+import { Wakeup } from "./wakeup.ts";
 
 /**
  * Every process that Vibe starts for a run carries this variable, as `<run's uuid>/<host pid>/<host start>/<n>`, and
@@ -9,7 +11,8 @@ import { ownTurn } from "./wakeup.ts";
  */
 export const MARK_VARIABLE = "VIBE_PROCESS";
 
-const POLL_MS = 10;
+const FIRST_PAUSE_MS = 10;
+const LONGEST_PAUSE_MS = 100;
 const KILL_WAIT_MS = 5000;
 
 let marks = 0;
@@ -20,38 +23,47 @@ export function newMark(uuid: string): string {
   return `${uuid}/${pid}/${started}/${marks}`;
 }
 
+/** A child of this process, whose tree it is. */
+interface Root {
+  pid: number;
+  exited: Promise<unknown>;
+  enclosure: Enclosure | undefined;
+}
+
 /** Marked processes, their descendants, and the members of the groups they lead. */
 export class ProcessTree {
   readonly #isOurs: (mark: string) => boolean;
   /** Remembered between looks, as a child that cleared its environment has no other proof once its parent dies. */
   readonly #known = new Set<string>();
   readonly #groups = new Set<number>();
-  readonly #isOwnChild: boolean;
+  readonly #root: Root | undefined;
 
-  /** @param group The pid of a child of this process, if the tree is that child's. */
-  constructor(isOurs: (mark: string) => boolean, group?: number) {
-    this.#isOwnChild = group !== undefined;
+  constructor(isOurs: (mark: string) => boolean, root?: Root) {
     this.#isOurs = isOurs;
-    if (group) this.#groups.add(group);
+    this.#root = root;
+    if (root) this.#groups.add(root.pid);
   }
 
   /** What a host that is now dead left running for a run. */
   static orphansOf(uuid: string): ProcessTree {
     return new ProcessTree((mark) => {
       const [run, pid, started] = mark.split("/");
-      return run === uuid && startTimeOf(Number(pid)) !== started;
+      return run === uuid && started !== undefined && isKnownDead(Number(pid), started);
     });
   }
 
-  members(): ProcessEntry[] {
-    // What this process started is no older than itself. Only Linux gives a start time that compares as a number.
-    const earliest = this.#isOwnChild ? Number(ownIdentity().started) : 0;
-    const table = listProcesses().filter(({ pid, started }) => pid !== process.pid && !(Number(started) < earliest));
-    const marked = processesWith(MARK_VARIABLE, table).filter(({ value }) => this.#isOurs(value));
-    const found = new Set([
-      ...marked.map(({ entry }) => entry),
-      ...table.filter((entry) => this.#known.has(keyOf(entry)) || this.#groups.has(entry.group)),
-    ]);
+  async members(): Promise<ProcessEntry[]> {
+    const table = await listProcesses(MARK_VARIABLE, this.#root ? "new" : "all");
+    const enclosed = new Set(this.#root?.enclosure?.pids());
+    const found = new Set(
+      table.filter(
+        (entry) =>
+          this.#known.has(keyOf(entry)) ||
+          this.#groups.has(entry.group) ||
+          enclosed.has(entry.pid) ||
+          (entry.value !== undefined && this.#isOurs(entry.value)),
+      ),
+    );
     // A set's iterator also visits what is added along the way.
     for (const member of found) {
       for (const entry of table) if (entry.parent === member.pid || entry.group === member.pid) found.add(entry);
@@ -67,8 +79,7 @@ export class ProcessTree {
 
   /** Gives the members that have a word on their command line some time to end by themselves. */
   async outwait(word: string, timeoutMs: number): Promise<void> {
-    const isRunning = (): boolean => this.members().some(({ pid }) => wordsOf(pid).includes(word));
-    for (const deadline = Date.now() + timeoutMs; isRunning() && Date.now() < deadline;) await sleep(POLL_MS);
+    await this.#watch(timeoutMs, (members) => members.some(({ words }) => words().includes(word)));
   }
 
   /**
@@ -83,25 +94,33 @@ export class ProcessTree {
   ): Promise<void> {
     const killAt = Date.now() + graceMs;
     const terminated = new Set<string>();
-    while (Date.now() < killAt + KILL_WAIT_MS) {
-      await ownTurn();
-      const left = without(this.members(), spared);
-      if (left.length === 0) return;
+    await this.#watch(graceMs + KILL_WAIT_MS, (members) => {
+      const left = without(members, spared);
       for (const entry of left) {
-        if (Date.now() >= killAt) signalProcess(entry.pid, "SIGKILL");
-        else if (!terminated.has(keyOf(entry))) signalProcess(entry.pid, request);
+        if (Date.now() >= killAt) system.processes.signal(entry, "SIGKILL");
+        else if (!terminated.has(keyOf(entry))) system.processes.signal(entry, request);
         terminated.add(keyOf(entry));
       }
-      await sleep(POLL_MS);
+      return left.length > 0;
+    });
+  }
+
+  /** Looks less and less often, and at once when the child ends, which is mostly the last that there is to see. */
+  async #watch(timeoutMs: number, goesOn: (members: ProcessEntry[]) => boolean): Promise<void> {
+    const deadline = Date.now() + timeoutMs;
+    const wakeup = new Wakeup();
+    void this.#root?.exited.then(wakeup.ring);
+    for (let pauseMs = FIRST_PAUSE_MS; goesOn(await this.members()) && Date.now() < deadline;) {
+      await wakeup.sleep(pauseMs);
+      pauseMs = Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS);
     }
   }
 }
 
 /** The members that are neither that process nor descend from it. */
 export function without(members: ProcessEntry[], ancestor: number | undefined): ProcessEntry[] {
-  const family = new Set([ancestor]);
-  for (const pid of family) for (const entry of members) if (entry.parent === pid) family.add(entry.pid);
-  return members.filter(({ pid }) => !family.has(pid));
+  const family = ancestor === undefined ? undefined : familyOf(members, ancestor);
+  return members.filter(({ pid }) => !family?.has(pid));
 }
 
 function keyOf({ pid, started }: ProcessEntry): string {

@@ -3,6 +3,7 @@ import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { systemCode } from "../contract/errors.ts";
 import type { Environment } from "./environment.ts";
+import { system } from "./os/index.ts";
 
 /** All that is needed to start a program. */
 export interface LaunchPlan {
@@ -36,7 +37,8 @@ export class Program {
 
   constructor({ command, args, env, cwd }: Omit<LaunchPlan, "cwd"> & { cwd?: string }, options: ProgramOptions) {
     try {
-      const child = (this.#child = spawn(command, args, { windowsHide: true, ...options, cwd, env }));
+      const file = options.shell ? command : system.programs.startable(command, env);
+      const child = (this.#child = spawn(file, args, { windowsHide: true, ...options, cwd, env }));
       this.exited = new Promise((resolve) => {
         child.on("error", (error) => resolve(neverStarted(error)));
         child.on("exit", (code, signal) =>
@@ -70,7 +72,7 @@ export class Program {
 
   /** Tells it that its terminal has closed. */
   hangUp(): void {
-    if (this.isRunning) this.#child?.kill("SIGHUP");
+    if (this.pid && this.isRunning) system.processes.hangUp(this.pid);
   }
 
   kill(): void {

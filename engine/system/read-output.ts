@@ -20,7 +20,7 @@ export async function readOutput(
   plan: LaunchPlan,
   { chore, shell, timeoutMs, signal, onStderr }: OutputOptions,
 ): Promise<{ exit: Exit; stdout: string; stderr: string }> {
-  const child = new Supervised(plan, chore, { stdio: "pipe", shell });
+  const child = new Supervised(plan, chore, { stdio: "pipe", shell, mayLeaveDaemon: true });
   const { pipes } = child;
   const output = { stdout: "", stderr: "" };
   pipes.stdin.end();
@@ -35,7 +35,6 @@ export async function readOutput(
     exit = await within(timeoutMs, child.exited, signal);
     await within(LAST_WORDS_MS, Promise.allSettled([finished(pipes.stdout), finished(pipes.stderr)]));
   } finally {
-    // A command that ends by itself may leave a daemon on purpose, as a password manager does.
     if (exit === TIMED_OUT) await child.stop();
   }
   const late = { code: null, description: `was stopped after ${formatDuration(timeoutMs)}` };

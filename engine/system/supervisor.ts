@@ -1,7 +1,8 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Child, Offspring } from "./launcher.ts";
-import { commandLineOf, startedAt } from "./process-table.ts";
+import { system } from "./os/index.ts";
+import type { Enclosure } from "./os/operating-system.ts";
 import { MARK_VARIABLE, newMark, ProcessTree, without } from "./process-tree.ts";
 import { Program, type Exit, type LaunchPlan, type ProgramOptions } from "./program.ts";
 import { TIMED_OUT, within } from "./wakeup.ts";
@@ -10,20 +11,30 @@ export type { Exit, LaunchPlan };
 
 const TERMINATE_GRACE_MS = 2000;
 
+interface SupervisedOptions extends Pick<ProgramOptions, "stdio" | "shell"> {
+  /** For a command that may leave a daemon on purpose, as a password manager does. Any other must get a `stop`. */
+  mayLeaveDaemon?: boolean;
+}
+
 /** A child process and all that it starts. It is never restarted. */
 export class Supervised implements Child {
   readonly exited: Promise<Exit>;
   readonly #child: Program;
+  readonly #enclosure: Enclosure | undefined;
   readonly #tree: ProcessTree;
 
   /** @param uuid The run that the process belongs to, so that recovery can find it. */
-  constructor(plan: LaunchPlan, uuid: string, options: Pick<ProgramOptions, "stdio" | "shell">) {
+  constructor(plan: LaunchPlan, uuid: string, { mayLeaveDaemon, ...options }: SupervisedOptions) {
     const mark = newMark(uuid);
     const env = { ...plan.env, [MARK_VARIABLE]: mark };
+    const enclose = mayLeaveDaemon ? undefined : system.processes.encloser?.();
     // In its own group, it doesn't get the terminal's Ctrl-C: Vibe decides how it stops.
-    this.#child = new Program({ ...plan, env }, { ...options, detached: process.platform !== "win32" });
-    this.#tree = new ProcessTree((candidate) => candidate === mark, this.#child.pid);
-    this.exited = this.#child.exited;
+    this.#child = new Program({ ...plan, env }, { ...options, detached: system.processes.hasGroups });
+    const { pid, exited } = this.#child;
+    this.#enclosure = pid ? enclose?.(pid) : undefined;
+    const root = pid ? { pid, exited, enclosure: this.#enclosure } : undefined;
+    this.#tree = new ProcessTree((candidate) => candidate === mark, root);
+    this.exited = exited;
   }
 
   get pipes(): Child["pipes"] {
@@ -38,23 +49,25 @@ export class Supervised implements Child {
     return this.#tree.stop(TERMINATE_GRACE_MS, { spared: this.#child.pid });
   }
 
-  survey(): void {
-    this.#tree.members();
+  async survey(): Promise<void> {
+    await this.#tree.members();
   }
 
   async offspring(which: "all" | "strays"): Promise<Offspring[]> {
-    const members = this.#tree.members();
+    const members = await this.#tree.members();
     const found =
       which === "all" ? members.filter(({ pid }) => pid !== this.#child.pid) : without(members, this.#child.pid);
-    return found.map((entry) => ({ ...entry, startedAt: startedAt(entry), commandLine: commandLineOf(entry.pid) }));
+    return found.map(({ pid, parent, startedAt, words }) => ({
+      pid,
+      parent,
+      startedAt,
+      commandLine: words().join(" "),
+    }));
   }
 
   async stop(): Promise<void> {
-    if (process.platform === "win32" && this.isRunning) {
-      const args = ["/pid", String(this.#child.pid), "/t", "/f"];
-      await new Program({ command: "taskkill", args, env: {} }, { stdio: "ignore" }).exited;
-    }
     await this.#tree.stop(TERMINATE_GRACE_MS);
+    this.#enclosure?.close();
     this.#child.closePipes();
   }
 }
@@ -92,8 +105,9 @@ export async function seeToEnd(child: Child, { timeoutMs, signal }: LoggedComman
  * Runs a command that must not be cut short. It has no mark and no pipe to this process, so neither the host's death
  * nor the recovery that follows can stop it.
  */
-export function runToCompletion(plan: LaunchPlan, outputFile: string): Promise<Exit> {
-  return withOutputFile(outputFile, (stdio) => new Program(plan, { stdio, detached: true })).exited;
+export function runToCompletion(plan: LaunchPlan, outputFile: string, { hasWindow = false } = {}): Promise<Exit> {
+  return withOutputFile(outputFile, (stdio) => new Program(plan, { stdio, detached: true, windowsHide: !hasWindow }))
+    .exited;
 }
 
 function withOutputFile<Spawned>(file: string, spawn: (stdio: ProgramOptions["stdio"]) => Spawned): Spawned {

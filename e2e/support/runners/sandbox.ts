@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "vitest";
 import { signalProcess } from "../../../engine/system/identity.ts";
-import { commandLineOf, listProcesses, processesWith } from "../../../engine/system/process-table.ts";
 import { whatIsMissing } from "../../../engine/workspace/runners/sandbox/requirements.ts";
 import { BUILT_CLI } from "../paths.ts";
+import { processesWith } from "../processes.ts";
 import type { World } from "../world.ts";
 import type { JoinedRunner, TestRunner } from "./test-runner.ts";
 
@@ -12,10 +12,7 @@ import type { JoinedRunner, TestRunner } from "./test-runner.ts";
 async function joinSandbox(world: World) {
   const folder = world.data.file("sandboxes");
   // Those inside have a home folder of their own, so the world doesn't count them.
-  const processes = () =>
-    processesWith("HOME", listProcesses()).flatMap(({ value, entry: { pid } }) =>
-      value.startsWith(folder) ? { pid, command: commandLineOf(pid) } : [],
-    );
+  const processes = () => processesWith("HOME", (home) => home.startsWith(folder));
   world.beforeRemoval(async () => {
     try {
       await expect.poll(processes, { message: "Processes left in the sandbox" }).toEqual([]);

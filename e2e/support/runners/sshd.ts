@@ -7,7 +7,7 @@ import getPort from "get-port";
 import { expect } from "vitest";
 import { signalProcess } from "../../../engine/system/identity.ts";
 import { portAnswers } from "../../../engine/system/ports.ts";
-import { commandLineOf, listProcesses, processesWith } from "../../../engine/system/process-table.ts";
+import { processesWith } from "../processes.ts";
 import type { World } from "../world.ts";
 import type { JoinedRunner, TestRunner } from "./test-runner.ts";
 
@@ -66,10 +66,7 @@ export async function startSshd(world: World) {
   const sshd = spawn(SSHD, ["-D", "-e", "-f", keys.file("sshd_config")], { env: {}, stdio: "ignore" });
   await expect.poll(() => portAnswers(port)).toBe(true);
 
-  const processes = () =>
-    processesWith("HOME", listProcesses()).flatMap(({ value, entry: { pid } }) =>
-      value === home.path ? { pid, command: commandLineOf(pid) } : [],
-    );
+  const processes = () => processesWith("HOME", (value) => value === home.path);
   const cut = () => wires.forEach((wire) => wire.destroy());
   world.beforeRemoval(async () => {
     try {

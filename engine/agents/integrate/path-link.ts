@@ -5,13 +5,14 @@ import { VibeError } from "../../contract/errors.ts";
 import type { CommandStatus } from "../../contract/integration.ts";
 import { homeOf } from "../../system/environment.ts";
 import { realPathOf } from "../../system/files.ts";
+import { system } from "../../system/os/index.ts";
 import type { Installation } from "../installation.ts";
 import { isPresent } from "./locations.ts";
 import { commandFile, writeCommand } from "./stable-command.ts";
 
 export function commandStatus({ env, dataDir, programs }: Installation): CommandStatus {
   const file = commandFile(dataDir);
-  const link = process.platform === "win32" ? null : join(homeOf(env), ".local", "bin", "vibe");
+  const link = system.programs.hasShebangs ? join(homeOf(env), ".local", "bin", "vibe") : null;
   const isOurs = (path: string): boolean =>
     [file, join(programs, "vibe.js")].map(realPathOf).includes(realPathOf(path));
   const onPath = which.sync("vibe", { path: env.PATH, nothrow: true });

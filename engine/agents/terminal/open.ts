@@ -4,10 +4,11 @@ import { VibeError } from "../../contract/errors.ts";
 import { firstLine } from "../../contract/wording.ts";
 import type { Environment } from "../../system/environment.ts";
 import { ifExists } from "../../system/files.ts";
+import { system } from "../../system/os/index.ts";
 import { runToCompletion, type Exit } from "../../system/supervisor.ts";
 import { TIMED_OUT, within } from "../../system/wakeup.ts";
 import type { LaunchFolder } from "./launch-folder.ts";
-import { planOpening, type Terminal } from "./terminals.ts";
+import type { Terminal } from "./terminals.ts";
 
 const POLL_MS = 25;
 /** A terminal that neither fails nor starts the launcher in this time is taken to be slow. */
@@ -24,10 +25,11 @@ export async function openTerminal(
   vibe: string,
   env: Environment,
 ): Promise<void> {
-  const { file, script, args } = planOpening(process.platform, terminal, folder.path, [vibe, "launcher", folder.path]);
+  const { file, script, args } = system.terminals.opening(terminal, folder.path, [vibe, "launcher", folder.path]);
   writeFileSync(file, script, { mode: 0o700 });
   const outputFile = join(folder.path, "terminal.txt");
-  const exited = runToCompletion({ command: terminal.command, args, env, cwd: join(folder.path, "..") }, outputFile);
+  const plan = { command: terminal.command, args, env, cwd: join(folder.path, "..") };
+  const exited = runToCompletion(plan, outputFile, { hasWindow: true });
   const giveUpAt = Date.now() + PATIENCE_MS;
   let exit: Exit | typeof TIMED_OUT = TIMED_OUT;
   const isWaiting = (): boolean => folder.exists && !folder.isStarted;

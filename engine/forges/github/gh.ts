@@ -64,7 +64,7 @@ export class Gh implements Transport {
       ["--", path],
     ].flat();
     const plan = { command, args, env: ghEnvironment(this.#site, this.#line), cwd: homeOf(env) };
-    const child = new Supervised(plan, uuid, { stdio: "pipe" });
+    const child = new Supervised(plan, uuid, { stdio: "pipe", mayLeaveDaemon: true });
     const { stdin, stdout, stderr } = child.pipes;
     stdin.on("error", () => {}).end(body && JSON.stringify(body));
     try {

@@ -1,3 +1,4 @@
+import { system } from "../../system/os/index.ts";
 import type { Folder, Toolchain } from "./folder.ts";
 
 export const PYTHON_CONFIGS = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"];
@@ -19,7 +20,7 @@ export const python: Toolchain = (folder) => {
 export function pythonRunner(folder: Folder): string {
   if (folder.has("uv.lock")) return "uv run python";
   if (folder.has("poetry.lock")) return "poetry run python";
-  return process.platform === "win32" ? "python" : "python3";
+  return system.programs.python;
 }
 
 function toolsOf(folder: Folder): string[] {

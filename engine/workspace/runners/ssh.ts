@@ -7,6 +7,7 @@ import { Duplex } from "node:stream";
 import which from "which";
 import type { SshConfig } from "../../contract/runners.ts";
 import type { Environment } from "../../system/environment.ts";
+import { system } from "../../system/os/index.ts";
 import { shellWord } from "../../system/shell-word.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
 import { READ_SCRIPT, runnerFailure, type Link, type Pipes, type Runner } from "./runner.ts";
@@ -93,7 +94,8 @@ class SshLink implements Link {
   }
 
   #options(): string[] {
-    if (process.platform === "win32") return OPTIONS;
+    // Its OpenSSH can't share a connection.
+    if (system.name === "Windows") return OPTIONS;
     const isFirst = this.#folder === undefined;
     this.#folder ??= mkdtempSync(join(tmpdir(), "vibe-ssh-"));
     return [...OPTIONS, "-S", join(this.#folder, "s"), "-o", `ControlMaster=${isFirst ? "yes" : "no"}`];
@@ -101,7 +103,7 @@ class SshLink implements Link {
 
   #start(args: string[]): ChildProcessWithoutNullStreams {
     // In its own group, it doesn't get the terminal's Ctrl-C. It ends with its input, and so with this process.
-    const options = { env: this.#env, detached: process.platform !== "win32", windowsHide: true };
+    const options = { env: this.#env, detached: system.processes.hasGroups, windowsHide: true };
     const child = spawn(this.#program, [...this.#options(), ...args], options);
     for (const emitter of [child, child.stdin]) emitter.on("error", () => {});
     this.#children.add(child);

@@ -3,6 +3,7 @@
 import type { IPty } from "node-pty";
 import { createRequire } from "node:module";
 import type { ScreenUpdate, TerminalSize } from "../../contract/services.ts";
+import { signalProcess } from "../../system/os/pids.ts";
 import type { LaunchPlan } from "../../system/supervisor.ts";
 import type { FromKeeper, ToKeeper } from "./keeper-messages.ts";
 import { Screen } from "./screen.ts";
@@ -79,7 +80,8 @@ class Keeper {
 
   #hangUp(): void {
     this.#pty.kill();
-    setTimeout(() => this.#isOpen && this.#pty.kill("SIGKILL"), HANG_UP_MS);
+    // On Windows, node-pty throws if it is given a signal.
+    setTimeout(() => this.#isOpen && signalProcess(this.#pty.pid, "SIGKILL"), HANG_UP_MS);
   }
 
   #endIfUnwatched(): void {

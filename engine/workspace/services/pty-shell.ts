@@ -5,6 +5,7 @@ import { VibeError } from "../../contract/errors.ts";
 import type { ScreenUpdate, TerminalSize } from "../../contract/services.ts";
 import { firstLine } from "../../contract/wording.ts";
 import type { Environment } from "../../system/environment.ts";
+import { system } from "../../system/os/index.ts";
 import type { Exit, LaunchPlan } from "../../system/supervisor.ts";
 import { TIMED_OUT, unlessAborted, within } from "../../system/wakeup.ts";
 import type { FromKeeper, ToKeeper } from "./keeper-messages.ts";
@@ -42,7 +43,7 @@ export class PtyShell {
     const keeper = spawn(process.execPath, [join(programs, "shell-keeper.js")], {
       env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
       stdio: ["ignore", "ignore", "ignore", "ipc"],
-      detached: process.platform !== "win32",
+      detached: system.processes.hasGroups,
       windowsHide: true,
     });
     const shell = new PtyShell(keeper);

@@ -1,14 +1,11 @@
 import { basename } from "node:path";
-import which from "which";
 import type { Environment } from "../../system/environment.ts";
+import { system } from "../../system/os/index.ts";
 import { Program, type Exit, type LaunchPlan } from "../../system/program.ts";
 
 /** The user's own shell, as their terminal would start it. */
 export function userShell(env: Environment, cwd: string): { plan: LaunchPlan; name: string } {
-  const wanted = process.platform === "win32" ? ["pwsh", "powershell", env.COMSPEC] : [env.SHELL, "bash"];
-  const found = wanted.map((name) => name && which.sync(name, { path: env.PATH, nothrow: true })).find(Boolean);
-  // On macOS it is a login shell that sets the PATH.
-  const plan = { command: found || "/bin/sh", args: process.platform === "darwin" ? ["-l"] : [], env, cwd };
+  const plan = { ...system.programs.userShell(env), env, cwd };
   return { plan, name: basename(plan.command).replace(/\.exe$/i, "") };
 }
 

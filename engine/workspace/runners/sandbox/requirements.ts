@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import type { Environment } from "../../../system/environment.ts";
+import { system } from "../../../system/os/index.ts";
 
 /** Each program, by its package. */
 const ON_LINUX = { bubblewrap: "bwrap", socat: "socat", ripgrep: "rg", bash: "bash" };
@@ -18,10 +19,9 @@ export function helpersIn(programs: string): { socketFilter: string; javaAgent: 
 
 /** In whole sentences, what is missing and what to do. */
 export function whatIsMissing(env: Environment, programs: string): string | undefined {
-  if (process.platform === "darwin") return undefined;
-  if (process.platform !== "linux") {
-    const system = process.platform === "win32" ? "Windows" : process.platform;
-    return `The sandbox isn't supported on ${system}. Use Vibe on Linux, as in WSL 2, or choose another runner.`;
+  if (system.name === "macOS") return undefined;
+  if (system.name !== "Linux") {
+    return `The sandbox isn't supported on ${system.name}. Use Vibe on Linux, as in WSL 2, or choose another runner.`;
   }
   const lacking = Object.entries(ON_LINUX).flatMap(([name, program]) =>
     which.sync(program, { path: env.PATH, nothrow: true }) ? [] : name,

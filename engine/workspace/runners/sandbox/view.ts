@@ -7,6 +7,7 @@ import type { SandboxConfig } from "../../../contract/sandbox.ts";
 import { commonDirOf } from "../../../git/git-dirs.ts";
 import { homeOf, type Environment } from "../../../system/environment.ts";
 import { ifExists, isInside, realPathOf } from "../../../system/files.ts";
+import { system } from "../../../system/os/index.ts";
 import { runnerFailure } from "../runner.ts";
 
 export interface View {
@@ -140,7 +141,7 @@ export function whyNotReadable(machine: Secrets, entry: string): string | undefi
 
 function hiddenOn({ env, dataDir, root, agents }: Secrets): string[] {
   const home = realPathOf(homeOf(env));
-  const folders = [home, ...accountHome(), dataDir, ...(process.platform === "linux" ? ON_LINUX : [])];
+  const folders = [home, ...accountHome(), dataDir, ...(system.name === "Linux" ? ON_LINUX : [])];
   const keys = [...KEYS.map((name) => join(home, name)), ...pathsNamed(env, KEY_VARIABLE), ...agents.logins];
   return realPathsOf([...folders, ...keys, ...recordsOf(root)]).filter((path) => path !== "/");
 }
