@@ -28,7 +28,7 @@ export function DiffLineView({ line, side, onComment }: DiffLineProps): ReactNod
       ) : (
         <span className="gutter">{number}</span>
       )}
-      <span className="sign">{SIGNS[line.kind]}</span>
+      <span className="diff-sign">{SIGNS[line.kind]}</span>
       <span className="text">
         <CodeLine text={line.text} tokens={line.tokens} />
         {ending && <span className="ending dim">{ending}</span>}
