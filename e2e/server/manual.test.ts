@@ -8,9 +8,9 @@ import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { serve } from "./serve.ts";
 
-suite("docs/reference/api.md", missingPrograms("bash", "curl", "jq"), () => {
+suite("docs/guides/scripting.md", missingPrograms("bash", "curl", "jq"), () => {
   test("its commands, as written, stream a run and approve it to the merge", async () => {
-    const manual = readFileSync(join(PACKAGE_ROOT, "docs", "reference", "api.md"), "utf8");
+    const manual = readFileSync(join(PACKAGE_ROOT, "docs", "guides", "scripting.md"), "utf8");
     const [find, stream, approve, create] = [...manual.matchAll(/```bash\n(.*?)```/gs)].map(([, block]) => block);
     const world = createWorld();
     const bash = (block?: string) => world.spawn("bash", ["-c", `${find}${block}wait`]);

@@ -59,7 +59,7 @@ const ProfilePart = z.object({
 });
 export type ProfilePart = z.infer<typeof ProfilePart>;
 
-/** All that Vibe knows about one agent. `docs/reference/agents.md` describes each key. */
+/** All that Vibe knows about one agent. `docs/reference/agent-entries.md` describes each key. */
 const Entry = z.object({
   id: Id,
   name: z.string().min(1).optional(),

@@ -1,7 +1,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** Every limit that a user can meet. `docs/reference/config.md` lists them. */
+/** Every limit that a user can meet. `docs/reference/limits.md` lists them. */
 export const LIMITS = {
   eventBytes: 64 * KIB,
   promptChars: 1_000_000,

@@ -4,6 +4,7 @@ import { create } from "zustand";
 import { MENU_KEYS } from "../../engine/contract/desktop.ts";
 import { LIMITS } from "../../engine/contract/limits.ts";
 import { isDesktop } from "../connection/bridge.ts";
+import { PAGE_KEYS } from "./page-keys.ts";
 import { unsettle } from "./settling.ts";
 
 /** In Electron's notation, which the native menu shares. */
@@ -11,14 +12,7 @@ export const KEYS: Record<string, string> = {
   ...MENU_KEYS,
   // A browser keeps Ctrl+N for itself.
   ...(!isDesktop && { new_task: "CmdOrCtrl+Shift+O" }),
-  always_allow: "CmdOrCtrl+Alt+Enter",
-  send_now: "Alt+Enter",
-  stop: "Escape",
-  search: "CmdOrCtrl+F",
-  previous_run: "Alt+ArrowUp",
-  next_run: "Alt+ArrowDown",
-  shell: "Control+`",
-  jump_to_file: "CmdOrCtrl+P",
+  ...PAGE_KEYS,
 };
 
 interface Command {

@@ -1,4 +1,4 @@
-# An image for Vibe's pods: git, Node and agents. Add what your project's setup and checks need. See docs/reference/kubernetes.md.
+# An image for Vibe's pods: git, Node and agents. Add what your project's setup and checks need. See docs/guides/runners.md.
 FROM node:22-bookworm-slim
 
 RUN apt-get update \

@@ -1,4 +1,4 @@
-# All that Vibe needs in the namespace of its pods. See docs/reference/kubernetes.md.
+# All that Vibe needs in the namespace of its pods. See docs/guides/runners.md.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

@@ -3,7 +3,7 @@ import { bold, cyan, dim, yellow } from "../../terminal/style.ts";
 
 const KEY_COLUMNS = 12;
 
-const KEYS = {
+export const KEYS = {
   Answer: {
     a: "Allow a request, answer a question, approve, merge or push",
     r: "Deny or request changes, with a reason for the agent",
