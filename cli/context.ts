@@ -1,9 +1,15 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { VibeError } from "../engine/contract/errors.ts";
 import { withCommand, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { AgentCatalog } from "../engine/host/agent-catalog.ts";
+import { findProject, type Place } from "../engine/host/find-project.ts";
 import type { Host } from "../engine/host/host.ts";
 import type { HostedProject } from "../engine/host/hosted-project.ts";
+import { Store } from "../engine/store/layout.ts";
+import { dataDirOf, userEnvironment } from "../engine/system/environment.ts";
+import { realPathOf } from "../engine/system/files.ts";
 import { shellWord } from "../engine/system/shell-word.ts";
 import { Signals } from "./signals.ts";
 import { print, printJson } from "./terminal/print.ts";
@@ -17,6 +23,7 @@ export class Context {
   /** The name of the command, once it is known. */
   command: string | undefined;
   #host: Promise<Host> | undefined;
+  readonly #places = new Map<string, Place>();
 
   constructor(args: string[]) {
     // Known before the arguments are parsed, so that a mistake in them is reported as JSON too.
@@ -46,7 +53,13 @@ export class Context {
   }
 
   async project(): Promise<HostedProject> {
-    return (await this.host()).enter(this.folder ?? ".");
+    const [host, place] = await Promise.all([this.host(), this.#place()]);
+    return host.enter(place);
+  }
+
+  /** It loads none of the engine. */
+  async hasRuns(): Promise<boolean> {
+    return existsSync(new Store((await this.#place()).root).tasks);
   }
 
   async seam(): Promise<Seam> {
@@ -78,5 +91,13 @@ export class Context {
 
   async close(): Promise<void> {
     await (await this.#host)?.close();
+  }
+
+  async #place(): Promise<Place> {
+    const path = resolve(this.folder ?? ".");
+    const env = userEnvironment(process.env);
+    const place = this.#places.get(path) ?? (await findProject(path, env, realPathOf(dataDirOf(env))));
+    this.#places.set(path, place);
+    return place;
   }
 }

@@ -1,4 +1,4 @@
-import * as acp from "@agentclientprotocol/sdk/unstable";
+import type * as acp from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import type { SlashCommand } from "../contract/offers.ts";
 import type { Launcher, Offspring } from "../system/launcher.ts";
@@ -9,7 +9,7 @@ import { greet, type Greeting } from "./greeting.ts";
 import { ModeKeeper } from "./mode-keeper.ts";
 import type { SessionChoices } from "./modes.ts";
 import { Options } from "./options.ts";
-import { Refusal } from "./refusal.ts";
+import { INTERNAL_ERROR, Refusal } from "./refusal.ts";
 import { valueAt, type AgentEntry } from "./registry.ts";
 import { answerForm, answerPermission, type RequestCallbacks } from "./requests.ts";
 
@@ -18,8 +18,6 @@ const QUIET_MS = 300;
 const STEERING_TIMEOUT_MS = 10_000;
 /** A person may be finding their password meanwhile. */
 const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
-
-const { session: sessionMethods } = acp.methods.agent;
 
 const SessionPage = z.object({
   sessions: z.array(
@@ -128,15 +126,11 @@ export class Agent {
   }
 
   async signIn(methodId: string, timeoutMs = SIGN_IN_TIMEOUT_MS): Promise<void> {
-    await this.#connection.ask("the sign-in", acp.methods.agent.authenticate, { methodId }, timeoutMs);
+    await this.#connection.ask("the sign-in", "authenticate", { methodId }, timeoutMs);
   }
 
   async open(): Promise<void> {
-    const reply = await this.#connection.ask<acp.NewSessionResponse>(
-      sessionMethods.new,
-      sessionMethods.new,
-      this.#place(),
-    );
+    const reply = await this.#connection.ask<acp.NewSessionResponse>("session/new", "session/new", this.#place());
     this.#enter(reply.sessionId, reply);
   }
 
@@ -148,7 +142,7 @@ export class Agent {
     const { can } = this.greeting;
     const verb = way === "reopen" ? (can.resume ? "resume" : "load") : way;
     if (!can[verb]) return `${this.#setup.entry.name} can't ${way} a conversation.`;
-    const method = sessionMethods[verb];
+    const method = `session/${verb}`;
     try {
       const reply = await this.#connection.ask<Partial<acp.NewSessionResponse> | null>(method, method, {
         sessionId,
@@ -167,9 +161,7 @@ export class Agent {
     const sessions = [];
     let cursor: string | undefined;
     do {
-      const page = SessionPage.parse(
-        await this.#connection.ask(sessionMethods.list, sessionMethods.list, { cwd, cursor }),
-      );
+      const page = SessionPage.parse(await this.#connection.ask("session/list", "session/list", { cwd, cursor }));
       sessions.push(...page.sessions);
       cursor = (page.sessions.length > 0 && page.nextCursor) || undefined;
     } while (cursor && sessions.length < most);
@@ -191,11 +183,15 @@ export class Agent {
     this.#prompted = true;
     this.#errorText = undefined;
     const turn = this.#connection
-      .request((agent) => agent.request(sessionMethods.prompt, { sessionId: this.#sessionId, prompt }))
+      .request((agent) => agent.request("session/prompt", { sessionId: this.#sessionId, prompt }))
       .then((response) => {
         if (this.#errorText === undefined) return response;
         const message = this.#errorText || "The turn failed.";
-        throw new Refusal(this.#setup.entry, acp.RequestError.internalError(undefined, message));
+        throw new Refusal(this.#setup.entry, {
+          code: INTERNAL_ERROR,
+          message: `Internal error: ${message}`,
+          data: undefined,
+        });
       })
       .finally(() => {
         this.#turn = undefined;
@@ -219,7 +215,7 @@ export class Agent {
     if (!turn) return;
     const sessionId = this.#sessionId;
     await this.#connection.process.survey?.();
-    const sent = this.#connection.request((agent) => agent.notify(sessionMethods.cancel, { sessionId }));
+    const sent = this.#connection.request((agent) => agent.notify("session/cancel", { sessionId }));
     await within(CANCEL_DEADLINE_MS, Promise.allSettled([sent, turn]));
   }
 
@@ -291,12 +287,12 @@ export class Agent {
     this.#modes = new ModeKeeper(entry, session, {
       send: (mode, configId) =>
         configId
-          ? this.#connection.ask("the choice of mode", sessionMethods.setConfigOption, {
+          ? this.#connection.ask("the choice of mode", "session/set_config_option", {
               sessionId,
               configId,
               value: mode,
             })
-          : this.#connection.ask("the choice of mode", sessionMethods.setMode, { sessionId, modeId: mode }),
+          : this.#connection.ask("the choice of mode", "session/set_mode", { sessionId, modeId: mode }),
       onNotice: (message) => callbacks.onNotice?.(message),
       onLost: (error) => callbacks.onModeLost?.(error),
     });

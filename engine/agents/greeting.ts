@@ -1,4 +1,4 @@
-import * as acp from "@agentclientprotocol/sdk/unstable";
+import type * as acp from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import { version } from "../../package.json";
 import type { Features, SignInMethod } from "../contract/offers.ts";
@@ -38,12 +38,7 @@ export interface Greeting {
 export async function greet(entry: AgentEntry, connection: Connection): Promise<Greeting> {
   const request = { protocolVersion: 1, clientInfo: { name: "vibe", version }, clientCapabilities: CAPABILITIES };
   const timeoutMs = entry.acp.start_timeout_ms ?? START_TIMEOUT_MS;
-  const reply = await connection.ask<acp.InitializeResponse>(
-    "initialize",
-    acp.methods.agent.initialize,
-    request,
-    timeoutMs,
-  );
+  const reply = await connection.ask<acp.InitializeResponse>("initialize", "initialize", request, timeoutMs);
   if (reply.protocolVersion !== 1)
     throw connection.failure(`speaks ACP ${reply.protocolVersion}, not 1`, "Use another version of it.");
   const { sessionCapabilities: sessions, loadSession, promptCapabilities } = reply.agentCapabilities ?? {};

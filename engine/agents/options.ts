@@ -1,4 +1,3 @@
-import * as acp from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { isEffort, valueIn, type AgentOption } from "../contract/offers.ts";
@@ -108,7 +107,7 @@ export class Options {
     const what = `the choice of ${option.name.toLowerCase()}`;
     const reply = await (option === this.#legacyModel
       ? this.#send(what, "session/set_model", { modelId: value })
-      : this.#send(what, acp.methods.agent.session.setConfigOption, { configId: option.id, value }));
+      : this.#send(what, "session/set_config_option", { configId: option.id, value }));
     option.current = value;
     this.take(reply);
   }

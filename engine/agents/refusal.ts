@@ -39,6 +39,8 @@ const NO_CONVERSATION = anyOf(
   /\bno (\w+ )?(session|conversation|thread|rollout)s? (was )?found/,
 );
 
+export const INTERNAL_ERROR = -32603;
+
 type ErrorReply = Pick<RequestError, "code" | "message" | "data">;
 
 /** The agent is alive, and answered a request with an error. */

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { ErrorBody, parseInput, VibeError } from "../contract/errors.ts";
+import { parseInput, VibeError } from "../contract/errors.ts";
 import { API_ROOT, Pairing, routeOf, type PairRequest } from "../contract/http.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { OperationName } from "../contract/operations.ts";
+import { ErrorBody } from "../contract/problems.ts";
 import { WatchTarget } from "../contract/service-operations.ts";
 import { RunRef } from "../contract/values.ts";
 

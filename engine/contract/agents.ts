@@ -2,7 +2,7 @@ import { z } from "zod";
 import { decides, READS, WRITES } from "./access.ts";
 import { LIMITS } from "./limits.ts";
 import { Offer } from "./offers.ts";
-import { Remedy } from "./remedies.ts";
+import { Remedy } from "./problems.ts";
 import type { Run } from "./run.ts";
 import { Settings } from "./settings.ts";
 import { Model } from "./values.ts";

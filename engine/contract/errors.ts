@@ -1,36 +1,8 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { describeWrongValue, plainAdvice } from "./plain-errors.ts";
-import { Remedy } from "./remedies.ts";
+import type { ErrorBody, ErrorCode, Remedy } from "./problems.ts";
 
-export const ErrorCode = z.enum([
-  "invalid_input",
-  "too_large",
-  "forbidden",
-  "unauthorized",
-  "locked_out",
-  "unreachable",
-  "not_found",
-  "wrong_state",
-  "already_decided",
-  "not_a_repository",
-  "no_commits",
-  "detached_head",
-  "no_identity",
-  "bad_config",
-  "unknown_agent",
-  "agent_missing",
-  "agent_failed",
-  "git_failed",
-  "owner_unresponsive",
-  "damaged",
-  "storage",
-  "internal",
-]);
-export type ErrorCode = z.infer<typeof ErrorCode>;
-
-/** An error as it crosses a process boundary: over IPC, in `--json`, and in the inbox. */
-export const ErrorBody = z.object({ code: ErrorCode, message: z.string(), remedy: Remedy.optional() });
-export type ErrorBody = z.infer<typeof ErrorBody>;
+export type { ErrorBody, ErrorCode };
 
 const STORAGE_ADVICE: Record<string, string> = {
   EROFS: "Make the folder writable, then try again.",

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { ErrorBody } from "./errors.ts";
 import { commandResult, event, headMoved, whole } from "./events/define.ts";
 import { evidenceEvents } from "./events/evidence.ts";
 import { forgeEvents } from "./events/forge.ts";
@@ -8,8 +7,8 @@ import { runnerEvents } from "./events/runners.ts";
 import { serviceEvents } from "./events/services.ts";
 import { takeBackEvents } from "./events/take-back.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
+import { ErrorBody, Remedy } from "./problems.ts";
 import { AnswerContent, QuestionField } from "./questions.ts";
-import { Remedy } from "./remedies.ts";
 import { Port } from "./services.ts";
 import { Budget, Controls, Settings } from "./settings.ts";
 import {

@@ -1,4 +1,5 @@
 // What this Vibe makes of a run that a later one has written.
+import { VibeError } from "./errors.ts";
 import type { Approval, Run } from "./run.ts";
 import { Workflow } from "./settings.ts";
 import { ApprovalKind, Status, type Phase } from "./values.ts";
@@ -38,4 +39,9 @@ export function drawnStatus({ status }: Run): Status {
 export function drawnPhases({ settings: { workflow }, phase }: Run): Phase[] {
   if (Workflow.options.includes(workflow)) return WORKFLOW_PHASES[workflow];
   return phase ? [phase] : [];
+}
+
+export function refuseLaterRun(run: Run): void {
+  const why = whyOnlyShown(run);
+  if (why) throw new VibeError("wrong_state", why);
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { ErrorBody } from "./errors.ts";
 import { RunEvent } from "./events.ts";
 import { lenient } from "./lenient.ts";
+import { ErrorBody } from "./problems.ts";
 import { Run } from "./run.ts";
 import { Settings } from "./settings.ts";
 

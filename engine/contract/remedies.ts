@@ -1,42 +1,7 @@
 // A message says what happened. What to do about it travels beside it, for each interface to offer in its own way.
-import { z } from "zod";
+import type { Remedy, RemedyAction } from "./problems.ts";
 
-export const RemedyAction = z.enum([
-  "list",
-  "show",
-  "trace",
-  "answer",
-  "carry_on",
-  "cancel",
-  "force_cancel",
-  "budget",
-  "undo",
-  "name_remote",
-  "name_branch",
-  "name_base",
-  "follow",
-  "comments",
-  "agents",
-  "sessions",
-  "install_agent",
-  "sign_in",
-  "launch_here",
-  "store_key",
-  "add_profile",
-  "use_own_login",
-  "pair",
-  "devices",
-  "serve_publicly",
-  "init",
-  "runners",
-  "allow_domain",
-  "allow_write",
-]);
-export type RemedyAction = z.infer<typeof RemedyAction>;
-
-/** `target` is the run, the agent, the profile or the runner that the action is for. */
-export const Remedy = z.object({ action: RemedyAction, target: z.string().optional() });
-export type Remedy = z.infer<typeof Remedy>;
+export type { Remedy, RemedyAction };
 
 const REMEDIES: Record<RemedyAction, { label: string; words: (target: string) => string[] }> = {
   list: { label: "See the runs", words: () => ["list"] },

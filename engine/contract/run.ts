@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { ErrorCode } from "./errors.ts";
 import { ApprovalDetails } from "./events.ts";
 import { PullRequestStatus, Trouble } from "./forge.ts";
 import { AgentOption, UsageLimit } from "./offers.ts";
-import { Remedy } from "./remedies.ts";
+import { ErrorCode, Remedy } from "./problems.ts";
 import { Place } from "./runners.ts";
 import { DevServer, Port, Service } from "./services.ts";
 import { Settings } from "./settings.ts";

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { RUN_ID } from "./run-id.ts";
 
 /** The version of what Vibe stores. New event types and optional fields keep it. */
 export const SCHEMA = 1;
 
-export const RunId = z.string().regex(/^[1-9]\d{0,8}[a-z]$/);
+export const RunId = z.string().regex(RUN_ID);
 
 /** A run id, or the number of a task that has one run. */
 export const RunRef = z

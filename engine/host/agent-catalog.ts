@@ -1,25 +1,16 @@
-import { mkdirSync } from "node:fs";
 import { locateAgent, type Installation } from "../agents/installation.ts";
 import { Installs } from "../agents/installs.ts";
-import { planSignIn } from "../agents/launch.ts";
 import { limitationsOf } from "../agents/limitations.ts";
-import { newEntry } from "../agents/new-entry.ts";
-import { probeAgent, type Probe } from "../agents/probe.ts";
-import { findProfile, readProfiles, removeProfile, saveProfile } from "../agents/profiles/saved.ts";
+import type { Probe } from "../agents/probe.ts";
 import { canSignIn } from "../agents/refusal.ts";
-import { findAgent, isBuiltIn, readRegistry, writeOwnEntry, type AgentEntry } from "../agents/registry.ts";
+import { findAgent, isBuiltIn, type AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
 import { findMethod } from "../agents/sign-in.ts";
-import { SignInNeeded, visitAgent } from "../agents/visit.ts";
-import { refuseAgent } from "../contract/access.ts";
-import { DIRECT, type AgentOperationName, type AgentStatus, type Profile } from "../contract/agents.ts";
-import { parseInput, VibeError } from "../contract/errors.ts";
+import { DIRECT, type AgentOperationName, type AgentStatus } from "../contract/agents.ts";
 import type { SignInMethod } from "../contract/offers.ts";
-import { operations, type Input, type Output, type Parsed } from "../contract/operations.ts";
+import type { Input, Output } from "../contract/operations.ts";
 import type { Model } from "../contract/values.ts";
-import { defaultProfile } from "../session/agent-choice.ts";
-import { editConfigFile, readUserConfig, userConfigFile } from "../store/config.ts";
-import { withLock } from "../store/lock.ts";
+import { readUserConfig } from "../store/config.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 
 /** The user's agents and profiles, as one host sees them. None of it needs a project. */
@@ -37,9 +28,8 @@ export class AgentCatalog {
 
   /** As `Seam.call`, for a caller that has no project. */
   async call<Name extends AgentOperationName>(name: Name, input: Input<Name>, isAgent = false): Promise<Output<Name>> {
-    const parsed = parseInput(operations[name].input, input);
-    if (isAgent) refuseAgent(operations[name].access, parsed);
-    return catalogHandlers[name]({ catalog: this }, parsed as never);
+    const [{ admit }, { catalogHandlers }] = await Promise.all([import("./admit.ts"), import("./catalog-handlers.ts")]);
+    return catalogHandlers[name]({ catalog: this }, admit(name, input, isAgent));
   }
 
   /** The name of the user's default profile. */
@@ -78,7 +68,9 @@ export class AgentCatalog {
   }
 
   probe(entry: AgentEntry, probe: Omit<Probe, "signal">): Promise<Model[]> {
-    return this.whileOpen(() => probeAgent(entry, this.installation, { ...probe, signal: this.closing }));
+    return this.whileOpen(async () =>
+      (await import("../agents/probe.ts")).probeAgent(entry, this.installation, { ...probe, signal: this.closing }),
+    );
   }
 
   /** Asks the agent for its methods, and gives the chosen one's id. `plan` is set if that needs a terminal. */
@@ -87,6 +79,10 @@ export class AgentCatalog {
     cwd: string,
     choose: (methods: SignInMethod[]) => Promise<string | undefined>,
   ): Promise<{ method: string; plan?: LaunchPlan }> {
+    const [{ visitAgent }, { planSignIn }] = await Promise.all([
+      import("../agents/visit.ts"),
+      import("../agents/launch.ts"),
+    ]);
     const { installation, closing: signal } = this;
     const entry = this.find(name);
     const methods = await this.whileOpen(() =>
@@ -108,93 +104,4 @@ export class AgentCatalog {
   async close(): Promise<void> {
     await Promise.allSettled([this.installs.close(), ...this.#probes]);
   }
-}
-
-type CatalogHandlers = {
-  [Name in AgentOperationName]: (
-    caller: { catalog: AgentCatalog },
-    input: Parsed<Name>,
-  ) => Output<Name> | Promise<Output<Name>>;
-};
-
-export const catalogHandlers: CatalogHandlers = {
-  agents: ({ catalog }) => readRegistry(catalog.installation.dataDir).map((entry) => catalog.statusOf(entry)),
-  async installAgent({ catalog }, { agent }) {
-    await catalog.installs.install(catalog.find(agent));
-    return catalog.statusOf(catalog.find(agent));
-  },
-  installProgress: ({ catalog }, { agent, after }) => catalog.installs.progress(catalog.find(agent).id, after),
-  async cancelInstall({ catalog }, { agent }) {
-    await catalog.installs.cancel(catalog.find(agent).id);
-    return catalog.statusOf(catalog.find(agent));
-  },
-  models: ({ catalog }, { agent, profile }) => catalog.probe(catalog.find(agent), { profile }),
-  async tryAgent({ catalog }, { agent, profile }) {
-    const entry = catalog.find(agent);
-    await catalog.probe(entry, {
-      profile: profile ?? defaultProfile(catalog.installation.dataDir, entry),
-      awaitsCommands: true,
-    });
-    return catalog.statusOf(entry);
-  },
-  async addAgent({ catalog }, input) {
-    const entry = newEntry(catalog.installation, input);
-    // One that wants a sign-in speaks ACP, and can be signed in to once it is added.
-    await catalog.probe(entry, { awaitsCommands: true }).catch((error: unknown) => {
-      if (!(error instanceof SignInNeeded)) throw error;
-    });
-    await changeData(catalog, (dataDir) => writeOwnEntry(dataDir, entry.id, entry));
-    return catalog.statusOf(entry);
-  },
-  async removeAgent({ catalog }, { agent }) {
-    const { id, name } = catalog.find(agent);
-    if (isBuiltIn(id))
-      throw new VibeError("wrong_state", `${name} comes with Vibe. Only an agent that you added can be removed.`);
-    await changeData(catalog, (dataDir) => writeOwnEntry(dataDir, id));
-    return catalog.call("agents", {});
-  },
-  async signIn({ catalog }, { agent: name, method: id }) {
-    const { installation, closing: signal } = catalog;
-    const entry = catalog.find(name);
-    await catalog.whileOpen(() =>
-      visitAgent(entry, installation, { signal }, async (agent) => {
-        const method = findMethod(entry, agent.greeting.sign_in, id);
-        const remedy = { action: "sign_in", target: entry.id } as const;
-        if (method.terminal) throw new VibeError("invalid_input", `"${method.name}" needs a terminal.`, { remedy });
-        await agent.signIn(method.id);
-      }),
-    );
-    new Remembered(installation.dataDir, entry.id).noteSignIn(id);
-    return catalog.statusOf(entry);
-  },
-  profiles: ({ catalog }) => readProfiles(catalog.installation.dataDir),
-  saveProfile: ({ catalog }, profile) => changeProfiles(catalog, (dataDir) => saveProfile(dataDir, profile)),
-  async useProfile({ catalog }, { name }) {
-    const { dataDir } = catalog.installation;
-    const profile = findProfile(dataDir, name)?.name ?? null;
-    await editConfigFile(userConfigFile(dataDir), { profile });
-    return { name: profile ?? DIRECT };
-  },
-  removeProfile: ({ catalog }, { name }) =>
-    changeProfiles(catalog, (dataDir) => {
-      if (catalog.chosenProfile === name) {
-        throw new VibeError("wrong_state", `"${name}" is your default profile. Choose another first.`, {
-          remedy: { action: "use_own_login" },
-        });
-      }
-      removeProfile(dataDir, name);
-    }),
-};
-
-async function changeProfiles(catalog: AgentCatalog, change: (dataDir: string) => void): Promise<Profile[]> {
-  await changeData(catalog, change);
-  return readProfiles(catalog.installation.dataDir);
-}
-
-async function changeData(
-  { installation: { dataDir } }: AgentCatalog,
-  change: (dataDir: string) => void,
-): Promise<void> {
-  mkdirSync(dataDir, { recursive: true });
-  await withLock(dataDir, () => change(dataDir));
 }

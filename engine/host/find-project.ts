@@ -1,13 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
-import { Git } from "../git/git.ts";
-import { findRoot, listCheckouts } from "../git/repository.ts";
-import { knownProjects } from "../store/known-projects.ts";
-import { Store } from "../store/layout.ts";
-import { loadRun } from "../store/snapshot.ts";
+import { join, relative, sep } from "node:path";
+import { findRoot } from "../git/repository.ts";
 import type { Environment } from "../system/environment.ts";
 import { folderWithin, isInside, realPathOf } from "../system/files.ts";
-import { worktreesIn } from "../workspace/workspace.ts";
+import { worktreesIn } from "../workspace/worktrees-folder.ts";
 
 export interface Place {
   root: string;
@@ -21,27 +17,9 @@ export async function findProject(path: string, env: Environment, dataDir: strin
   const worktrees = realPathOf(worktreesIn(dataDir));
   const [name] = isInside(worktrees, real) && existsSync(real) ? relative(worktrees, real).split(sep) : [];
   const worktree = name && join(worktrees, name);
-  const owner = worktree && (await projectOfWorktree(worktree, env, dataDir));
+  const owner =
+    worktree && (await (await import("./project-of-worktree.ts")).projectOfWorktree(worktree, env, dataDir));
   if (worktree && owner) return { root: owner, folder: folderWithin(worktree, real) };
   const root = await findRoot(path, env, worktrees);
   return { root, folder: folderWithin(root, real) };
-}
-
-/**
- * Any checkout of a repository can be a project, so the one that holds the run is looked for. git keeps no way back to
- * a checkout whose git folder is elsewhere, and can't be asked once an agent has removed the worktree's `.git`.
- */
-async function projectOfWorktree(worktree: string, env: Environment, dataDir: string): Promise<string | undefined> {
-  const checkouts = await listCheckouts(new Git(worktree, env));
-  for (const root of new Set([...checkouts, ...knownProjects(dataDir)])) {
-    if (!isInside(worktreesIn(dataDir), root) && (await holdsRun(root, basename(worktree)))) return root;
-  }
-  return undefined;
-}
-
-async function holdsRun(root: string, worktreeName: string): Promise<boolean> {
-  const folder = new Store(root).runs().find(({ id, slug }) => worktreeName.startsWith(`${id}-${slug}-`));
-  // A damaged log is for the command to report, if it is about this run at all.
-  const run = folder && (await loadRun(folder).catch(() => undefined));
-  return run !== undefined && worktreeName.includes(run.uuid.slice(0, 8));
 }

@@ -21,7 +21,7 @@ import { unattended } from "../workspace/environment.ts";
 import type { ServeTools } from "../workspace/runners/place.ts";
 import { Places } from "../workspace/runners/places.ts";
 import { AgentCatalog } from "./agent-catalog.ts";
-import { findProject } from "./find-project.ts";
+import { findProject, type Place } from "./find-project.ts";
 import { HostedProject } from "./hosted-project.ts";
 
 /** The engine in one process: the open projects, the user's agents, and one limit on how many runs work at once. */
@@ -88,8 +88,8 @@ export class Host {
   }
 
   /** As `open`, for the folder that this process was started in, which the agents of its new tasks are told of. */
-  async enter(path: string): Promise<HostedProject> {
-    const { root, folder } = await findProject(resolve(path), this.env, this.dataDir);
+  async enter(path: string | Place): Promise<HostedProject> {
+    const { root, folder } = typeof path === "string" ? await findProject(resolve(path), this.env, this.dataDir) : path;
     const hosted = this.#projectAt(root);
     hosted.project.folder = folder;
     try {

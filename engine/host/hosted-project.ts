@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { refuseAgent } from "../contract/access.ts";
 import { meanwhileStep } from "../contract/decide.ts";
-import { parseInput, VibeError } from "../contract/errors.ts";
-import { operations, type Input, type OperationName, type Output, type Parsed } from "../contract/operations.ts";
+import { VibeError } from "../contract/errors.ts";
+import type { Input, OperationName, Output } from "../contract/operations.ts";
 import { isAtGate, type Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
 import type { OpenShell } from "../contract/services.ts";
@@ -15,9 +14,10 @@ import type { Exit } from "../system/supervisor.ts";
 import type { Project } from "../tasks/project.ts";
 import type { AgentCatalog } from "./agent-catalog.ts";
 import type { Caller } from "./caller.ts";
-import { handlers } from "./handlers.ts";
-import { siteOf, watch } from "./service-handlers.ts";
-import { needsWatcher, Watcher } from "./watching/watcher.ts";
+import { needsWatcher } from "./watching/needs-watcher.ts";
+
+/** One promise, so that calls are taken in the order in which they came. */
+let dispatcher: Promise<typeof import("./handlers.ts")> | undefined;
 
 /** One project in one host. Every interface goes through its seam, and it renders nothing. */
 export class HostedProject {
@@ -46,24 +46,22 @@ export class HostedProject {
     return {
       async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
         try {
-          const parsed = parseInput(operations[name].input, input) as Parsed<Name>;
-          if (isAgent) refuseAgent(operations[name].access, parsed);
-          return await handlers[name](caller, parsed);
+          return await (await (dispatcher ??= import("./handlers.ts"))).dispatch(caller, name, input);
         } catch (error) {
           throw VibeError.from(error);
         }
       },
       subscribe: (run, after, signal) => subscribe(runs, run, after, untilClosed(signal)),
       feed: (signal) => feed(runs, untilClosed(signal)),
-      watch: (target, signal) => watch(caller, target, untilClosed(signal)),
+      async *watch(target, signal) {
+        yield* (await import("./service-handlers.ts")).watch(caller, target, untilClosed(signal));
+      },
     };
   }
 
   /** As the operation `shell`, but in this process's own terminal, and to the shell's end. */
   async shellHere(run: string, isAgent: boolean, onReady: (shell: OpenShell, cwd: string) => void): Promise<Exit> {
-    if (isAgent) refuseAgent(operations.shell.access, {});
-    const site = await siteOf(this.#caller("cli", isAgent), parseInput(operations.path.input, { run }).run);
-    return this.#runs.services.shells.here(site, onReady);
+    return (await import("./service-handlers.ts")).shellHere(this.#caller("cli", isAgent), run, onReady);
   }
 
   /** Whether this host has a shell or a dev server, which would then end with it. */
@@ -72,8 +70,7 @@ export class HostedProject {
   }
 
   /** Where a call's complete output is, for a transport that sends files as they are. */
-  outputFile(input: Input<"output">): { file: string; bytes: number } {
-    const { run, call } = parseInput(operations.output.input, input);
+  outputFile({ run, call }: Input<"output">): { file: string; bytes: number } {
     return locateTrace(this.#runs.project.store.locate(run), call);
   }
 
@@ -109,7 +106,9 @@ export class HostedProject {
 
   /** Acts on what comes due, until the host closes or, with nothing to watch, `isDone`. */
   watch(isDone?: () => boolean): Promise<void> {
-    return (this.#watching ??= new Watcher(this.#runs).watch(isDone));
+    return (this.#watching ??= import("./watching/watcher.ts").then(({ Watcher }) =>
+      new Watcher(this.#runs).watch(isDone),
+    ));
   }
 
   /** Whether the run could go on by itself, and no live host is watching for that. */

@@ -1,30 +1,32 @@
 import { parseInput, VibeError } from "../contract/errors.ts";
+import { refuseLaterRun } from "../contract/later.ts";
 import { WatchTarget, type serviceOperations } from "../contract/service-operations.ts";
-import { isUp, type DevServer, type ScreenUpdate } from "../contract/services.ts";
+import { isUp, type DevServer, type OpenShell, type ScreenUpdate } from "../contract/services.ts";
 import { refuseAgent } from "../contract/access.ts";
 import { operations } from "../contract/operations.ts";
 import { refuseForeignRun } from "../runs/foreign.ts";
-import { refuseLaterRun } from "../runs/run-manager.ts";
 import { hostDev } from "../runs/services/dev.ts";
+import { Shells } from "../runs/services/shells.ts";
 import { worktreePathOf, type Site } from "../runs/services/site.ts";
+import type { Exit } from "../system/supervisor.ts";
 import { readDevOutput, watchDevOutput } from "../workspace/services/dev-output.ts";
 import { toOwner, type Caller, type Handlers } from "./caller.ts";
 
 export const serviceHandlers: Pick<Handlers, keyof typeof serviceOperations> = {
   path: async ({ runs, project }, { run }) => ({ path: worktreePathOf(project, await runs.find(run)) }),
   shell: async (caller, { run, columns = 80, rows = 24 }) =>
-    caller.runs.services.shells.open(run === undefined ? undefined : await siteOf(caller, run), { columns, rows }),
+    Shells.of(caller.runs.services).open(run === undefined ? undefined : await siteOf(caller, run), { columns, rows }),
   shells: ({ runs, project }, { run }) =>
-    runs.services.shells.list(run === undefined ? null : project.store.locate(run).id),
-  typeInShell: ({ runs }, { shell, text }) => runs.services.shells.find(shell).type(text),
-  resizeShell: ({ runs }, { shell, ...size }) => runs.services.shells.find(shell).resize(size),
+    Shells.of(runs.services).list(run === undefined ? null : project.store.locate(run).id),
+  typeInShell: ({ runs }, { shell, text }) => Shells.of(runs.services).find(shell).type(text),
+  resizeShell: ({ runs }, { shell, ...size }) => Shells.of(runs.services).find(shell).resize(size),
   closeShell: ({ runs }, { shell }) => (shell.startsWith("shell-") ? runs.services.stop(shell) : undefined),
   dev: startDev,
   stopDev: toOwner("stopDev"),
   devOutput: ({ project }, { run }) => ({ text: readDevOutput(project.store.locate(run)) }),
 };
 
-export async function siteOf({ runs, project, by }: Caller, ref: string): Promise<Site> {
+async function siteOf({ runs, project, by }: Caller, ref: string): Promise<Site> {
   const { folder, run } = await runs.find(ref);
   refuseLaterRun(run);
   await refuseForeignRun(project.git, folder);
@@ -61,5 +63,18 @@ export async function* watch(
   const target = parseInput(WatchTarget, input);
   if ("run" in target) return yield* watchDevOutput(project.store.locate(target.run), signal);
   if (isAgent) refuseAgent(operations.typeInShell.access, target);
-  yield* runs.services.shells.find(target.shell).watch(signal);
+  yield* Shells.of(runs.services).find(target.shell).watch(signal);
+}
+
+/** As the operation `shell`, but in this process's own terminal, and to the shell's end. */
+export async function shellHere(
+  caller: Caller,
+  run: string,
+  onReady: (shell: OpenShell, cwd: string) => void,
+): Promise<Exit> {
+  if (caller.isAgent) refuseAgent(operations.shell.access, {});
+  return Shells.of(caller.runs.services).here(
+    await siteOf(caller, parseInput(operations.path.input, { run }).run),
+    onReady,
+  );
 }

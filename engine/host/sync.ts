@@ -1,11 +1,12 @@
 // Any host can ask a run's forge. The run's owner hears of it only if something has changed.
 import { setTimeout as sleep } from "node:timers/promises";
 import { VibeError } from "../contract/errors.ts";
+import { refuseLaterRun } from "../contract/later.ts";
 import type { Run } from "../contract/run.ts";
 import { waking } from "../contract/waking.ts";
 import { ForgeError } from "../forges/forge.ts";
 import { refuseForeignRun } from "../runs/foreign.ts";
-import { refuseLaterRun, type RunManager } from "../runs/run-manager.ts";
+import type { RunManager } from "../runs/run-manager.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { look } from "../workflows/common/look.ts";

@@ -12,7 +12,7 @@ import { AtLimit } from "../session/refusals.ts";
 import { TurnStopped } from "../session/surroundings.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Project } from "../tasks/project.ts";
-import { workFor } from "../workflows/all.ts";
+import { loadedWorkFor, workFor } from "../workflows/all.ts";
 import { awaitTurn, beginRun } from "../workflows/common/await-turn.ts";
 import { BaseClaim } from "../workflows/common/base-claim.ts";
 import type { Means, Step } from "../workflows/work.ts";
@@ -131,7 +131,10 @@ class Driver {
     if (run.status === "queued" && awaitsChanges(run)) return { step: TAKE_CHANGES };
     if (run.status === "queued") return { step: isHeldBack(run) ? AWAIT_TURN : BEGIN };
     const next = nextStep(run);
-    return next && { step: workFor(next.stage).steps[next.step] as Step, phase: next.stage.phase };
+    if (!next) return undefined;
+    const work = loadedWorkFor(next.stage);
+    if (!work) return { step: { keeps: ["agent", "base"], unstoppable: true, perform: () => workFor(next.stage) } };
+    return { step: work.steps[next.step] as Step, phase: next.stage.phase };
   }
 
   /** Starts on the first thing that the step still needs. Undefined if there is none. */

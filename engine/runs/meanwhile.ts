@@ -47,7 +47,9 @@ export class Meanwhile {
       this.#current = undefined;
       this.#onEnd(signal.aborted ? undefined : failure);
     };
-    const done = Promise.resolve(workFor(next.stage).steps[next.step]?.perform(means)).then(() => end(), end);
+    const done = workFor(next.stage)
+      .then(({ steps }) => (signal.aborted ? undefined : steps[next.step]?.perform(means)))
+      .then(() => end(), end);
     this.#current = { controller, done };
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isDiskFull, VibeError } from "../contract/errors.ts";
 import type { Pruning } from "../contract/history.ts";
+import { refuseLaterRun } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
 import type { Run } from "../contract/run.ts";
 import { isTracked, listRefs } from "../git/repository.ts";
@@ -8,7 +9,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { listRuns } from "./feed.ts";
 import { worktreeOf } from "../workspace/workspace.ts";
 import type { Project } from "../tasks/project.ts";
-import { refuseLaterRun, type RunManager } from "./run-manager.ts";
+import type { RunManager } from "./run-manager.ts";
 import { bytesIn, removeTraces } from "./leftovers.ts";
 
 const DAY_MS = 24 * 60 * 60_000;

@@ -1,10 +1,10 @@
 import { accessSync, constants } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { detourOf, unfinishedStage } from "../contract/decide.ts";
+import { unfinishedStage } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
 import { openTrialOf } from "../contract/parts/evidence.ts";
 import { hasIdleAgent, session } from "../contract/parts/session.ts";
-import { isWorking, type Run } from "../contract/run.ts";
+import { isWorking } from "../contract/run.ts";
 import { withdraw } from "../contract/transitions.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
 import type { Journal } from "../store/journal.ts";
@@ -12,7 +12,6 @@ import type { RunFolder } from "../store/layout.ts";
 import { writeTrace } from "../store/traces.ts";
 import { workFor } from "../workflows/all.ts";
 import { MOVE_WAIT_MS } from "../workflows/common/base-claim.ts";
-import { abandonTrial } from "../workflows/common/trial.ts";
 import { GIT_WAIT_MS, stopOrphans } from "../workspace/mend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { refuseForeignRun } from "./foreign.ts";
@@ -34,17 +33,6 @@ export async function claimRecovery(folder: RunFolder): Promise<Claim> {
   throw new VibeError("owner_unresponsive", "Another process is recovering the run. If it is suspended, wake it.");
 }
 
-/** For a run that nobody holds: whether its log still speaks of a process that is gone. */
-export function needsRecovery(run: Run, dataDir: string): boolean {
-  const stage = run.status === "done" ? unfinishedStage(run) : detourOf(run);
-  return (
-    isWorking(run) ||
-    hasIdleAgent(run) ||
-    openTrialOf(run) !== null ||
-    (stage !== undefined && !workFor(stage).recovery?.isAlive?.(run, dataDir))
-  );
-}
-
 /**
  * Makes the log true again for a run that needs recovery. What a stage had begun is seen through, and nothing is restarted.
  *
@@ -56,10 +44,13 @@ export async function recover(workspace: Workspace, reason = HOST_DIED): Promise
   worktree.removeStaleLocks();
   const stage = unfinishedStage(journal.run);
   if ((stage ?? openTrialOf(journal.run)) && journal.run.status === "running") journal.append({ type: "recovering" });
-  if (openTrialOf(journal.run)) await refuseForeignRun(git, journal.folder).then(() => abandonTrial(workspace));
+  if (openTrialOf(journal.run)) {
+    await refuseForeignRun(git, journal.folder);
+    await (await import("../workflows/common/trial.ts")).abandonTrial(workspace);
+  }
   if (stage) {
-    await seeThrough(workspace).catch((error: unknown) => {
-      if (!workFor(stage).recovery?.canWait) throw error;
+    await seeThrough(workspace).catch(async (error: unknown) => {
+      if (!(await workFor(stage)).recovery?.canWait) throw error;
     });
   }
   if (isWorking(journal.run)) await interrupt(journal, reason);
@@ -72,7 +63,7 @@ export async function seeThrough(workspace: Workspace): Promise<void> {
   const stage = unfinishedStage(journal.run);
   if (!stage) return;
   await refuseForeignRun(git, journal.folder);
-  await workFor(stage).recovery?.finish(workspace);
+  await (await workFor(stage)).recovery?.finish(workspace);
 }
 
 async function interrupt(journal: Journal, reason: string): Promise<void> {

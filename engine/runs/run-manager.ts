@@ -1,31 +1,24 @@
 import { detourOf } from "../contract/decide.ts";
 import { VibeError } from "../contract/errors.ts";
 import { fold } from "../contract/fold.ts";
-import { whyOnlyShown } from "../contract/later.ts";
+import { refuseLaterRun, whyOnlyShown } from "../contract/later.ts";
 import type { Parsed } from "../contract/operations.ts";
 import { isWorking, type Run } from "../contract/run.ts";
 import { SCHEMA } from "../contract/values.ts";
-import { failureIn, holderOf, tryClaim, type Claim } from "../store/claim.ts";
+import { failureIn, holderOf } from "../store/claim.ts";
 import type { Letter } from "../store/inbox.ts";
-import { Journal } from "../store/journal.ts";
 import { noSuchRun, type RunFolder } from "../store/layout.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { stampOf } from "../system/files.ts";
 import type { ProcessIdentity } from "../system/identity.ts";
-import { createTask } from "../tasks/create.ts";
-import { secretsOf, type Project } from "../tasks/project.ts";
-import { stopOrphans } from "../workspace/mend.ts";
+import type { Project } from "../tasks/project.ts";
 import { endLost, lostServices } from "../workspace/services/marks.ts";
-import { logLostServices } from "../workspace/services/stop.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
-import { deliver } from "./delivery.ts";
+import type { Held } from "./claiming.ts";
 import { refuseForeignRun } from "./foreign.ts";
-import { notifyOfChanges } from "./notify.ts";
-import { claimRecovery, needsRecovery, recover } from "./recovery.ts";
-import { RunOwner, type Room } from "./run-owner.ts";
+import { needsRecovery, NOT_SAVED } from "./needs-recovery.ts";
+import type { Room, RunOwner } from "./run-owner.ts";
 import { Services } from "./services/services.ts";
 
-const NOT_SAVED = "The run stopped because its log could not be written.";
 const HOST_GONE = "The process that was driving this run has ended.";
 
 /** A project's runs, whoever owns them: reads them truthfully, and gets commands to their owners. */
@@ -82,14 +75,14 @@ export class RunManager {
 
   async #readRecovered(folder: RunFolder): Promise<Run | undefined> {
     const run = await this.#load(folder);
-    if (!run || !needsRecovery(run, this.project.dataDir)) return run;
+    if (!run || !(await needsRecovery(run, this.project.dataDir))) return run;
     if (holderOf(folder.claims) && !holderOf(folder.recovery)) return run;
     if (whyOnlyShown(run)) return isWorking(run) ? asInterrupted(run, HOST_GONE) : run;
     try {
       await this.#recoverOnce(folder);
       return await loadRun(folder);
     } catch (error) {
-      await stopOrphans(run);
+      await (await import("../workspace/mend.ts")).stopOrphans(run);
       if (!isWorking(run) && !detourOf(run)) return run;
       // The status must be true even where it can't be stored, as on a full disk.
       const failure = failureIn(folder.claims);
@@ -109,17 +102,19 @@ export class RunManager {
   /** Creates a task with a run for each entrant, and starts them unless they are drafts. */
   create(input: Parsed<"race">, by: string): Promise<Run[]> {
     return this.#whileOpen(async () => {
+      const { RunOwner } = await import("./run-owner.ts");
       const source = input.from === undefined ? undefined : (await this.find(input.from)).run;
-      const created = await createTask(this.project, input, source);
-      for (const { journal } of source ? created : []) {
+      const created = await (await import("./claiming.ts")).claimNewRuns(this.project, input, source);
+      for (const { workspace } of source ? created : []) {
         // A source whose owner doesn't answer is still forked, or briefed from.
-        await this.command(source?.id ?? "", { name: "carryOn", input: { to: journal.run.id }, by }).catch(() => {});
+        await this.command(source?.id ?? "", { name: "carryOn", input: { to: workspace.journal.run.id }, by }).catch(
+          () => {},
+        );
       }
       return Promise.all(
-        created.map(async ({ journal, claim }) => {
-          const run = journal.stored;
-          notifyOfChanges(this.project, journal);
-          const owner = this.#own(journal, claim);
+        created.map(async (held) => {
+          const run = held.workspace.journal.stored;
+          const owner = this.#own(held, RunOwner);
           owner.wake();
           if (input.draft) await owner.released;
           return run;
@@ -140,6 +135,7 @@ export class RunManager {
     const owner = this.#owners.get(folder.id) ?? (await this.#tryToOwn(folder, isUntracked));
     const run = await owner?.submit(letter);
     if (run) return run;
+    const { deliver } = await import("./delivery.ts");
     await deliver(folder, {
       letter,
       force,
@@ -165,58 +161,27 @@ export class RunManager {
   #tryToOwn(folder: RunFolder, isUntracked: boolean, despite?: ProcessIdentity): Promise<RunOwner | undefined> {
     return this.#whileOpen(async () => {
       if (!despite && holderOf(folder.claims)) return undefined;
+      const [{ claimRun }, { RunOwner }] = await Promise.all([import("./claiming.ts"), import("./run-owner.ts")]);
       if (!isUntracked) await refuseForeignRun(this.project.git, folder);
-      const taken = await this.#take(folder, despite);
-      return taken && this.#own(taken.journal, taken.claim);
+      const held = await claimRun(this.project, folder, despite);
+      return held && this.#own(held, RunOwner);
     });
   }
 
   #recoverOnce(folder: RunFolder): Promise<void> {
     const recovery =
       this.#recoveries.get(folder.id) ??
-      this.#whileOpen(async () => {
-        const turn = await claimRecovery(folder);
-        try {
-          const taken = await this.#take(folder);
-          await taken?.journal.close().finally(() => taken.claim.release());
-        } finally {
-          turn.release();
-        }
-      }).finally(() => this.#recoveries.delete(folder.id));
+      this.#whileOpen(async () => (await import("./claiming.ts")).recoverRun(this.project, folder)).finally(() =>
+        this.#recoveries.delete(folder.id),
+      );
     this.#recoveries.set(folder.id, recovery);
     return recovery;
   }
 
-  /** Claims a run, and recovers it if its last owner died at work. */
-  async #take(folder: RunFolder, despite?: ProcessIdentity): Promise<{ claim: Claim; journal: Journal } | undefined> {
-    this.project.store.ensure();
-    folder.refuseLinks();
-    const claim = tryClaim(folder.claims, despite);
-    if (!claim) return undefined;
-    let journal: Journal | undefined;
-    try {
-      journal = await Journal.open(folder);
-      journal.secrets.add(...secretsOf(this.project));
-      // Its last owner may have changed it since it was read.
-      refuseLaterRun(journal.run);
-      notifyOfChanges(this.project, journal);
-      const reason = claim.lastFailure && `${NOT_SAVED} ${claim.lastFailure}`;
-      if (needsRecovery(journal.run, this.project.dataDir)) {
-        const workspace = openWorkspace(this.project, journal);
-        await recover(workspace, reason).finally(() => workspace.venue.leave());
-      }
-      await logLostServices(journal);
-      return { claim, journal };
-    } catch (error) {
-      await journal?.close();
-      claim.release(claim.lastFailure);
-      throw error;
-    }
-  }
-
-  #own(journal: Journal, claim: Claim): RunOwner {
-    const { id } = journal.folder;
-    const owner = new RunOwner(this.project, this.room, this.services, journal, claim);
+  /** @param Owner Is loaded by the caller, since a host that only reads runs never needs it. */
+  #own({ workspace, claim }: Held, Owner: typeof RunOwner): RunOwner {
+    const { id } = workspace.journal.folder;
+    const owner = new Owner(this.project, this.room, this.services, workspace, claim);
     this.#owners.set(id, owner);
     void owner.released.then(() => {
       if (this.#owners.get(id) === owner) this.#owners.delete(id);
@@ -230,11 +195,6 @@ export class RunManager {
     this.#claiming.add(working);
     return working.finally(() => this.#claiming.delete(working));
   }
-}
-
-export function refuseLaterRun(run: Run): void {
-  const why = whyOnlyShown(run);
-  if (why) throw new VibeError("wrong_state", why);
 }
 
 /** A working run with no owner, whose log can't be made to say so. */

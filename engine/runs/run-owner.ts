@@ -8,15 +8,14 @@ import { lifecycle } from "../contract/parts/lifecycle.ts";
 import { hasIdleAgent } from "../contract/parts/session.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
 import { runnerOf } from "../contract/runners.ts";
+import { STAGES } from "../contract/stages/workflows.ts";
 import { TurnStopped } from "../session/surroundings.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
-import type { Journal } from "../store/journal.ts";
 import type { Project } from "../tasks/project.ts";
-import { ALL_WORK } from "../workflows/all.ts";
+import { workFor } from "../workflows/all.ts";
 import { logLostServices } from "../workspace/services/stop.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
-import { applyCommand } from "./commands/apply.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { Crew } from "./crew.ts";
 import { drive } from "./driver.ts";
 import type { IdleAgents } from "./idle-agents.ts";
@@ -68,10 +67,17 @@ export class RunOwner {
   #onReleased = (): void => {};
   #failure: VibeError | undefined;
 
-  constructor(project: Project, { slotsFor, idleAgents }: Room, services: Services, journal: Journal, claim: Claim) {
+  constructor(
+    project: Project,
+    { slotsFor, idleAgents }: Room,
+    services: Services,
+    workspace: Workspace,
+    claim: Claim,
+  ) {
+    const { journal } = workspace;
     this.#project = project;
     this.#slots = slotsFor(runnerOf(journal.run.settings));
-    this.#workspace = openWorkspace(project, journal);
+    this.#workspace = workspace;
     this.#idleAgents = idleAgents;
     this.#crew = new Crew(project, this.#workspace, idleAgents);
     this.#meanwhile = new Meanwhile(project, this.#workspace, this.#crew, (failure) =>
@@ -170,13 +176,14 @@ export class RunOwner {
   }
 
   async #apply(letter: Letter, request?: string): Promise<void> {
+    const { applyCommand } = await import("./commands/apply.ts");
     refuseLaterApproval(this.run, letter);
     const log = (...events: NewEvent[]): Promise<void> =>
       this.#workspace.journal.write(...events.map((event) => (request ? { ...event, request } : event)));
     const workspace = this.#workspace;
     const stop = async (but?: "agent"): Promise<void> => {
       await this.#stopDriver(but);
-      for (const work of ALL_WORK) await work.stop?.(workspace);
+      for (const stage of STAGES) if (stage.isUnfinished(this.run)) await (await workFor(stage)).stop?.(workspace);
     };
     const context = { project: this.#project, services: this.#services, workspace, by: letter.by, log, stop };
     await applyCommand({ ...context, seeThrough: () => seeThrough(workspace) }, letter);

@@ -10,6 +10,7 @@ import {
   type Pairing,
   type PairingCode,
 } from "../contract/http.ts";
+import { operations } from "../contract/operations.ts";
 import type { Seam } from "../contract/seam.ts";
 import type { OpenShell } from "../contract/services.ts";
 import type { HostedProject } from "../host/hosted-project.ts";
@@ -99,7 +100,10 @@ export function createApp({ keys, publicUrl, projects, programs, ready, pairingC
   );
   app.get(`${PROJECT}/runs/:run/tool-output/:call`, (context) => {
     const { run, call } = context.req.param();
-    return textFile(projectOf(context).outputFile({ run, call }), context.req.header("Range"));
+    return textFile(
+      projectOf(context).outputFile(parseInput(operations.output.input, { run, call })),
+      context.req.header("Range"),
+    );
   });
   for (const name of OPERATION_NAMES) {
     const { method, path, status } = routeOf(name);

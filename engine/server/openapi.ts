@@ -1,6 +1,5 @@
 import { z } from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import { ErrorBody } from "../contract/errors.ts";
 import { Envelope } from "../contract/events.ts";
 import {
   API_ROOT,
@@ -12,6 +11,7 @@ import {
   ServedProject,
 } from "../contract/http.ts";
 import { operations, type OperationName } from "../contract/operations.ts";
+import { ErrorBody } from "../contract/problems.ts";
 import { Approval, Run } from "../contract/run.ts";
 import { FeedUpdate } from "../contract/seam.ts";
 import { ScreenUpdate } from "../contract/services.ts";

@@ -1,8 +1,8 @@
-import { RequestError, type PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import type { PromptResponse } from "@agentclientprotocol/sdk/unstable";
 import readOnly from "../../resources/prompts/read-only.md?raw";
 import { planAcpLaunch, planAcpLaunchAway } from "../agents/launch.ts";
 import { hiddenError, warningsFor } from "../agents/limitations.ts";
-import { Refusal } from "../agents/refusal.ts";
+import { INTERNAL_ERROR, Refusal } from "../agents/refusal.ts";
 import { findAgent } from "../agents/registry.ts";
 import { signedIn } from "../agents/sign-in.ts";
 import { LoginLimit } from "../agents/usage-limits.ts";
@@ -24,8 +24,6 @@ import type { Role } from "./roles.ts";
 import { Steering } from "./steering.ts";
 import { TurnStopped, type Surroundings } from "./surroundings.ts";
 import { unenforcedParts } from "./unenforced.ts";
-
-const INTERNAL_ERROR = -32603;
 
 export interface TurnEnd {
   stopReason: string;
@@ -149,7 +147,7 @@ export class Conversation {
     if (error) {
       await journal.write({ type: "turn_finished", turn, stop_reason: "error", complete: false });
       await this.close();
-      throw new Refusal(entry, new RequestError(INTERNAL_ERROR, error));
+      throw new Refusal(entry, { code: INTERNAL_ERROR, message: error, data: undefined });
     }
     const complete = stop_reason === "end_turn" || (stop_reason === "cancelled" && wasDenied);
     await journal.write(...(order.hear?.(this.#lastWords) ?? []), {

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, unlinkSync, typ
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { ErrorBody } from "../contract/errors.ts";
 import { lenient } from "../contract/lenient.ts";
+import { ErrorBody } from "../contract/problems.ts";
 import { ifExists, readRecord } from "../system/files.ts";
 import { watchPath } from "../system/wakeup.ts";
 

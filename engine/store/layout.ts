@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { VibeError } from "../contract/errors.ts";
-import { RunId } from "../contract/values.ts";
+import { RUN_ID } from "../contract/run-id.ts";
 import { ifExists } from "../system/files.ts";
 
 const TASK_FOLDER = /^(\d{3,9})-([a-z0-9-]+)$/;
@@ -138,7 +138,7 @@ export class Store {
       .filter((name) => task === undefined || Number.parseInt(name) === task)
       .flatMap((name) =>
         subfolders(join(this.tasks, name))
-          .filter((id) => RunId.safeParse(id).success && Number.parseInt(id) === Number.parseInt(name))
+          .filter((id) => RUN_ID.test(id) && Number.parseInt(id) === Number.parseInt(name))
           .map((id) => new RunFolder(this, name, id)),
       );
   }

@@ -9,6 +9,8 @@ import { dataDirOf } from "./environment.ts";
 /** Such a file's name holds a hash of its content, so code that was kept under that name is never stale. */
 const CHUNK = /^chunk-/;
 
+const nodeRequire = createRequire(import.meta.filename);
+const chunks = new Map<string, { exports: unknown }>();
 let file = "";
 let kept = new Map<string, Buffer>();
 const scripts = new Map<string, Script>();
@@ -23,20 +25,40 @@ export function openCodeCache(use: string): void {
   } catch {
     // There is none yet.
   }
-  const { extensions } = createRequire(import.meta.filename);
-  extensions[".cjs"] = (module, path) => (CHUNK.test(basename(path)) ? load : extensions[".js"])(module, path);
+  // Node has loaded the chunks that this code is in.
+  for (const [path, module] of Object.entries(nodeRequire.cache)) if (module) chunks.set(basename(path), module);
+  nodeRequire.extensions[".cjs"] = (module, path) => {
+    if (CHUNK.test(basename(path))) module.exports = requireChunk(basename(path));
+    else nodeRequire.extensions[".js"](module, path);
+  };
 }
 
-function load(module: NodeJS.Module, path: string): void {
-  const cachedData = kept.get(basename(path));
+/** Node's own `require` would take longer to look for a chunk than this takes to run it. */
+function requireChunk(name: string): unknown {
+  const loaded = chunks.get(name);
+  if (loaded) return loaded.exports;
+  const path = join(import.meta.dirname, name);
+  const start = compile(name, path).runInThisContext() as (...scope: unknown[]) => void;
+  const module = { exports: {} };
+  chunks.set(name, module);
+  start(module.exports, requireFromChunk, module, path, import.meta.dirname);
+  return module.exports;
+}
+
+function requireFromChunk(id: string): unknown {
+  return id.startsWith("./chunk-") ? requireChunk(id.slice(2)) : nodeRequire(id);
+}
+
+function compile(name: string, path: string): Script {
+  if (!existsSync(path)) throw new Error("Vibe was updated or removed while this process ran. Start it again.");
+  const cachedData = kept.get(name);
   const script = new Script(Module.wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
   // V8 refuses what another version of it has compiled.
   if (!cachedData || script.cachedDataRejected) isComplete = false;
   // The first chunk names the others, so it is new in every build.
   if (!isComplete && scripts.size === 0) kept.clear();
-  scripts.set(basename(path), script);
-  const start = script.runInThisContext() as (...scope: unknown[]) => void;
-  start(module.exports, module.require.bind(module), module, path, dirname(path));
+  scripts.set(name, script);
+  return script;
 }
 
 /** Call it once the work is done, when V8 has compiled the functions that it took. It makes no data folder. */

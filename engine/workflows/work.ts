@@ -77,7 +77,7 @@ export interface Work<StepName extends string = string> {
   steps: Record<StepName, Step>;
   commands?: Partial<Record<CommandName, Command>>;
   recovery?: Recovery;
-  /** Ends what the stage has running outside the driver, if anything. */
+  /** Ends what the stage has running outside the driver, while it `isUnfinished`. */
   stop?: (workspace: Workspace) => Promise<void>;
 }
 

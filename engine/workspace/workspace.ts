@@ -16,9 +16,9 @@ import type { Environment } from "../system/environment.ts";
 import { ifExists } from "../system/files.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
 import type { Places } from "./runners/places.ts";
-import { RunnerVenue } from "./runners/runner-venue.ts";
-import { Stay, type Guest } from "./runners/stay.ts";
+import type { Guest } from "./runners/stay.ts";
 import { localVenue, type Venue } from "./venue.ts";
+import { worktreesIn } from "./worktrees-folder.ts";
 
 /** A run's files, and the log in which every change to them is recorded. Only the run's owner has one. */
 export interface Workspace {
@@ -44,7 +44,7 @@ export interface Home extends Place, Pick<Workspace, "forges"> {
   places: Places;
 }
 
-export function openWorkspace(home: Home, journal: Journal): Workspace {
+export async function openWorkspace(home: Home, journal: Journal): Promise<Workspace> {
   const { folder, run } = journal;
   const marked = home.git.with({ [MARK_VARIABLE]: newMark(run.uuid) });
   const worktree = worktreeOf({ git: marked, dataDir: home.dataDir }, folder, run);
@@ -57,17 +57,17 @@ export function openWorkspace(home: Home, journal: Journal): Workspace {
     dataDir: home.dataDir,
     forges: home.forges,
     worktree,
-    venue: venueOf(home, run, worktree, guest),
+    venue: await venueOf(home, run, worktree, guest),
   };
 }
 
-export function venueOf(home: Home, { settings }: Run, worktree: Worktree, guest: Guest): Venue {
+export async function venueOf(home: Home, { settings }: Run, worktree: Worktree, guest: Guest): Promise<Venue> {
   if (runnerOf(settings) === LOCAL) return localVenue(home, worktree);
+  const [{ RunnerVenue }, { Stay }] = await Promise.all([
+    import("./runners/runner-venue.ts"),
+    import("./runners/stay.ts"),
+  ]);
   return new RunnerVenue(home, new Stay(home.places, guest), worktree);
-}
-
-export function worktreesIn(dataDir: string): string {
-  return join(dataDir, "worktrees");
 }
 
 /** The path and the branch come from the run's id, never from its log, which could name any folder. */

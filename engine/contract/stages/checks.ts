@@ -28,6 +28,7 @@ const UNCHECKED = { checks: [], state: { checked: null, waiver: null, fixes: 0, 
 /** No head goes further until every check has passed on it, or a person has waived those that fail. */
 export const checks = defineStage({
   name: "checks",
+  commands: ["check", "waive"],
   phase: "checks",
   fields: ["checks"],
   state: {

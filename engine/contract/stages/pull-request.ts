@@ -25,6 +25,7 @@ const FULFILLED = { order: null, pushes: [] };
 /** Delivers the change as a pull request and waits on that, if the run is bound for one. Otherwise it passes the run on to the merge. */
 export const pullRequest = defineStage({
   name: "pull_request",
+  commands: ["pr", "sync", "sendComments", "dropReply", "mergePullRequest"],
   phase: "merge",
   state: { schema: State, initial: { order: null, pushes: [], opened_at: null, merges_here: false } },
 

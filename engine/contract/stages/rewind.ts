@@ -7,6 +7,7 @@ import { defineStage } from "./stage.ts";
 /** Takes the run's files back to the end of an earlier turn. */
 export const rewind = defineStage({
   name: "rewind",
+  commands: ["rewind"],
   state: { schema: z.object({ target: Rewind.nullable() }), initial: { target: null } },
   on: {
     rewind_started: ({ turn, commit, base_commit, changes, ref }) => ({

@@ -21,6 +21,7 @@ type State = z.infer<typeof State>;
 /** Brings the run what has changed below it. */
 export const stack = defineStage({
   name: "stack",
+  commands: ["noteBelow"],
   state: { schema: State, initial: { below: null, is_same: false, gives_up: false, has_left: false } },
   on: {
     stack_moved: ({ below, is_same }) => ({ state: { below, is_same, gives_up: false } }),

@@ -12,6 +12,7 @@ const STEPS = { to_come: "begin", being_made: "create", under_way: "gather", fin
 /** Other runs build the plan and land on this run's branch. Until they have, it has no worktree and takes no turn. */
 export const subtasks = defineStage({
   name: "subtasks",
+  commands: ["noteSubtasks"],
   phase: "subtasks",
   fields: ["subtasks"],
   state: { schema: State, initial: { is: "to_come" } },

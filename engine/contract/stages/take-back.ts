@@ -39,6 +39,7 @@ const settled = (): Change => ({ state: { outcome: null } });
 /** Takes a file or a hunk out of the change, as the user's own edit. */
 export const takeBack = defineStage({
   name: "take_back",
+  commands: ["takeBack", "putBack"],
   state: { schema: State, initial: { pending: null, made: [], outcome: null } },
 
   on: {

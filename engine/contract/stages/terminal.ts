@@ -5,6 +5,7 @@ import { defineStage } from "./stage.ts";
 /** The run is with the agent's own CLI, in the user's terminal. */
 export const terminal = defineStage({
   name: "terminal",
+  commands: ["handOver"],
   state: {
     /** `ticket` names the launch that has the run. */
     schema: z.object({ ticket: z.uuid().nullable() }),

@@ -7,6 +7,7 @@ import { defineStage } from "./stage.ts";
 /** Takes a merged change off the base again, or brings a discarded run back. */
 export const undo = defineStage({
   name: "undo",
+  commands: ["undo"],
   fields: ["revert_commit"],
   state: {
     /** `revert` is a commit that the base may or may not hold. */

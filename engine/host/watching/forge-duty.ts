@@ -1,4 +1,3 @@
-import { whyOnlyShown } from "../../contract/later.ts";
 import type { Run } from "../../contract/run.ts";
 import { nextAskAt } from "../../contract/waking.ts";
 import type { RunManager } from "../../runs/run-manager.ts";
@@ -6,17 +5,9 @@ import { readAsked } from "../../store/asked.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import { syncRun } from "../sync.ts";
 import type { Duty, KnownRuns } from "./duty.ts";
+import { isAskedAbout, isSignedOut } from "./needs-watcher.ts";
 
 const AFTER_FAILURE_MS = 5 * 60_000;
-
-/** Whether a host that watches would ask the run's forge. */
-export function isAskedAbout(run: Run): boolean {
-  return run.pull_request !== null && !whyOnlyShown(run) && nextAskAt(run, undefined) !== undefined;
-}
-
-export function isSignedOut({ pull_request }: Run): boolean {
-  return pull_request?.trouble?.kind === "signed_out";
-}
 
 /** Asks the forges of the runs that follow a pull request. */
 export class ForgeDuty implements Duty {

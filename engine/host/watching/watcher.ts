@@ -1,4 +1,3 @@
-import { mayComeDue } from "../../contract/due.ts";
 import type { Run } from "../../contract/run.ts";
 import type { FeedUpdate } from "../../contract/seam.ts";
 import { feed, listRuns } from "../../runs/feed.ts";
@@ -6,17 +5,12 @@ import type { RunManager } from "../../runs/run-manager.ts";
 import { holderOf, tryClaim, type Claim } from "../../store/claim.ts";
 import { Wakeup } from "../../system/wakeup.ts";
 import type { Duty } from "./duty.ts";
-import { ForgeDuty, isAskedAbout, isSignedOut } from "./forge-duty.ts";
+import { ForgeDuty } from "./forge-duty.ts";
 import { scheduleDuty } from "./schedule-duty.ts";
 import { TurnDuty } from "./turn-duty.ts";
 
 /** Another host may act meanwhile, or give up the watch, and a laptop's timers stand still while it sleeps. */
 const TICK_MS = 1000;
-
-/** Whether a run, or for a subtask the whole, can go on without a person if a host watches for that. */
-export function needsWatcher(run: Run): boolean {
-  return run.parent !== null || mayComeDue(run) || (isAskedAbout(run) && !isSignedOut(run));
-}
 
 /** Acts on what comes due in a project. Of all the hosts that have it open, one does, under a claim. */
 export class Watcher {

@@ -3,7 +3,7 @@ import { operations } from "../../contract/operations.ts";
 import type { CommandName } from "../../contract/parts/part.ts";
 import { Pause } from "../../contract/pause.ts";
 import type { Letter } from "../../store/inbox.ts";
-import { ALL_WORK } from "../../workflows/all.ts";
+import { stageCommand } from "../../workflows/all.ts";
 import { command, type Command } from "../../workflows/work.ts";
 import { Prune, removeLeftovers } from "../leftovers.ts";
 import { PlaceNews } from "../services/hosting.ts";
@@ -43,14 +43,8 @@ const COMMON: Partial<Record<CommandName, Command<OwnerContext>>> = {
   prune: command(Prune, removeLeftovers),
 };
 
-const COMMANDS = new Map(
-  [COMMON, ...ALL_WORK.map(({ commands }) => commands ?? {})].flatMap((table) =>
-    Object.entries<Command<OwnerContext>>(table),
-  ),
-);
-
 export async function applyCommand(context: OwnerContext, { name, input }: Letter): Promise<void> {
-  const apply = COMMANDS.get(name);
+  const apply = Object.hasOwn(COMMON, name) ? COMMON[name as CommandName] : await stageCommand(name as CommandName);
   if (!apply)
     throw new VibeError("wrong_state", `This run's owner is an older Vibe, which has no "${name}". Restart it.`);
   await apply(context, input).catch((error: unknown) => {

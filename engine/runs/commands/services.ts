@@ -7,7 +7,6 @@ import { sourceName } from "../../contract/wording.ts";
 import type { CommandContext } from "../../workflows/work.ts";
 import { endOf, killServices } from "../../workspace/services/marks.ts";
 import { awaitHosts } from "../../workspace/services/stop.ts";
-import { hostDev } from "../services/dev.ts";
 import type { Probe, ServiceStart } from "../services/site.ts";
 import type { OwnerContext } from "./context.ts";
 
@@ -40,6 +39,7 @@ export async function stopDev({ workspace: { journal }, by, log }: CommandContex
 
 /** For an agent, whose own processes end with it. The owner outlasts its turn. */
 export async function hostDevHere(context: OwnerContext): Promise<void> {
+  const { hostDev } = await import("../services/dev.ts");
   const { folder, run } = context.workspace.journal;
   if (!isUp(run.dev))
     await hostDev(context.services, { folder, run, announce: (start) => noteService(context, start) });

@@ -49,7 +49,11 @@ export async function hostInVenue<Started extends Program>(
       .catch(() => {});
   };
   const worktree = worktreeOf(project, folder, run);
-  const venue = venueOf(project, run, worktree, { folder, run: async () => (await loadRun(folder)) ?? run, tell });
+  const venue = await venueOf(project, run, worktree, {
+    folder,
+    run: async () => (await loadRun(folder)) ?? run,
+    tell,
+  });
   const patience = AbortSignal.timeout(LIMITS.placeWaitMs);
   try {
     const { announce, start, stop } = await prepare(await venue.enter(AbortSignal.any([patience, services.closing])));

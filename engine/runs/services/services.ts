@@ -8,7 +8,6 @@ import type { Exit } from "../../system/supervisor.ts";
 import { TIMED_OUT, within } from "../../system/wakeup.ts";
 import type { Project } from "../../tasks/project.ts";
 import { claimsOf, forgetClaims, killServices, type Ending } from "../../workspace/services/marks.ts";
-import { Shells } from "./shells.ts";
 
 const LOOK_MS = 500;
 const HOST_CLOSED: Ending = { reason: "ended with the Vibe process that had it", failed: false };
@@ -37,7 +36,6 @@ interface Runs {
 /** The shells and dev servers that one host has for one project. None outlives it. */
 export class Services {
   readonly project: Project;
-  readonly shells = new Shells(this);
   readonly #runs: Runs;
   readonly #stoppers = new Map<string, AbortController>();
   readonly #lives = new Map<string, Promise<unknown>>();

@@ -12,14 +12,23 @@ import { hostInVenue } from "./hosting.ts";
 import type { Program, Services } from "./services.ts";
 import type { Site } from "./site.ts";
 
+const made = new WeakMap<Services, Shells>();
+
 /** The user's shells in one host, for runs and for the project itself. */
 export class Shells {
   readonly #services: Services;
   readonly #open = new Map<string, { shell: OpenShell; pty: PtyShell }>();
   #opening = 0;
 
-  constructor(services: Services) {
+  private constructor(services: Services) {
     this.#services = services;
+  }
+
+  /** Made on first use, so that a host without shells loads none of their code. */
+  static of(services: Services): Shells {
+    const shells = made.get(services) ?? new Shells(services);
+    made.set(services, shells);
+    return shells;
   }
 
   /** @param run Null for the project's own. */

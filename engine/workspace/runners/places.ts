@@ -1,6 +1,6 @@
 import type { Run } from "../../contract/run.ts";
 import type { RunFolder } from "../../store/layout.ts";
-import { Place, type Holder, type ServeTools } from "./place.ts";
+import type { Holder, Place, ServeTools } from "./place.ts";
 import type { Runner } from "./runner.ts";
 
 /** The places that one host is in, for one project. */
@@ -15,8 +15,9 @@ export class Places {
     this.#toolsFor = toolsFor;
   }
 
-  hold(folder: RunFolder, holder: Holder): Place {
-    const place = this.#held.get(folder.path) ?? new Place(folder, this.#toolsFor(folder.id));
+  /** @param make Comes from the caller, so that a host with no run on a runner loads none of their code. */
+  hold(folder: RunFolder, holder: Holder, make: (tools: ServeTools) => Place): Place {
+    const place = this.#held.get(folder.path) ?? make(this.#toolsFor(folder.id));
     this.#held.set(folder.path, place);
     place.holders.add(holder);
     return place;

@@ -7,7 +7,7 @@ import { commonDirOf } from "../../git/git-dirs.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import { unlessAborted } from "../../system/wakeup.ts";
 import type { Lease } from "./lease.ts";
-import type { Place } from "./place.ts";
+import { Place } from "./place.ts";
 import type { Places } from "./places.ts";
 import type { PlaceRequest, Runner } from "./runner.ts";
 
@@ -55,7 +55,8 @@ export class Stay {
   /** Holds the place, and has it to itself for the work. */
   async exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     await unlessAborted(this.#leaving, signal);
-    const place = (this.#place = this.#places.hold(this.guest.folder, this));
+    const { folder } = this.guest;
+    const place = (this.#place = this.#places.hold(folder, this, (tools) => new Place(folder, tools)));
     return place.exclusively(async () => {
       if (!this.lease || !this.runner) this.runner = await this.#places.runnerFor(await this.guest.run());
       return work();
