@@ -1,4 +1,5 @@
 import type { Git } from "./git.ts";
+import { readRefFile } from "./ref-files.ts";
 
 const MAKES_COMMIT = /^(commit|cherry-pick|revert|am|merge|pull|rebase)\b/;
 
@@ -10,7 +11,7 @@ export async function commitsMadeIn(git: Git): Promise<string[]> {
 
 /** The stashes that a worktree has made since a time, as `stash@{0}`. All worktrees share one list. */
 export async function stashesOf(git: Git, branch: string, since: string): Promise<string[]> {
-  const stashes = await entriesOf(git, "refs/stash");
+  const stashes = readRefFile(git.cwd, "refs/stash") === null ? [] : await entriesOf(git, "refs/stash");
   if (stashes.length === 0) return [];
   const visited = (await entriesOf(git, "HEAD")).map(({ subject }) => /^checkout: .* to (\S+)$/.exec(subject)?.[1]);
   const branches = new Set([branch, ...visited, ...(visited.some(Boolean) ? ["(no branch)"] : [])]);

@@ -5,6 +5,11 @@ import { listNames } from "../contract/wording.ts";
 import type { Environment } from "../system/environment.ts";
 import { ifExists, isInside, realPathOf } from "../system/files.ts";
 import { Git } from "./git.ts";
+import { readRefFile } from "./ref-files.ts";
+
+/** The commits that git has said it has, by checkout. A ref's file can name one that is missing. */
+const confirmed = new Set<string>();
+const MOST_CONFIRMED = 1000;
 
 /** The top of the checkout that holds a folder. From inside a run's worktree, it is that run's project. */
 export async function findRoot(folder: string, env: Environment, worktrees: string): Promise<string> {
@@ -59,7 +64,12 @@ export async function currentBranch(git: Git): Promise<string | null> {
 
 /** Null if there is no such ref. Unlike a revision, a ref's name can't hold an expression such as `main~1`. */
 export async function commitOfRef(git: Git, ref: string): Promise<string | null> {
-  return (await git.text(["show-ref", "--verify", "--hash", ref], { expect: [0, 1, 128] })) || null;
+  const inFile = readRefFile(git.cwd, ref);
+  if (inFile === null || (inFile && confirmed.has(`${git.cwd} ${inFile}`))) return inFile;
+  const commit = await git.text(["show-ref", "--verify", "--hash", ref], { expect: [0, 1, 128] });
+  if (confirmed.size >= MOST_CONFIRMED) confirmed.clear();
+  if (commit) confirmed.add(`${git.cwd} ${commit}`);
+  return commit || null;
 }
 
 export function tipOf(git: Git, branch: string): Promise<string | null> {

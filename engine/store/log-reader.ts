@@ -11,6 +11,8 @@ import type { RunFolder } from "./layout.ts";
 /** Many times the longest event, so a chunk with no line break in it is damage and not a line still being written. */
 const CHUNK_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
+/** zod compiles each schema that it uses, which pays only in a log with more events than this. */
+const WORTH_COMPILING = 100;
 
 const Frame = z.object({ schema: z.int(), seq: z.int(), at: z.string(), event: z.object({ type: z.string() }) });
 const KNOWN_TYPES = new Map<string, z.ZodType>(RunEvent.options.map((option) => [option.shape.type.value, option]));
@@ -95,7 +97,8 @@ export class LogReader {
   #parse(line: string): Envelope[] {
     if (line.trim() === "") return [];
     const value = parseJson(line);
-    const frame = Frame.safeParse(value).data;
+    const options = { jitless: this.#seq < WORTH_COMPILING };
+    const frame = Frame.safeParse(value, options).data;
     if (frame && frame.schema > SCHEMA) {
       throw new VibeError("damaged", `${this.#folder.log} was written by a newer Vibe. Update Vibe to open it.`);
     }
@@ -104,7 +107,7 @@ export class LogReader {
     // The value is passed on as it was read, with any type, field or value that a newer Vibe added.
     const envelope = value as Envelope;
     const schema = frame && KNOWN_TYPES.get(frame.event.type);
-    if (!inOrder || (schema && !lenient(schema).safeParse(envelope.event).success)) {
+    if (!inOrder || (schema && !lenient(schema).safeParse(envelope.event, options).success)) {
       this.#damagedLines += 1;
       return [];
     }

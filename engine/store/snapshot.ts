@@ -1,6 +1,5 @@
-import { lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import { fold, FOLD_VERSION, foldedRunSchema } from "../contract/fold.ts";
@@ -63,9 +62,16 @@ function adviceFor(folder: RunFolder): string {
 
 /** The snapshot is a cache of the log, so it isn't synced, and failing to write it harms nothing. */
 export function saveSnapshot(folder: RunFolder, run: Run): void {
+  // It is written after every batch of events, so this does without a library's care for modes, links and signals.
+  const partial = `${folder.snapshot}.${process.pid}`;
   try {
     folder.refuseLinks();
-    writeFileAtomic.sync(folder.snapshot, `${JSON.stringify(run, null, 2)}\n`, { fsync: false });
+    try {
+      writeFileSync(partial, `${JSON.stringify(run, null, 2)}\n`, { flag: "wx" });
+      renameSync(partial, folder.snapshot);
+    } catch {
+      rmSync(partial, { force: true });
+    }
   } catch {
     // The next reader folds the log.
   }

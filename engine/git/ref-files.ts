@@ -1,0 +1,22 @@
+// Starting git takes a hundred times as long as reading one of its files, and a run looks at the same refs again and again.
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { ifExists } from "../system/files.ts";
+import { commonDirOf } from "./git-dirs.ts";
+
+/** A ref that all checkouts share, with no part that could lead out of the folder of refs. */
+const PLAIN_REF = /^refs\/(stash|(heads|remotes|vibe)(\/\w[\w.-]*)+)$/;
+
+/**
+ * What a ref's own file holds. Null if the ref is surely missing, and undefined if only git can tell: it may be packed,
+ * or in a reftable.
+ */
+export function readRefFile(checkout: string, ref: string): string | null | undefined {
+  const common = PLAIN_REF.test(ref) ? commonDirOf(checkout) : undefined;
+  if (!common || existsSync(join(common, "reftable"))) return undefined;
+  const file = join(common, ref);
+  const stats = ifExists(() => statSync(file));
+  // In this order, since git packs a ref before it removes its file.
+  if (!stats) return existsSync(join(common, "packed-refs")) ? undefined : null;
+  return stats.isFile() ? ifExists(() => readFileSync(file, "utf8").trim()) : undefined;
+}
