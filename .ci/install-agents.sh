@@ -25,3 +25,7 @@ done
 # pi needs a newer Node than Vibe does.
 [ -x "$target/node/bin/node" ] ||
   micromamba create --yes --quiet --prefix "$target/node" --override-channels --channel conda-forge nodejs=24
+
+# The ACP client that drives `vibe acp`. It needs that Node too, and is too large to be in every install of Vibe.
+[ -f "$target/acpx/node_modules/acpx/dist/cli.js" ] ||
+  npm install --prefix "$target/acpx" --ignore-scripts --no-audit --no-fund --loglevel error acpx@0.19.1

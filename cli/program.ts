@@ -69,6 +69,7 @@ const GROUPS: Record<string, Record<string, () => Promise<AddCommand>>> = {
     profiles: async () => (await import("./commands/profiles.ts")).addProfiles,
     integrate: async () => (await import("./commands/integrate.ts")).addIntegrate,
     mcp: async () => (await import("./commands/mcp.ts")).addMcp,
+    acp: async () => (await import("./commands/acp.ts")).addAcp,
     runners: async () => (await import("./commands/runners.ts")).addRunners,
     sandbox: async () => (await import("./commands/sandbox.ts")).addSandbox,
     doctor: async () => (await import("./commands/doctor.ts")).addDoctor,

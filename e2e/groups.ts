@@ -4,7 +4,7 @@ import { sep } from "node:path";
 /** The folders of `e2e/`, by what their tests need. A test beside its source is in the group `pure`. */
 const FOLDERS = {
   engine: ["agents", "engine", "history", "workflows", "workspace"],
-  interfaces: ["browser", "cli", "conformance", "desktop", "mcp", "server", "tui", "window"],
+  interfaces: ["acp", "browser", "cli", "conformance", "desktop", "mcp", "server", "tui", "window"],
   slow: ["dev", "editors", "faults", "forges", "installs", "promises", "real-agents", "release", "runners"],
 };
 

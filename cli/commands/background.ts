@@ -1,3 +1,4 @@
+import type { McpServerStdio } from "@agentclientprotocol/sdk";
 import type { Command } from "commander";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -18,7 +19,15 @@ import { standing, suggestions } from "../views/status.ts";
 
 export const DETACH_HELP = "print the run and leave it going in the background";
 
-type Request = { [Name in Detached]: { name: Name; input: Input<Name> } }[Detached];
+/** Of a command that comes from an editor. It travels in a pipe, so the servers' secrets are in no file or command line. */
+interface FromEditor {
+  by: string;
+  servers: McpServerStdio[];
+  /** Editors kill their agent with all that descends from it, so the first process only starts another and ends. */
+  isHandedOn?: boolean;
+}
+
+type Request = { [Name in Detached]: { name: Name; input: Input<Name>; editor?: FromEditor } }[Detached];
 type Detached = DrivingName | "race" | "resumeAll";
 
 /** Has a new process apply the command itself, so that the run never changes hands and never lacks an owner. */
@@ -26,6 +35,7 @@ export async function applyInBackground<Name extends Detached>(
   folder: string,
   name: Name,
   input: Input<Name>,
+  editor?: FromEditor,
 ): Promise<Output<Name>> {
   const { command, args, env } = ownCli(import.meta.dirname);
   const child = spawn(command, [...args, "background", "--json", "-C", folder], {
@@ -38,7 +48,7 @@ export async function applyInBackground<Name extends Detached>(
     child.on("disconnect", () => {
       reject(new VibeError("internal", "The background process ended early. Try without --detach to see why."));
     });
-    child.send({ name, input });
+    child.send({ name, input, editor });
   });
   if ("error" in reply) throw VibeError.fromBody(reply.error);
   return reply.value;
@@ -94,12 +104,19 @@ export function addBackground(program: Command, context: Context): void {
       new Promise((sent) => process.send?.(message, sent));
     const [request] = (await once(process, "message")) as [Request];
     const onApplied = (value: Run | Run[]): void => void reply({ value });
+    const { editor } = request;
     try {
-      if (request.name === "resumeAll") {
+      if (editor && !editor.isHandedOn) {
+        const handedOn = { ...editor, isHandedOn: true };
+        await reply({ value: await applyInBackground(context.folder ?? ".", request.name, request.input, handedOn) });
+      } else if (request.name === "resumeAll") {
         await reply({ value: await (await context.seam()).call("resumeAll", {}) });
         await stayWhileNeeded(context);
       } else if (request.name === "race") await race(context, request.input, { onApplied });
-      else await drive(context, request.name, request.input, { onApplied });
+      else {
+        (await context.project()).project.editorServers = editor?.servers;
+        await drive(context, request.name, request.input, { onApplied, by: editor?.by });
+      }
     } catch (error) {
       await reply({ error: VibeError.from(error).toJSON() });
     }

@@ -84,7 +84,7 @@ export function addLauncher(program: Command, context: Context): void {
     });
 }
 
-async function runHere(context: Context, folder: string, carryOn?: () => Promise<void>): Promise<LaunchEnd> {
+export async function runHere(context: Context, folder: string, carryOn?: () => Promise<void>): Promise<LaunchEnd> {
   const { runLauncher } = await import("../../engine/host/launch.ts");
   const hangUp = new AbortController();
   // Ctrl-C is for the agent, which gets it from the terminal.

@@ -18,6 +18,8 @@ interface DriveOptions {
   /** Said once the command is applied. */
   confirmation?: string;
   onApplied?: (run: Run) => void;
+  /** The interface that the command came from. */
+  by?: string;
 }
 
 /** Applies a command. If no other process drives the run, this one carries it on in the foreground. */
@@ -25,10 +27,10 @@ export async function drive<Name extends DrivingName>(
   context: Context,
   name: Name,
   input: Input<Name>,
-  { wait = false, confirmation, onApplied }: DriveOptions = {},
+  { wait = false, confirmation, onApplied, by = "cli" }: DriveOptions = {},
 ): Promise<void> {
   const [hosted, { follow }] = await Promise.all([context.project(), import("./follow.ts")]);
-  const seam = hosted.seam("cli", context.insideRun);
+  const seam = hosted.seam(by, context.insideRun);
   const target: Input<DrivingName> = input;
   const before = "run" in target ? await seam.call("show", { run: target.run }) : undefined;
   const after: Run = await seam.call(name, input).catch(async (error: unknown) => {

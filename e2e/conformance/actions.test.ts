@@ -9,6 +9,7 @@ import { allSteps, COMMANDS as CLI_COMMANDS } from "../../cli/views/next-steps.t
 import manifest from "../../editors/vscode/package.json";
 import { COMMANDS as EDITOR_COMMANDS, commandsFor } from "../../editors/vscode/src/commands.ts";
 import { TRAY_ACTIONS, trayMenu, waitingIn } from "../../electron/attention/tray-menu.ts";
+import { availableCommands, COMMANDS as ACP_COMMANDS } from "../../engine/acp/commands.ts";
 import { ACTION_IDS, actionsOf } from "../../engine/contract/actions.ts";
 import { Status } from "../../engine/contract/values.ts";
 import { queryClient } from "../../renderer/connection/queries.ts";
@@ -50,6 +51,11 @@ test("an interface lacks only these", () => {
     "controls",
     "edit_checks",
   ]);
+  // A prompt, cancel, a request's options, the config options and the auth method stand for eight of these.
+  expect(lacking(ACP_COMMANDS).toSorted().join(" ")).toBe(
+    "allow_similar always_allow carry_on compare controls discard_rivals edit edit_document follow follow_up launch " +
+      "send_now sign_in stop sync unfollow",
+  );
   expect(ACTION_IDS.filter((id) => TRAY_ACTIONS[id])).toEqual(["approve", "reject"]);
 });
 
@@ -128,6 +134,12 @@ describe.each(CASES)("$state", ({ run, race }) => {
     const shown = new Set(items.map(({ command }) => command).filter((command) => !command.startsWith("vibe.show")));
     expect(shown).toEqual(new Set(ids.flatMap((id) => (EDITOR_COMMANDS[id] ? `vibe.${EDITOR_COMMANDS[id]}` : []))));
     expect(commands.map(({ command }) => command)).toEqual(expect.arrayContaining([...shown]));
+  });
+
+  test("an ACP client is given a command for each", () => {
+    const meanings = actions.filter(({ id }) => ACP_COMMANDS[id]).map(({ meaning }) => meaning.toLowerCase());
+    const commands = availableCommands(run, []).filter(({ name }) => name !== "status" && name !== "diff");
+    expect(commands.map(({ description }) => description.toLowerCase())).toEqual(meanings);
   });
 
   test("the tray has the answers to a short command, and no others", () => {

@@ -7,10 +7,11 @@ import { isFollowed } from "../../cli/follow/run-view.ts";
 import { Activity } from "../../cli/tui/activity.ts";
 import { Transcript } from "../../cli/views/transcript.ts";
 import { RowWriter } from "../../editors/vscode/src/row-writer.ts";
+import { Transcript as AcpTranscript } from "../../engine/acp/transcript.ts";
 import { RunEvent, type Envelope } from "../../engine/contract/events.ts";
 import { isSettled, wordsOf, type Row } from "../../engine/contract/timeline/rows.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
-import { fold } from "../../engine/contract/fold.ts";
+import { applyEvent, fold } from "../../engine/contract/fold.ts";
 import { RowList } from "../../renderer/timeline/row-list.ts";
 import { RowView } from "../../renderer/timeline/row-view.tsx";
 import { EVERY_EVENT, RUNS } from "./logs.ts";
@@ -19,7 +20,7 @@ vi.mock("../../renderer/connection/bridge.ts", () => import("./no-bridge.ts"));
 
 interface Drawing {
   viewer: string;
-  draw: (log: Envelope[]) => string;
+  draw: (log: Envelope[]) => string | Promise<string>;
   /** Of the rows as they are given, those that the drawing must have, in its order. */
   shown: (rows: Row[]) => Row[];
 }
@@ -71,6 +72,24 @@ const INTERFACES: Record<string, Drawing> = {
       return log.map((envelope) => writer.textOf(envelope)).join("");
     },
   },
+  "an ACP client": {
+    viewer: "editor",
+    shown: settled,
+    async draw(log) {
+      const transcript = new AcpTranscript({ call: () => Promise.reject(new Error("No files")) }, "/shop");
+      let [output, thought, run] = ["", "", undefined];
+      for (const envelope of log) {
+        run = applyEvent(run, envelope);
+        for (const { sessionUpdate, messageId, title, content } of await transcript.add(envelope, run)) {
+          // A client folds thoughts under a heading of its own.
+          if (sessionUpdate !== "agent_thought_chunk") output += title ?? content?.text ?? "";
+          else if (thought !== messageId) output += "Thinking The subagent's words The reviewer's reply";
+          thought = messageId;
+        }
+      }
+      return output;
+    },
+  },
 };
 
 const recorded = import.meta.glob<string>("../../engine/contract/recorded/*.jsonl", {
@@ -108,15 +127,15 @@ test("the log has every type of event, and makes every type of row", () => {
 });
 
 describe.each(Object.entries(INTERFACES))("%s", (_name, { viewer, draw, shown }) => {
-  test.each(LOGS)("shows the words of every row, in order: %s", (_scenario, log) => {
-    let rest = letters(draw(log));
+  test.each(LOGS)("shows the words of every row, in order: %s", async (_scenario, log) => {
+    let rest = letters(await draw(log));
     for (const words of shown(rowsOf(log, viewer)).map((row) => letters(wordsOf(row)))) {
       expect(rest).toContain(words);
       rest = rest.slice(rest.indexOf(words) + words.length);
     }
   });
 
-  test("folds what the agent thought, and what the reviewer wrote", () => {
-    expect(draw(EVERY_EVENT)).not.toMatch(/Privately|request_changes|undefined/);
+  test("folds what the agent thought, and what the reviewer wrote", async () => {
+    expect(await draw(EVERY_EVENT)).not.toMatch(/Privately|request_changes|undefined/);
   });
 });

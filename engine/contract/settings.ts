@@ -99,6 +99,8 @@ export const Settings = z.object({
   budget: Budget.optional(),
   /** The schedule that started it, and for which of its times. Only Vibe sets it. */
   schedule: z.object({ id: z.string(), due: z.string() }).optional(),
+  /** The ACP session that it was begun in. Such a run always has the merge gate. */
+  editor_session: z.uuid().optional(),
   /** Added to the prompt of a phase. */
   instructions: z
     .strictObject({ spec: Instruction, plan: Instruction, build: Instruction, review: Instruction })
@@ -132,6 +134,7 @@ export const ProjectConfig = Settings.omit({
   pr: true,
   all_comments: true,
   schedule: true,
+  editor_session: true,
   land: true,
   push_ci_fixes: true,
   after: true,

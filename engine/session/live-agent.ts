@@ -6,6 +6,7 @@ import type { AgentEntry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
 import { INTEGRATION_NAME } from "../contract/integration.ts";
 import { phaseIs } from "../contract/phases.ts";
+import { listNames } from "../contract/wording.ts";
 import type { Launcher } from "../system/launcher.ts";
 import { askQuestion } from "./ask-person.ts";
 import { LeftRunning } from "./left-running.ts";
@@ -49,10 +50,18 @@ export class LiveAgent {
     this.recorder = recorder;
     this.silence = new SilenceWatch(journal, entry, () => recorder.toolAtWork);
     this.remembered = new Remembered(project.dataDir, entry.id);
+    const lent = (project.editorServers ?? []).filter(({ name }) => name !== INTEGRATION_NAME);
+    // They are programs of this machine's, and their secrets must not leave it or enter the sandbox.
+    if (away && lent.length > 0 && !journal.run.session)
+      recorder.notice(
+        `On a runner, the agent lacks your editor's MCP servers: ${listNames(lent.map(({ name }) => name))}.`,
+      );
     this.agent = new Agent({
       entry,
       uuid: journal.run.uuid,
-      mcpServers: [away ? { name: INTEGRATION_NAME, ...away.tools, env: [] } : hostedServer(project, journal.run.id)],
+      mcpServers: away
+        ? [{ name: INTEGRATION_NAME, ...away.tools, env: [] }]
+        : [hostedServer(project, journal.run.id), ...lent],
       start,
       plan,
       signal: surroundings.signal,

@@ -1,9 +1,10 @@
+import type { McpServerStdio } from "@agentclientprotocol/sdk";
 import type { Installation } from "../agents/installation.ts";
 import type { Journal } from "../store/journal.ts";
 
 /** All that a conversation knows of the world. */
 export interface Surroundings {
-  project: Installation & { root: string };
+  project: Installation & { root: string; editorServers?: McpServerStdio[] };
   journal: Journal;
   /** The folder on this machine that has the agent's files. On a runner, the agent works in a copy. */
   files: string;

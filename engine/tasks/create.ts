@@ -42,7 +42,8 @@ export async function createTask(
     const { settings, warnings } = await settingsFor(project, withSource({ ...overrides, ...entrant }, source), draft);
     if (entrants.length > 1 && settings.workflow === "split")
       throw new VibeError("invalid_input", "A split task can't be a race. Name one agent.");
-    if (entrants.length > 1) settings.gates = withMergeGate(settings.gates);
+    const isFromEditor = settings.editor_session !== undefined && settings.workflow !== "ask";
+    if (entrants.length > 1 || isFromEditor) settings.gates = withMergeGate(settings.gates);
     if (!draft) await requireStartable(project, settings);
     return { settings, warnings: [...warnings, ...agentWarnings(project, settings)] };
   };

@@ -1,0 +1,77 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { expectValid } from "../acp/schema.ts";
+import { readJsonLines } from "../support/json-lines.ts";
+import { BUILT_CLI } from "../support/paths.ts";
+import { suite } from "../support/suite.ts";
+import { createWorld } from "../support/world.ts";
+
+const CACHE = process.env.VIBE_TEST_AGENTS ?? "";
+const NODE = join(CACHE, "node/bin/node");
+const ACPX = join(CACHE, "acpx/node_modules/acpx/dist/cli.js");
+const whyNot = existsSync(ACPX) ? null : "VIBE_TEST_AGENTS has no acpx. Run .ci/install-agents.sh.";
+
+/** Stands between acpx and Vibe, and writes down each connection's lines. */
+const TAP = `
+const child = require("child_process").spawn(process.execPath, [${JSON.stringify(BUILT_CLI)}, "acp"]);
+const tap = (from, input, output) =>
+  require("readline").createInterface(input).on("close", () => output.end()).on("line", (text) => {
+    require("fs").appendFileSync(__dirname + "/wire/" + process.pid, JSON.stringify({ from, text }) + "\\n");
+    output.write(text + "\\n");
+  });
+tap("client", process.stdin, child.stdin);
+tap("agent", child.stdout, process.stdout);
+`;
+
+function setUp(turns) {
+  const world = createWorld({ config: { checks: ["test -f flag.txt"] }, script: { turns } });
+  const wire = world.folder("wire");
+  world.root.write({ "tap.cjs": TAP });
+  const start = (...args: string[]) =>
+    world.spawn(NODE, [ACPX, "--agent", `node ${world.root.file("tap.cjs")}`, "--approve-all", ...args]);
+  const acpx = async (...args: string[]) => {
+    const { exitCode, stdout, stderr } = await start(...args).ended;
+    expect(exitCode, stdout + stderr).toBe(0);
+    return stdout;
+  };
+  const messages = () => readdirSync(wire.path).flatMap((name) => expectValid(readJsonLines(wire.file(name))));
+  return { world, start, acpx, messages };
+}
+
+suite("acpx", whyNot, () => {
+  test("it goes from a prompt to /merge, and takes the session up again in a new process", async () => {
+    const { world, acpx, messages } = setUp([[{ run: "echo on > flag.txt", ask: true }, { say: "Added the flag." }]]);
+    await acpx("sessions", "new");
+
+    expect(await acpx("Add a flag")).toMatch(/Added the flag\.[^]*Check: test -f flag\.txt[^]*Ready to merge/);
+    expect(world.landings()).toEqual([]);
+    expect(await acpx("/merge")).toContain("Landed on main");
+    expect(world.project.read("flag.txt")).toBe("on\n");
+
+    const session = world.log().state.settings.editor_session!;
+    await acpx("sessions", "close");
+    expect(await acpx("sessions", "list")).toContain(session);
+    await acpx("sessions", "new", "--resume-session", session);
+    expect(await acpx("/status")).toContain("1a · Merged");
+    await acpx("sessions", "close");
+
+    const all = messages();
+    const reopened = all.filter(({ method }) => method === "session/resume" || method === "session/load");
+    expect(reopened.map(({ params }) => params.sessionId)).toContain(session);
+    expect(all.filter(({ method }) => method === "session/request_permission")).toHaveLength(1);
+  });
+
+  test("a run outlives an acpx that gives up and ends its agent", async () => {
+    const { world, start, messages } = setUp([[{ wait: "go" }, { write: "flag.txt", text: "on\n" }]]);
+    const command = start("exec", "Add a flag");
+    await world.agent.reached("go");
+
+    await command.stop("SIGKILL");
+    world.agent.signal("go");
+
+    await world.log().gate();
+    expect(world.log().types).not.toContain("interrupted");
+    expect(messages().map(({ method }) => method)).toContain("session/prompt");
+  });
+});
