@@ -82,7 +82,7 @@ const INTERFACES: Record<string, Drawing> = {
         run = applyEvent(run, envelope);
         for (const { sessionUpdate, messageId, title, content } of await transcript.add(envelope, run)) {
           // A client folds thoughts under a heading of its own.
-          if (sessionUpdate !== "agent_thought_chunk") output += title ?? content?.text ?? "";
+          if (sessionUpdate !== "agent_thought_chunk") output += title ? `\n${title}\n` : (content?.text ?? "");
           else if (thought !== messageId) output += "Thinking The subagent's words The reviewer's reply";
           thought = messageId;
         }

@@ -61,9 +61,7 @@ describe("gates", () => {
       expect(yeses.filter(({ command }) => !command.isYes)).toEqual([]);
     }
     expect(asked).toEqual([]);
-    expect(gated.map(({ approvals }) => approvals[0].kind)).toEqual(
-      expect.arrayContaining(["plan", "merge", "trust"]),
-    );
+    expect(gated.map(({ approvals }) => approvals[0].kind)).toEqual(expect.arrayContaining(["plan", "merge", "trust"]));
   });
 
   test("no two actions share a command, and none of those reaches the agent", () => {
@@ -72,7 +70,11 @@ describe("gates", () => {
       expect(new Set(names).size).toBe(names.length);
       for (const name of names) expect(readCommand(` /${name.toUpperCase()} a\nb`)).toEqual({ name, words: "a\nb" });
     }
-    expect(["/compact", "/merge.ts is wrong", "Then /merge"].map(readCommand)).toEqual([undefined, undefined, undefined]);
+    expect(["/compact", "/merge.ts is wrong", "Then /merge"].map(readCommand)).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 
   test("a caution is shown as text, and a gate that is raised again is another subject", async () => {
@@ -125,13 +127,22 @@ describe("a prompt", () => {
   });
 
   test("is refused if it has what no agent can be given", () => {
-    expect(() => readPrompt([{ type: "audio", mimeType: "audio/wav", data: "" }], [])).toThrow("can't pass on audio/wav");
+    expect(() => readPrompt([{ type: "audio", mimeType: "audio/wav", data: "" }], [])).toThrow(
+      "can't pass on audio/wav",
+    );
   });
 });
 
 test("a form has every kind of field, and its reply is read as the agent's own answers", () => {
   const options = ["a", "b"].map((value) => ({ value, label: value.toUpperCase() }));
-  const field = (name, type, more = {}): QuestionField => ({ name, title: name, type, options, required: true, ...more });
+  const field = (name, type, more = {}): QuestionField => ({
+    name,
+    title: name,
+    type,
+    options,
+    required: true,
+    ...more,
+  });
   const fields = [
     field("one", "choice", { other: "one_own" }),
     field("many", "choices"),
