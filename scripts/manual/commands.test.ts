@@ -1,6 +1,6 @@
 import { Help, type Command, type Option } from "commander";
-import { test } from "vitest";
-import { Context } from "../../cli/context.ts";
+import { expect, test } from "vitest";
+import type { Context } from "../../cli/context.ts";
 import { EXIT, EXIT_BY_STATUS } from "../../cli/exit-codes.ts";
 import { REF_HELP } from "../../cli/help.ts";
 import { createProgram } from "../../cli/program.ts";
@@ -33,8 +33,8 @@ function describe(command: Command, run: Command): string[] {
   ];
   return [
     `### ${nameOf(command)}`,
-    code([nameOf(command), ...words.map(({ usage, more }) => usage + more)].join(" ")),
-    plain(capitalized(command.description() || command.summary())),
+    words.length > 0 ? code([nameOf(command), ...words.map(({ usage, more }) => usage + more)].join(" ")) : "",
+    plain(capitalized(command.description() || command.summary())).replace(/\.?$/, "."),
     rows.map(([name, meaning]) => `- ${name}: ${meaning}`).join("\n"),
     shared.length > 0 ? `As for [\`run\`](#vibe-run): ${shared.map(({ long }) => code(long!)).join(", ")}.` : "",
     ...subcommandsOf(command).flatMap((subcommand) => describe(subcommand, run)),
@@ -42,7 +42,8 @@ function describe(command: Command, run: Command): string[] {
 }
 
 test("the reference has every command and flag", async () => {
-  const program = await createProgram(new Context([]));
+  // Only an action uses its context, and a real one would take over the signals of this process.
+  const program = await createProgram({} as Context);
   const commands = subcommandsOf(program);
   const run = commands.find((command) => command.name() === "run")!;
   const groups = [...new Set(commands.map((command) => command.helpGroup()))].map((heading) => ({
@@ -69,9 +70,10 @@ const EXITS: Record<keyof typeof EXIT, string> = {
 };
 
 test("the reference has every exit code", async () => {
+  expect(Object.keys(EXITS)).toEqual(Object.keys(EXIT));
   const rows = Object.entries(EXIT).map(([name, exit]) => [
     String(exit),
-    EXITS[name as keyof typeof EXIT].trim(),
+    EXITS[name as keyof typeof EXIT],
     Object.entries(EXIT_BY_STATUS)
       .flatMap(([status, its]) => (its === exit ? [code(status)] : []))
       .join(", "),
