@@ -77,7 +77,15 @@ export default defineConfig({
   base: "./",
   plugins: [react(), nodePty, koffi, sandboxRuntime],
   environments: {
-    client: { build: { outDir: fromRoot("dist/renderer"), emptyOutDir: true, chunkSizeWarningLimit: 2000 } },
+    client: {
+      build: {
+        outDir: fromRoot("dist/renderer"),
+        emptyOutDir: true,
+        chunkSizeWarningLimit: 2000,
+        // Each file costs a request, so all that the first screen needs is one.
+        rolldownOptions: { output: { codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] } } },
+      },
+    },
     hosts: nodeBundle({ vibe: "cli/entry.ts", desktop: "electron/entry.ts" }, "cjs"),
     programs: nodeBundle(
       {

@@ -1,8 +1,6 @@
 import "@fontsource-variable/inter";
 import "@fontsource-variable/jetbrains-mono";
-// These come before any screen's own styles, which must win over them.
-import "./ui/theme.css";
-import "./ui/ui.css";
+import "./styles.css";
 import { createRoot } from "react-dom/client";
 import type { Signal } from "../engine/contract/desktop.ts";
 import { App } from "./app/app.tsx";

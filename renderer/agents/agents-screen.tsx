@@ -6,7 +6,6 @@ import { AddAgent } from "./add-agent.tsx";
 import { AgentRow } from "./agent-row.tsx";
 import { CommandLink } from "./command-link.tsx";
 import { Doctor } from "./doctor.tsx";
-import "./agents.css";
 
 export function AgentsScreen(): ReactNode {
   const [added, setAdded] = useState<string>();

@@ -1,7 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AgentInfo } from "../../engine/contract/agents.ts";
-import "./limitations.css";
 
 /** What an agent is known not to do. Among a row of choices, it takes a line of its own below them. */
 export function Limitations({ agent: { name, limitations } }: { agent: AgentInfo }): ReactNode {

@@ -1,16 +1,8 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { groupOf } from "../../engine/contract/groups.ts";
-import { AgentsScreen } from "../agents/agents-screen.tsx";
-import { CompareScreen } from "../compare/compare-screen.tsx";
 import { shell } from "../connection/bridge.ts";
 import { refreshProject, useAction } from "../connection/queries.ts";
-import { HistoryScreen } from "../history/history-screen.tsx";
-import { InboxScreen } from "../inbox/inbox-screen.tsx";
-import { RunScreen } from "../run/run-screen.tsx";
-import { ScheduleScreen } from "../schedules/schedule-screen.tsx";
-import { SettingsScreen } from "../settings/settings-screen.tsx";
-import { Shells } from "../shells/shell-places.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
 import { useCommand } from "../state/commands.ts";
 import { hrefOf, navigate, onNavigation, useRoute, type Route } from "../state/route.ts";
@@ -19,18 +11,35 @@ import { useWindowState } from "../state/window.ts";
 import { NewTaskScreen } from "../task/task-screens.tsx";
 import { Button } from "../ui/button.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Notice } from "../ui/states.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Palette } from "./palette.tsx";
-import "./app.css";
+
+const AgentsScreen = onDemand(async () => (await import("../agents/agents-screen.tsx")).AgentsScreen);
+const CompareScreen = onDemand(async () => (await import("../compare/compare-screen.tsx")).CompareScreen);
+const HistoryScreen = onDemand(async () => (await import("../history/history-screen.tsx")).HistoryScreen);
+const InboxScreen = onDemand(async () => (await import("../inbox/inbox-screen.tsx")).InboxScreen);
+const RunScreen = onDemand(async () => (await import("../run/run-screen.tsx")).RunScreen);
+const ScheduleScreen = onDemand(async () => (await import("../schedules/schedule-screen.tsx")).ScheduleScreen);
+const SettingsScreen = onDemand(async () => (await import("../settings/settings-screen.tsx")).SettingsScreen);
+const Shells = onDemand(async () => (await import("../shells/shell-places.tsx")).Shells);
+
+const AFTER_FIRST_PAINT_MS = 200;
 
 export function ProjectWindow(): ReactNode {
   const route = useRoute();
   const shownRun = route.screen === "run" ? route.run : null;
   const needy = useFeed(({ runs }) => [...runs.values()].filter((run) => groupOf(run) === "Needs you").length);
+  const isLoaded = useFeed(({ loaded }) => loaded);
   const [isDrawerOpen, setDrawerOpen] = useState(false);
 
   useEffect(() => onNavigation(() => setDrawerOpen(false)), []);
+  useEffect(() => {
+    // A run is nearly always opened next, and that click must not wait. If the loading fails, opening it says so.
+    const timer = isLoaded ? setTimeout(() => void RunScreen.load().catch(() => {}), AFTER_FIRST_PAINT_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isLoaded]);
   useEffect(() => void shell.call("viewing", { run: shownRun }).catch(showError), [shownRun]);
   useCommand("new_task", "New task", () => navigate({ screen: "new" }));
   useCommand("settings", "Settings", () => navigate({ screen: "settings" }));

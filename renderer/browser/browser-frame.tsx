@@ -4,7 +4,6 @@ import { queryClient } from "../connection/queries.ts";
 import { Spinner } from "../ui/states.tsx";
 import { dismissErrors } from "../ui/toasts.tsx";
 import { PairingScreen } from "./pairing-screen.tsx";
-import "./browser.css";
 
 /** What a browser shows around a project, or in place of one: whether it is paired, and whether it is in touch. */
 export function BrowserFrame({ children }: { children: ReactNode }): ReactNode {

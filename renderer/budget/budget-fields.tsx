@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { LIMIT_NAMES, parseLimit, type Limit, type TypedBudget } from "../../engine/contract/budget.ts";
 import { Budget } from "../../engine/contract/settings.ts";
-import "./budget.css";
 
 interface BudgetFieldsProps {
   budget: TypedBudget | undefined;

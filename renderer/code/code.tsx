@@ -4,7 +4,6 @@ import { CopyButton } from "../ui/copy.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { highlight, type Token } from "./highlight.ts";
 import { MoreBelow } from "./more-below.tsx";
-import "./code.css";
 
 export const LINE_HEIGHT = 20;
 const SHORT_LINE_CHARS = 2000;

@@ -3,7 +3,6 @@ import type { FileContent } from "../../engine/contract/file-operations.ts";
 import { describeContent } from "../../engine/contract/file-wording.ts";
 import { imageTypeOf } from "../../engine/contract/image-types.ts";
 import { formatBytes, revealHidden } from "../../engine/contract/wording.ts";
-import "./code.css";
 
 const SVG = "image/svg+xml";
 

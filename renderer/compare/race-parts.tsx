@@ -9,7 +9,6 @@ import { useRunAction } from "../run/actions.ts";
 import { Card } from "../run/card.tsx";
 import { hrefOf } from "../state/route.ts";
 import { useEntrantName, useRunsOf } from "./race.ts";
-import "./compare.css";
 
 export function EntrantBadge({ run }: { run: Run }): ReactNode {
   const race = useRunsOf(run.task);

@@ -13,7 +13,6 @@ import { FilePane, type OpenFile } from "./file-pane.tsx";
 import { changedOf } from "./row-content.tsx";
 import { parentsOf, searchRows, treeRows, type FileRow } from "./rows.ts";
 import { rereadFiles, useFolders, useFollowEdits, useTyped } from "./use-files.ts";
-import "./files.css";
 
 interface Place {
   /** The folders that are open. */

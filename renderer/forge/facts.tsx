@@ -9,7 +9,6 @@ import { revealHidden } from "../../engine/contract/wording.ts";
 import { useNow } from "../ui/time.tsx";
 import { WebLink } from "../ui/web-link.tsx";
 import { ASKING_REFRESH_MS, useFollowing } from "./use-following.ts";
-import "./forge.css";
 
 export const TONE_MARKS: Record<Fact["tone"], ReactNode> = {
   good: <Check className="ok" />,

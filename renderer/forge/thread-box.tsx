@@ -15,7 +15,6 @@ import { Ago } from "../ui/time.tsx";
 import { WebLink } from "../ui/web-link.tsx";
 import { HiddenNotice } from "./hidden-notice.tsx";
 import { describePlace, type Thread } from "./threads.ts";
-import "./forge.css";
 
 const VERDICTS = { approved: "approved", changes_requested: "requested changes" };
 

@@ -4,7 +4,6 @@ import { navigate, useTab } from "../state/route.ts";
 import { Overview } from "./overview.tsx";
 import { Prune } from "./prune.tsx";
 import { Why } from "./why.tsx";
-import "./history.css";
 
 export function HistoryScreen(): ReactNode {
   return (

@@ -10,7 +10,6 @@ import { Empty, Loaded, Notice } from "../ui/states.tsx";
 import { InboxCard } from "./inbox-card.tsx";
 import { reachProjects, type Reached } from "./projects.ts";
 import { SinceYouLooked } from "./since-you-looked.tsx";
-import "./inbox.css";
 
 /** Other projects have no feed here: a browser has only six connections. */
 const REFRESH_MS = 2000;

@@ -7,7 +7,6 @@ import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { Notice } from "../ui/states.tsx";
 import { useNow } from "../ui/time.tsx";
 import { ownProject, type Reached } from "./projects.ts";
-import "./digest.css";
 
 const REFRESH_MS = 3000;
 

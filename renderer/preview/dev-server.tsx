@@ -6,7 +6,6 @@ import { seam } from "../connection/bridge.ts";
 import { useAction, type Action } from "../connection/queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Spinner } from "../ui/states.tsx";
-import "./preview.css";
 
 export function DevMark({ dev: { state } }: { dev: DevServer }): ReactNode {
   if (state === "starting" || state === "silent") return <Spinner />;

@@ -7,20 +7,21 @@ import { isUp } from "../../engine/contract/services.ts";
 import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { DocumentKind } from "../../engine/contract/values.ts";
 import { PHASE_NAMES } from "../../engine/contract/wording.ts";
-import { FilesTab } from "../files/files-tab.tsx";
-import { PullRequestTab } from "../forge/pull-request-tab.tsx";
 import { DevMark } from "../preview/dev-server.tsx";
-import { PreviewTab } from "../preview/preview-tab.tsx";
 import { Shells } from "../shells/shell-places.tsx";
 import { useCommand } from "../state/commands.ts";
-import { SubtasksTab } from "../subtasks/subtasks-tab.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { ResultMark } from "../ui/marks.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { ChangesTab } from "./changes-tab.tsx";
 import { ChecksTab } from "./checks-tab.tsx";
 import { DocumentTab } from "./document-tab.tsx";
 import { TraceTab } from "./trace-tab.tsx";
-import "./review.css";
+
+const FilesTab = onDemand(async () => (await import("../files/files-tab.tsx")).FilesTab);
+const PreviewTab = onDemand(async () => (await import("../preview/preview-tab.tsx")).PreviewTab);
+const PullRequestTab = onDemand(async () => (await import("../forge/pull-request-tab.tsx")).PullRequestTab);
+const SubtasksTab = onDemand(async () => (await import("../subtasks/subtasks-tab.tsx")).SubtasksTab);
 
 interface Tab {
   name: string;

@@ -13,7 +13,6 @@ import { Timeline } from "../timeline/timeline.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { Dock } from "./dock.tsx";
 import { RunHeader } from "./run-header.tsx";
-import "./run.css";
 
 export function RunScreen({ id }: { id: string }): ReactNode {
   const run = useFeed(({ runs }) => runs.get(id));

@@ -16,7 +16,6 @@ import { AddRunner } from "./add-runner.tsx";
 import { iconOf } from "./runner-sign.tsx";
 import { forgetFindings, forgetTest, testRunner, useRunnerTests } from "./runner-tests.ts";
 import { SandboxForm } from "./sandbox-form.tsx";
-import "./runners.css";
 
 /** Only the user's own config can define a runner or loosen the sandbox. */
 export function RunnerSettings({ configuration }: { configuration: Configuration }): ReactNode {

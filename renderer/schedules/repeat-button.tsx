@@ -9,7 +9,6 @@ import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { useNow } from "../ui/time.tsx";
 import { refreshSchedules } from "./use-schedules.ts";
-import "./schedules.css";
 
 const USUAL = { "Every hour": "0 * * * *", "Every night": "0 2 * * *", Weekdays: "0 6 * * 1-5", Mondays: "0 6 * * 1" };
 

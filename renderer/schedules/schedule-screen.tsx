@@ -16,7 +16,6 @@ import { Empty, Loaded, Notice } from "../ui/states.tsx";
 import { Ago, useNow } from "../ui/time.tsx";
 import { showDone } from "../ui/toasts.tsx";
 import { refreshSchedules, useSchedules } from "./use-schedules.ts";
-import "./schedules.css";
 
 const LATEST_RUNS = 10;
 

@@ -12,7 +12,6 @@ import { ConfigForm } from "./config-form.tsx";
 import { Devices } from "./devices.tsx";
 import { PairBrowser } from "./pair-browser.tsx";
 import { Profiles } from "./profiles.tsx";
-import "./settings.css";
 
 export function SettingsScreen(): ReactNode {
   const tab = useTab() ?? "project";

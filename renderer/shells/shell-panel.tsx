@@ -8,7 +8,6 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { DEV_TAB, type Shells } from "./use-shells.ts";
-import "./shells.css";
 
 const TerminalView = lazy(() => import("./terminal-view.tsx"));
 

@@ -31,7 +31,6 @@ import { Notice } from "../ui/states.tsx";
 import { ResumeAll } from "./resume-all.tsx";
 import { RunList } from "./run-list.tsx";
 import { useFoundRuns } from "./use-found-runs.ts";
-import "./sidebar.css";
 
 interface SidebarProps {
   route: Route;

@@ -1,6 +1,5 @@
 import { Fragment, type ReactNode } from "react";
 import type { Column, Step } from "./layout.ts";
-import "./subtasks.css";
 
 export const GAP_WIDTH = 36;
 

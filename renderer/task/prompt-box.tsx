@@ -12,7 +12,6 @@ import { Completions, type Completion } from "./completions.tsx";
 import { IMAGE_TYPES, readImages } from "./images.ts";
 import { useMentions, type FileSource } from "./use-mentions.ts";
 import { useSlashCommands } from "./use-slash-commands.ts";
-import "./task.css";
 
 interface PromptBoxProps {
   label: string;

@@ -15,7 +15,6 @@ import { nest } from "./nesting.ts";
 import { RowView } from "./row-view.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
 import { useRows } from "./use-rows.ts";
-import "./timeline.css";
 
 const ACTIVITY = { key: "activity", type: "activity" } as const;
 

@@ -8,7 +8,6 @@ import { useAction } from "../connection/queries.ts";
 import { shortPath } from "../state/window.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Loaded } from "../ui/states.tsx";
-import "./welcome.css";
 
 const STEPS = [
   ["Describe a task", "Your coding agent takes it on, in a git worktree of its own."],
