@@ -1,11 +1,11 @@
 import { app, dialog, type MessageBoxOptions, type MessageBoxReturnValue, type OpenDialogOptions } from "electron";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { WindowState } from "../engine/contract/desktop.ts";
 import { messageOf } from "../engine/contract/errors.ts";
 import { projectsWithSchedules } from "../engine/host/every-project.ts";
 import type { Host } from "../engine/host/host.ts";
-import { createSampleProject } from "../engine/host/sample.ts";
 import { Server } from "../engine/server/server.ts";
 import { InboxProjects } from "./inbox.ts";
 import { Memory } from "./memory.ts";
@@ -13,6 +13,9 @@ import { Projects } from "./projects.ts";
 import { LoginEnvironment } from "./system/login-environment.ts";
 import type { AppWindow } from "./windows/app-window.ts";
 import { Windows } from "./windows/windows.ts";
+
+/** The watcher goes through every run, which can wait until the first window is drawn. */
+const WATCH_DELAY_MS = 1000;
 
 /** The app's parts, and what a user can ask of it from a window, a menu, the tray or a notification. */
 export class Desktop {
@@ -25,13 +28,17 @@ export class Desktop {
   /** For editors, browsers and scripts. The windows don't depend on it. */
   readonly server: Promise<Server>;
 
-  constructor(host: Host) {
+  readonly #ready: Promise<void>;
+
+  /** @param ready Windows wait for it. The login shell and git are at work meanwhile. */
+  constructor(host: Host, ready: Promise<void>) {
     this.host = host;
+    this.#ready = ready;
     this.login = new LoginEnvironment(host.env);
     this.projects = new Projects(host, this.login.firstAttempt);
     this.inbox = new InboxProjects(host.dataDir, this.projects, this.memory);
     // A forge's token may be set only in the user's login shell.
-    void this.login.firstAttempt.then(() => host.keepWatch());
+    void Promise.all([this.login.firstAttempt, sleep(WATCH_DELAY_MS)]).then(() => host.keepWatch());
     this.login.on("changed", () => {
       for (const window of this.windows.all) window.send({ type: "state", state: this.stateOf(window) });
     });
@@ -57,8 +64,9 @@ export class Desktop {
 
   /** Answers a launch of the app, the first or a later one. It always ends with a window in front. */
   async launch(folder: string | null): Promise<void> {
-    if (folder) await this.openProject(folder).catch((error: unknown) => this.#showError(error));
-    else this.reveal();
+    if (folder)
+      await this.openProject(folder).catch((error: unknown) => this.#ready.then(() => this.#showError(error)));
+    else await this.#ready.then(() => this.reveal());
   }
 
   /** Brings up the window that was last in front, or the welcome window if none is open. */
@@ -69,7 +77,7 @@ export class Desktop {
   }
 
   async openProject(folder: string, run?: string): Promise<void> {
-    const project = await this.projects.open(folder);
+    const [project] = await Promise.all([this.projects.open(folder), this.#ready]);
     this.memory.opened(project.root);
     const window = this.windows.show(project);
     if (run) window.send({ type: "show_run", run });
@@ -84,7 +92,7 @@ export class Desktop {
 
   async openSample(): Promise<void> {
     await this.login.firstAttempt;
-    const { root, prompt } = await createSampleProject(this.host);
+    const { root, prompt } = await (await import("../engine/host/sample.ts")).createSampleProject(this.host);
     const project = await this.projects.open(root);
     const run = await project.seam("window").call("create", { prompt });
     await this.openProject(root, run.id);

@@ -36,31 +36,35 @@ async function main(): Promise<void> {
 
   if (process.platform === "win32") app.setAppUserModelId(APP_ID);
   registerPageScheme();
-  const started = app.whenReady().then(() => start(host, folder));
-  const launch = (path: string | null): void => void started.then((desktop) => desktop.launch(path));
+  const desktop: Desktop = new Desktop(
+    host,
+    app.whenReady().then(() => equip(desktop)),
+  );
+  const started = desktop.start(folder);
+  const launch = (path: string | null): void => void started.then(() => desktop.launch(path));
   app.on("second-instance", (_event, _argv, _directory, data) => launch(Launch.parse(data).folder));
   app.on("open-file", (_event, path) => launch(path));
   app.on("activate", () => launch(null));
   // With a listener here, the app outlives its windows: runs go on, and the tray answers for them.
   app.on("window-all-closed", () => {});
 
-  const desktop = await started;
+  await started;
   await desktop.windows.front?.loaded;
   console.log(APP_READY_LINE);
-  app.on("will-quit", saveCodeCache);
 }
 
-async function start(host: Host, folder: string | null): Promise<Desktop> {
-  const desktop = new Desktop(host);
+/** All that must wait for Chromium, and come before the first window. */
+function equip(desktop: Desktop): void {
   const notifications = new Notifications(desktop);
   servePage();
   serveWindows(desktop);
   installMenu(desktop);
   installTray(desktop);
   keepAwake(desktop.projects);
-  guardQuit(desktop, () => notifications.close());
-  await desktop.start(folder);
-  return desktop;
+  guardQuit(desktop, () => {
+    notifications.close();
+    saveCodeCache();
+  });
 }
 
 main().catch((error: unknown) => {

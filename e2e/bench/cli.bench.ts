@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import type { Work } from "../fixtures/bench-agent/main.ts";
 import { BUILT_CLI, BUILT_FIXTURES } from "../support/paths.ts";
 import type { World } from "../support/world.ts";
-import { AGENT, benchWorld, costOf, mediansOf, multiplyRuns, promptFor, reportRatio } from "./measure.ts";
+import { AGENT, benchWorld, costOf, mediansOf, multiplyRuns, promptFor, reportRatio, timeOf } from "./measure.ts";
 
 const PEER = "acpx@0.19.1";
 const LARGE: Work = { chunks: 100_000, calls: 2000 };
@@ -37,7 +37,7 @@ function peerRun(work: Work) {
 
 test("one turn", async () => {
   const [own, peer] = await mediansOf(vibeRun(benchWorld(), {}), peerRun({}));
-  reportRatio("A whole one-turn run, against `acpx exec`", "seconds", own, peer, 1);
+  reportRatio("A whole one-turn run, against `acpx exec`", "seconds", own, peer, 0.6);
 });
 
 test("a flood", async () => {
@@ -46,10 +46,20 @@ test("a flood", async () => {
   const [own, peer, larger] = await mediansOf(vibeRun(world, LARGE), peerRun(LARGE), vibeRun(world, tenfold));
   expect(world.log("2a").text).toBe(Array.from({ length: 1_000_000 }, (_, index) => `word${index + 1} `).join(""));
   expect(world.log("2a").all("tool_returned")).toHaveLength(20_000);
-  reportRatio("The same with 100,000 chunks and 2,000 tool calls: time", "seconds", own, peer, 0.8);
+  reportRatio("The same with 100,000 chunks and 2,000 tool calls: time", "seconds", own, peer, 0.4);
   reportRatio("The same: peak memory", "mebibytes", own, peer, 1);
   reportRatio("Ten times that, against the row above: time", "seconds", larger, own, 11);
   reportRatio("Ten times that: peak memory", "mebibytes", larger, own, 1.5);
+});
+
+test("listing nothing", async () => {
+  const world = benchWorld();
+  // The probe would add as much to each as Node itself takes.
+  const [own, bare] = await mediansOf(
+    () => timeOf(world, [BUILT_CLI, "list"]),
+    () => timeOf(world, ["-e", "0"]),
+  );
+  reportRatio("`vibe list` with no runs, against `node -e 0`", "seconds", own, bare, 2.5);
 });
 
 test("listing", async () => {

@@ -5,6 +5,7 @@ import type { Work } from "../fixtures/bench-agent/main.ts";
 import type { Command } from "../support/command.ts";
 import { BUILT_FIXTURES } from "../support/paths.ts";
 import { createWorld, type World } from "../support/world.ts";
+import { addRow } from "./table.ts";
 
 export const AGENT = join(BUILT_FIXTURES, "bench-agent.js");
 export const SAMPLES = Number(process.env.BENCH_SAMPLES ?? 5);
@@ -45,6 +46,15 @@ export async function costOf(world: World, args: string[]): Promise<Cost> {
   return { seconds, mebibytes: figures().mebibytes };
 }
 
+/** As `costOf`, without the probe and so without the memory. */
+export async function timeOf(world: World, args: string[]): Promise<Cost> {
+  const start = performance.now();
+  const { exitCode, stderr } = await world.spawn(process.execPath, args).ended;
+  const seconds = (performance.now() - start) / 1000;
+  expect(exitCode, stderr).toBe(0);
+  return { seconds, mebibytes: 0 };
+}
+
 /** Takes the measurements in turn, so that they share whatever else the machine is doing. The first round only warms up. */
 export async function mediansOf<Measures extends (() => Promise<Cost>)[]>(...measures: Measures) {
   const samples = measures.map((): Cost[] => []);
@@ -70,9 +80,9 @@ export function percentile(values: number[], rank: number): number {
 
 const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
-/** Prints a row of the table. A missed target fails the benchmark, once all of its rows are out. */
+/** Adds a row to the table. A missed target fails the benchmark, once all of its rows are out. */
 function row(work: string, measured: string, reference: string, target: string, holds: boolean): void {
-  console.log(`| ${work} | ${measured} | ${reference} | ${target} | ${holds ? "Holds" : "Missed"} |`);
+  addRow([work, measured, reference, target, holds ? "Holds" : "Missed"]);
   expect.soft(holds, work).toBe(true);
 }
 
@@ -101,6 +111,11 @@ export function reportMargin(work: string, own: Cost, reference: Cost, mostSecon
 
 export function reportLimit(work: string, ms: number, mostMs: number): void {
   row(work, `${figure(ms)} ms`, "", `${figure(mostMs)} ms`, ms <= mostMs);
+}
+
+/** The browser reports only the tasks of 50 ms or more, which is the target. */
+export function reportLongestTask(work: string, ms: number): void {
+  row(work, ms === 0 ? "Under 50 ms" : `${figure(ms)} ms`, "", "50 ms", ms <= 50);
 }
 
 /** Fills a project with copies of its first run, up to a number of runs in all. */
@@ -138,5 +153,5 @@ export function reportMemory(work: string, mebibytes: number, mostMegabytes: num
 
 /** For a figure that has no target. */
 export function reportFigure(work: string, value: number, unit: string): void {
-  console.log(`| ${work} | ${figure(value)}${unit} | | | |`);
+  addRow([work, `${figure(value)}${unit}`, "", "", ""]);
 }

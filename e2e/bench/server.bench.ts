@@ -81,5 +81,5 @@ test("many runs and subscribers", async () => {
     expect(streams).toEqual([toGate, toGate]);
     expect(timesIn(text)).toHaveLength(500);
   }
-  reportLimit("50 runs and 100 subscribers, nothing lost: event-loop delay, p99", figures().delayMs, 50);
+  reportLimit("50 runs and 100 subscribers, nothing lost: event-loop delay, p99", figures().delayMs, 25);
 });

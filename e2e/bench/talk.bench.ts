@@ -1,21 +1,29 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { serve } from "../server/serve.ts";
 import { until } from "../support/until.ts";
 import type { World } from "../support/world.ts";
-import { AGENT, benchWorld, mediansOf, percentile, promptFor, reportLimit, reportMargin } from "./measure.ts";
+import {
+  AGENT,
+  benchWorld,
+  mediansOf,
+  percentile,
+  promptFor,
+  reportLimit,
+  reportMargin,
+  reportRatio,
+} from "./measure.ts";
 
-const FILES = 5000;
 const FOLLOW_UPS = 40;
 /** The agent's one chunk is the time at which it got the prompt. */
 const PROMPT = promptFor({ gapMs: 1 });
 
-function largeWorld(): World {
+function largeWorld(size = 5000): World {
   const world = benchWorld();
-  const files = Array.from({ length: FILES }, (_, index) => [
-    `src/part${index % 100}/file${index}.ts`,
+  const files = Array.from({ length: size }, (_, index) => [
+    `src/part${index % (size / 50)}/file${index}.ts`,
     `export const value = ${index};\n`.repeat(40),
   ]);
   world.project.write(Object.fromEntries(files));
@@ -26,6 +34,12 @@ function largeWorld(): World {
 }
 
 const timesIn = (text: string) => text.split(";").slice(0, -1).map(Number);
+
+/** @param work Gives the time at which it was done. */
+const timed = (work: () => Promise<number>) => async () => {
+  const start = Date.now();
+  return { seconds: ((await work()) - start) / 1000, mebibytes: 0 };
+};
 
 /** The least that any client must do: a worktree, an agent, a conversation and a prompt. */
 async function bareClient(world: World, folder: string): Promise<number> {
@@ -46,10 +60,6 @@ test("a question's way to the agent", async () => {
   const world = largeWorld();
   const { client } = await serve(world);
   let tasks = 0;
-  const timed = (work: () => Promise<number>) => async () => {
-    const start = Date.now();
-    return { seconds: ((await work()) - start) / 1000, mebibytes: 0 };
-  };
   const asked = (ask: () => Promise<unknown>) =>
     timed(async () => {
       const log = world.log(`${++tasks}a`);
@@ -66,9 +76,33 @@ test("a question's way to the agent", async () => {
   reportMargin("The same from `vibe ask`, with the command's own start", byCommand, bare, 0.5);
 });
 
+test("a task's way to the agent, in a large repository", async () => {
+  const world = largeWorld(50_000);
+  world.project.git("gc", "--quiet");
+  const { client } = await serve(world);
+  let tasks = 0;
+  const started = timed(async () => {
+    const log = world.log(`${++tasks}a`);
+    await client.call("create", { prompt: PROMPT });
+    await log.gate();
+    return timesIn(log.text)[0];
+  });
+  const added = timed(async () => {
+    world.project.git("worktree", "add", "--quiet", "--detach", world.root.file(`bare-${tasks}`));
+    return Date.now();
+  });
+  // Neither may pay for writing out the files of the other.
+  const afterSync = (measure: typeof added) => () => {
+    execFileSync("sync");
+    return measure();
+  };
+  const [own, bare] = await mediansOf(afterSync(started), afterSync(added));
+  reportRatio("From Start to the first prompt, in 50,000 files, against `git worktree add`", "seconds", own, bare, 1.2);
+});
+
 test.for([
   ["a small project", benchWorld],
-  ["5,000 files", largeWorld],
+  ["5,000 files", () => largeWorld()],
 ] as const)("a follow-up's way to an idle agent, in %s", async ([size, make]) => {
   const world = make();
   const { client } = await serve(world);

@@ -9,6 +9,7 @@ import {
   multiplyRuns,
   promptFor,
   reportLimit,
+  reportLongestTask,
   reportRatio,
   residentMebibytes,
   type Cost,
@@ -80,11 +81,6 @@ suite("the window", whyNoDesktop(), () => {
       await expect(button(timeline, "Read 1")).toBeInViewport({ timeout: 1000 });
     }).toPass();
     for (let turn = 0; turn < 100; turn++) await page.mouse.wheel(0, 2000);
-    // The browser reports no task shorter than 50 ms.
-    reportLimit(
-      "Opening and scrolling it: the longest task",
-      Math.max(50, await page.evaluate<number>("longest")),
-      100,
-    );
+    reportLongestTask("Opening and scrolling it: the longest task", await page.evaluate<number>("longest"));
   });
 });

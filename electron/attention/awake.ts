@@ -6,14 +6,16 @@ import type { Projects } from "../projects.ts";
 /** Keeps the machine from sleeping while any run works or waits for a time. The screen can still turn off. */
 export function keepAwake(projects: Projects): void {
   let blocker: number | undefined;
-  projects.on("changed", () => {
+  function update(): void {
     if (projects.runs().some(({ run }) => needsMachine(run))) {
       blocker ??= powerSaveBlocker.start("prevent-app-suspension");
     } else if (blocker !== undefined) {
       powerSaveBlocker.stop(blocker);
       blocker = undefined;
     }
-  });
+  }
+  projects.on("changed", update);
+  update();
 }
 
 function needsMachine(run: Run): boolean {

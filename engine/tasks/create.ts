@@ -23,7 +23,7 @@ import { KEPT_REFS } from "../workspace/refs.ts";
 import { secretsOf, type Project } from "./project.ts";
 import { withSource } from "./origin.ts";
 import { requireStartable, settingsFor, titleOf, withMergeGate } from "./settings.ts";
-import { withTopic } from "./topic.ts";
+import type { Task as Wording } from "./topic.ts";
 
 /**
  * Numbers a new task and logs a run for each entrant, or none at all. The caller gets their claims and journals.
@@ -37,7 +37,9 @@ export async function createTask(
 ): Promise<{ claim: Claim; journal: Journal }[]> {
   if (given.pr && entrants.length > 1)
     throw new VibeError("invalid_input", "The runs of a race can't share one pull request. Name one agent.");
-  const { overrides, ...words } = await withTopic(project, { prompt: typed, overrides: given });
+  const asTyped: Wording = { prompt: typed, overrides: given };
+  const { overrides, ...words } =
+    (given.issue ?? given.pr) === undefined ? asTyped : await (await import("./topic.ts")).withTopic(project, asTyped);
   const plan = async (entrant: Entrant): ReturnType<typeof settingsFor> => {
     const { settings, warnings } = await settingsFor(project, withSource({ ...overrides, ...entrant }, source), draft);
     if (entrants.length > 1 && settings.workflow === "split")

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { messageOf } from "../contract/errors.ts";
 import { isReady } from "../contract/parts/checkout.ts";
 import { listNames } from "../contract/wording.ts";
@@ -11,7 +12,6 @@ import { checkpoint } from "./checkpoint.ts";
 import { keepFiles, unitsOf, WHOLE_WORKTREE } from "./keep-files.ts";
 import { mendWorktree } from "./mend.ts";
 import { commitOf, keepAbandoned, keptRefOf, pin } from "./refs.ts";
-import { Scratch } from "./scratch.ts";
 import { stopServices } from "./services/stop.ts";
 import { namesOf, straysIn } from "./strays.ts";
 import { skipTeardown, tearDown } from "./teardown.ts";
@@ -50,7 +50,7 @@ export async function cleanUp(workspace: Workspace): Promise<void> {
   const { journal, git, worktree } = workspace;
   if (!journal.run.head) return;
   await stopServices(journal, "ended with the run");
-  await Scratch.sweep(workspace);
+  if (existsSync(journal.folder.scratch)) await (await import("./scratch.ts")).Scratch.sweep(workspace);
   const inventory = await takeInventory(workspace).catch(() => undefined);
   removeRefLocks(git, keptRefOf(journal.run));
   await keepAbandoned(workspace, await keepCommits(workspace, inventory));

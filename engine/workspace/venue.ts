@@ -6,7 +6,6 @@ import type { Launcher } from "../system/launcher.ts";
 import { portAnswers } from "../system/ports.ts";
 import { runLogged, Supervised, type LaunchPlan } from "../system/supervisor.ts";
 import { runEnvironment, runVariables } from "./environment.ts";
-import { userShell } from "./services/user-shell.ts";
 
 /** What a shell and a dev server need, beside a way to start programs. */
 export interface Ground extends Launcher {
@@ -66,7 +65,11 @@ export function localVenue(project: { root: string; env: Environment }, { path: 
       environmentFor: (run) => runEnvironment(project.env, project.root, run),
       start: (plan, key, shell) => new Supervised(plan, key, { stdio: "pipe", shell }),
       run: runLogged,
-      shell: async (run) => userShell({ ...project.env, ...runVariables(project.root, run) }, cwd),
+      shell: async (run) =>
+        (await import("./services/user-shell.ts")).userShell(
+          { ...project.env, ...runVariables(project.root, run) },
+          cwd,
+        ),
       devLine: (command) => command,
       expose: (port) => ({ answers: () => portAnswers(port) }),
     }),

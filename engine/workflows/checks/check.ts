@@ -12,7 +12,6 @@ import { fullDiskOf, type Workspace } from "../../workspace/workspace.ts";
 import { worktreeStatus } from "../../workspace/worktree-status.ts";
 import { noteEvidence } from "../common/evidence.ts";
 import { handOverFailure } from "../common/fix.ts";
-import { baselineOf } from "../common/trial.ts";
 import type { Means } from "../work.ts";
 import { cautionOnConflicts, holdForConflicts } from "./conflicts.ts";
 
@@ -67,7 +66,7 @@ async function runChecks(
     if (result.exit_code === null || fullDiskOf(workspace)) return result;
     // A baseline can take minutes, in which other runs may land.
     baseClaim.release();
-    await baselineOf(workspace, command, signal);
+    await (await import("../common/trial.ts")).baselineOf(workspace, command, signal);
     return result;
   }
   return undefined;

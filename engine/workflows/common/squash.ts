@@ -6,7 +6,6 @@ import { OWN_REFLOG } from "../../git/worktree.ts";
 import { checkpoint } from "../../workspace/checkpoint.ts";
 import { forgetDeliveryCommit, MESSAGE_FILE } from "../../workspace/on-branch.ts";
 import { describeFailure, type CommandResult, type Processes } from "../../workspace/processes.ts";
-import { runCommitHooks } from "../../workspace/runners/commit-hooks.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { commitMessageOf } from "./commit-message.ts";
 import { handOverFailure } from "./fix.ts";
@@ -28,7 +27,9 @@ export async function squash(
   const { journal, venue } = workspace;
   const head = journal.run.head ?? "";
   const proposed = commitMessageOf(journal.run);
-  const judged = venue.isLocal ? undefined : await runCommitHooks(workspace, processes, proposed);
+  const judged = venue.isLocal
+    ? undefined
+    : await (await import("../../workspace/runners/commit-hooks.ts")).runCommitHooks(workspace, processes, proposed);
   const { result, isAboutMessage, commit } =
     judged?.result.passed === false
       ? { result: judged.result, isAboutMessage: judged.message !== "", commit: undefined }

@@ -1,0 +1,27 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readRefFile } from "./ref-files.ts";
+
+function checkoutWith(files: Record<string, string>) {
+  const checkout = mkdtempSync(join(tmpdir(), "vibe-"));
+  onTestFinished(() => rmSync(checkout, { recursive: true }));
+  for (const [name, text] of Object.entries({ HEAD: "ref: refs/heads/main\n", ...files })) {
+    mkdirSync(dirname(join(checkout, ".git", name)), { recursive: true });
+    writeFileSync(join(checkout, ".git", name), text);
+  }
+  return checkout;
+}
+
+test.for([
+  ["a loose ref", { "refs/heads/main": "abc\n", "packed-refs": "" }, "refs/heads/main", "abc"],
+  ["a ref that is nowhere", {}, "refs/stash", null],
+  ["a ref that may be packed", { "packed-refs": "" }, "refs/heads/main", undefined],
+  ["a reftable", { "reftable/tables.list": "" }, "refs/heads/main", undefined],
+  ["a folder of refs", { "refs/heads/vibe/1a": "abc\n" }, "refs/heads/vibe", undefined],
+  ["a name that leads elsewhere", {}, "refs/heads/../../HEAD", undefined],
+  ["a checkout's own ref", {}, "HEAD", undefined],
+] as const)("%s", ([, files, ref, expected]) => {
+  expect(readRefFile(checkoutWith(files), ref)).toBe(expected);
+});
