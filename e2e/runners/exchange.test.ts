@@ -142,6 +142,33 @@ suite("an exchange with a clone", sshRunner.whyNot, () => {
     expect(archivedBy(await world.user.approve())).toEqual([expect.stringMatching(/set-aside.*\/out\/key$/)]);
   });
 
+  test.for([
+    ["deleted", "."],
+    ["without its link to git", ".git"],
+  ])("a discard keeps the edits that were not fetched, though the worktree is %s", async ([, path]) => {
+    const { world, runner } = await onBox();
+    await world.user.run();
+    const [place] = await runner.places();
+    runner.home.write({ [`${place}/work/late.txt`]: "late\n" });
+    rmSync(world.worktree().file(path!), { recursive: true });
+
+    const { kept_ref } = await world.user.discard();
+
+    const ref = /last edits on build-box are kept at (\S+)\.$/m.exec(world.log().notices)?.[1] ?? kept_ref;
+    expect(world.project.git("show", `${ref}:late.txt`, `${ref}:1a.txt`)).toBe("late\ndone");
+    await expect.poll(runner.places).toEqual([]);
+  });
+
+  test("a discard with no worktree and no such edits keeps nothing more", async () => {
+    const { world } = await onBox();
+    await world.user.run();
+    rmSync(world.worktree().path, { recursive: true });
+
+    const { kept_ref } = await world.user.discard();
+
+    expect(world.project.git("for-each-ref", "--format=%(refname)", "refs/vibe")).toBe(kept_ref);
+  });
+
   test("a connection that is cut in the teardown holds no discard back", async () => {
     const { world, runner } = await onBox({ config: { teardown: ['touch "$HOME/tearing"; sleep 985'] } });
     await world.user.run();

@@ -71,13 +71,14 @@ suite("over SSH", sshRunner.whyNot, () => {
   });
 
   test("with the host out of reach, a run at its gate still lands, and says what is left there", async () => {
-    const { world, runner } = await onBox();
+    const { world, runner } = await onBox({ config: { teardown: ["drop-database"] } });
     await world.user.run();
     runner.state.isDown = true;
 
     expect((await world.user.approve()).outcome).toBe("merged");
 
     expect(world.log().notices).toContain("files on build-box could not be removed, and are still there.");
+    expect(world.log().notices).toMatch(/teardown was not run, as the runner is out of reach.*"drop-database"/);
   });
 
   test("a connection that goes silent is given up at both ends", async () => {

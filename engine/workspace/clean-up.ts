@@ -81,6 +81,8 @@ async function emptyFolder(workspace: Workspace, inventory: Inventory | undefine
     await venue.remove();
     // git can't tell what is in this folder, so nothing proves that it is safe to delete.
     await keepFiles(workspace, [WHOLE_WORKTREE]);
+  } else {
+    await venue.remove();
   }
 }
 

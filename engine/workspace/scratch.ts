@@ -2,8 +2,8 @@
 import getPort from "get-port";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { NewEvent } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { noticeOfRemains } from "../contract/transitions.ts";
 import { alignSubmodules } from "../git/submodules.ts";
 import { Worktree } from "../git/worktree.ts";
 import { tryClaim, type Claim } from "../store/claim.ts";
@@ -12,7 +12,7 @@ import { copyFiles } from "./copy-files.ts";
 import { stopOrphans } from "./mend.ts";
 import { checkoutHookFor } from "./prepare.ts";
 import { Processes, type CommandResult } from "./processes.ts";
-import { TEARDOWN } from "./teardown.ts";
+import { runEach, runnableIn, TEARDOWN } from "./teardown.ts";
 import type { Workspace } from "./workspace.ts";
 
 const POLL_MS = 25;
@@ -83,13 +83,15 @@ export class Scratch {
   async #remove(signal: AbortSignal): Promise<void> {
     const { journal, worktree, venue } = this.#workspace;
     const { teardown = [] } = journal.run.settings;
-    for (const command of teardown.length > 0 && worktree.isWhole && (await venue.isThere()) ? teardown : []) {
+    const tell = (...events: NewEvent[]): void => journal.append(...events);
+    const name = `The teardown of ${this.#guise.id}, a copy of the base,`;
+    const commands = worktree.isWhole ? await runnableIn(venue, teardown, tell, name) : [];
+    await runEach(commands, tell, name, async (command) => {
       signal.throwIfAborted();
       const { passed } = await this.processes(signal).call("scratch-teardown", command, TEARDOWN);
       signal.throwIfAborted();
-      if (!passed)
-        journal.append(noticeOfRemains(`The teardown of ${this.#guise.id}, a copy of the base, failed`, command));
-    }
+      return passed;
+    });
     await venue.remove();
     await worktree.remove();
   }

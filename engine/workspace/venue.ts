@@ -36,7 +36,7 @@ export interface Venue {
   fetch: (when?: "before_removal") => Promise<void>;
   /** What it holds that no fetch brings, while it is entered. */
   strays: () => Promise<string[]>;
-  /** Whether it is still there, and can be reached. */
+  /** Whether it is still there. Rejects if its runner is out of reach. */
   isThere: () => Promise<boolean>;
   /** Holds a pod that was left by a killed host or a lost connection, so that `leave` gives it up. Never rejects. */
   reclaim: () => Promise<void>;

@@ -60,18 +60,10 @@ export class Clone {
   /** Writes its edits into the worktree. False if there is no clone. */
   async fetch(): Promise<boolean> {
     const { lease, home } = this.#setup;
-    const { git } = this.#worktree;
     const record = cloneRecordOf(this.#worktree);
     const fetched_at = new Date().toISOString();
-    // git may have collected a tree that no checkpoint has.
-    const isKnown = record && (await presentOf(git, [record.agreed])).length > 0;
-    const variables = { known: isKnown ? record.id : "", agreed: record?.agreed ?? "", borrowed: this.#borrowed };
-    const look = (): Promise<Snapshot | Bare | undefined> =>
-      this.stream(snapshot, variables, (stdout) => readSnapshot(git, stdout));
-    let found = await look();
-    if (found && "lacks" in found && !this.#setup.seesHome) found = await this.#sendHistory(found.lacks, []).then(look);
+    const found = await this.#look();
     if (!found) return false;
-    if ("lacks" in found) throw runnerFailure(`The project's history ${lease.link.where} can't be read.`);
     const { id, head, agreed, tree, remarks } = found;
     const contested = tree === agreed ? [] : await takeChanges(home, agreed, tree);
     if (contested.length > 0) await this.#keepContested(tree, contested);
@@ -87,6 +79,16 @@ export class Clone {
       ...(remarks.includes("set-up") && { is_set_up: true }),
     });
     return true;
+  }
+
+  /** For a clone whose worktree is lost: puts any edits that the run's head lacks under a ref. */
+  async keepUnfetched(): Promise<void> {
+    const { lease, home, tell } = this.#setup;
+    const found = await this.#look();
+    if (!found || found.tree === found.agreed) return;
+    if (found.tree === (await this.#worktree.project.text(["rev-parse", `${home.journal.run.head}^{tree}`]))) return;
+    const ref = await this.#keep(found.tree);
+    tell(...notices([`The worktree was gone or damaged, so the last edits ${lease.link.where} are kept at ${ref}.`]));
   }
 
   /** Gives it what has changed in the worktree. Fetch first. */
@@ -143,6 +145,22 @@ export class Clone {
     return this.#setup.lease.stream(common + script, { clone: this.path, ...variables }, { read });
   }
 
+  /** Takes the objects of its files into the repository, which needs no worktree. Undefined if there is no clone. */
+  async #look(): Promise<Snapshot | undefined> {
+    const { lease, seesHome } = this.#setup;
+    const git = this.#worktree.project;
+    const record = cloneRecordOf(this.#worktree);
+    // git may have collected a tree that no checkpoint has.
+    const isKnown = record && (await presentOf(git, [record.agreed])).length > 0;
+    const variables = { known: isKnown ? record.id : "", agreed: record?.agreed ?? "", borrowed: this.#borrowed };
+    const look = (): Promise<Snapshot | Bare | undefined> =>
+      this.stream(snapshot, variables, (stdout) => readSnapshot(git, stdout));
+    let found = await look();
+    if (found && "lacks" in found && !seesHome) found = await this.#sendHistory(found.lacks, []).then(look);
+    if (found && "lacks" in found) throw runnerFailure(`The project's history ${lease.link.where} can't be read.`);
+    return found;
+  }
+
   async #update({ agreed: from, head: known, lacks_git }: Position): Promise<Position> {
     const { home, seesHome } = this.#setup;
     const { git, branch } = this.#worktree;
@@ -162,7 +180,7 @@ export class Clone {
 
   /** The runner may name the commit, so it gets none but of the run's own history. */
   async #sendHistory(commit: string, sent: string[]): Promise<void> {
-    const { git } = this.#worktree;
+    const git = this.#worktree.project;
     const { head, base_commit } = this.#setup.home.journal.run;
     const wanted = commit === base_commit || (head && (await isAncestor(git, commit, head))) ? [commit] : [];
     await this.ask(store, { commit }, (stdin) => writePack(git, wanted, sent, stdin));
@@ -188,12 +206,18 @@ export class Clone {
     );
   }
 
-  async #keepContested(tree: string, paths: string[]): Promise<void> {
-    const { home, lease, tell } = this.#setup;
-    const { git } = this.#worktree;
-    const { run } = home.journal;
+  /** Gives the ref. */
+  async #keep(tree: string): Promise<string> {
+    const git = this.#worktree.project;
+    const { run } = this.#setup.home.journal;
     const ref = keptRefOf(run, `runner-${shortCommit(tree)}`);
     await setRef(git, ref, await commitTree(git, tree, [run.head ?? ""], "Edits made on the runner"));
+    return ref;
+  }
+
+  async #keepContested(tree: string, paths: string[]): Promise<void> {
+    const { lease, tell } = this.#setup;
+    const ref = await this.#keep(tree);
     const fact = `${listNames(paths)} changed both in the worktree and ${lease.link.where}.`;
     tell(...notices([`${fact} The worktree's version stays, and the other is kept at ${ref}.`]));
   }

@@ -14,9 +14,12 @@ import type { PlaceRequest, Runner } from "./runner.ts";
 /** A runner that has just not answered is not asked again by each step of a clean-up. */
 const RETRY_MS = 15_000;
 
-/** The lease removes its own folder as it ends, and then the run's. */
+/**
+ * The ids go first, so that half a clone can't pass for edits. The lease removes its own folder as it ends, and then the run's.
+ */
 const EMPTY_PLACE = `
 cd "$folder" || exit
+rm -f ./*.git/VIBE_ID
 for each in *; do
   case $each in lease-*) ;; *) chmod -R u+rwX "$each" 2>/dev/null; rm -rf "$each" || exit ;; esac
 done`;
