@@ -39,7 +39,7 @@ async function setUp<Made extends TestForge>(forge: Made): Promise<Made> {
   return forge;
 }
 
-function whyNot(program: "gh" | "gitea"): string | null {
+export function whyNot(program: "gh" | "gitea"): string | null {
   return process.env.VIBE_TEST_FORGES && existsSync(programOf(program))
     ? null
     : `VIBE_TEST_FORGES names no folder with bin/${program}.`;

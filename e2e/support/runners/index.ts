@@ -22,10 +22,19 @@ export async function worldOn<Joined extends JoinedRunner>(
   options: WorldOptions = {},
 ) {
   const world = createWorld(options);
+  return { world, runner: await moveTo(runner, world, options.user) };
+}
+
+/** Has a world's runs work on the runner. `config` adds to the user's. */
+export async function moveTo<Joined extends JoinedRunner>(
+  runner: { name: string; join(world: World): Promise<Joined> },
+  world: World,
+  config: UserConfig = {},
+) {
   const joined = await runner.join(world);
-  const user: UserConfig = { agent: "scripted", runner: runner.name, ...joined.config, ...options.user };
+  const user: UserConfig = { agent: "scripted", runner: runner.name, ...joined.config, ...config };
   world.data.write({ "config.json": user });
-  return { world, runner: joined };
+  return joined;
 }
 
 /** Declares the same tests for each runner. */

@@ -41,8 +41,8 @@ export async function sendComments(
     const remedy = { action: "comments", target: id } as const;
     throw new VibeError("not_found", `Run ${id} holds no comment ${other}, so nothing was sent.`, { remedy });
   }
-  await log({ type: "comments_released", comments: input.comments, by });
-  await log(...waking(journal.run));
+  // One batch, so that a kill can't leave the comments released and the run asleep.
+  await Promise.all([log({ type: "comments_released", comments: input.comments, by }), log(...waking(journal.run))]);
 }
 
 export async function dropReply(

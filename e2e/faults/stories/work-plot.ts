@@ -1,12 +1,13 @@
-import type { Workflow } from "../../engine/contract/settings.ts";
-import type { Script, Step } from "../support/scripted-agent.ts";
-import type { WorldOptions } from "../support/world.ts";
+import type { Workflow } from "../../../engine/contract/settings.ts";
+import type { Script, Step } from "../../support/scripted-agent.ts";
+import type { WorldOptions } from "../../support/world.ts";
+import { USERS_FILES } from "./checkout.ts";
 
 /**
  * What happens to one run. In every story the agent asks for permission and fails a check, and the person sends a
  * follow-up and commits to the base before approving.
  */
-export interface Story {
+export interface Plot {
   workflow: Workflow;
   /** The person's first commit to the base conflicts with the run. */
   hasConflict: boolean;
@@ -50,10 +51,10 @@ const WORK: Step[] = [
   { usage: { input: 10, output: 10, cost: 0.01 } },
 ];
 
-export function worldFor({ workflow, isForgetful }: Story): WorldOptions {
+export function worldFor({ workflow, isForgetful }: Plot): WorldOptions {
   const order = workflow === "quick" ? TASK : "Now make the change";
   return {
-    files: { "shared.txt": "first\n", "staged.txt": "first\n", "edited.txt": "first\n" },
+    files: { "shared.txt": "first\n", ...USERS_FILES },
     config: {
       setup: ["true"],
       checks: ["test -e fixed.txt"],
@@ -66,7 +67,7 @@ export function worldFor({ workflow, isForgetful }: Story): WorldOptions {
 }
 
 /** The run's whole change. */
-export function filesOf({ workflow, hasConflict }: Story): Record<string, string> {
+export function filesOf({ workflow, hasConflict }: Plot): Record<string, string> {
   return {
     "fixed.txt": "fixed",
     "follow-up.txt": "followed",

@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
-import type { RunEvent } from "../../engine/contract/events.ts";
-import type { Approval, Run } from "../../engine/contract/run.ts";
-import type { RunLog } from "../support/run-log.ts";
-import type { World } from "../support/world.ts";
-import type { DoomedHost } from "./doomed-host.ts";
-import { FOLLOW_UP, TASK, type Story } from "./story.ts";
+import type { RunEvent } from "../../../engine/contract/events.ts";
+import type { Approval, Run } from "../../../engine/contract/run.ts";
+import type { RunLog } from "../../support/run-log.ts";
+import type { World } from "../../support/world.ts";
+import type { DoomedHost } from "../doomed-host.ts";
+import { leaveUncommitted } from "./checkout.ts";
+import { FOLLOW_UP, TASK, type Plot } from "./work-plot.ts";
 
 /** Plays the user's part in a story, through one host after another. */
 export class Person {
@@ -15,30 +16,27 @@ export class Person {
   /** The checkout as the person left it. */
   readonly uncommitted: string;
   readonly #world: World;
-  readonly #story: Story;
+  readonly #plot: Plot;
   #id = "1a";
 
-  constructor(world: World, story: Story) {
+  constructor(world: World, plot: Plot) {
     this.#world = world;
-    this.#story = story;
-    world.project.write({ "staged.txt": "staged\n", "edited.txt": "edited\n", "untracked.txt": "untracked\n" });
-    world.project.git("add", "staged.txt");
+    this.#plot = plot;
     this.tip = world.project.git("rev-parse", "HEAD");
-    this.uncommitted = describeCheckout(world);
+    this.uncommitted = leaveUncommitted(world);
   }
 
   get log(): RunLog {
     return this.#world.log(this.#id);
   }
 
-  /** Does whatever the run needs, until it is done. */
-  async attend(host: DoomedHost): Promise<void> {
-    let run = (await host.call("list", {}))[0] ?? (await this.#create(host));
+  /** Does whatever the run needs next, and gives false once it is done. */
+  async act(host: DoomedHost): Promise<boolean> {
+    const run = (await host.call("list", {}))[0] ?? (await this.#create(host));
     host.follow(run.id);
-    for (; run.status !== "done"; run = await host.call("show", { run: run.id })) {
-      if (run.status === "queued" || run.status === "running") await host.passed(run.seq);
-      else await this.#act(host, run);
-    }
+    if (run.status === "queued" || run.status === "running") await host.changed([run]);
+    else if (run.status !== "done") await this.#act(host, run);
+    return run.status !== "done";
   }
 
   async #create(host: DoomedHost): Promise<Run> {
@@ -51,7 +49,7 @@ export class Person {
 
   async #act(host: DoomedHost, { id: run, status, prompt, settings, approvals, reason, reason_code }: Run) {
     if (status === "draft" && prompt !== TASK) {
-      await host.call("edit", { run, prompt: TASK, workflow: this.#story.workflow });
+      await host.call("edit", { run, prompt: TASK, workflow: this.#plot.workflow });
       this.acknowledged.push({ type: "draft_edited", prompt: TASK });
     } else if (status === "draft" && !settings.budget) {
       await host.call("budget", { run, minutes: 600 });
@@ -71,7 +69,7 @@ export class Person {
   async #answer(host: DoomedHost, { id: approval, kind }: Approval): Promise<void> {
     const { log } = this;
     const run = log.id;
-    const { hasConflict, isMeddled, ending } = this.#story;
+    const { hasConflict, isMeddled, ending } = this.#plot;
     if (kind === "plan" && log.all("message_queued", { kind: "rejection" }).length === 0) {
       await host.call("reject", { run, approval, reason: "Think again" });
       this.acknowledged.push({ type: "message_queued", kind: "rejection", text: "Think again" });
@@ -108,10 +106,4 @@ export class Person {
     const { project } = this.#world;
     if (!project.has(file) || project.read(file) !== text) this.tip = project.commit({ [file]: text });
   }
-}
-
-/** The checked-out branch, and every change that isn't committed, staged or not. */
-export function describeCheckout({ project }: World): string {
-  const status = project.git("--no-optional-locks", "status", "--porcelain", "--branch");
-  return [status, ...["staged.txt", "edited.txt", "untracked.txt"].map((file) => project.read(file))].join("\n");
 }

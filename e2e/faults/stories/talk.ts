@@ -1,13 +1,12 @@
 import { expect } from "vitest";
-import type { Envelope, RunEvent } from "../../engine/contract/events.ts";
-import { hasIdleAgent } from "../../engine/contract/parts/session.ts";
-import { isWorking, type Run } from "../../engine/contract/run.ts";
-import { queuedMessages } from "../../engine/contract/timeline/timeline.ts";
-import type { Step } from "../support/scripted-agent.ts";
-import { until } from "../support/until.ts";
-import { World } from "../support/world.ts";
-import { DoomedHost, type Moment } from "./doomed-host.ts";
-import { describeCheckout } from "./person.ts";
+import type { RunEvent } from "../../../engine/contract/events.ts";
+import { isWorking, type Run } from "../../../engine/contract/run.ts";
+import { queuedMessages } from "../../../engine/contract/timeline/timeline.ts";
+import type { Step } from "../../support/scripted-agent.ts";
+import { World } from "../../support/world.ts";
+import type { DoomedHost } from "../doomed-host.ts";
+import type { Story, Trial } from "../kills/trial.ts";
+import { describeCheckout, leaveUncommitted, USERS_FILES } from "./checkout.ts";
 
 const [QUESTION, TASK, EDITED, WITHDRAWN, HURRIED] = [
   "Why is it so?",
@@ -43,12 +42,14 @@ const REPLIES = [
 ];
 
 /**
- * A conversation, with all that must be true of it after a kill. The person asks a question twice, carries it on with their
+ * The person asks a question twice, carries it on with their
  * uncommitted edits, works on the queue while the agent asks them something, answers, merges and undoes.
  */
-export class TalkTrial {
+export const talk: Story = { name: "a conversation", sweeps: /./, begin: async () => new TalkTrial() };
+
+class TalkTrial implements Trial {
   readonly world: World;
-  readonly #acknowledged: Partial<RunEvent>[] = [];
+  readonly acknowledged: Partial<RunEvent>[] = [];
   readonly #uncommitted: string;
 
   constructor() {
@@ -58,43 +59,16 @@ export class TalkTrial {
       steering: "injected" as const,
       options: { effort: ["low", "high"] },
     };
-    const world = (this.world = new World({ files: { "staged.txt": "first\n", "edited.txt": "first\n" }, script }));
+    const world = (this.world = new World({ files: USERS_FILES, script }));
     world.env.VIBE_TEST_KEEPS_AGENTS = "1";
     world.data.write({
       "agents.json": { agents: [{ id: "scripted", acp: world.agent.acp, limit_field: "_meta.limit" }] },
     });
-    world.project.write({ "staged.txt": "staged\n", "edited.txt": "edited\n", "untracked.txt": "untracked\n" });
-    world.project.git("add", "staged.txt");
-    this.#uncommitted = describeCheckout(world);
+    this.#uncommitted = leaveUncommitted(world);
   }
 
-  /** Both runs' events, in the order in which they happened. A kill can leave a task's number taken by no run. */
-  get envelopes(): Envelope[] {
-    const all = Array.from({ length: 20 }, (_, index) => this.world.log(`${index + 1}a`).envelopes).flat();
-    return all.toSorted((first, second) => first.at.localeCompare(second.at));
-  }
-
-  async killAt(moment: Moment): Promise<boolean> {
-    const host = new DoomedHost(this.world, moment);
-    const wasKilled = await host.live(async () => {
-      while (await this.#act(host));
-    });
-    const events = this.envelopes.map(({ event }) => event);
-    for (const decision of this.#acknowledged) expect(events).toContainEqual(expect.objectContaining(decision));
-    return wasKilled;
-  }
-
-  async checkRecovery(): Promise<Run[]> {
+  checkRecovered(runs: Run[]): void {
     const { world } = this;
-    const runs = await world.user.call("list", {});
-    expect(
-      runs.filter((run) => isWorking(run) || hasIdleAgent(run)),
-      "runs shown as working",
-    ).toEqual([]);
-    await until(
-      () => world.processes().length === 0,
-      () => `the end of ${JSON.stringify(world.processes())}`,
-    );
     const outcome = runs[1]?.outcome;
     if (outcome === "merged") expect(world.project.git("status", "--porcelain"), "the checkout").toBe("");
     // Undo gives the edits back unstaged.
@@ -102,12 +76,10 @@ export class TalkTrial {
       expect(describeCheckout(world), "the checkout").toBe(
         outcome ? this.#uncommitted.replace("M  staged", " M staged") : this.#uncommitted,
       );
-    return runs;
   }
 
-  async checkEnding(): Promise<void> {
+  checkEnding([question, task]: Run[]): void {
     const { world } = this;
-    const [question, task] = await this.checkRecovery();
     expect([question.outcome, task.outcome, task.settings.effort]).toEqual(["answered", "reverted", "high"]);
     expect(world.project.git("show", `${task.merged_commit}:edited.txt`)).toBe("edited, and built");
     const told = JSON.stringify(
@@ -117,8 +89,7 @@ export class TalkTrial {
     expect(world.project.git("worktree", "list").split("\n")).toHaveLength(1);
   }
 
-  /** Does the next thing, and gives false once there is none. */
-  async #act(host: DoomedHost): Promise<boolean> {
+  async act(host: DoomedHost): Promise<boolean> {
     const [question, task] = await host.call("list", {});
     const run = question?.outcome ? task : question;
     if (!question) await host.call("ask", { prompt: QUESTION });
@@ -130,15 +101,9 @@ export class TalkTrial {
     else if (run.status === "interrupted") await host.call("resume", { run: run.id });
     else if (run.approvals[0]?.kind === "question") await this.#beforeAnswering(host, run);
     else if (run.status === "waiting") await host.call("approve", { run: run.id, approval: run.approvals[0].id });
-    else if (isWorking(run)) await this.#passed(host, run);
+    else if (isWorking(run)) await host.changed([run]);
     else throw new Error(`The run is ${run.status}: ${run.reason}`);
     return true;
-  }
-
-  /** A call ends with the host, which a look at the log would not. */
-  async #passed(host: DoomedHost, { id, seq }: Run): Promise<void> {
-    while ((await host.call("events", { run: id, after: seq, limit: 1 })).length === 0)
-      await new Promise((next) => setTimeout(next, 20));
   }
 
   async #beforeAnswering(host: DoomedHost, current: Run): Promise<void> {
@@ -155,7 +120,7 @@ export class TalkTrial {
     ) => {
       if (message?.text === text) await act({ run, message: message.id });
       else await host.call("send", { run, text });
-      this.#acknowledged.push(message?.text === text ? { type } : { type: "message_queued", text });
+      this.acknowledged.push(message?.text === text ? { type } : { type: "message_queued", text });
     };
     if (!log.types.includes("message_edited"))
       await edit("message_edited", "As typed", (target) => host.call("editMessage", { ...target, text: EDITED }));
@@ -163,11 +128,11 @@ export class TalkTrial {
       await edit("message_withdrawn", WITHDRAWN, (target) => host.call("withdrawMessage", target));
     else if (!log.types.includes("message_hurried") || (!log.types.includes("message_steered") && !message?.now))
       await edit("message_hurried", HURRIED, (target) => host.call("hurryMessage", target));
-    else if (!log.types.includes("message_steered")) await this.#passed(host, current);
+    else if (!log.types.includes("message_steered")) await host.changed([current]);
     else if (!current.settings.effort) await host.call("set", { run, effort: "high" });
     else {
       await host.call("answer", { run, approval, answers: ["Postgres"] });
-      this.#acknowledged.push({ type: "approval_resolved", answers: { db: "Postgres" } });
+      this.acknowledged.push({ type: "approval_resolved", answers: { db: "Postgres" } });
     }
   }
 }
