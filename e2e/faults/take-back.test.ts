@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { numbered, seen } from "../support/take-back.ts";
 import { createWorld } from "../support/world.ts";
@@ -27,6 +28,20 @@ test.each<Moment>([{ events: ["take_back_started"] }, { git: "read-tree -m", at:
     expect(world.agent.prompts).toHaveLength(1);
   },
 );
+
+test("a file that git had deleted when it was killed, and then can't write, comes back as it was", async () => {
+  const world = await killedAt({ events: ["take_back_started"] });
+  const { head } = world.log().state;
+  rmSync(world.worktree().file("a.txt"));
+  world.project.write({ ".git/info/attributes": "a.txt filter=fussy\n" });
+  const filter = { clean: "cat", smudge: "awk '/^line 25$/ { exit 1 } { print }'", required: "true" };
+  for (const [key, value] of Object.entries(filter)) world.project.git("config", `filter.fussy.${key}`, value);
+
+  expect(await world.user.show()).toMatchObject({ head });
+
+  expect(world.log().all("take_back_abandoned")).toHaveLength(1);
+  expect(world.worktree().read("a.txt")).toContain("twenty-five");
+});
 
 test("what is edited between the kill and the recovery is kept", async () => {
   const world = await killedAt({ events: ["take_back_started"] });

@@ -69,18 +69,26 @@ function filesNow(workspace: Workspace): Promise<string> {
 
 /** Somebody may have worked here since, or git may have been killed in a file. Either is committed before it is replaced. */
 export async function finishAfterCrash(workspace: Workspace): Promise<void> {
-  await finish(workspace, () => checkpoint(workspace, "outside"));
+  await finish(workspace, async (paths) => {
+    // A file that git had only just deleted would stay so if the edit then failed.
+    if (workspace.worktree.isWhole) await restoreMissing(workspace, paths);
+    await checkpoint(workspace, "outside");
+  });
 }
 
 /** Carries out the edit that the log has begun. Safe to repeat. Gives any failure. */
-async function finish(workspace: Workspace, prepare?: () => Promise<unknown>): Promise<VibeError | undefined> {
+async function finish(
+  workspace: Workspace,
+  prepare?: (paths: string[]) => Promise<void>,
+): Promise<VibeError | undefined> {
   const { journal, git } = workspace;
   const { pending } = takeBack.stateOf(journal.run);
   if (!pending) return undefined;
   const { undo, ...made } = pending;
   try {
-    await prepare?.();
-    await write(workspace, await changedEntries(git, made.before, made.after));
+    const entries = await changedEntries(git, made.before, made.after);
+    await prepare?.(pathsOf(entries));
+    await write(workspace, entries);
   } catch (error) {
     const reason = `${made.path} could not be written. Clear the cause, then try again.\n\n${messageOf(error)}`;
     await journal.write({ type: "take_back_abandoned", reason });
