@@ -10,7 +10,7 @@ import type { HostedProject } from "../engine/host/hosted-project.ts";
 import { Store } from "../engine/store/layout.ts";
 import { dataDirOf, userEnvironment } from "../engine/system/environment.ts";
 import { realPathOf } from "../engine/system/files.ts";
-import { shellWord } from "../engine/system/shell-word.ts";
+import { system } from "../engine/system/os/index.ts";
 import { Signals } from "./signals.ts";
 import { print, printJson } from "./terminal/print.ts";
 
@@ -74,12 +74,12 @@ export class Context {
 
   /** A command for the user to type next, which works from the folder that this one was typed in. */
   suggest(words: string): string {
-    return this.folder === undefined ? `vibe ${words}` : `vibe -C ${shellWord(this.folder)} ${words}`;
+    return this.folder === undefined ? `vibe ${words}` : `vibe -C ${system.programs.typedWord(this.folder)} ${words}`;
   }
 
   /** A message, with its remedy as a command. */
   withRemedy(problem: { message: string; remedy?: Remedy }): string {
-    return withCommand(problem, (words) => this.suggest(words.map(shellWord).join(" ")));
+    return withCommand(problem, (words) => this.suggest(words.map(system.programs.typedWord).join(" ")));
   }
 
   usageError(problem: string): VibeError {

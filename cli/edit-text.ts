@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { VibeError } from "../engine/contract/errors.ts";
+import { system } from "../engine/system/os/index.ts";
 import { readText } from "./text-input.ts";
 
 /** Lets the user edit Markdown in the editor that they use for git, and passes the result on. */
@@ -14,9 +15,10 @@ export async function editText(
   const folder = mkdtempSync(join(tmpdir(), "vibe-"));
   const file = join(folder, `${name}.md`);
   writeFileSync(file, text);
-  const editor = spawnSync("git", ["var", "GIT_EDITOR"], { encoding: "utf8" }).stdout.trim() || "vi";
-  const line = `${editor} "${process.platform === "win32" ? "%VIBE_EDIT_FILE%" : "$VIBE_EDIT_FILE"}"`;
-  const { status } = spawnSync(line, { shell: true, stdio: "inherit", env: { ...process.env, VIBE_EDIT_FILE: file } });
+  const git = system.programs.startable("git", { PATH: process.env.PATH ?? "" });
+  const editor = spawnSync(git, ["var", "GIT_EDITOR"], { encoding: "utf8" }).stdout.trim() || "vi";
+  // The setting is a line for git's own shell, which git has on Windows too.
+  const { status } = spawnSync(git, ["-c", `alias.vibe-edit=!${editor}`, "vibe-edit", file], { stdio: "inherit" });
   try {
     if (status !== 0) throw new VibeError("wrong_state", `The editor (${editor}) failed, so nothing was approved.`);
     await submit(await readText([], file));

@@ -14,6 +14,7 @@ import { serveWindows } from "./ipc/serve.ts";
 import { installMenu } from "./menu.ts";
 import { guardQuit } from "./quit.ts";
 import { becomeOnlyInstance } from "./single-instance.ts";
+import { isFleeting } from "./system/fleeting-path.ts";
 import { launchFolder } from "./system/launch-folder.ts";
 import { registerPageScheme, servePage } from "./windows/page.ts";
 
@@ -65,6 +66,8 @@ function equip(desktop: Desktop): void {
     notifications.close();
     saveCodeCache();
   });
+  if (isFleeting(process.execPath))
+    desktop.attempt(import("./system/offer-move.ts").then(({ offerMove }) => offerMove(desktop)));
 }
 
 main().catch((error: unknown) => {

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { RecentProject } from "../engine/contract/desktop.ts";
 import { messageOf, systemCode } from "../engine/contract/errors.ts";
+import { writeWhole } from "../engine/system/files.ts";
 import { Placement } from "./windows/placement.ts";
 
 /** Each recent project is watched for approvals, so the list is short. Open projects are kept beyond it. */
@@ -74,7 +74,7 @@ export class Memory extends EventEmitter<{ recents: [] }> {
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
     try {
-      writeFileAtomic.sync(this.#file, `${JSON.stringify({ projects: this.#entries }, null, 2)}\n`);
+      writeWhole(this.#file, `${JSON.stringify({ projects: this.#entries }, null, 2)}\n`);
     } catch (error) {
       console.error(`Could not save the recent projects: ${messageOf(error)}`);
     }

@@ -29,7 +29,10 @@ function template(desktop: Desktop): Item[] {
     label,
     accelerator: MENU_KEYS[id],
     registerAccelerator: false,
-    click: () => desktop.windows.front?.send({ type: "menu", command: id }),
+    // On macOS the keys are live even so. They are the page's, which ignores them under a dialog or when held down.
+    click: (_item, _window, event) => {
+      if (!event?.triggeredByAccelerator) desktop.windows.front?.send({ type: "menu", command: id });
+    },
   });
   const settings = command("Settings…", "settings");
   const file: Item[] = [command("New Task", "new_task"), SEPARATOR, ...projectItems(desktop), SEPARATOR];

@@ -1,4 +1,4 @@
-import { app, session } from "electron";
+import { app, BrowserWindow, session } from "electron";
 import { count, firstLine } from "../engine/contract/wording.ts";
 import type { Desktop } from "./desktop.ts";
 import { visibleLine } from "./labels.ts";
@@ -47,6 +47,10 @@ export function guardQuit(desktop: Desktop, beforeClose: () => void): void {
     event.preventDefault();
     void askThenClose();
   });
+  // As Windows shuts down it tells only the windows, and there is no `before-quit`.
+  const closeWithSession = (window: BrowserWindow): void => void window.on("session-end", () => void close());
+  BrowserWindow.getAllWindows().forEach(closeWithSession);
+  app.on("browser-window-created", (_event, window) => closeWithSession(window));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     // Node takes a signal over only for its first listener. Libraries add theirs on import, and Electron then takes
     // the signal back, so theirs have to go for this one to be heard.

@@ -1,7 +1,5 @@
 // The subcommands of `vibe agents` that ask an agent about itself.
 import type { Command } from "commander";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
 import type { AgentStatus } from "../../engine/contract/agents.ts";
 import { describeOffer, type SignInMethod } from "../../engine/contract/offers.ts";
@@ -71,10 +69,10 @@ async function signIn(context: Context, agent: string, named: string | undefined
     const status = await catalog.call("signIn", { agent, method });
     return context.output(status, () => [`${mark(true)} ${printableLine(`Signed in to ${status.name}.`)}`]);
   }
-  const { command, args, ...place } = plan;
+  const { Program } = await import("../../engine/system/program.ts");
   // Ctrl-C is for the agent, which gets it from the terminal.
   context.signals.handle({ interrupt: () => {}, terminate: () => {} });
-  const [code] = (await once(spawn(command, args, { ...place, stdio: "inherit" }), "exit")) as [number | null];
+  const { code } = await new Program(plan, { stdio: "inherit", windowsHide: false }).exited;
   process.exitCode = code === 0 ? EXIT.done : EXIT.failed;
 }
 

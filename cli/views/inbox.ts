@@ -3,7 +3,7 @@ import type { Digest, ProjectInbox } from "../../engine/contract/inbox.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { count, firstLine } from "../../engine/contract/wording.ts";
-import { shellWord } from "../../engine/system/shell-word.ts";
+import { system } from "../../engine/system/os/index.ts";
 import { printableLine, printableLines } from "../terminal/printable.ts";
 import { bold, dim, green, indent, red, yellow } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
@@ -44,7 +44,7 @@ export function inboxLines(
 }
 
 function projectLines({ root, name, runs, problems, digest }: Entry, manner: Manner): string[] {
-  const command = root === manner.here ? "vibe" : `vibe -C ${shellWord(root)}`;
+  const command = root === manner.here ? "vibe" : `vibe -C ${system.programs.typedWord(root)}`;
   const lines = [
     ...runs.flatMap((run) => runLines(run, manner.withSteps ? command : undefined)),
     ...problemLines(problems),

@@ -11,7 +11,7 @@ import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import { isRequest } from "../../engine/contract/values.ts";
-import { shellWord } from "../../engine/system/shell-word.ts";
+import { system } from "../../engine/system/os/index.ts";
 
 /** Commands without their `vibe`, and what each does. */
 export type Steps = Record<string, string>;
@@ -24,7 +24,7 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
     `reject ${id}${approval && (isRequest(approval.kind) || approval.kind === "trust") ? "" : " --reason TEXT"}`,
   always_allow: ({ id }) => `approve ${id} --always`,
   allow_similar: ({ id, approvals }) =>
-    `approve ${id} --prefix ${shellWord(proposedPrefix(approvals[0]?.command ?? "") ?? "")}`,
+    `approve ${id} --prefix ${system.programs.typedWord(proposedPrefix(approvals[0]?.command ?? "") ?? "")}`,
   edit_document: ({ id }) => `approve ${id} --file FILE`,
   start: ({ id }) => `start ${id}`,
   // A draft is one command, which is as quickly typed again.

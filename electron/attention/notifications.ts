@@ -1,4 +1,4 @@
-import { nativeImage, Notification } from "electron";
+import { app, nativeImage, Notification } from "electron";
 import { firstLine } from "../../engine/contract/wording.ts";
 import icon from "../../resources/icons/window.png?inline";
 import type { Desktop } from "../desktop.ts";
@@ -60,6 +60,11 @@ export class Notifications {
       // Electron lets go of it after this handler, and some servers, such as dunst, would leave it on the screen.
       notification.close();
       this.#desktop.attempt(this.#desktop.openProject(root, run.id));
+    });
+    // macOS shows none for an app that isn't signed, and Windows none for one that wasn't installed.
+    notification.on("failed", () => {
+      if (app.dock) app.dock.bounce();
+      else this.#desktop.windows.of(root)?.native.flashFrame(true);
     });
     notification.show();
     return notification;

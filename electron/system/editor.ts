@@ -3,13 +3,13 @@ import { realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgsStringToArgv } from "string-argv";
-import which from "which";
 import type { ShellInput } from "../../engine/contract/desktop.ts";
 import { parseInput, VibeError } from "../../engine/contract/errors.ts";
 import type { Run } from "../../engine/contract/run.ts";
 import type { Seam } from "../../engine/contract/seam.ts";
 import { WorktreePath } from "../../engine/contract/worktree-path.ts";
 import type { Host } from "../../engine/host/host.ts";
+import { system } from "../../engine/system/os/index.ts";
 import { Program } from "../../engine/system/program.ts";
 import { argumentsFor } from "./editor-arguments.ts";
 
@@ -33,7 +33,7 @@ export async function openInEditor(
   if (user.problem) throw new VibeError("bad_config", user.problem);
 
   const [chosen, ...options] = parseArgsStringToArgv(user.values.editor ?? "");
-  const program = await findFirst(chosen ? [chosen] : KNOWN_EDITORS, host.env);
+  const program = (chosen ? [chosen] : KNOWN_EDITORS).map((name) => system.programs.find(name, host.env)).find(Boolean);
   if (program) return startEditor(program, [...options, ...argumentsFor(program, { folder, file, line })], host.env);
   if (chosen) throw new VibeError("bad_config", `The editor "${chosen}" was not found. ${ADVICE}`);
 
@@ -56,11 +56,6 @@ async function fileIn(folder: string, path: string): Promise<string> {
   const real = await realpath(file).catch(() => null);
   if (real === file && (await stat(file)).isFile()) return file;
   throw new VibeError("not_found", `The worktree has no plain file ${path}, and a link is never followed.`);
-}
-
-async function findFirst(programs: string[], env: Record<string, string>): Promise<string | undefined> {
-  const found = await Promise.all(programs.map((program) => which(program, { path: env.PATH, nothrow: true })));
-  return found.find((path) => path !== null);
 }
 
 async function startEditor(program: string, args: string[], env: Record<string, string>): Promise<void> {

@@ -1,18 +1,21 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import { count } from "../contract/wording.ts";
 import { isKnownDead, ownIdentity } from "../system/identity.ts";
+import { system } from "../system/os/index.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { readOutput } from "../system/read-output.ts";
+import { onceFree } from "../system/when-free.ts";
 import { packageFolder, packagesOf, programIn, type Installation, type Package } from "./installation.ts";
 import type { AgentEntry } from "./registry.ts";
 
 const TIMEOUT_MS = 60 * 60_000;
 /** Names the process that it is for: its pid, and its start without the colons that macOS has there. */
 const DRAFT = /^draft-(\d+)-t(.*)-\w+$/;
+/** How long a virus scanner may keep hundreds of megabytes of new programs open. */
+const SCAN_MS = 60_000;
 const ERROR_LINES = 8;
 
 /**
@@ -32,7 +35,7 @@ export async function installPackage(
     const advice = `Install it as its maker describes, so that "${entry.acp.command}" is on your PATH.`;
     throw new VibeError("wrong_state", `${name} has no npm package for Vibe to install. ${advice}`);
   }
-  const npm = which.sync("npm", { path: env.PATH, nothrow: true });
+  const npm = system.programs.find("npm", env);
   if (!npm) {
     throw new VibeError("not_found", `Installing ${name} needs npm. Install Node.js, which has it, then try again.`);
   }
@@ -103,7 +106,7 @@ function errorsIn(log: string): string {
 async function moveInto(folder: string, draft: string, isWhole: () => boolean): Promise<void> {
   if (existsSync(folder) && !isWhole()) await removeAll([folder]);
   try {
-    renameSync(draft, folder);
+    await onceFree(SCAN_MS, () => isWhole() || renameSync(draft, folder));
   } catch (error) {
     if (!isWhole()) throw error;
   }

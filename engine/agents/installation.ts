@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import which from "which";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import type { Environment } from "../system/environment.ts";
 import { readRecord } from "../system/files.ts";
+import { system } from "../system/os/index.ts";
 import { readRegistry, type AgentEntry } from "./registry.ts";
 
 /** Where a host finds agents. */
@@ -26,7 +26,7 @@ const Manifest = z.object({ bin: z.union([z.string(), z.record(z.string(), z.str
 /** One of an agent's programs: the user's own if it is on the PATH, and otherwise the one that Vibe installed. */
 export function locateProgram(entry: AgentEntry, command: string, installation: Installation): Location | undefined {
   const expanded = expand(command, installation);
-  const onPath = which.sync(expanded, { path: installation.env.PATH, nothrow: true });
+  const onPath = system.programs.find(expanded, installation.env);
   if (onPath) return { path: onPath, source: expanded === command ? "path" : "vibe" };
   if (!entry.package) return undefined;
   const path = programIn(packageFolder(installation.dataDir, entry.id, entry.package), entry.package, command);

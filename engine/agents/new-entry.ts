@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
-import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
+import { system } from "../system/os/index.ts";
 import type { Installation } from "./installation.ts";
 import { readRegistry, type AgentEntry } from "./registry.ts";
 
@@ -22,8 +22,7 @@ export function newEntry({ dataDir, env }: Installation, { name, command: given 
   if (taken) throw new VibeError("invalid_input", `There is an agent "${id}" already. Choose another name.`);
   const [command = "", ...args] = typeof given === "string" ? parseArgsStringToArgv(given) : given;
   // It runs in each run's own folder, where a relative path would lead nowhere.
-  const isFound =
-    (isAbsolute(command) || !/[\\/]/.test(command)) && which.sync(command, { path: env.PATH, nothrow: true });
+  const isFound = (isAbsolute(command) || !/[\\/]/.test(command)) && system.programs.find(command, env);
   if (!isFound)
     throw new VibeError("agent_missing", `"${command}" is not on your PATH. Install it, or give its whole path.`);
   return { id, name, acp: { command, args }, limitations: ["untested"] };

@@ -3,11 +3,10 @@ import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Offer, SlashCommand } from "../contract/offers.ts";
 import { Model } from "../contract/values.ts";
-import { readRecord } from "../system/files.ts";
+import { readRecord, writeWhole } from "../system/files.ts";
 import type { Greeting } from "./greeting.ts";
 
 /** One agent's records in the data folder. They are caches, so one that can't be written is done without. */
@@ -68,7 +67,7 @@ function write(file: string, value: unknown): void {
   try {
     if (isDeepStrictEqual(readRecord(file, z.unknown()), JSON.parse(text))) return;
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text, { fsync: false });
+    writeWhole(file, text, { fsync: false });
   } catch {
     // The next run of the agent tries again.
   }

@@ -2,8 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { ifExists } from "../system/files.ts";
+import { ifExists, writeWhole } from "../system/files.ts";
 
 export class LoginLimit {
   readonly #file: string;
@@ -25,7 +24,7 @@ export class LoginLimit {
 
   note(until: number): void {
     mkdirSync(dirname(this.#file), { recursive: true });
-    writeFileAtomic.sync(this.#file, `${new Date(until).toISOString()}\n`, { fsync: false });
+    writeWhole(this.#file, `${new Date(until).toISOString()}\n`, { fsync: false });
   }
 
   lift(): void {

@@ -3,6 +3,8 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifExists } from "../system/files.ts";
+import { system } from "../system/os/index.ts";
+import type { ProcessEntry } from "../system/os/operating-system.ts";
 import { listProcesses } from "../system/process-table.ts";
 import type { LaunchPlan } from "../system/supervisor.ts";
 import { changedEntries, GITLINK, writesFile, type EntryChange } from "./diff.ts";
@@ -45,10 +47,11 @@ export async function planFastForward(
   // git would also go forward from an older commit, and so bring back those that the user has just dropped.
   if (now !== tip) return "moved";
   const launch = { command: "git", env: { ...project.env, [LANDING_VARIABLE]: key } };
+  const config = [...CONFIG, "-c", landingSetting(key)];
   if (!checkout) {
     // Unlike update-ref, fetch refuses a branch that is in the middle of a rebase.
     const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
-    const args = [...CONFIG, "fetch", ...options, ".", `${commit}:refs/heads/${base}`];
+    const args = [...config, "fetch", ...options, ".", `${commit}:refs/heads/${base}`];
     return { plan: { ...launch, cwd: project.cwd, args } };
   }
   const user = new Git(checkout, project.env);
@@ -71,7 +74,12 @@ export async function planFastForward(
     "--no-squash",
     "--no-verify-signatures",
   ];
-  return { plan: { ...launch, cwd: checkout, args: [...CONFIG, "merge", ...options, commit] } };
+  return { plan: { ...launch, cwd: checkout, args: [...config, "merge", ...options, commit] } };
+}
+
+/** It means nothing to git. It names the landing on the command line, for a system that may hide the variable. */
+function landingSetting(key: string): string {
+  return `vibe.landing=${key}`;
 }
 
 export async function deletedIn(checkout: Git): Promise<Set<string>> {
@@ -114,12 +122,12 @@ export function filesNamedIn(output: string): string[] {
 
 /** Waits for any fast-forward that outlived its host. Stopping one would leave the user's checkout half written. */
 export async function awaitFastForwards(key: string, signal: AbortSignal): Promise<void> {
-  const isRunning = async (): Promise<boolean> =>
-    (await listProcesses(LANDING_VARIABLE, "all")).some(
-      // What a hook leaves running inherits the variable, and must not be waited for.
-      ({ value, words }) =>
-        value === key && words().some((word) => word === FAST_FORWARD || word === "--no-write-fetch-head"),
-    );
+  const isMove = ({ value, words }: ProcessEntry): boolean =>
+    value === key
+      ? // What a hook leaves running inherits the variable, and must not be waited for.
+        words().some((word) => word === FAST_FORWARD || word === "--no-write-fetch-head")
+      : system.processes.hidesEnvironments && words().includes(landingSetting(key));
+  const isRunning = async (): Promise<boolean> => (await listProcesses(LANDING_VARIABLE, "all")).some(isMove);
   while (await isRunning()) await sleep(POLL_MS, undefined, { signal });
 }
 

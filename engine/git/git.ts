@@ -23,6 +23,8 @@ export function pathspecs(paths: string[], magic = "literal"): string {
 }
 
 const KILLED = -1;
+/** Without the developer tools, a Mac's git only says this. It exits with 1, which would pass for an answer. */
+const APPLES_STUB = /^(xcode-select: note: no developer tools|xcrun: error: invalid active developer path)/i;
 
 export interface GitResult {
   code: number;
@@ -76,6 +78,8 @@ export class Git {
       const cause = isMissing ? "the folder does not exist." : messageOf(error);
       throw new VibeError("git_failed", `git could not run in ${this.cwd}: ${cause}`);
     });
+    if (result.code !== 0 && APPLES_STUB.test(result.stderr))
+      throw new VibeError("git_failed", "git is not installed. Run `xcode-select --install`, then try again.");
     if (expect.includes(result.code)) return result;
     const verb = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
     const ending = result.code === KILLED ? "it was killed" : `exit code ${result.code}`;

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join, resolve } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import { ifExists } from "../system/files.ts";
+import { whenFree } from "../system/when-free.ts";
 import { changedEntries, GITLINK, type EntryChange } from "./diff.ts";
 import { gitDirOf, hasDotGit } from "./git-dirs.ts";
 import { NO_HOOKS, NO_MAINTENANCE, type Git } from "./git.ts";
@@ -132,5 +133,5 @@ export function embedSubmodules(modules: string, isWanted: (folder: string) => b
   cpSync(modules, draft, { recursive: true });
   writeFileSync(join(draft, "config"), config.replace(line, ""));
   rmSync(join(folder, ".git"));
-  renameSync(draft, join(folder, ".git"));
+  whenFree(() => renameSync(draft, join(folder, ".git")));
 }

@@ -14,6 +14,7 @@ import { dirname, join, resolve } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { ifExists, realPathOf } from "../system/files.ts";
 import { removeFolder } from "../system/remove-folder.ts";
+import { onceFree } from "../system/when-free.ts";
 import { commonDirOf, gitDirOf, link, recordedFolder, recordOf, worktreeRecordsOf } from "./git-dirs.ts";
 import { Git, NO_HOOKS } from "./git.ts";
 import { tipOf } from "./repository.ts";
@@ -178,7 +179,7 @@ export class Worktree {
     // Renamed first, so that a removal which is cut short never looks like somebody's edits.
     const doomed = `${this.path}.removing`;
     await removeFolder(doomed);
-    ifExists(() => renameSync(this.path, doomed));
+    await onceFree(5000, () => ifExists(() => renameSync(this.path, doomed)));
     await removeFolder(doomed);
     this.#dropOriginalsRecord();
     await this.project.run(["worktree", "remove", "--force", "--force", this.path], { expect: [0, 128] });

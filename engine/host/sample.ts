@@ -7,6 +7,7 @@ import type { ProjectConfig } from "../contract/settings.ts";
 import { Git, NO_MAINTENANCE } from "../git/git.ts";
 import type { Environment } from "../system/environment.ts";
 import { ensureFile, ifExists } from "../system/files.ts";
+import { system } from "../system/os/index.ts";
 import { shellWord } from "../system/shell-word.ts";
 import type { Host } from "./host.ts";
 
@@ -18,7 +19,7 @@ const GIT_CONFIG = `[user]
 	gpgSign = false
 [core]
 	autocrlf = false
-	hooksPath = /dev/null
+	hooksPath = ${system.files.nowhere}
 `;
 
 /** Makes a new small repository with a failing test, and gives the task that the demo agent can do in it. */

@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { covers } from "../contract/command-prefix.ts";
 import { readConfig } from "../system/config-file.ts";
+import { writeWhole } from "../system/files.ts";
 import { withLock } from "./lock.ts";
 
 /** By the path of their project. They are among the user's files, where no project can write to them. */
@@ -39,6 +39,6 @@ export async function setAlwaysAllowed(place: Place, kind: Kind, text: string, a
     const projects = readConfig(fileOf(place, kind), ByProject);
     const others = projects[root]?.filter((other) => other !== text) ?? [];
     projects[root] = allowed ? [...others, text] : others;
-    writeFileAtomic.sync(fileOf(place, kind), `${JSON.stringify(projects, null, 2)}\n`, { mode: 0o600 });
+    writeWhole(fileOf(place, kind), `${JSON.stringify(projects, null, 2)}\n`, { mode: 0o600 });
   });
 }

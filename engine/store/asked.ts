@@ -1,9 +1,8 @@
 // When a run's forge was last asked. Most answers change nothing, and so are no event.
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { MergeMethod } from "../contract/forge.ts";
-import { readRecord } from "../system/files.ts";
+import { readRecord, writeWhole } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
 const Asked = z.object({ at: z.number(), methods: z.array(MergeMethod) }).partial();
@@ -16,5 +15,5 @@ export function readAsked(folder: RunFolder): Asked | undefined {
 export function saveAsked(folder: RunFolder, news: Asked): void {
   folder.makeFolder(folder.traces);
   const text = JSON.stringify({ ...readAsked(folder), ...news });
-  writeFileAtomic.sync(join(folder.traces, "asked.json"), text, { fsync: false });
+  writeWhole(join(folder.traces, "asked.json"), text, { fsync: false });
 }

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import type { RunEvent } from "../contract/events.ts";
@@ -10,7 +9,7 @@ import type { NewImage } from "../contract/operations.ts";
 import type { Document, FileList } from "../contract/run.ts";
 import type { StoredImage } from "../contract/values.ts";
 import { startOf } from "../contract/wording.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { ifExists, isInside, realPathOf, writeWhole } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
 const ENVELOPE_BYTES = 256;
@@ -20,7 +19,7 @@ const PREVIEW_CHARS = 4000;
 export function saveAttachment(folder: RunFolder, extension: string, content: string | Buffer): string {
   const name = `${createHash("sha256").update(content).digest("hex").slice(0, 20)}.${extension}`;
   folder.makeFolder(folder.attachments);
-  writeFileAtomic.sync(join(folder.attachments, name), content);
+  writeWhole(join(folder.attachments, name), content);
   return folder.store.relative(join(folder.attachments, name));
 }
 

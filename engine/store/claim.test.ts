@@ -1,7 +1,8 @@
-import { cpSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import fs, { cpSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ownIdentity } from "../system/identity.ts";
 import { failureIn, holderOf, tryClaim } from "./claim.ts";
 
@@ -69,4 +70,31 @@ test.for(["Full.", "The disk is full. ".repeat(30)])("why a holder gave up reach
   const next = tryClaim(folder)!;
   next.release();
   expect([next.lastFailure, failureIn(folder)]).toEqual([failure, undefined]);
+});
+
+test("a claim works on a disk with no hard links", () => {
+  const link = vi.spyOn(fs, "linkSync").mockImplementation(() => {
+    throw Object.assign(new Error("operation not supported"), { code: "ENOTSUP" });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    link.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const folder = claimsHeldBy();
+  const claim = tryClaim(folder)!;
+  expect([tryClaim(folder), holderOf(folder)]).toEqual([undefined, ownIdentity()]);
+  claim.release();
+  tryClaim(folder)!.release();
+  expect([readdirSync(folder), link.mock.calls.length]).toEqual([["2.json"], 2]);
+});
+
+test.for([
+  ["alive keeps", ownIdentity(), false],
+  ["dead loses", { ...ownIdentity(), started: "1" }, true],
+] as const)("on such a disk, a maker who is %s a record that is still empty", ([, maker, isFree]) => {
+  const folder = claimsHeldBy();
+  writeFileSync(join(folder, "7.json"), "");
+  writeFileSync(join(folder, "7.json.1.making"), JSON.stringify(maker));
+  expect(tryClaim(folder) !== undefined).toBe(isFree);
 });

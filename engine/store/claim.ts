@@ -26,6 +26,10 @@ const GivenUp = z.object({ failure: z.string() });
 /** Even at six bytes of JSON each, this many fit the one block that a claim's file already has. */
 const FAILURE_CHARS = 600;
 
+/** How making a hard link fails on FAT, exFAT and some network shares. On Windows it is EISDIR. */
+const NO_LINKS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR"];
+const NOTE = ".making";
+
 /** The sole right to something, until it is released or its holder dies. */
 export interface Claim {
   /** Why the holder before this one gave up, if it said. */
@@ -44,7 +48,7 @@ export interface Claim {
  */
 export function tryClaim(folder: string, despite?: ProcessIdentity): Claim | undefined {
   const last = lastNumber(folder);
-  const holder = liveHolder(folder, last);
+  const holder = liveHolder(folder, last) ?? holderToBe(folder, last);
   if (holder && JSON.stringify(holder) !== JSON.stringify(despite)) return undefined;
 
   const number = last + 1;
@@ -119,6 +123,7 @@ function createRecord(file: string): boolean {
     linkSync(draft, file);
     return true;
   } catch (error) {
+    if (NO_LINKS.includes(systemCode(error) ?? "")) return createInPlace(file);
     if (systemCode(error) === "EEXIST") return false;
     throw error;
   } finally {
@@ -126,13 +131,43 @@ function createRecord(file: string): boolean {
   }
 }
 
+/** With no hard links, the file is empty for a moment, as if let go. A note beside it then names its maker. */
+function createInPlace(file: string): boolean {
+  const note = `${file}.${randomUUID()}${NOTE}`;
+  // On such a disk a file's id doesn't last, so the record has none.
+  const record = JSON.stringify(ownIdentity());
+  try {
+    writeFileSync(note, record);
+    writeFileSync(file, record, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    rmSync(note, { force: true });
+  }
+}
+
+/** Who is still writing a record that seemed empty, or has just done so. A note goes only once its record is whole. */
+function holderToBe(folder: string, number: number): ProcessIdentity | undefined {
+  if (number === 0) return undefined;
+  const notes = namesIn(folder).filter((name) => name.startsWith(`${number}.`) && name.endsWith(NOTE));
+  const makers = notes.flatMap((name) => readRecord(join(folder, name), ProcessIdentity) ?? []);
+  return makers.find((maker) => livenessOf(maker) !== "dead") ?? liveHolder(folder, number);
+}
+
 function fileOf(folder: string, number: number): string {
   return join(folder, `${number}.json`);
 }
 
+function namesIn(folder: string): string[] {
+  return ifExists(() => readdirSync(folder)) ?? [];
+}
+
 function numbers(folder: string): number[] {
-  const names = ifExists(() => readdirSync(folder)) ?? [];
-  return names.filter((name) => /^\d{1,15}\.json$/.test(name)).map((name) => Number.parseInt(name));
+  return namesIn(folder)
+    .filter((name) => /^\d{1,15}\.json$/.test(name))
+    .map((name) => Number.parseInt(name));
 }
 
 function lastNumber(folder: string): number {

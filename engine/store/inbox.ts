@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, unlinkSync, type FSWatcher } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { lenient } from "../contract/lenient.ts";
 import { ErrorBody } from "../contract/problems.ts";
-import { ifExists, readRecord } from "../system/files.ts";
+import { ifExists, readRecord, writeWhole } from "../system/files.ts";
 import { watchPath } from "../system/wakeup.ts";
+import { whenFree } from "../system/when-free.ts";
 
 const Letter = z.object({ name: z.string(), input: z.unknown(), by: z.string() });
 export type Letter = z.infer<typeof Letter>;
@@ -31,7 +31,7 @@ export class Inbox {
 
   post(letter: Letter): string {
     const id = `${Date.now()}-${randomUUID().slice(0, 8)}`;
-    writeFileAtomic.sync(this.#file(id, "json"), JSON.stringify(letter));
+    writeWhole(this.#file(id, "json"), JSON.stringify(letter));
     return id;
   }
 
@@ -66,12 +66,12 @@ export class Inbox {
 
   /** Undefined if the command was withdrawn or is damaged. */
   take(id: string): Letter | undefined {
-    ifExists(() => renameSync(this.#file(id, "json"), this.#file(id, "taken")));
+    ifExists(() => whenFree(() => renameSync(this.#file(id, "json"), this.#file(id, "taken"))));
     return readRecord(this.#file(id, "taken"), Letter);
   }
 
   answer(id: string, refusal?: ErrorBody): void {
-    if (refusal) writeFileAtomic.sync(this.#file(id, "refused"), JSON.stringify(refusal), { fsync: false });
+    if (refusal) writeWhole(this.#file(id, "refused"), JSON.stringify(refusal), { fsync: false });
     rmSync(this.#file(id, "taken"), { force: true });
   }
 

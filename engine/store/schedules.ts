@@ -2,10 +2,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Occurrence, ScheduledSettings, ScheduleId } from "../contract/schedules.ts";
-import { ifExists, readRecord } from "../system/files.ts";
+import { ifExists, readRecord, writeWhole } from "../system/files.ts";
 import { fileNameFor } from "./known-projects.ts";
 
 /** It never changes. A setting that a later Vibe added may be a limit, so it is not passed over. */
@@ -93,5 +92,5 @@ export function addSchedule(place: Place, definition: Definition): ScheduleFolde
 }
 
 function write(file: string, value: object): void {
-  writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
 }

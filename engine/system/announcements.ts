@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { ServedProject } from "../contract/http.ts";
-import { ifExists, readRecord } from "./files.ts";
+import { ifExists, readRecord, writeWhole } from "./files.ts";
 import { livenessOf, ProcessIdentity } from "./identity.ts";
 
 /** A running server's file in `servers/`: all that a local client needs to connect. */
@@ -20,7 +19,7 @@ export type Announcement = z.infer<typeof Announcement>;
 
 export function announce(dataDir: string, announcement: Announcement): void {
   mkdirSync(folderIn(dataDir), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(fileOf(dataDir, announcement), `${JSON.stringify(announcement, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(fileOf(dataDir, announcement), `${JSON.stringify(announcement, null, 2)}\n`, { mode: 0o600 });
 }
 
 export function withdraw(dataDir: string, announcement: Announcement): void {

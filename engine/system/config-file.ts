@@ -2,13 +2,12 @@ import { closest } from "fastest-levenshtein";
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { describeWrongValue } from "../contract/plain-errors.ts";
 import { capitalized } from "../contract/wording.ts";
-import { ifExists } from "./files.ts";
+import { ifExists, writeWhole } from "./files.ts";
 import { editJson } from "./json-edit.ts";
 
 /** The text of a file that people edit, without a byte order mark. Empty if there is no such file. */
@@ -114,7 +113,7 @@ export function changeConfig<Schema extends z.ZodType<object>>(
   const before = parseConfig(file, text, schema);
   const edited = editJson(text, before, change(before));
   parseConfig(file, edited, schema);
-  if (edited !== text) writeFileAtomic.sync(file, Buffer.concat([byteOrderMark, Buffer.from(edited)]), { mode });
+  if (edited !== text) writeWhole(file, Buffer.concat([byteOrderMark, Buffer.from(edited)]), { mode });
 }
 
 function unwrap(schema: z.core.$ZodType | undefined): z.core.$ZodType | undefined {

@@ -2,11 +2,10 @@
 import { createHash, randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { DeviceId, type Device } from "../contract/devices.ts";
 import { VibeError } from "../contract/errors.ts";
-import { ifExists, readRecord } from "./files.ts";
+import { ifExists, readRecord, writeWhole } from "./files.ts";
 import { livenessOf, ownIdentity, ProcessIdentity } from "./identity.ts";
 
 const SEEN_EVERY_MS = 60_000;
@@ -39,7 +38,7 @@ export class Devices {
     const sha256 = { token: hashOf(keys.token), cookie: hashOf(keys.cookie) };
     const stored: Stored = { name, paired_at, sha256, server: remembered ? null : ownIdentity() };
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(this.#fileOf(id), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });
+    writeWhole(this.#fileOf(id), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });
     return { device: { id, name, remembered, paired_at, last_seen_at: paired_at }, keys };
   }
 

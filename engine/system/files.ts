@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import { systemCode } from "../contract/errors.ts";
+import { whenFree } from "./when-free.ts";
 
 /** The result of a file operation, or undefined if the file isn't there. */
 export function ifExists<Result>(operation: () => Result): Result | undefined {
@@ -20,11 +21,16 @@ export function readRecord<Schema extends z.ZodType>(file: string, schema: Schem
   return text === undefined ? undefined : schema.safeParse(parseJson(text.replace(/^\uFEFF/, ""))).data;
 }
 
+/** Nobody can see part of it. It is on the disk when this returns, unless `fsync` is false. */
+export function writeWhole(file: string, content: string | Buffer, options?: { mode?: number; fsync?: boolean }): void {
+  whenFree(() => writeFileAtomic.sync(file, content, options));
+}
+
 /** Writes a file whole, unless it has that text already. Gives its path. */
 export function ensureFile(file: string, text: string, mode = 0o600): string {
   if (ifExists(() => readFileSync(file, "utf8")) === text) return file;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text, { mode });
+  writeWhole(file, text, { mode });
   return file;
 }
 

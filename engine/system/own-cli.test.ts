@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ownCli } from "./own-cli.ts";
 
@@ -5,7 +6,7 @@ test("another program's AppImage is not taken for Vibe's", () => {
   const env = { APPIMAGE: "/apps/Editor.AppImage", APPDIR: "/tmp/.mount_editor" };
   expect(ownCli("/vibe/dist", { execPath: "/usr/bin/node", env, versions: { node: "20" } })).toEqual({
     command: "/usr/bin/node",
-    args: ["/vibe/dist/vibe.js"],
+    args: [join("/vibe/dist", "vibe.js")],
     env: {},
   });
 });

@@ -1,5 +1,6 @@
 import { createReadStream, createWriteStream, renameSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { onceFree } from "./when-free.ts";
 
 /** Anything shorter is a placeholder, such as "none", and masking it would spoil ordinary text. */
 const SHORTEST_CHARS = 8;
@@ -58,6 +59,6 @@ export class Secrets {
       },
       createWriteStream(draft),
     );
-    renameSync(draft, file);
+    await onceFree(5000, () => renameSync(draft, file));
   }
 }

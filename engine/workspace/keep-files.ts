@@ -8,6 +8,7 @@ import { embedSubmodules } from "../git/submodules.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { ifExists, isInside } from "../system/files.ts";
 import { removeFolder } from "../system/remove-folder.ts";
+import { whenFree } from "../system/when-free.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const WHOLE_WORKTREE = ".";
@@ -37,11 +38,11 @@ export async function keepFiles(
   }
   // They can hold keys, as a `.env` does.
   mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
-  if (present.includes(WHOLE_WORKTREE)) return renameSync(worktree.path, folder);
+  if (present.includes(WHOLE_WORKTREE)) return whenFree(() => renameSync(worktree.path, folder));
   for (const path of present) {
     if (!isThere(path)) continue;
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    renameSync(join(worktree.path, path), join(folder, path));
+    whenFree(() => renameSync(join(worktree.path, path), join(folder, path)));
   }
 }
 

@@ -9,6 +9,7 @@ import { stashesOf } from "../git/reflog.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { wholeList } from "../store/attachments.ts";
 import { readRecord } from "../system/files.ts";
+import { onceFree } from "../system/when-free.ts";
 import type { Workspace } from "./workspace.ts";
 import { copiedPaths } from "./worktree-status.ts";
 
@@ -50,7 +51,8 @@ export async function noteGenerated<Result>(
     if (isMade || isRemade || stamps.has(path)) stamps.set(path, stamp);
   }
   const text = JSON.stringify({ folders, stamps: [...stamps] });
-  if (written.length > 0) await writeFileAtomic(worktree.adminFile(GENERATED_FILE), text, { fsync: false });
+  if (written.length > 0)
+    await onceFree(1000, () => writeFileAtomic(worktree.adminFile(GENERATED_FILE), text, { fsync: false }));
   return result;
 }
 

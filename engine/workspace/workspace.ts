@@ -14,6 +14,7 @@ import type { RunFolder } from "../store/layout.ts";
 import { fullDiskError } from "../system/disk.ts";
 import type { Environment } from "../system/environment.ts";
 import { ifExists } from "../system/files.ts";
+import { system } from "../system/os/index.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
 import type { Places } from "./runners/places.ts";
 import type { Guest } from "./runners/stay.ts";
@@ -71,13 +72,12 @@ export async function venueOf(home: Home, { settings }: Run, worktree: Worktree,
 }
 
 /** The path and the branch come from the run's id, never from its log, which could name any folder. */
-export function worktreeOf({ git: plain, dataDir }: Place, { id, slug }: RunFolder, { uuid, settings }: Run): Worktree {
-  const git = runnerOf(settings) === LOCAL ? plain : wary(plain);
-  const usual = new Worktree(
-    git,
-    join(worktreesIn(dataDir), `${id}-${slug}-${uuid.slice(0, 8)}`),
-    `vibe/${id}-${slug}`,
-  );
+export function worktreeOf({ git: plain, dataDir }: Place, { id, slug }: RunFolder, run: Run): Worktree {
+  const git = runnerOf(run.settings) === LOCAL ? plain : wary(plain);
+  const pathWith = (title: string): string => join(worktreesIn(dataDir), `${id}-${title}-${run.uuid.slice(0, 8)}`);
+  // The first release gave every worktree the whole title.
+  const title = run.worktree?.startsWith(pathWith(slug)) ? slug : slug.slice(0, system.files.titleChars);
+  const usual = new Worktree(git, pathWith(title), `vibe/${id}-${slug}`);
   if (usual.adminDir) return usual;
   // A copy of the project has the same runs, and needs worktrees of its own. This number stays if the copy is moved.
   const number = ifExists(() => statSync(join(git.cwd, ".git")))?.ino;

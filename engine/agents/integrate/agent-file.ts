@@ -2,10 +2,9 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, lstatSync } from "node:fs";
 import { isUtf8 } from "node:buffer";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { VibeError } from "../../contract/errors.ts";
-import { ifExists, isInside, readRecord, realPathOf } from "../../system/files.ts";
+import { ifExists, isInside, readRecord, realPathOf, writeWhole } from "../../system/files.ts";
 import { isPresent } from "./locations.ts";
 import { EXTENTS, type Extent } from "./syntax.ts";
 
@@ -43,14 +42,14 @@ export class AgentFile {
   }
 
   write(text: string): void {
-    if (text !== this.text) writeFileAtomic.sync(this.path, this.#byteOrderMark + text);
+    if (text !== this.text) writeWhole(this.path, this.#byteOrderMark + text);
   }
 
   /** Writes a text that now has Vibe's part, and notes what has to be made for it. */
   add(text: string, made: Extent): void {
     const receipt: Receipt = { made, file: !isPresent(this.path), folders: missingFolders(dirname(this.path)) };
     mkdirSync(dirname(this.#receiptFile), { recursive: true });
-    writeFileAtomic.sync(this.#receiptFile, JSON.stringify(receipt));
+    writeWhole(this.#receiptFile, JSON.stringify(receipt));
     mkdirSync(dirname(this.path), { recursive: true });
     this.write(text);
   }

@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { ifExists } from "../../system/files.ts";
+import { ifExists, writeWhole } from "../../system/files.ts";
 import { system } from "../../system/os/index.ts";
 import { ownCli } from "../../system/own-cli.ts";
 import type { Installation } from "../installation.ts";
@@ -22,5 +21,5 @@ export function writeCommand({ dataDir, programs }: Installation): void {
   const script = system.programs.wrapperText({ words: [command, ...args], comment: NOTICE, defaults, env });
   if (ifExists(() => readFileSync(file, "utf8")) === script) return;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, script, { mode: 0o755 });
+  writeWhole(file, script, { mode: 0o755 });
 }

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { DIRECT, Profile } from "../../contract/agents.ts";
 import { VibeError } from "../../contract/errors.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { changeConfig, readConfig } from "../../system/config-file.ts";
+import { writeWhole } from "../../system/files.ts";
 import { findAgent } from "../registry.ts";
 
 const ProfilesFile = z.object({ profiles: z.array(Profile).default([]) });
@@ -48,7 +48,7 @@ export function saveProfile(dataDir: string, { key, agent, ...rest }: Parsed<"sa
   }
   if (key.value) {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, key.value, { mode: 0o600 });
+    writeWhole(file, key.value, { mode: 0o600 });
   } else if (earlier?.key?.source !== "stored") {
     throw new VibeError("invalid_input", `The profile "${name}" has no stored key yet. Give the key.`);
   }

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { ifExists, readRecord } from "../../system/files.ts";
+import { ifExists, readRecord, writeWhole } from "../../system/files.ts";
 import { livenessOf, ownIdentity, ProcessIdentity } from "../../system/identity.ts";
 
 /** How long a terminal may take to start the launcher. */
@@ -77,7 +76,7 @@ export class LaunchFolder {
     if (!orders) return undefined;
     return ifExists(() => {
       rmSync(this.#orders);
-      writeFileAtomic.sync(this.#launcher, JSON.stringify(ownIdentity()), { fsync: false });
+      writeWhole(this.#launcher, JSON.stringify(ownIdentity()), { fsync: false });
       return orders;
     });
   }

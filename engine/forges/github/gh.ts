@@ -1,9 +1,9 @@
 // GitHub is asked through the user's own `gh`, so Vibe needs no token of its own.
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import which from "which";
 import type { ForgeSite } from "../../contract/forge.ts";
 import { homeOf, type Environment } from "../../system/environment.ts";
+import { system } from "../../system/os/index.ts";
 import { Supervised } from "../../system/supervisor.ts";
 import { TIMED_OUT, within } from "../../system/wakeup.ts";
 import type { Line } from "../forge.ts";
@@ -52,7 +52,7 @@ export class Gh implements Transport {
     flags: string[],
   ): Promise<{ answer: Answer | undefined; code: number | null; stderr: string }> {
     const { env, uuid = "forge", signal } = this.#line;
-    const command = which.sync("gh", { path: env.PATH ?? "", nothrow: true });
+    const command = system.programs.find("gh", { ...env, PATH: env.PATH ?? "" });
     if (!command) {
       throw signedOut(this.#site, `Install GitHub's gh from https://cli.github.com. ${this.signInAdvice}`);
     }

@@ -39,6 +39,8 @@ export interface Enclosure {
 export interface Processes {
   /** How much too early `startedAt` can be. */
   startErrorMs: number;
+  /** Whether the environment of some of the user's own processes can't be read. */
+  hidesEnvironments: boolean;
   /** Whether a detached child is merely in a group of its own, and so is spared the terminal's Ctrl-C. */
   hasGroups: boolean;
   /** This process's part of a `ProcessIdentity`. Call it once, before starting any process that is to be found. */
@@ -89,6 +91,8 @@ export interface Files {
   homeVariables: string[];
   /** A path that exists, and in which no file can be. */
   nowhere: string;
+  /** How much of a task's title goes into its worktree's name. */
+  titleChars: number;
   /** Whether a folder can be synced to the disk. */
   syncsFolders: boolean;
   /** The codes with which renaming fails for a moment, while another process has the file open. */

@@ -12,7 +12,13 @@ export const signals: Pick<Processes, "hasGroups" | "signal" | "hangUp"> = {
   hangUp: (pid) => signalProcess(pid, "SIGHUP"),
 };
 
-export const files: Files = { homeVariables: ["HOME"], nowhere: "/dev/null", syncsFolders: true, busyCodes: [] };
+export const files: Files = {
+  homeVariables: ["HOME"],
+  nowhere: "/dev/null",
+  titleChars: Infinity,
+  syncsFolders: true,
+  busyCodes: [],
+};
 
 function find(name: string, env: Environment): string | undefined {
   return which.sync(name, { path: env.PATH, nothrow: true }) ?? undefined;

@@ -1,11 +1,11 @@
 // A remote on no forge that Vibe knows. gh may know it all the same, such as a GitHub Enterprise host that it is signed in to.
 import { writeFileSync } from "node:fs";
-import which from "which";
 import { z } from "zod";
 import type { PullRequestOrder } from "../../contract/events/forge.ts";
 import { pullRequest } from "../../contract/stages/pull-request.ts";
 import { forgeRemotes } from "../../forges/remotes.ts";
 import { parseJson } from "../../system/files.ts";
+import { system } from "../../system/os/index.ts";
 import type { Processes } from "../../workspace/processes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { failure } from "./failure.ts";
@@ -44,7 +44,7 @@ export async function openElsewhere(
 
 /** Among several remotes gh chooses for itself, so it must have none to choose that Vibe knows to be another's. */
 async function mayAskGh({ git, forges }: Workspace): Promise<boolean> {
-  if (!(await which("gh", { path: git.env.PATH, nothrow: true }))) return false;
+  if (!system.programs.find("gh", git.env)) return false;
   return (await forgeRemotes(git, forges.sites)).length === 0;
 }
 

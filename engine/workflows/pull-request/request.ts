@@ -1,4 +1,3 @@
-import which from "which";
 import { pendingApproval } from "../../contract/approvals.ts";
 import { requireAllowed } from "../../contract/decide.ts";
 import { messageOf, VibeError } from "../../contract/errors.ts";
@@ -15,6 +14,7 @@ import { topicAt } from "../../forges/address.ts";
 import { routeOf } from "../../forges/remotes.ts";
 import { isBranchName, listRemotes, pushRemoteOf } from "../../git/remote.ts";
 import { wholeText } from "../../store/attachments.ts";
+import { system } from "../../system/os/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { CommandContext } from "../work.ts";
 
@@ -99,7 +99,7 @@ async function newDestination(workspace: Workspace, wishes: Wishes): Promise<Des
     throw new VibeError("invalid_input", `A pull request can't come from a branch named ${branch}. Name another.`);
   }
   const route = await routeOf(git, forges.sites, base, { remote, into });
-  if (route?.into.site.kind === "github" && !(await which("gh", { path: git.env.PATH, nothrow: true }))) {
+  if (route?.into.site.kind === "github" && !system.programs.find("gh", git.env)) {
     const advice = `Install the GitHub CLI and run "gh auth login", then try again.`;
     throw new VibeError("not_found", `A pull request is opened with gh, which is not on your PATH. ${advice}`);
   }

@@ -4,7 +4,6 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Duplex } from "node:stream";
-import which from "which";
 import type { SshConfig } from "../../contract/runners.ts";
 import type { Environment } from "../../system/environment.ts";
 import { system } from "../../system/os/index.ts";
@@ -30,7 +29,7 @@ const OPTIONS = [
 
 /** A folder on a host that the user's own `ssh` reaches. */
 export function sshRunner(config: SshConfig, env: Environment): Runner {
-  const find = (): string | null => which.sync("ssh", { path: env.PATH, nothrow: true });
+  const find = (): string | undefined => system.programs.find("ssh", env);
   const enter = async (): Promise<Link> => {
     const program = find();
     if (!program) throw runnerFailure(NO_SSH);

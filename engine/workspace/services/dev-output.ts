@@ -18,6 +18,7 @@ import type { ScreenUpdate } from "../../contract/services.ts";
 import type { RunFolder } from "../../store/layout.ts";
 import { ifExists, isInside, realPathOf } from "../../system/files.ts";
 import { Wakeup, watchPath } from "../../system/wakeup.ts";
+import { whenFree } from "../../system/when-free.ts";
 
 /** What a viewer is given at once. One that is further behind skips to the end. */
 const VIEW_BYTES = 128 * 1024;
@@ -58,7 +59,7 @@ export class DevOutput {
 
   #turnOver(): void {
     const { latest, earlier } = filesOf(this.#folder);
-    ifExists(() => renameSync(latest, earlier));
+    ifExists(() => whenFree(() => renameSync(latest, earlier)));
     const next = openSync(latest, "wx");
     closeSync(this.#file);
     this.#file = next;

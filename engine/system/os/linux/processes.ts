@@ -23,6 +23,7 @@ let beginning: { ticks: number; count: PidCount; pidMax: number } | undefined;
 export const processes: Processes = {
   ...signals,
   startErrorMs: 100,
+  hidesEnvironments: false,
   identify() {
     const started = parseStat(read(`${process.pid}/stat`))?.started ?? "";
     beginning = { ticks: Number(started), count: countPids(), pidMax: Number(read("sys/kernel/pid_max")) };

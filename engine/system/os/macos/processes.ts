@@ -45,6 +45,8 @@ export const processes: Processes = {
   ...signals,
   // `ps` gives starts in whole seconds.
   startErrorMs: 1100,
+  // Those of Apple's own programs, such as /bin/sh. They are found only by their parent or their group.
+  hidesEnvironments: true,
   identify: () => ({
     boot: answerOf("/usr/sbin/sysctl", ["-n", "kern.bootsessionuuid"])?.trim() ?? "",
     namespace: "",

@@ -15,6 +15,8 @@ export const windows: OperatingSystem = {
     get nowhere() {
       return win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "cmd.exe").replaceAll("\\", "/");
     },
+    // Many programs there can't take a path of more than 260 characters.
+    titleChars: 10,
     syncsFolders: false,
     busyCodes: ["EPERM", "EACCES", "EBUSY"],
   },

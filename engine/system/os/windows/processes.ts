@@ -7,6 +7,7 @@ import { parseJobPids, parseProcessRecords, valueInBlock, wordsOfCommandLine } f
 
 export const processes: Processes = {
   startErrorMs: 100,
+  hidesEnvironments: false,
   // A detached process has no console, so each program that it starts would open a window.
   hasGroups: false,
   // No process outlasts a boot, and neither does its pipe, so the boot need not be known.
