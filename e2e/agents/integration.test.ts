@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
+import { commandFile } from "../../engine/agents/integrate/stable-command.ts";
 import { shouldOffer, type IntegrationScope } from "../../engine/contract/integration.ts";
 import { findAgent, readRegistry } from "../../engine/agents/registry.ts";
 import {
@@ -9,9 +10,13 @@ import {
   refreshIntegrations,
   removeIntegration,
 } from "../../engine/agents/integrate/integration.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_FILES, WHY_NO_SHEBANGS } from "../support/systems.ts";
 import { createWorld } from "../support/world.ts";
 
 const SKILL = ".claude/skills/vibe/SKILL.md";
+/** What starts the `vibe` script. */
+const THROUGH = WHY_NO_SHEBANGS ? ["cmd", "/c"] : [];
 
 function setUp(agent: string) {
   const world = createWorld();
@@ -19,7 +24,7 @@ function setUp(agent: string) {
   const entry = () => findAgent(site.dataDir, agent);
   return Object.assign(world, {
     site,
-    command: world.data.file("bin/vibe"),
+    command: commandFile(world.data.path),
     add: (scope: IntegrationScope = "global") => addIntegration(entry(), site, scope),
     remove: (scope: IntegrationScope = "global") => removeIntegration(entry(), site, scope),
     refresh: () => refreshIntegrations(entry(), site),
@@ -37,7 +42,10 @@ test("a hand-written opencode.jsonc is edited in place, and no stub is put besid
   add();
   expect(home.read(file).startsWith(`${head}\t\t"vibe": {\n\t\t\t"type": "local",`)).toBe(true);
   expect(home.read(file).endsWith(`\t\t},\n${tail}`)).toBe(true);
-  expect(parse(home.read(file)).mcp.vibe).toEqual({ type: "local", command: [command, "mcp", "--added-by-vibe"] });
+  expect(parse(home.read(file)).mcp.vibe).toEqual({
+    type: "local",
+    command: [...THROUGH, command, "mcp", "--added-by-vibe"],
+  });
   expect(readdirSync(home.file(".config/opencode"))).toEqual(["opencode.jsonc", "skills"]);
 
   remove();
@@ -77,17 +85,19 @@ test.each([
   expect(readdirSync(skills.path)).toEqual([]);
 });
 
-test("a linked file stays a link, and keeps its mode", () => {
-  const { home, add, remove } = setUp("claude");
-  home.write({ "dotfiles/claude.json": "{}\n" });
-  chmodSync(home.file("dotfiles/claude.json"), 0o600);
-  symlinkSync("dotfiles/claude.json", home.file(".claude.json"));
-  add();
-  expect(home.read("dotfiles/claude.json")).toContain("--added-by-vibe");
-  remove();
-  expect(home.read("dotfiles/claude.json")).toBe("{}\n");
-  expect(lstatSync(home.file(".claude.json")).isSymbolicLink()).toBe(true);
-  expect(statSync(home.file(".claude.json")).mode & 0o777).toBe(0o600);
+suite("with file modes", WHY_NO_POSIX_FILES, () => {
+  test("a linked file stays a link, and keeps its mode", () => {
+    const { home, add, remove } = setUp("claude");
+    home.write({ "dotfiles/claude.json": "{}\n" });
+    chmodSync(home.file("dotfiles/claude.json"), 0o600);
+    symlinkSync("dotfiles/claude.json", home.file(".claude.json"));
+    add();
+    expect(home.read("dotfiles/claude.json")).toContain("--added-by-vibe");
+    remove();
+    expect(home.read("dotfiles/claude.json")).toBe("{}\n");
+    expect(lstatSync(home.file(".claude.json")).isSymbolicLink()).toBe(true);
+    expect(statSync(home.file(".claude.json")).mode & 0o777).toBe(0o600);
+  });
 });
 
 test("a link that leads nowhere, or out of the project, is refused", () => {
@@ -202,28 +212,33 @@ test("an agent's own variable moves its config", () => {
   expect(world.home.has(".codex")).toBe(false);
 });
 
-test("an agent added by JSON alone gets an entry of its own shape", () => {
-  const world = setUp("mine");
-  const entry = { run: { path: "${command}", with: ["${args}"] }, "start up": 5 };
-  world.addAgent("mine", {}, { mcp: { global: "mine.toml", project: "mine.toml", key: "tools", entry } });
-  world.add();
-  expect(world.home.read("mine.toml")).toContain(
-    `[tools.vibe]\nrun = { path = "${world.command}", with = ["mcp", "--added-by-vibe"] }\n"start up" = 5\n`,
-  );
-});
+suite("where the command is a script that starts by itself", WHY_NO_SHEBANGS, () => {
+  test("an agent added by JSON alone gets an entry of its own shape", () => {
+    const world = setUp("mine");
+    const entry = { run: { path: "${command}", with: ["${args}"] }, "start up": 5 };
+    world.addAgent("mine", {}, { mcp: { global: "mine.toml", project: "mine.toml", key: "tools", entry } });
+    world.add();
+    expect(world.home.read("mine.toml")).toContain(
+      `[tools.vibe]\nrun = { path = "${world.command}", with = ["mcp", "--added-by-vibe"] }\n"start up" = 5\n`,
+    );
+  });
 
-test.each([
-  ["claude", ".mcp.json", '"args"', '"timeout": 9, $&'],
-  ["codex", ".codex/config.toml", "args", "timeout = 9\n$&"],
-])("a refresh points %s's entry at this data folder, and keeps what the user set in it", (agent, file, at, setting) => {
-  const { project, add, refresh, command, data } = setUp(agent);
-  add("project");
-  const current = project.read(file).replace(at, setting);
-  project.write({ [file]: current.replace(command, "/old/bin/vibe") });
-  rmSync(command);
-  expect(refresh()).toEqual([]);
-  expect(project.read(file)).toBe(current);
-  expect(data.has("bin/vibe")).toBe(true);
+  test.each([
+    ["claude", ".mcp.json", '"args"', '"timeout": 9, $&'],
+    ["codex", ".codex/config.toml", "args", "timeout = 9\n$&"],
+  ])(
+    "a refresh points %s's entry at this data folder, and keeps what the user set in it",
+    (agent, file, at, setting) => {
+      const { project, add, refresh, command, data } = setUp(agent);
+      add("project");
+      const current = project.read(file).replace(at, setting);
+      project.write({ [file]: current.replace(command, "/old/bin/vibe") });
+      rmSync(command);
+      expect(refresh()).toEqual([]);
+      expect(project.read(file)).toBe(current);
+      expect(data.has("bin/vibe")).toBe(true);
+    },
+  );
 });
 
 test("a refresh adds nothing, and clears a skill whose server the user took out", () => {

@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import type { Overrides } from "../../engine/contract/operations.ts";
 import type { Step } from "../support/scripted-agent.ts";
+import { WHY_NO_SIGNALS } from "../support/systems.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 const read: Step = { tool: "Read", kind: "read", paths: ["README.md"], ask: true };
@@ -187,7 +188,11 @@ describe("a request", () => {
     process.kill(world.agent.record[0]!.pid, "SIGKILL");
 
     expect(await running).toMatchObject({ status: "failed" });
-    expect(log.state).toMatchObject({ status: "failed", approvals: [], reason: expect.stringContaining("SIGKILL") });
+    expect(log.state).toMatchObject({
+      status: "failed",
+      approvals: [],
+      reason: expect.stringContaining(WHY_NO_SIGNALS ? "exited with code 1" : "SIGKILL"),
+    });
     expect(log.all("approval_resolved")).toMatchObject([
       { approval, approved: false, withdrawn: true, comment: expect.stringMatching(/agent/i) },
     ]);

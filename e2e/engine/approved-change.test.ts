@@ -3,6 +3,8 @@ import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import which from "which";
 import { createLatch } from "../support/latch.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_SHEBANGS } from "../support/systems.ts";
 import { COLLECT_GARBAGE, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
@@ -32,21 +34,23 @@ describe("a commit that the user drops doesn't come back, if they drop it", () =
     expect(world.project.git("ls-files")).toBe("1a.txt\nREADME.md");
   });
 
-  test.for([
-    { where: "in their checkout", drop: "$GIT reset -q --hard HEAD~", branch: "main" },
-    { where: "from a base that isn't checked out", drop: "$GIT branch -f main main~", branch: "other" },
-  ])("$where, in the instant before git moves the base", async ({ drop, branch }) => {
-    const world = createWorld();
-    world.project.commit({ "mistake.txt": "oops" });
-    const user = await userOf(world);
-    await user.run();
-    world.project.git("checkout", "--quiet", "-B", branch);
-    interceptGit(world, "*--ff-only*|*--no-write-fetch-head*", `[ -e ~/dropped ] || { touch ~/dropped; ${drop}; }`);
+  suite("through a git of the test's", WHY_NO_SHEBANGS, () => {
+    test.for([
+      { where: "in their checkout", drop: "$GIT reset -q --hard HEAD~", branch: "main" },
+      { where: "from a base that isn't checked out", drop: "$GIT branch -f main main~", branch: "other" },
+    ])("$where, in the instant before git moves the base", async ({ drop, branch }) => {
+      const world = createWorld();
+      world.project.commit({ "mistake.txt": "oops" });
+      const user = await userOf(world);
+      await user.run();
+      world.project.git("checkout", "--quiet", "-B", branch);
+      interceptGit(world, "*--ff-only*|*--no-write-fetch-head*", `[ -e ~/dropped ] || { touch ~/dropped; ${drop}; }`);
 
-    expect((await user.approve()).outcome).toBe("merged");
+      expect((await user.approve()).outcome).toBe("merged");
 
-    expect(world.project.git("log", "--format=%s", "main")).toBe("Do it\nFirst commit");
-    expect(world.project.git("status", "--porcelain")).toBe("");
+      expect(world.project.git("log", "--format=%s", "main")).toBe("Do it\nFirst commit");
+      expect(world.project.git("status", "--porcelain")).toBe("");
+    });
   });
 });
 
@@ -259,29 +263,33 @@ describe("a fast-forward that fails on the way leaves the checkout as it was, wh
   });
 });
 
-describe("a change that is on the base is not shown as failed, if the git that confirms it is killed", () => {
-  const killWhile = (condition: string) =>
-    `if [ -e "$HOME/../project/1a.txt" ] && ${condition}; then touch ~/killed; kill -9 $$; fi`;
+suite(
+  "a change that is on the base is not shown as failed, if the git that confirms it is killed",
+  WHY_NO_SHEBANGS,
+  () => {
+    const killWhile = (condition: string) =>
+      `if [ -e "$HOME/../project/1a.txt" ] && ${condition}; then touch ~/killed; kill -9 $$; fi`;
 
-  test("once", async () => {
-    const world = createWorld();
-    interceptGit(world, "*rev-list*|*show-ref*", killWhile("[ ! -e ~/killed ]"));
+    test("once", async () => {
+      const world = createWorld();
+      interceptGit(world, "*rev-list*|*show-ref*", killWhile("[ ! -e ~/killed ]"));
 
-    expect((await (await userOf(world)).run({ gates: [] })).outcome).toBe("merged");
-    expect(world.home.has("killed")).toBe(true);
-  });
-
-  test("each time, and a discard then finds that it has landed", async () => {
-    const world = createWorld();
-    interceptGit(world, "*rev-list*|*show-ref*", killWhile("[ ! -e ~/calm ]"));
-    const user = await userOf(world);
-
-    expect(await user.run({ gates: [] })).toMatchObject({
-      status: "paused",
-      reason: expect.stringContaining("may or may not"),
+      expect((await (await userOf(world)).run({ gates: [] })).outcome).toBe("merged");
+      expect(world.home.has("killed")).toBe(true);
     });
-    world.home.write({ calm: "" });
 
-    await expect(user.discard()).rejects.toThrow("1a is merged");
-  });
-});
+    test("each time, and a discard then finds that it has landed", async () => {
+      const world = createWorld();
+      interceptGit(world, "*rev-list*|*show-ref*", killWhile("[ ! -e ~/calm ]"));
+      const user = await userOf(world);
+
+      expect(await user.run({ gates: [] })).toMatchObject({
+        status: "paused",
+        reason: expect.stringContaining("may or may not"),
+      });
+      world.home.write({ calm: "" });
+
+      await expect(user.discard()).rejects.toThrow("1a is merged");
+    });
+  },
+);

@@ -1,29 +1,34 @@
 import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Git } from "../../engine/git/git.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_FILES, WHY_NO_SHEBANGS } from "../support/systems.ts";
 import { passingUserOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
-test("odd names, binary files, links, modes, renames and deletions land as the diff showed them", async () => {
-  const edits = [
-    `echo a > 'with space.txt'; echo b > ./--force; echo c > ':(glob)*'; echo d > "$(printf 'two\\nlines')"`,
-    `echo e > 'naïve 🙂.txt'; printf '\\000\\377' > binary; printf 'caf\\351\\r\\n' > latin1.txt`,
-    "ln -s README.md link; chmod +x README.md; mv old.txt new.txt; rm gone.txt",
-  ];
-  const world = createWorld({
-    files: { "old.txt": "moved as it is\n", "gone.txt": "deleted\n" },
-    script: { turns: [edits.map((shell) => ({ shell }))] },
+suite("with any name and mode", WHY_NO_POSIX_FILES, () => {
+  test("odd names, binary files, links, modes, renames and deletions land as the diff showed them", async () => {
+    const edits = [
+      `echo a > 'with space.txt'; echo b > ./--force; echo c > ':(glob)*'; echo d > "$(printf 'two\\nlines')"`,
+      `echo e > 'naïve 🙂.txt'; printf '\\000\\377' > binary; printf 'caf\\351\\r\\n' > latin1.txt`,
+      "ln -s README.md link; chmod +x README.md; mv old.txt new.txt; rm gone.txt",
+    ];
+    const world = createWorld({
+      files: { "old.txt": "moved as it is\n", "gone.txt": "deleted\n" },
+      script: { turns: [edits.map((shell) => ({ shell }))] },
+    });
+    await world.user.run({ prompt: "Make odd files" });
+    const copy = world.folder("copy");
+    copy.git("clone", world.project.path, ".");
+    const { base64 } = await (await world.host()).call("patch", { run: "1a" });
+    await world.spawn("sh", ["-c", "base64 -d | git apply --index"], { cwd: copy.path, input: base64 }).ended;
+
+    expect(await world.user.approve()).toMatchObject({ status: "done" });
+
+    expect(world.log().state.changes.files).toBe(11);
+    expect(world.project.git("rev-parse", "main^{tree}")).toBe(copy.git("write-tree"));
+    expect(world.project.git("status", "--porcelain")).toBe("");
   });
-  await world.user.run({ prompt: "Make odd files" });
-  const copy = world.folder("copy");
-  copy.git("clone", world.project.path, ".");
-  const { base64 } = await (await world.host()).call("patch", { run: "1a" });
-  await world.spawn("sh", ["-c", "base64 -d | git apply --index"], { cwd: copy.path, input: base64 }).ended;
-
-  expect(await world.user.approve()).toMatchObject({ status: "done" });
-
-  expect(world.log().state.changes.files).toBe(11);
-  expect(world.project.git("rev-parse", "main^{tree}")).toBe(copy.git("write-tree"));
-  expect(world.project.git("status", "--porcelain")).toBe("");
 });
 
 test("a project that is moved while a run waits still lands it, with the edits in its worktree", async () => {
@@ -111,4 +116,16 @@ test("the work of an agent that deletes its worktree's link to git still lands",
   await world.user.run({ prompt: "Break things", gates: [] });
 
   expect(world.project.git("show", "--name-only", "--format=", "main")).toBe("a.txt");
+});
+
+suite("on a Mac with no developer tools", WHY_NO_SHEBANGS, () => {
+  test("the error says how to get git, and its stub's exit code passes for no answer", async () => {
+    const { bin, env, project } = createWorld();
+    rmSync(bin.file("git"));
+    bin.write({
+      git: "#!/bin/sh\necho 'xcode-select: note: No developer tools were found, requesting install.' >&2\nexit 1\n",
+    });
+
+    await expect(new Git(project.path, env).test(["diff", "--quiet"])).rejects.toThrow("xcode-select --install");
+  });
 });

@@ -1,5 +1,7 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_SHEBANGS } from "../support/systems.ts";
 import { createWorld } from "../support/world.ts";
 
 const OWN_SHELL = '#!/bin/sh\necho "$2" >> "$HOME/commands"\nexec /bin/sh "$@"\n';
@@ -13,41 +15,43 @@ test("setup and checks run in bash", async () => {
   expect(world.agent.prompts).toHaveLength(1);
 });
 
-test("the project's shell beats the user's, and a run keeps the one that it was created with", async () => {
-  const world = createWorld({
-    files: { "tools/shell": OWN_SHELL },
-    user: { shell: "sh" },
-    config: { shell: "tools/shell", checks: ["true"] },
+suite("with a shell that is a script, or a link to /bin/sh", WHY_NO_SHEBANGS, () => {
+  test("the project's shell beats the user's, and a run keeps the one that it was created with", async () => {
+    const world = createWorld({
+      files: { "tools/shell": OWN_SHELL },
+      user: { shell: "sh" },
+      config: { shell: "tools/shell", checks: ["true"] },
+    });
+    await world.user.draft({ prompt: "Write a file" });
+    world.project.write({ ".vibe/config.json": {} });
+
+    await world.user.start();
+
+    expect(world.home.read("commands")).toBe("true\n");
+    expect((await world.user.draft({ prompt: "Another" })).settings.shell).toMatch(/bin\/sh$/);
   });
-  await world.user.draft({ prompt: "Write a file" });
-  world.project.write({ ".vibe/config.json": {} });
 
-  await world.user.start();
+  test("with no bash, a run has no shell of its own and uses /bin/sh", async () => {
+    const world = createWorld({ config: { checks: ['[ "$0" = /bin/sh ]'] } });
+    world.env.PATH = world.bin.path;
 
-  expect(world.home.read("commands")).toBe("true\n");
-  expect((await world.user.draft({ prompt: "Another" })).settings.shell).toMatch(/bin\/sh$/);
-});
+    expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
 
-test("with no bash, a run has no shell of its own and uses /bin/sh", async () => {
-  const world = createWorld({ config: { checks: ['[ "$0" = /bin/sh ]'] } });
-  world.env.PATH = world.bin.path;
+    expect(world.log().state.settings.shell).toBeUndefined();
+  });
 
-  expect(await world.user.run({ prompt: "Write a file", gates: [] })).toMatchObject({ status: "done" });
+  test("a missing shell is refused before a run is made or started", async () => {
+    const world = createWorld({ user: { shell: "mine" } });
+    const host = await world.host();
+    await expect(host.call("create", { prompt: "Fix" })).rejects.toThrow('The shell "mine" was not found');
+    expect((await host.call("project", {})).problems).toEqual([expect.stringContaining('set "shell"')]);
 
-  expect(world.log().state.settings.shell).toBeUndefined();
-});
+    symlinkSync("/bin/sh", world.bin.file("mine"));
+    await host.call("create", { prompt: "Fix", draft: true });
+    rmSync(world.bin.file("mine"));
 
-test("a missing shell is refused before a run is made or started", async () => {
-  const world = createWorld({ user: { shell: "mine" } });
-  const host = await world.host();
-  await expect(host.call("create", { prompt: "Fix" })).rejects.toThrow('The shell "mine" was not found');
-  expect((await host.call("project", {})).problems).toEqual([expect.stringContaining('set "shell"')]);
-
-  symlinkSync("/bin/sh", world.bin.file("mine"));
-  await host.call("create", { prompt: "Fix", draft: true });
-  rmSync(world.bin.file("mine"));
-
-  await expect(host.call("start", { run: "1a" })).rejects.toThrow("is not a program");
+    await expect(host.call("start", { run: "1a" })).rejects.toThrow("is not a program");
+  });
 });
 
 test("the agent, checks and hooks get no editor or pager that waits, and an agent in a terminal keeps them", async () => {

@@ -2,6 +2,8 @@ import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSy
 import { expect, test } from "vitest";
 import { takeBacksOf } from "../../engine/contract/stages/take-back.ts";
 import { Timeline } from "../../engine/contract/timeline/timeline.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_FILES } from "../support/systems.ts";
 import { numbered, seen } from "../support/take-back.ts";
 import { addSubmodule, COLLECT_GARBAGE, keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type World, type WorldOptions } from "../support/world.ts";
@@ -50,29 +52,31 @@ test("a hunk that is taken back at the gate is checked, and what lands lacks it"
   await expect(takeBack(world, "b.txt")).rejects.toMatchObject(refused("wrong_state", "is done"));
 });
 
-test("every kind of change goes back, and comes back with its undo", async () => {
-  const shell =
-    "mv old.txt moved.txt; rm -r gone; chmod +x tool.sh; printf 'c\\0d' > logo.bin; ln -s /nowhere link; echo x > ':(top)*'";
-  const files = { "old.txt": numbered(), "gone/a.txt": "bye\n", "tool.sh": "true\n", "logo.bin": "a\0b" };
-  const world = await atGate({ files, script: shellTurns(shell) });
-  const { head } = await world.user.reject();
-  const worktree = world.worktree();
-  const paths = await world.user.changed();
-  expect(paths).toHaveLength(6);
+suite("with any name and mode", WHY_NO_POSIX_FILES, () => {
+  test("every kind of change goes back, and comes back with its undo", async () => {
+    const shell =
+      "mv old.txt moved.txt; rm -r gone; chmod +x tool.sh; printf 'c\\0d' > logo.bin; ln -s /nowhere link; echo x > ':(top)*'";
+    const files = { "old.txt": numbered(), "gone/a.txt": "bye\n", "tool.sh": "true\n", "logo.bin": "a\0b" };
+    const world = await atGate({ files, script: shellTurns(shell) });
+    const { head } = await world.user.reject();
+    const worktree = world.worktree();
+    const paths = await world.user.changed();
+    expect(paths).toHaveLength(6);
 
-  for (const [index, path] of paths.entries()) {
-    expect(await takeBack(world, path)).toMatchObject({ status: "paused", reason_code: "rejected" });
-    expect(await world.user.changed()).toEqual(paths.slice(index + 1));
-  }
-  expect(worktree.git("status", "--porcelain")).toBe("");
-  expect(worktree.git("diff", "main")).toBe("");
-  expect(lstatSync(worktree.file("tool.sh")).mode & 0o111).toBe(0);
+    for (const [index, path] of paths.entries()) {
+      expect(await takeBack(world, path)).toMatchObject({ status: "paused", reason_code: "rejected" });
+      expect(await world.user.changed()).toEqual(paths.slice(index + 1));
+    }
+    expect(worktree.git("status", "--porcelain")).toBe("");
+    expect(worktree.git("diff", "main")).toBe("");
+    expect(lstatSync(worktree.file("tool.sh")).mode & 0o111).toBe(0);
 
-  worktree.git("-c", `alias.collect=!${COLLECT_GARBAGE}`, "collect");
-  for (const _path of paths) await putBack(world);
-  expect(worktree.git("diff", head!)).toBe("");
-  expect(readlinkSync(worktree.file("link"))).toBe("/nowhere");
-  await expect(putBack(world)).rejects.toMatchObject(refused("wrong_state", "nothing taken back"));
+    worktree.git("-c", `alias.collect=!${COLLECT_GARBAGE}`, "collect");
+    for (const _path of paths) await putBack(world);
+    expect(worktree.git("diff", head!)).toBe("");
+    expect(readlinkSync(worktree.file("link"))).toBe("/nowhere");
+    await expect(putBack(world)).rejects.toMatchObject(refused("wrong_state", "nothing taken back"));
+  });
 });
 
 test("a hunk keeps line endings, bytes that aren't UTF-8, filters, and the rest of a rename", async () => {

@@ -58,7 +58,7 @@ export class Command {
   /** Sends a signal to this process alone, and waits for its end. */
   stop(signal: NodeJS.Signals = "SIGTERM"): Promise<Command> {
     this.signal(signal);
-    this.signal("SIGCONT");
+    if (process.platform !== "win32") this.signal("SIGCONT");
     return this.ended;
   }
 }

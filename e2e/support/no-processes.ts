@@ -1,4 +1,4 @@
-// Keeps the pure tests pure. Only on Linux, since elsewhere a process runs `ps` to learn its own identity.
+// Keeps the pure tests pure. Not on macOS, where a process runs `ps` to learn its own identity.
 import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";
 
@@ -8,7 +8,7 @@ function refuse(program: string): never {
   throw new Error(`A test beside its source may start no process, and this one starts ${program}. Move it to e2e/.`);
 }
 
-if (process.platform === "linux") {
+if (process.platform !== "darwin") {
   for (const name of STARTERS) Reflect.set(childProcess, name, refuse);
   syncBuiltinESMExports();
 }

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import which from "which";
 import type { Seam } from "../../engine/contract/seam.ts";
 import type { ProjectConfig, UserConfig } from "../../engine/contract/settings.ts";
 import type { Host } from "../../engine/host/host.ts";
@@ -13,6 +12,7 @@ import { BUILT_CLI } from "./paths.ts";
 import { processesWith } from "./processes.ts";
 import { RunLog } from "./run-log.ts";
 import { ScriptedAgent, type Script } from "./scripted-agent.ts";
+import { furnish } from "./systems.ts";
 import { passingUserOf } from "./user.ts";
 
 export interface WorldOptions {
@@ -60,23 +60,20 @@ export class World {
   readonly #lastSteps: (() => Promise<void>)[] = [];
 
   constructor({ files, config, user, script = DEFAULT_SCRIPT }: WorldOptions) {
-    this.root = new Folder(realpathSync(mkdtempSync(join(tmpdir(), "vibe-"))), this.env);
+    this.root = new Folder(realpathSync.native(mkdtempSync(join(tmpdir(), "vibe-"))), this.env);
     this.home = this.folder("home");
     this.data = this.folder("data");
     this.bin = this.folder("bin");
     this.project = this.folder("project");
+    const tmp = this.folder("tmp");
     Object.assign(this.env, {
-      PATH: [this.bin.path, "/usr/bin", "/bin"].join(delimiter),
+      ...furnish({ bin: this.bin, home: this.home, tmp }),
       HOME: this.home.path,
-      TMPDIR: this.folder("tmp").path,
-      LANG: "C.UTF-8",
+      TMPDIR: tmp.path,
       GIT_CONFIG_NOSYSTEM: "1",
       VIBE_DATA_DIR: this.data.path,
       npm_config_update_notifier: "false",
     });
-    // Linked one by one, since their own folders may also hold the user's real agents.
-    symlinkSync(process.execPath, this.bin.file("node"));
-    for (const program of ["git", "npm"]) symlinkSync(which.sync(program), this.bin.file(program));
 
     this.home.write({ ".gitconfig": GIT_CONFIG });
     this.data.write({ "config.json": { agent: "scripted", ...user } });

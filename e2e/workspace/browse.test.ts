@@ -3,6 +3,8 @@ import { symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { FILE_LIMITS } from "../../engine/contract/file-operations.ts";
 import { operations } from "../../engine/contract/operations.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_FILES } from "../support/systems.ts";
 import { userOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
@@ -65,23 +67,25 @@ test("images, binaries and large files say what they are, on the disk and on eac
   await expect(user.call("contentAt", { side: from!, path: "a.bin" })).rejects.toMatchObject({ code: "not_found" });
 });
 
-test("no link, pipe or odd path leads out of the worktree", async () => {
-  const { world, worktree, names, read, search } = await started();
-  const outside = world.folder("outside");
-  outside.write({ "app.ts": "outside\n" });
-  execFileSync("sh", ["-c", `rm -r src; ln -s ${outside.path} src; mkfifo pipe`], { cwd: worktree.path });
-  symlinkSync(outside.file("app.ts"), worktree.file("link"));
+suite("with a pipe in the worktree", WHY_NO_POSIX_FILES, () => {
+  test("no link, pipe or odd path leads out of the worktree", async () => {
+    const { world, worktree, names, read, search } = await started();
+    const outside = world.folder("outside");
+    outside.write({ "app.ts": "outside\n" });
+    execFileSync("sh", ["-c", `rm -r src; ln -s ${outside.path} src; mkfifo pipe`], { cwd: worktree.path });
+    symlinkSync(outside.file("app.ts"), worktree.file("link"));
 
-  expect(await read("link", true)).toEqual({ kind: "link", target: outside.file("app.ts") });
-  expect(await read("pipe", true)).toEqual({ kind: "other" });
-  await expect(read("src/app.ts", true)).rejects.toMatchObject({ code: "not_found" });
-  await expect(names("src")).rejects.toMatchObject({ code: "not_found" });
-  expect(await search("outside")).toEqual({ matches: [], more: false });
-  for (const path of ["../outside", outside.path, ".Git"])
-    for (const attempt of [read(path, true), names(path), search("a", path)].map((call) =>
-      call.catch(({ code }) => code),
-    ))
-      expect(await attempt).toBe("invalid_input");
+    expect(await read("link", true)).toEqual({ kind: "link", target: outside.file("app.ts") });
+    expect(await read("pipe", true)).toEqual({ kind: "other" });
+    await expect(read("src/app.ts", true)).rejects.toMatchObject({ code: "not_found" });
+    await expect(names("src")).rejects.toMatchObject({ code: "not_found" });
+    expect(await search("outside")).toEqual({ matches: [], more: false });
+    for (const path of ["../outside", outside.path, ".Git"])
+      for (const attempt of [read(path, true), names(path), search("a", path)].map((call) =>
+        call.catch(({ code }) => code),
+      ))
+        expect(await attempt).toBe("invalid_input");
+  });
 });
 
 test("ignored and copied files are read only for a person, and are never searched", async () => {

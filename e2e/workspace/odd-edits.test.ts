@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_FILES, WHY_NO_SIGNALS } from "../support/systems.ts";
 import { COLLECT_GARBAGE, shellTurns } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
@@ -27,7 +29,6 @@ const EDITS = {
   "a file that is no longer tracked": "git rm -q --cached .env; echo .env >> .gitignore; echo KEY=secret > .env",
   "a file that is no longer tracked, and is as it was": "git rm -q --cached .env; echo .env >> .gitignore",
   "a file that was only taken out of the index": "git rm -q --cached tool; echo more >> tool",
-  "names like patterns": "echo x > '*.txt'; echo x > ':(top)x'; echo x > ./-n; echo x > 'two\nlines'",
 };
 
 async function atGate(edit: string, turn = "echo agent > made.txt") {
@@ -38,7 +39,7 @@ async function atGate(edit: string, turn = "echo agent > made.txt") {
   return { world, before };
 }
 
-test.for(Object.entries(EDITS))("%s outlasts a failed landing, a landing and an undo", async ([, edit]) => {
+async function expectToOutlast(edit: string) {
   const { world, before } = await atGate(edit);
   sh(world, "echo made.txt >> .git/info/exclude; echo mine > made.txt");
   const status = sh(world, "git status --porcelain");
@@ -53,6 +54,15 @@ test.for(Object.entries(EDITS))("%s outlasts a failed landing, a landing and an 
 
   await world.user.undo();
   expect(filesOf(world)).toBe(before);
+}
+
+test.for(Object.entries(EDITS))("%s outlasts a failed landing, a landing and an undo", ([, edit]) =>
+  expectToOutlast(edit),
+);
+
+suite("with any name", WHY_NO_POSIX_FILES, () => {
+  test("names like patterns outlast those too", () =>
+    expectToOutlast("echo x > '*.txt'; echo x > ':(top)x'; echo x > ./-n; echo x > 'two\nlines'"));
 });
 
 test.for([
@@ -122,17 +132,19 @@ test.for([
   expect(sh(world, "git status --porcelain")).toBe(status);
 });
 
-test("edits that can't be put back, since the landing was killed and the base then moved, are named", async () => {
-  const { world } = await atGate("echo more >> a.txt");
-  const hook = ".git/hooks/reference-transaction";
-  const isMerging = `[ "$1" = committed ] && [ -n "$VIBE_LANDING" ] && grep -q ORIG_HEAD || exit 0`;
-  world.project.write({
-    [hook]: `#!/bin/sh\n${isMerging}\nrm "$0"; git commit -q --allow-empty -m Mine; kill $PPID\n`,
+suite("with a hook that kills git", WHY_NO_SIGNALS, () => {
+  test("edits that can't be put back, since the landing was killed and the base then moved, are named", async () => {
+    const { world } = await atGate("echo more >> a.txt");
+    const hook = ".git/hooks/reference-transaction";
+    const isMerging = `[ "$1" = committed ] && [ -n "$VIBE_LANDING" ] && grep -q ORIG_HEAD || exit 0`;
+    world.project.write({
+      [hook]: `#!/bin/sh\n${isMerging}\nrm "$0"; git commit -q --allow-empty -m Mine; kill $PPID\n`,
+    });
+    sh(world, `chmod +x ${hook}`);
+
+    await world.user.approve();
+
+    expect(world.log().types).toContain("landing_abandoned");
+    expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining("-replaced") }]);
   });
-  sh(world, `chmod +x ${hook}`);
-
-  await world.user.approve();
-
-  expect(world.log().types).toContain("landing_abandoned");
-  expect(world.log().all("notice")).toMatchObject([{ message: expect.stringContaining("-replaced") }]);
 });

@@ -7,6 +7,8 @@ import { LIMITS } from "../../engine/contract/limits.ts";
 import { Host } from "../../engine/host/host.ts";
 import { BUILT_CLI } from "../support/paths.ts";
 import { fetchText, openBusyShell, openShell, serveRun, SITE, view } from "../support/services.ts";
+import { suite } from "../support/suite.ts";
+import { WHY_NO_POSIX_SHELL, WHY_NO_PROC } from "../support/systems.ts";
 import { until } from "../support/until.ts";
 import { keptFiles, shellTurns, userOf } from "../support/user.ts";
 import { createWorld, type WorldOptions } from "../support/world.ts";
@@ -127,7 +129,7 @@ describe("a dev server", () => {
   });
 });
 
-describe("a shell", () => {
+suite("a shell", WHY_NO_POSIX_SHELL, () => {
   test("is a terminal in the worktree, with the run's variables and the user's own editor", async () => {
     const world = createWorld();
     Object.assign(world.env, { EDITOR: "nano", TMUX: "outer" });
@@ -177,18 +179,20 @@ describe("a shell", () => {
     await stalled.return?.();
   });
 
-  test("in the project is no run's, and nothing that Vibe starts later can reach its terminal", async () => {
-    const world = createWorld({ script: shellTurns("ls -l /proc/self/fd/ /proc/$PPID/fd/ > open.txt") });
-    const user = await userOf(world);
-    const shell = await openShell(user.host, null);
+  suite("where open files can be listed", WHY_NO_PROC, () => {
+    test("in the project is no run's, and nothing that Vibe starts later can reach its terminal", async () => {
+      const world = createWorld({ script: shellTurns("ls -l /proc/self/fd/ /proc/$PPID/fd/ > open.txt") });
+      const user = await userOf(world);
+      const shell = await openShell(user.host, null);
 
-    await shell.type('echo "<$PWD $VIBE_RUN>"\r');
-    await user.run();
+      await shell.type('echo "<$PWD $VIBE_RUN>"\r');
+      await user.run();
 
-    await shell.shows(`<${world.project.path} >`);
-    expect(await user.host.call("shells", {})).toMatchObject([{ id: shell.shell, run: null, name: "bash" }]);
-    expect(world.worktree().read("open.txt")).toMatch(/ 0 -> /);
-    expect(world.worktree().read("open.txt")).not.toContain("ptmx");
+      await shell.shows(`<${world.project.path} >`);
+      expect(await user.host.call("shells", {})).toMatchObject([{ id: shell.shell, run: null, name: "bash" }]);
+      expect(world.worktree().read("open.txt")).toMatch(/ 0 -> /);
+      expect(world.worktree().read("open.txt")).not.toContain("ptmx");
+    });
   });
 
   test("leaves an editor's swap file out of the change, and keeps it", async () => {
@@ -241,35 +245,37 @@ describe("a shell", () => {
 describe("the end of a run", () => {
   const teardown = ['echo "$VIBE_RUN $(cat .env) $(ls 1a.txt)" >> ~/torn'];
 
-  test.each(["approve", "discard"] as const)(
-    "by %s leaves no shell or server in any host, and tears down once",
-    async (ending) => {
-      const world = createWorld({
-        files: { ...SITE.files, ".gitignore": ".env\n" },
-        config: { ...SITE.config, copy: [".env"], teardown },
-      });
-      world.project.write({ ".env": "db" });
-      const user = await userOf(world);
-      await user.run();
-      const other = await world.host();
-      await serveRun(world, other);
-      const shells = await Promise.all([user.host, other].map((host) => openBusyShell(host)));
+  suite("with busy shells", WHY_NO_POSIX_SHELL, () => {
+    test.each(["approve", "discard"] as const)(
+      "by %s leaves no shell or server in any host, and tears down once",
+      async (ending) => {
+        const world = createWorld({
+          files: { ...SITE.files, ".gitignore": ".env\n" },
+          config: { ...SITE.config, copy: [".env"], teardown },
+        });
+        world.project.write({ ".env": "db" });
+        const user = await userOf(world);
+        await user.run();
+        const other = await world.host();
+        await serveRun(world, other);
+        const shells = await Promise.all([user.host, other].map((host) => openBusyShell(host)));
 
-      const run = await user[ending]();
+        const run = await user[ending]();
 
-      expect(run).toMatchObject({
-        status: "done",
-        services: [],
-        dev: { state: "stopped", reason: "ended with the run" },
-      });
-      expect(world.processes()).toEqual([]);
-      await Promise.all(shells.map(({ ended }) => ended));
-      expect(world.home.read("torn")).toBe("1a db 1a.txt\n");
-      expect(world.log().types.indexOf("teardown_started")).toBeGreaterThan(
-        world.log().types.lastIndexOf("service_ended"),
-      );
-    },
-  );
+        expect(run).toMatchObject({
+          status: "done",
+          services: [],
+          dev: { state: "stopped", reason: "ended with the run" },
+        });
+        expect(world.processes()).toEqual([]);
+        await Promise.all(shells.map(({ ended }) => ended));
+        expect(world.home.read("torn")).toBe("1a db 1a.txt\n");
+        expect(world.log().types.indexOf("teardown_started")).toBeGreaterThan(
+          world.log().types.lastIndexOf("service_ended"),
+        );
+      },
+    );
+  });
 
   test("says that it could not tear down a worktree that was deleted by hand", async () => {
     const { world, user } = await atGate({ config: { teardown } });
@@ -293,18 +299,20 @@ describe("the end of a run", () => {
   });
 });
 
-test("a host that closes ends its shells and servers, and the run's state says why", async () => {
-  const { world, host } = await atGate();
-  await serveRun(world, host);
-  await openBusyShell(host);
+suite("with a busy shell", WHY_NO_POSIX_SHELL, () => {
+  test("a host that closes ends its shells and servers, and the run's state says why", async () => {
+    const { world, host } = await atGate();
+    await serveRun(world, host);
+    await openBusyShell(host);
 
-  await host.close();
+    await host.close();
 
-  expect(world.processes()).toEqual([]);
-  expect(await world.user.show()).toMatchObject({
-    status: "waiting",
-    services: [],
-    dev: { state: "stopped", reason: "ended with the Vibe process that had it" },
+    expect(world.processes()).toEqual([]);
+    expect(await world.user.show()).toMatchObject({
+      status: "waiting",
+      services: [],
+      dev: { state: "stopped", reason: "ended with the Vibe process that had it" },
+    });
   });
 });
 

@@ -1,5 +1,6 @@
 import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { WHY_NO_POSIX_FILES } from "../support/systems.ts";
 import { COLLECT_GARBAGE, shellTurns } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
@@ -31,7 +32,9 @@ async function atGate(turn = "echo agent >> edited.txt && echo agent >> 'new/a b
     "local.env": "KEY=1\n",
   });
   rmSync(project.file("deleted.txt"));
-  chmodSync(project.file("tool.sh"), 0o755);
+  // Windows has no modes, so there it is an edit.
+  if (WHY_NO_POSIX_FILES) project.write({ "tool.sh": "two\n" });
+  else chmodSync(project.file("tool.sh"), 0o755);
   symlinkSync("edited.txt", project.file("link"));
   const before = stateOf(world);
   const run = await world.user.run({ with_changes: true });

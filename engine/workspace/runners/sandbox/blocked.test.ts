@@ -2,6 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { suite } from "../../../../e2e/support/suite.ts";
+import { WHY_NO_POSIX_PATHS } from "../../../../e2e/support/systems.ts";
 import { newsOf } from "./blocked.ts";
 
 function newFolder(): string {
@@ -22,12 +24,14 @@ test("a run is told of each thing once, and of twenty of a kind", () => {
   expect(newsOf({ kind: "write", target: "/etc/hosts" }, folder)).toMatchObject({ target: "/etc/hosts" });
 });
 
-test.each([
-  ["/home/me/.cache/pip/http/a", "/home/me/.cache/pip"],
-  ["/srv/build-cache/a", "/srv/build-cache"],
-  ["/home/me/.bashrc", undefined],
-  ["/home/me/.cache/../.ssh/config", undefined],
-  ["/home/me/$(id)/.cache/pip/a", undefined],
-])("for a write to %s, the folder on offer is %s", (target, allow) => {
-  expect(newsOf({ kind: "write", target }, newFolder())).toMatchObject({ allow });
+suite("in the sandbox", WHY_NO_POSIX_PATHS, () => {
+  test.each([
+    ["/home/me/.cache/pip/http/a", "/home/me/.cache/pip"],
+    ["/srv/build-cache/a", "/srv/build-cache"],
+    ["/home/me/.bashrc", undefined],
+    ["/home/me/.cache/../.ssh/config", undefined],
+    ["/home/me/$(id)/.cache/pip/a", undefined],
+  ])("for a write to %s, the folder on offer is %s", (target, allow) => {
+    expect(newsOf({ kind: "write", target }, newFolder())).toMatchObject({ allow });
+  });
 });
