@@ -52,6 +52,7 @@ async function main(): Promise<void> {
   await started;
   await desktop.windows.front?.loaded;
   console.log(APP_READY_LINE);
+  if (isFleeting(process.execPath)) desktop.attempt((await import("./system/offer-move.ts")).offerMove(desktop));
 }
 
 /** All that must wait for Chromium, and come before the first window. */
@@ -66,8 +67,6 @@ function equip(desktop: Desktop): void {
     notifications.close();
     saveCodeCache();
   });
-  if (isFleeting(process.execPath))
-    desktop.attempt(import("./system/offer-move.ts").then(({ offerMove }) => offerMove(desktop)));
 }
 
 main().catch((error: unknown) => {

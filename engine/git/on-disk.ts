@@ -1,6 +1,6 @@
 // What a checkout's folder holds at a path, seen as git sees it: a link is never followed.
 import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { ifExists } from "../system/files.ts";
 import { parentsOf } from "./path-set.ts";
 
@@ -17,7 +17,10 @@ export function displacedBy(checkout: string, path: string): string[] {
 }
 
 function fileAbove(checkout: string, path: string): string | undefined {
-  return parentsOf(path).find((parent) => ifExists(() => lstatSync(join(checkout, parent)))?.isDirectory() === false);
+  // On Windows, a backslash in a name leads through a folder too.
+  return parentsOf(path.replaceAll(sep, "/")).find(
+    (parent) => ifExists(() => lstatSync(join(checkout, parent)))?.isDirectory() === false,
+  );
 }
 
 function filesIn(checkout: string, folder: string): string[] {

@@ -94,6 +94,19 @@ export const TRIALS: Record<string, (machine: Machine) => Promise<void>> = {
     equal((await project.show()).outcome, "merged");
   },
 
+  "a discard in another process ends a dev server, and runs the teardown": async (machine) => {
+    const word = randomUUID();
+    const dev = `node -e "setInterval(() => {}, 1000)" ${word}`;
+    const teardown = ['echo %VIBE_RUN%> "%VIBE_PROJECT%\\torn.txt"'];
+    const project = new Project(machine, { gates: ["merge"], dev, teardown }, { turns: [[WRITE]] });
+    await project.start("run", "Work", "--no-wait").ended;
+    const server = project.start("dev", "1a");
+    await until("the dev server", () => isRunning(word));
+    await project.vibe("discard", "1a");
+    await server.ended;
+    deepEqual([isRunning(word), readFileSync(join(project.path, "torn.txt"), "utf8").trim()], [false, "1a"]);
+  },
+
   "a reused pid is no owner, and is not killed": withReusedPid({}),
   "nor is one in a claim of the first release": withReusedPid({ started: "unknown" }),
 
