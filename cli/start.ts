@@ -18,7 +18,7 @@ async function start(): Promise<ChildProcess | null> {
     return app;
   } catch (error) {
     console.error(`${messageOf(error)}\nServing it to your browser instead.\n`);
-    const flags = folder ? ["-C", folder] : ["--sample"];
+    const flags = folder ? ["-C", folder] : ["--sample", "--tour"];
     return spawn(process.execPath, [join(import.meta.dirname, "vibe.js"), "serve", ...flags], { stdio: "inherit" });
   }
 }

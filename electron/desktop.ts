@@ -7,6 +7,7 @@ import { messageOf } from "../engine/contract/errors.ts";
 import { projectsWithSchedules } from "../engine/host/every-project.ts";
 import type { Host } from "../engine/host/host.ts";
 import { Server } from "../engine/server/server.ts";
+import { TOUR_TASK } from "../resources/demo/sample.ts";
 import { InboxProjects } from "./inbox.ts";
 import { Memory } from "./memory.ts";
 import { Projects } from "./projects.ts";
@@ -94,7 +95,7 @@ export class Desktop {
     await this.login.firstAttempt;
     const { root, prompt } = await (await import("../engine/host/sample.ts")).createSampleProject(this.host);
     const project = await this.projects.open(root);
-    const run = await project.seam("window").call("create", { prompt });
+    const run = await project.seam("window").call("create", { prompt: TOUR_TASK });
     await this.openProject(root, run.id);
   }
 

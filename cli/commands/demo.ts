@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { Approval } from "../../engine/contract/run.ts";
+import { PLAIN_TASK, TOUR_TASK } from "../../resources/demo/sample.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { print, warn } from "../terminal/print.ts";
@@ -12,9 +13,9 @@ export function addDemo(program: Command, context: Context): void {
     .command("demo")
     .summary("watch a scripted agent fix a sample project")
     .description(
-      "Makes a small repository with a failing test in Vibe's data folder, and has a scripted agent fix it through " +
-        "the real pipeline. It needs no account or key. On a terminal you answer its two approvals. Without one, " +
-        "or with --json, it answers them itself.",
+      "Makes a small blog with a bug in Vibe's data folder, and has a scripted agent fix it through the real " +
+        "pipeline. It needs no account or key. On a terminal you answer a question, a permission request and the " +
+        "merge gate. Without one, or with --json, there is no question, and it gives the two approvals itself.",
     )
     .addHelpText("after", examples({ "vibe demo": "each time makes a new sample project" }))
     .action(async () => {
@@ -23,10 +24,10 @@ export function addDemo(program: Command, context: Context): void {
         import("../../engine/host/sample.ts"),
         import("../follow/follow.ts"),
       ]);
-      const { root, prompt } = await createSampleProject(host);
+      const root = await createSampleProject(host);
       context.folder = root;
       const introduction = [
-        `Made a sample project with a failing test: ${root}`,
+        `Made a sample project, a small blog with a bug: ${root}`,
         "The agent is scripted. The worktree, the checks and the merge are real.",
         ...(context.interactive ? [] : ["There is nobody to ask here, so the demo answers its own approvals."]),
       ];
@@ -34,6 +35,7 @@ export function addDemo(program: Command, context: Context): void {
       else print([...introduction.map(printable), ""]);
 
       const hosted = await context.project();
+      const prompt = context.interactive ? TOUR_TASK : PLAIN_TASK;
       const after = await hosted.seam("cli").call("create", { prompt });
       const approve = ({ id }: Approval): Promise<unknown> =>
         hosted.seam("demo").call("approve", { run: after.id, approval: id }).catch(unlessDecided);

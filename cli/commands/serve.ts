@@ -1,8 +1,8 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { VibeError } from "../../engine/contract/errors.ts";
 import type { PairingCode } from "../../engine/contract/http.ts";
 import { parsePublicUrl } from "../../engine/server/public-url.ts";
-import { SAMPLE_AGENT } from "../../resources/demo/sample.ts";
+import { PLAIN_TASK, SAMPLE_AGENT, TOUR_TASK } from "../../resources/demo/sample.ts";
 import type { Context } from "../context.ts";
 import { examples } from "../help.ts";
 import { printableLine } from "../terminal/printable.ts";
@@ -15,6 +15,7 @@ interface ServeFlags {
   port?: number;
   publicUrl?: string;
   sample?: boolean;
+  tour?: boolean;
 }
 
 export function addServe(program: Command, context: Context): void {
@@ -23,6 +24,7 @@ export function addServe(program: Command, context: Context): void {
     .option("--port <number>", `0 for any free port (default: ${USUAL_PORT}, or any if that is taken)`, parsePort)
     .option("--public-url <url>", "the https:// address of your own TLS proxy to this port, for a phone")
     .option("--sample", "serve the sample project, which is made the first time, and start its scripted task")
+    .addOption(new Option("--tour", "with --sample, its agent asks a question too: for npm start").hideHelp())
     .summary("serve the project to a browser, editors and scripts")
     .description(
       "Serves the window and the HTTP API on 127.0.0.1, and prints a link that pairs a browser. It drives the runs " +
@@ -36,12 +38,12 @@ export function addServe(program: Command, context: Context): void {
         "vibe serve --json": "print the API's address and its token",
       }),
     )
-    .action(async ({ port, sample, ...flags }: ServeFlags) => {
+    .action(async ({ port, sample, tour, ...flags }: ServeFlags) => {
       refuseAgents(context);
       const publicUrl = flags.publicUrl === undefined ? undefined : parsePublicUrl(flags.publicUrl);
       // A proxy forwards to one port, so no other will do.
       const usualPorts = publicUrl ? [USUAL_PORT] : [USUAL_PORT, 0];
-      const run = sample ? await startSample(context) : undefined;
+      const run = sample ? await startSample(context, tour ? TOUR_TASK : PLAIN_TASK) : undefined;
       const [hosted, { Server }] = await Promise.all([context.project(), import("../../engine/server/server.ts")]);
       const stopped = new Promise<void>((stop) => context.signals.handle({ interrupt: stop, terminate: stop }));
       const server = await Server.start((await context.host()).keepAgents().keepWatch(), {
@@ -98,10 +100,9 @@ async function askForCode(context: Context): Promise<PairingCode> {
 }
 
 /** Gives the run to open on: the latest that isn't done, if there is one. */
-async function startSample(context: Context): Promise<string | undefined> {
+async function startSample(context: Context, prompt: string): Promise<string | undefined> {
   const { servedSampleProject } = await import("../../engine/host/sample.ts");
-  const { root, prompt } = await servedSampleProject(await context.host());
-  context.folder = root;
+  context.folder = await servedSampleProject(await context.host());
   const seam = await context.seam();
   const runs = await seam.call("list", {});
   if (runs.length === 0) return (await seam.call("create", { prompt })).id;

@@ -25,7 +25,7 @@ export interface Following {
   wait: boolean;
   /** With `--json`, for a command that prints something other than events. */
   isSilent?: boolean;
-  /** Answers approvals in place of a person. */
+  /** Answers approvals in place of a person, once the evidence for them is in. */
   decide?: (approval: Approval) => Promise<unknown>;
 }
 
@@ -89,7 +89,7 @@ export async function follow(
         continue;
       }
       await view.caughtUp(run);
-      if (decide && run.approvals[0]) await decide(run.approvals[0]);
+      if (decide && run.approvals[0] && !meanwhileStep(run)) await decide(run.approvals[0]);
     }
     return false;
   }

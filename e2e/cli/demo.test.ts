@@ -1,10 +1,13 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { createSampleProject } from "../../engine/host/sample.ts";
+import { PLAIN_TASK, TOUR_TASK } from "../../resources/demo/sample.ts";
 import { interruptStart } from "../server/serve.ts";
+import type { Folder } from "../support/folder.ts";
 import { PACKAGE_ROOT } from "../support/paths.ts";
 import { RunLog } from "../support/run-log.ts";
 import { suite } from "../support/suite.ts";
+import { passingUserOf } from "../support/user.ts";
 import { createWorld, type World } from "../support/world.ts";
 
 /** A new user: no config, no agents and no git identity. */
@@ -27,6 +30,7 @@ describe("vibe demo", () => {
 
     expect(demo).toMatchObject({ exitCode: 0, stderr: "" });
     expect(demo.stdout).toMatch(/scripted[^]*answers its own approvals[^]*node --test[^]*Merged into main/);
+    expect(demo.stdout).toMatch(/Dead links[^]*went back to the agent[^]*The new tests fail without this change/);
     expect(log.all("approval_resolved")).toMatchObject([
       { kind: "permission", by: "demo" },
       { kind: "merge", by: "demo" },
@@ -34,7 +38,7 @@ describe("vibe demo", () => {
     expect(log.types).toEqual(expect.arrayContaining(["agent_thought", "agent_plan"]));
     expect(log.all("tool_called", { tool_kind: "edit" })[0]!.patch).toContain('+    .normalize("NFD")');
     expect(Object.values(log.state.usage).every((value) => value === null)).toBe(true);
-    const ran = log.all("tool_returned").at(-1)!;
+    const ran = log.all("tool_called", { tool_kind: "execute" })[0]!;
     expect((await world.vibe("trace", "1a", ran.call, "-C", sample)).stdout).toMatch(/pass 3/);
     expect(await testsPass(world, sample)).toBe(true);
   });
@@ -59,22 +63,23 @@ describe("vibe demo", () => {
 describe("the demo agent", () => {
   async function sampleTask() {
     const user = newUser();
-    const { prompt } = await createSampleProject({ dataDir: user.world.data.path, env: user.world.env });
+    await createSampleProject({ dataDir: user.world.data.path, env: user.world.env });
     const vibe = (...args: string[]) => user.world.vibe(...args, "-C", user.sample);
-    const run = user.world.start("run", prompt, "--no-wait", "-C", user.sample);
+    const run = user.world.start("run", PLAIN_TASK, "--no-wait", "-C", user.sample);
     await user.log.permission();
     return { ...user, vibe, run };
   }
 
   test("honours a denial, and says that it can't do a follow-up", async () => {
-    const { world, sample, log, vibe, run } = await sampleTask();
-    expect(await testsPass(world, sample)).toBe(false);
+    const { log, vibe, run } = await sampleTask();
 
     await vibe("reject", "1a");
     expect((await run.ended).stdout).toContain("I didn't run the tests");
-    expect(log.all("tool_returned").at(-1)).toMatchObject({ is_error: true });
+    const { call } = log.all("tool_called", { tool_kind: "execute" })[0]!;
+    expect(log.all("tool_returned", { call })).toMatchObject([{ is_error: true }]);
 
     expect((await vibe("send", "1a", "Add a changelog")).stdout).toContain("I can't do that");
+    expect(log.state.approvals).toMatchObject([{ kind: "merge" }]);
   });
 
   test("can be cancelled, and on resume doesn't make its edit twice", async () => {
@@ -86,7 +91,86 @@ describe("the demo agent", () => {
     await vibe("approve", "1a");
 
     expect((await resumed).stdout).toContain("The tests pass");
-    expect(log.state.changes).toEqual({ files: 1, additions: 2, deletions: 0 });
+    expect(log.state.changes).toEqual({ files: 3, additions: 9, deletions: 0 });
+  });
+
+  /** A sample in a host of the test's own, with some files changed. */
+  async function sampleWith(change: (sample: Folder) => void = () => {}) {
+    const { world, log, sample: root } = newUser();
+    await createSampleProject({ dataDir: world.data.path, env: world.env });
+    const sample = world.folder("data/samples/sample");
+    change(sample);
+    sample.git("commit", "--all", "--allow-empty", "--message", "Mine");
+    const host = await world.host(root);
+    const decide = async (asked: Promise<{ approval: string }>, how: "approve" | "reject" = "approve") =>
+      host.call(how, { run: "1a", approval: (await asked).approval });
+    return { world, sample, log, host, decide };
+  }
+
+  test.each([
+    { answer: "Drop the dots", slug: "kasespatzle" },
+    { answer: "Add an e", slug: "kaesespaetzle" },
+    { answer: undefined, slug: "kasespatzle" },
+  ])("with the answer $answer, comes to the gate with $slug", async ({ answer, slug }) => {
+    const { log, host, decide } = await sampleWith();
+    await host.call("create", { prompt: TOUR_TASK });
+
+    const asked = log.event("approval_requested", { kind: "question" });
+    if (answer) await host.call("answer", { run: "1a", approval: (await asked).approval, answers: [answer] });
+    else await decide(asked, "reject");
+    await decide(log.permission());
+    await log.gate();
+
+    expect(log.all("tool_called", { tool_kind: "edit" })[1]!.patch).toContain(`"${slug}"`);
+    expect(log.state.checks).toMatchObject([{ passed: true }]);
+  });
+
+  test("takes a rejection that it knows, in files saved with CRLF, and a second task finds the work done", async () => {
+    const files = ["slugify.js", "slugify.test.js", "blog.js"];
+    const { world, sample, log, host, decide } = await sampleWith((folder) => {
+      for (const file of files) folder.write({ [file]: folder.read(file).replaceAll("\n", "\r\n") });
+    });
+    await host.call("create", { prompt: PLAIN_TASK });
+    await decide(log.permission());
+
+    await host.call("reject", { run: "1a", approval: (await log.gate()).approval, reason: 'Turn "&" into "and"' });
+    await decide(log.gate(2));
+    await log.status("done");
+
+    expect(sample.read("slugify.test.js")).toContain("salt-and-pepper");
+    for (const file of files) expect(sample.read(file)).not.toMatch(/[^\r]\n/);
+    expect(await testsPass(world, sample.path)).toBe(true);
+    const second = await passingUserOf(world, sample.path).run({ prompt: "Spell & as and" });
+    expect(second).toMatchObject({ status: "paused", reason_code: "no_changes" });
+    expect(new RunLog(sample.path, "2a").text).toContain("already there");
+  });
+
+  test("says so when a file no longer fits its script, and edits nothing for a question", async () => {
+    const { world, sample, log } = await sampleWith((folder) => folder.write({ "slugify.js": "// Mine\n" }));
+    const user = passingUserOf(world, sample.path);
+
+    expect(await user.run({ prompt: PLAIN_TASK })).toMatchObject({ status: "paused", reason_code: "no_changes" });
+    expect(log.text).toContain("my script no longer fits");
+    await user.ask({ prompt: "Where do accents go?" });
+    expect(new RunLog(sample.path, "2a").text).toContain("I can't do that");
+  });
+
+  test("still does the task of the first release's sample, which had a failing test and no blog", async () => {
+    const { world, sample, log, host, decide } = await sampleWith((folder) => {
+      folder.git("rm", "blog.js", "links.test.js", "server.js", "index.html");
+      const failing = `test("keeps accented letters, without their accents", () => {
+        assert.equal(slugify("Crème Brûlée"), "creme-brulee");
+      });`;
+      folder.write({ "slugify.test.js": folder.read("slugify.test.js") + failing });
+    });
+    expect(await testsPass(world, sample.path)).toBe(false);
+
+    await host.call("create", { prompt: "Fix the failing test: slugify drops accented letters" });
+    await decide(log.permission());
+    await decide(log.gate());
+
+    expect((await log.status("done")).changes).toEqual({ files: 1, additions: 2, deletions: 0 });
+    expect(await testsPass(world, sample.path)).toBe(true);
   });
 
   test("says that it can't do any other task, and changes nothing", async () => {
@@ -108,7 +192,7 @@ suite("npm start where Electron can't start", process.platform === "linux" ? nul
 
     const started = world.spawn("npm", ["start", "--prefix", PACKAGE_ROOT], { env });
     await started.printed("#pair=");
-    await log.permission();
+    await log.event("approval_requested", { kind: "question" });
     interruptStart(world);
     await started.ended;
 

@@ -208,10 +208,11 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     expect(terminal.screen).not.toContain(MERGE);
   });
 
-  test("the demo asks for its two approvals", async () => {
+  test("the demo asks its question, which Enter skips, and for its two approvals", async () => {
     const world = createWorld();
     const terminal = new Terminal(world, "demo");
 
+    await terminal.answer("Umlauts (Enter skips):", "");
     await terminal.answer(ALLOW, "y");
     await terminal.answer(MERGE, "y");
 

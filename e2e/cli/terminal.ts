@@ -12,14 +12,13 @@ export const WHY_NO_TERMINAL = TMUX ? null : "tmux is not installed";
 /** The shell outlives the command, so that the screen can still be read. */
 const SHELL_SCRIPT = 'trap : INT; "$@"; echo "[exit $?]"; stty -a | grep -o " -*icanon"; exec cat >/dev/null';
 
-/** The built CLI in a real terminal: a tmux server of the test's own. */
-export class Terminal {
+/** A program in a real terminal: a tmux server of the test's own. */
+export class Pane {
   readonly #world: World;
   #open = true;
 
-  constructor(world: World, ...args: string[]) {
+  constructor(world: World, command: string[]) {
     this.#world = world;
-    const command = ["sh", "-c", SHELL_SCRIPT, "sh", process.execPath, BUILT_CLI, ...args];
     this.tmux("-f", devNull, "new-session", "-d", "-x", "100", "-y", "40", "-c", world.project.path, ...command);
     onTestFinished(() => this.close());
   }
@@ -53,12 +52,6 @@ export class Terminal {
     this.tmux("send-keys", key);
   }
 
-  /** Waits for the command's end. It must have left the terminal in line mode. */
-  async exitCode(): Promise<number> {
-    await this.shows(/\[exit \d+\]\n icanon$/);
-    return Number(/\[exit (\d+)\]/.exec(this.screen)![1]);
-  }
-
   /** As closing the terminal's window does. */
   close(): void {
     if (this.#open) this.tmux("kill-server");
@@ -68,5 +61,18 @@ export class Terminal {
   tmux(...args: string[]): string {
     const { root, env } = this.#world;
     return execFileSync(TMUX!, ["-S", root.file("tmux"), ...args], { env, encoding: "utf8" });
+  }
+}
+
+/** The built CLI in a real terminal. */
+export class Terminal extends Pane {
+  constructor(world: World, ...args: string[]) {
+    super(world, ["sh", "-c", SHELL_SCRIPT, "sh", process.execPath, BUILT_CLI, ...args]);
+  }
+
+  /** Waits for the command's end. It must have left the terminal in line mode. */
+  async exitCode(): Promise<number> {
+    await this.shows(/\[exit \d+\]\n icanon$/);
+    return Number(/\[exit (\d+)\]/.exec(this.screen)![1]);
   }
 }

@@ -32,6 +32,8 @@ suite("the packaged app", whyNoPackage(), () => {
     const opened = context.waitForEvent("page");
     await button(context.pages()[0], "Try the sample project").click();
     const page = await opened;
+    await page.getByRole("radio", { name: "Add an e" }).check();
+    await button(page, "Answer").click();
     await button(page, "Allow once").click();
     await button(page, "Open a shell").click();
     await expect(screenOf(page)).toContainText(/[#$]/);

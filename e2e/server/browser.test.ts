@@ -142,6 +142,8 @@ suite("in Chromium", WHY_NO_CHROMIUM, () => {
     await start.printed("Ctrl-C");
     expect(start.stderr).toContain("there is no display");
     const page = await visit(world, /http\S+#pair=\S+/.exec(start.stdout)![0]);
+    await page.getByRole("radio", { name: "Add an e" }).check();
+    await button(page, "Answer").click();
     await button(page, "Allow once").click();
     await button(page, "Merge").click();
     await expect(page.getByRole("navigation")).toContainText("Merged");

@@ -2,18 +2,31 @@ import { test } from "vitest";
 import { whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
+import { inPreview, tab } from "./preview.ts";
 import { button, expect, field, openWindow, region, showRun, startTask } from "./window.ts";
 
 suite("a run in the window", whyNoDesktop(), () => {
   test("the sample project goes from the welcome window to a merge", async () => {
-    const { app, page: welcome } = await openWindow(createWorld(), {});
+    const desktop = await openWindow(createWorld(), {});
+    const { app, page: welcome } = desktop;
     const opened = app.waitForEvent("window");
     await button(welcome, "Try the sample project").click();
     const page = await opened;
 
     await expect(region(page, "Timeline")).toContainText("scripted demo agent");
+    await page.getByRole("radio", { name: "Add an e" }).check();
+    await button(page, "Answer").click();
     await button(page, "Allow once").click();
     await expect(region(page, "Diff of the run")).toContainText('.normalize("NFD")');
+    await expect(page.getByText("The new tests fail without this change").last()).toBeVisible();
+
+    const shown = () => inPreview(desktop, "document.body.innerText");
+    await tab(page, "Preview").click();
+    await button(page, "Start the dev server").click();
+    await expect.poll(shown).toMatch(/\/creme-brulee[^]*\/kaesespaetzle[^]*\/salt-pepper-squid/);
+    await field(page, "Follow-up").fill("Spell & as and");
+    await page.keyboard.press("Enter");
+    await expect.poll(shown).toContain("/salt-and-pepper-squid");
     await button(page, "Merge").click();
     await expect(region(page, "Merged into main")).toBeVisible();
   });

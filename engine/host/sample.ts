@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import which from "which";
-import { CONFIG_FILE, SAMPLE_AGENT, SAMPLE_FILES, SAMPLE_TASK } from "../../resources/demo/sample.ts";
+import { SAMPLE_FILES } from "../../resources/demo/files.ts";
+import { CONFIG_FILE, SAMPLE_AGENT, SERVER_FILE } from "../../resources/demo/sample.ts";
 import { systemCode } from "../contract/errors.ts";
 import type { ProjectConfig } from "../contract/settings.ts";
 import { Git, NO_MAINTENANCE } from "../git/git.ts";
@@ -22,18 +23,22 @@ const GIT_CONFIG = `[user]
 	hooksPath = ${system.files.nowhere}
 `;
 
-/** Makes a new small repository with a failing test, and gives the task that the demo agent can do in it. */
+/** Makes a new small repository for the demo agent to work in, and gives its root. */
 export async function createSampleProject({
   dataDir,
   env,
-}: Pick<Host, "dataDir" | "env">): Promise<{ root: string; prompt: string }> {
+}: Pick<Host, "dataDir" | "env">): Promise<string> {
   const root = newFolder(join(dataDir, "samples"));
+  const node = nodeCommand(env);
   const config: ProjectConfig = {
     agent: SAMPLE_AGENT,
     base: "main",
     gates: ["merge"],
-    checks: [testCommand(env)],
-    // The check is written for this shell, whichever the user has chosen.
+    // Before Node 23 a pipe gets TAP, whose last lines say nothing of a failure.
+    checks: [`${node} --test --test-reporter=spec`],
+    tests: ["*.test.js"],
+    dev: `${node} ${SERVER_FILE}`,
+    // The commands are written for this shell, whichever the user has chosen.
     shell: process.platform === "win32" ? "cmd.exe" : "/bin/sh",
     setup: [],
     copy: [],
@@ -48,23 +53,23 @@ export async function createSampleProject({
     await git.run(["init", "--initial-branch=main"]);
     writeFileSync(join(root, ".git", "config"), GIT_CONFIG, { flag: "a" });
     await git.run(["add", "--force", "."]);
-    await git.run([...NO_MAINTENANCE, "commit", "--message", "Add slugify"]);
+    await git.run([...NO_MAINTENANCE, "commit", "--message", "Start the blog"]);
   } catch (error) {
     rmSync(root, { recursive: true, force: true });
     throw error;
   }
-  return { root, prompt: SAMPLE_TASK };
+  return root;
 }
 
 /** The same sample at every start of a server, since a browser comes back to it. It is made if it isn't there. */
-export async function servedSampleProject(host: Pick<Host, "dataDir" | "env">): ReturnType<typeof createSampleProject> {
+export async function servedSampleProject(host: Pick<Host, "dataDir" | "env">): Promise<string> {
   const pointer = join(host.dataDir, "samples", "served.txt");
   const name = ifExists(() => readFileSync(pointer, "utf8").trim());
   const earlier = name && join(dirname(pointer), name);
-  if (earlier && existsSync(join(earlier, ".git"))) return { root: earlier, prompt: SAMPLE_TASK };
-  const sample = await createSampleProject(host);
-  ensureFile(pointer, `${basename(sample.root)}\n`);
-  return sample;
+  if (earlier && existsSync(join(earlier, ".git"))) return earlier;
+  const root = await createSampleProject(host);
+  ensureFile(pointer, `${basename(root)}\n`);
+  return root;
 }
 
 /** An earlier sample may hold the user's own experiments, so it is never written over. */
@@ -82,8 +87,8 @@ function newFolder(parent: string): string {
 }
 
 /** Someone who installed only the desktop app has no `node`, but the app's binary can act as one. */
-function testCommand(env: Environment): string {
-  if (env.PATH && which.sync("node", { path: env.PATH, nothrow: true })) return "node --test";
-  if (process.platform === "win32") return `set ELECTRON_RUN_AS_NODE=1&& "${process.execPath}" --test`;
-  return `ELECTRON_RUN_AS_NODE=1 ${shellWord(process.execPath)} --test`;
+function nodeCommand(env: Environment): string {
+  if (env.PATH && which.sync("node", { path: env.PATH, nothrow: true })) return "node";
+  if (process.platform === "win32") return `set ELECTRON_RUN_AS_NODE=1&& "${process.execPath}"`;
+  return `ELECTRON_RUN_AS_NODE=1 ${shellWord(process.execPath)}`;
 }

@@ -30,7 +30,8 @@ agent({ name: "vibe-demo" })
     const canceller = new AbortController();
     cancellers.set(sessionId, canceller);
     const signal = AbortSignal.any([canceller.signal, closed]);
-    const request = prompt.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+    // Later blocks are Vibe's own, and quote the project's recent commits, which could be taken for tasks.
+    const request = prompt.find((block) => block.type === "text")?.text ?? "";
     try {
       await perform(new Turn({ client, sessionId, folder, signal }), request);
       return { stopReason: "end_turn" };

@@ -1,19 +1,16 @@
-// The files end in .txt so that Vibe's own test runner, linter and package manager leave them alone.
-import manifest from "./sample/package.json.txt?raw";
-import readme from "./sample/README.md.txt?raw";
-import source from "./sample/slugify.js.txt?raw";
-import tests from "./sample/slugify.test.js.txt?raw";
+// The names that the sample project, its agent and the commands that start it agree on.
+export const INVITATION = "Ask me if anything is unclear.";
 
-export const SAMPLE_TASK = "Fix the failing test: slugify drops accented letters";
+/** Two approvals take this to a merge: a permission and the gate. Programs count on that. */
+export const PLAIN_TASK = "Fix slugify: it drops accented letters";
+
+/** For a person, whom the agent also asks a question. */
+export const TOUR_TASK = `${PLAIN_TASK}\n\n${INVITATION}`;
 
 export const SOURCE_FILE = "slugify.js";
 export const TEST_FILE = "slugify.test.js";
+export const BLOG_FILE = "blog.js";
+export const LINKS_FILE = "links.test.js";
+export const SERVER_FILE = "server.js";
 export const SAMPLE_AGENT = "demo";
 export const CONFIG_FILE = ".vibe/config.json";
-
-export const SAMPLE_FILES: Record<string, string> = {
-  "README.md": readme,
-  "package.json": manifest,
-  [SOURCE_FILE]: source,
-  [TEST_FILE]: tests,
-};

@@ -1,12 +1,18 @@
-import { methods, type AgentContext, type SessionUpdate, type ToolCall } from "@agentclientprotocol/sdk";
+import { CreateElicitationResponse, methods, type AgentContext, type SessionUpdate, type ToolCall } from "@agentclientprotocol/sdk";
 import { execa } from "execa";
 import { randomUUID } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const WORD_MS = 25;
-const TOOL_MS = 200;
+const WORD_MS = 20;
+const TOOL_MS = 150;
+
+export interface Choice {
+  label: string;
+  description: string;
+}
 
 interface TurnOptions {
   client: AgentContext;
@@ -25,6 +31,15 @@ export class Turn {
 
   pathOf(file: string): string {
     return join(this.#options.folder, file);
+  }
+
+  has(file: string): boolean {
+    return existsSync(this.pathOf(file));
+  }
+
+  /** Unlike `read`, it shows no call. A missing file is empty. */
+  textOf(file: string): string {
+    return this.has(file) ? readFileSync(this.pathOf(file), "utf8") : "";
   }
 
   say(text: string): Promise<void> {
@@ -47,12 +62,10 @@ export class Turn {
     });
   }
 
-  async read(file: string): Promise<string> {
+  async read(file: string): Promise<void> {
     const path = this.pathOf(file);
     const call = await this.#begin({ title: `Read ${file}`, kind: "read", locations: [{ path }], rawInput: { path } });
-    const text = await readFile(path, "utf8");
-    await this.#finish(call, true, text);
-    return text;
+    await this.#finish(call, this.has(file), this.textOf(file));
   }
 
   async edit(file: string, oldText: string, newText: string): Promise<void> {
@@ -66,6 +79,20 @@ export class Turn {
     });
     await writeFile(path, newText);
     await this.#update({ sessionUpdate: "tool_call_update", toolCallId, status: "completed" });
+  }
+
+  /** Undefined if the person skips the question. */
+  async ask(message: string, title: string, choices: Choice[]): Promise<Choice | undefined> {
+    const { client, sessionId, signal } = this.#options;
+    const oneOf = choices.map(({ label, description }) => ({ const: label, title: label, description }));
+    const reply = await client.request(methods.client.elicitation.create, {
+      sessionId,
+      mode: "form",
+      message,
+      requestedSchema: { type: "object", properties: { choice: { type: "string", title, oneOf } } },
+    });
+    signal.throwIfAborted();
+    return choices.find(({ label }) => CreateElicitationResponse.isAccept(reply) && reply.content?.choice === label);
   }
 
   /** Asks first. */
