@@ -11,7 +11,7 @@ const SPELL_UMLAUTS = '.replace(/[äöü]/g, "$&e")';
 const SPELL_AMPERSAND = '.replaceAll("&", " and ")';
 
 const DROPPED: Choice = { label: "Drop the dots", description: "Käsespätzle becomes kasespatzle" };
-const SPELLED: Choice = { label: "Add an e", description: "Käsespätzle becomes kaesespaetzle, as Germans write it" };
+const SPELLED: Choice = { label: "Add an e", description: "Käsespätzle becomes kaesespaetzle, as in German" };
 
 const REFUSAL =
   "I can't do that. I'm a scripted demo, not a model, and I know two requests, both in Vibe's sample project:\n\n" +
@@ -57,14 +57,14 @@ export async function perform(turn: Turn, request: string): Promise<void> {
 async function keepAccents(turn: Turn, request: string): Promise<void> {
   await turn.think("I should see how a title becomes an address before I change it.");
   await turn.plan(STEPS, 0);
-  await turn.say("I'm a **scripted** demo agent, not a model, but my edits and commands are real.\n");
+  await turn.say("I'm a scripted demo agent, not a model, but my edits are real.\n");
   await turn.read(SOURCE_FILE);
 
   await turn.plan(STEPS, 1);
   if (keepsAccents(turn)) {
     await turn.say("The fix is already there, so only the tests are left.\n");
   } else {
-    await turn.say("Every letter outside `a-z` becomes a hyphen, so Crème Brûlée is at `/cr-me-br-l-e`.\n");
+    await turn.say("Accented letters turn into hyphens: `Crème` gives `cr-me`.\n");
     const umlauts = await chooseUmlauts(turn, request);
     await addRules(turn, umlauts === SPELLED ? [SPELL_UMLAUTS, ...DROP_ACCENTS] : DROP_ACCENTS);
   }
