@@ -13,6 +13,12 @@ import { Pane } from "./terminal.ts";
 /** A line on which the reader types an answer. */
 const ANSWERED = /^(.*(?:\(Enter skips\)|\[\w\]\w+):) (\w+)$/;
 
+const YOUR_PROJECT = {
+  "package.json": { scripts: { test: "node --test", dev: "vite" } },
+  "package-lock.json": { lockfileVersion: 3, packages: { "": {} } },
+  "app.test.js": "",
+};
+
 /** The page's `console` blocks are one session: each command, with the lines that are shown after it. */
 function sessionIn(page: string) {
   const blocks = [...page.matchAll(/```console\n(.*?)```/gs)].map(([, block]) => block);
@@ -31,20 +37,23 @@ function steady(text: string): string {
 /** `…` stands for any lines, or for the rest of one. All else must be there, line after line. */
 function patternOf(lines: string[]): RegExp {
   const escaped = lines.map((line) => steady(line).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(`^${escaped.map((line) => (line === "…" ? "(?:.*\n)*?" : `${line.replace("…", ".*")}\n`)).join("")}`);
+  return new RegExp(
+    `^${escaped.map((line) => (line === "…" ? "(?:.*\n)*?" : `${line.replace("…", ".*")}\n`)).join("")}`,
+  );
 }
 
 suite("docs/tutorial.md", missingPrograms("tmux", "bash"), () => {
   test("its commands, typed into a terminal as they stand, print what it shows", { timeout: 240_000 }, async () => {
     const session = sessionIn(readFileSync(join(PACKAGE_ROOT, "docs", "tutorial.md"), "utf8"));
-    const world = createWorld({ files: { "package.json": { scripts: { test: "node --test" } } } });
+    const world = createWorld({ files: YOUR_PROJECT });
     // As after `npm link`. The reader's own project is the world's, and their agent is its scripted one.
     symlinkSync(BUILT_CLI, world.bin.file("vibe"));
     symlinkSync(world.project.path, world.home.file("your-project"));
     const dataDir = ".local/share/vibe";
-    for (const file of ["config.json", "agents.json"]) world.home.write({ [`${dataDir}/${file}`]: world.data.read(file) });
+    for (const file of ["config.json", "agents.json"])
+      world.home.write({ [`${dataDir}/${file}`]: world.data.read(file) });
     delete world.env.VIBE_DATA_DIR;
-    world.env.GIT_PAGER = "cat";
+    Object.assign(world.env, { GIT_PAGER: "cat", npm_config_offline: "true", npm_config_audit: "false" });
     const sample = new RunLog(world.home.file(`${dataDir}/samples/sample`), "1a");
     const shell = new Pane(world, ["env", "PS1=[$?] $ ", "bash", "--norc"]);
     await shell.shows("[0] $");

@@ -24,10 +24,7 @@ const GIT_CONFIG = `[user]
 `;
 
 /** Makes a new small repository for the demo agent to work in, and gives its root. */
-export async function createSampleProject({
-  dataDir,
-  env,
-}: Pick<Host, "dataDir" | "env">): Promise<string> {
+export async function createSampleProject({ dataDir, env }: Pick<Host, "dataDir" | "env">): Promise<string> {
   const root = newFolder(join(dataDir, "samples"));
   const node = nodeCommand(env);
   const config: ProjectConfig = {

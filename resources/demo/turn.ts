@@ -1,4 +1,10 @@
-import { CreateElicitationResponse, methods, type AgentContext, type SessionUpdate, type ToolCall } from "@agentclientprotocol/sdk";
+import {
+  CreateElicitationResponse,
+  methods,
+  type AgentContext,
+  type SessionUpdate,
+  type ToolCall,
+} from "@agentclientprotocol/sdk";
 import { execa } from "execa";
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
