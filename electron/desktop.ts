@@ -93,7 +93,7 @@ export class Desktop {
 
   async openSample(): Promise<void> {
     await this.login.firstAttempt;
-    const { root, prompt } = await (await import("../engine/host/sample.ts")).createSampleProject(this.host);
+    const root = await (await import("../engine/host/sample.ts")).createSampleProject(this.host);
     const project = await this.projects.open(root);
     const run = await project.seam("window").call("create", { prompt: TOUR_TASK });
     await this.openProject(root, run.id);
