@@ -77,6 +77,8 @@ const GROUPS: Record<string, Record<string, () => Promise<AddCommand>>> = {
   "More:": {
     demo: async () => (await import("./commands/demo.ts")).addDemo,
     init: async () => (await import("./commands/init.ts")).addInit,
+    completions: async () => (await import("./commands/completions.ts")).addCompletions,
+    complete: async () => (await import("./commands/completions.ts")).addComplete,
     open: async () => (await import("./commands/open.ts")).addOpen,
     tui: async () => (await import("./commands/tui.ts")).addTui,
     serve: async () => (await import("./commands/serve.ts")).addServe,

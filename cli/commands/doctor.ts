@@ -15,7 +15,7 @@ export function addDoctor(program: Command, context: Context): void {
     .command("doctor")
     .summary("check that everything is set up")
     .description(
-      "Checks git, Node, the config, the project, each profile's key, each installed agent's handshake, the " +
+      "Checks git, Node, the vibe on your PATH, the config, the project, each profile's key, each installed agent's handshake, the " +
         "runners and the terminal, and says how to fix what is wrong. Nothing is sent to a model. Exits with 1 if there is a problem.",
     )
     .addHelpText("after", examples({ "vibe doctor": "works outside a project too" }))

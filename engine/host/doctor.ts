@@ -1,4 +1,5 @@
 import { locateAgent, notInstalled } from "../agents/installation.ts";
+import { describeClash } from "../agents/integrate/path-link.ts";
 import { limitationsOf } from "../agents/limitations.ts";
 import { readKey } from "../agents/profiles/keys.ts";
 import { findProfile, readProfiles } from "../agents/profiles/saved.ts";
@@ -43,6 +44,8 @@ async function* diagnosesOf({ catalog, project }: Examiner, isAgent: boolean): A
     const node = await requireVersion("node", OLDEST_NODE, env, advice);
     return `${node}, with npm ${await requireVersion("npm", "8", env, advice)}`;
   });
+  const clash = describeClash(catalog.installation);
+  if (clash) yield { subject: "Command", verdict: "note", message: clash };
   const config = await check("Config", "problem", () => {
     findProfile(dataDir, readUserConfig(dataDir).profile);
     requireRunner(dataDir, runnerOf(readUserConfig(dataDir)));

@@ -32,7 +32,9 @@ export function createMcpServer(open: () => Promise<Seam>, ownRun?: string): Mcp
       try {
         return { content: [{ type: "text", text: await tool(await open(), input) }] };
       } catch (error) {
-        return { content: [{ type: "text", text: withCommand(VibeError.from(error)) }], isError: true };
+        const command = await commandIn(open);
+        const text = withCommand(VibeError.from(error), (words) => [command, ...words].join(" "));
+        return { content: [{ type: "text", text }], isError: true };
       }
     };
   }
@@ -90,7 +92,7 @@ export function createMcpServer(open: () => Promise<Seam>, ownRun?: string): Mcp
     },
     answer(async (seam, { prompt }) => {
       const { id, title } = await seam.call("create", { prompt, draft: true });
-      return `Saved draft ${id}: ${title}\nThe user can start it in Vibe, or with "vibe start ${id}".`;
+      return `Saved draft ${id}: ${title}\nThe user can start it in Vibe, or with "${await commandIn(open)} start ${id}".`;
     }),
   );
 
@@ -119,4 +121,12 @@ export function createMcpServer(open: () => Promise<Seam>, ownRun?: string): Mcp
   );
 
   return server;
+}
+
+/** An agent runs the commands that it is told of, so it is never sent to another product's `vibe`. */
+async function commandIn(open: () => Promise<Seam>): Promise<string> {
+  const status = await open()
+    .then((seam) => seam.call("commandStatus", {}))
+    .catch(() => undefined);
+  return status?.state === "taken" ? status.file : "vibe";
 }
