@@ -94,18 +94,23 @@ test("/merge merges only what was shown", async () => {
   await world.user.send("And another");
   await editor.shows("Send `/status`");
   expect(wordsIn(editor.updates, "user_message_chunk")).toBe("And another");
-  const [first, second] = await Promise.all([editor.say("/merge"), editor.say("/merge")]);
-  expect(first.text).toMatch(/later\.txt[^]*Nothing was done/);
-  expect(second.text).toContain("Nothing was done");
+  await Promise.all([1, 2].map(() => expect(editor.say("/merge")).rejects.toThrow("Nothing was done")));
+  expect(wordsIn(editor.updates)).toContain("`later.txt` added");
 
   // A session that is resumed has no replay.
   const resumed = await openEditor(world);
   await resumed.reopen("session/resume", editor.sessionId);
   expect(wordsIn(resumed.updates)).toBe("");
-  expect((await resumed.say("/merge")).text).toContain("Nothing was done");
+  await expect(resumed.say("/merge")).rejects.toThrow("Nothing was done");
   world.worktree().write({ "by-hand.txt": "mine\n" });
-  expect((await resumed.say("/merge")).text).toMatch(/by-hand\.txt[^]*Nothing was done/);
+  await expect(resumed.say("/merge")).rejects.toThrow("Nothing was done");
+  expect(wordsIn(resumed.updates)).toContain("`by-hand.txt` added");
   expect(world.landings()).toEqual([]);
+
+  // The edit is checked, and comes to the gate itself.
+  expect((await resumed.say("/merge")).text).toContain("Ready to merge");
+  await resumed.say("/merge");
+  expect(world.project.read("by-hand.txt")).toBe("mine\n");
 });
 
 test("killing the editor with all its processes stops nothing, and loading picks the working run up", async () => {

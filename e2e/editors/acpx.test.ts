@@ -12,13 +12,14 @@ const NODE = join(CACHE, "node/bin/node");
 const ACPX = join(CACHE, "acpx/node_modules/acpx/dist/cli.js");
 const whyNot = existsSync(ACPX) ? null : "VIBE_TEST_AGENTS has no acpx. Run .ci/install-agents.sh.";
 
-/** Stands between acpx and Vibe, and writes down each connection's lines. */
+/** Stands between acpx and Vibe, and writes down each connection's lines. acpx loads only where it can't resume. */
 const TAP = `
 const child = require("child_process").spawn(process.execPath, [${JSON.stringify(BUILT_CLI)}, "acp"]);
 const tap = (from, input, output) =>
   require("readline").createInterface(input).on("close", () => output.end()).on("line", (text) => {
     require("fs").appendFileSync(__dirname + "/wire/" + process.pid, JSON.stringify({ from, text }) + "\\n");
-    output.write(text + "\\n");
+    const hidesResume = require("fs").existsSync(__dirname + "/no-resume");
+    output.write((hidesResume ? text.replace('"resume":{},', "") : text) + "\\n");
   });
 tap("client", process.stdin, child.stdin);
 tap("agent", child.stdout, process.stdout);
@@ -40,7 +41,7 @@ function setUp(turns) {
 }
 
 suite("acpx", whyNot, () => {
-  test("it goes from a prompt to /merge, and takes the session up again in a new process", async () => {
+  test("it goes from a prompt to /merge, and resumes and loads the session in new processes", async () => {
     const { world, acpx, messages } = setUp([[{ run: "echo on > flag.txt", ask: true }, { say: "Added the flag." }]]);
     await acpx("sessions", "new");
 
@@ -53,12 +54,16 @@ suite("acpx", whyNot, () => {
     await acpx("sessions", "close");
     expect(await acpx("sessions", "list")).toContain(session);
     await acpx("sessions", "new", "--resume-session", session);
+    world.root.write({ "no-resume": "" });
     expect(await acpx("/status")).toContain("1a · Merged");
     await acpx("sessions", "close");
 
     const all = messages();
-    const reopened = all.filter(({ method }) => method === "session/resume" || method === "session/load");
-    expect(reopened.map(({ params }) => params.sessionId)).toContain(session);
+    for (const method of ["session/resume", "session/load"])
+      expect(all).toContainEqual(expect.objectContaining({ method, params: expect.objectContaining({ sessionId: session }) }));
+    expect(all.filter(({ params }) => params?.update?.sessionUpdate === "user_message_chunk")).toMatchObject([
+      { params: { update: { content: { text: "Add a flag" } } } },
+    ]);
     expect(all.filter(({ method }) => method === "session/request_permission")).toHaveLength(1);
   });
 

@@ -200,10 +200,8 @@ export class Session {
     const { action, command } = requireOffer(run, name, words);
     if (command.isYes && (await subjectOf(this.#seam, run)).key !== shown) {
       await this.#view.showStanding(run, true);
-      await this.#view.say(
-        `Nothing was done, since you had not seen this as it is now. Send \`/${name}\` again to go on.`,
-      );
-      return undefined;
+      const problem = "Nothing was done, since you had not seen this as it is now.";
+      throw new VibeError("wrong_state", `${problem} Send /${name} again to go on.`);
     }
     if (action.id === "reject" && words) this.#typed.push(words);
     const order = { run, words, approval: action.approval ?? "", drive: this.#drive, seam: this.#seam };

@@ -82,13 +82,15 @@ async function describeApproval(seam: Reader, run: Run, approval: Approval): Pro
 
 async function describeChange(seam: Reader, run: Run, { files }: Diff): Promise<string[]> {
   const [approval] = run.approvals;
+  const rest = files.length - SHOWN.files;
+  const listed = [...files.slice(0, SHOWN.files).map(describeFile), ...(rest > 0 ? [`and ${count(rest, "more file")}`] : [])];
+  if (approval?.kind === "trust") return [bullets(listed), ...(await warningsAt(seam, run, approval, [])).map(asWarning)];
   const ids = actionsOf(run).map(({ id }) => id);
   const [conflicts, race, preview] = await Promise.all([
     seam.call("conflicts", { run: run.id }),
     seam.call("compare", { task: run.task }),
     ids.includes("pull_request") ? seam.call("prPreview", { run: run.id }).catch(() => undefined) : undefined,
   ]);
-  const rest = files.length - SHOWN.files;
   const checks = run.checks.map((check) =>
     [check.passed ? "✓" : check.passed === null ? "…" : "✗", code(check.command), plain(remarkOn(check, run.base))]
       .join(" ")
@@ -96,7 +98,7 @@ async function describeChange(seam: Reader, run: Run, { files }: Diff): Promise<
   );
   const unpushed = preview && describeUnpushed(preview);
   const warnings = [
-    ...(approval ? gateWarnings({ ...approval, cautions: await cautionsOf(seam, run, approval) }, race) : []),
+    ...(approval ? await warningsAt(seam, run, approval, race) : []),
     ...conflicts.map(({ other, files: paths }) => `It conflicts with ${other} in ${listNames(paths)}.`),
     ...(ids.includes("despite_checks") ? [despiteChecksForm(run).detail] : []),
     ...(ids.includes("merge_pull_request") ? [mergePullRequestForm(run).detail] : []),
@@ -104,20 +106,24 @@ async function describeChange(seam: Reader, run: Run, { files }: Diff): Promise<
   ];
   return [
     bullets([
-      ...files.slice(0, SHOWN.files).map(describeFile),
-      ...(rest > 0 ? [`and ${count(rest, "more file")}`] : []),
+      ...listed,
       ...(run.settings.checks.length > 0 ? checks : ["No checks ran. `vibe init` proposes some."]),
       ...evidenceOf(run).map(({ text }) => plain(text)),
       ...(run.review ? [describeVerdict(run.review)] : []),
       ...(approval?.commit_message ? [`Commit message: ${plain(firstLine(approval.commit_message, 200))}`] : []),
     ]),
-    ...warnings.map((warning) => `**!** ${plain(warning)}`),
+    ...warnings.map(asWarning),
     run.worktree ? `The files are in ${code(run.worktree)}, and not yet in the folder that you have open.` : "",
   ];
 }
 
-async function cautionsOf(seam: Reader, run: Run, { cautions = [], cautions_file }: Approval): Promise<string[]> {
-  return cautions_file ? (JSON.parse(await wholeText(seam, run.id, "", cautions_file)) as string[]) : cautions;
+async function warningsAt(seam: Reader, run: Run, approval: Approval, race: Run[]): Promise<string[]> {
+  const cautions = await wholeText(seam, run.id, JSON.stringify(approval.cautions ?? []), approval.cautions_file);
+  return gateWarnings({ ...approval, cautions: JSON.parse(cautions) as string[] }, race);
+}
+
+function asWarning(text: string): string {
+  return `**!** ${plain(text)}`;
 }
 
 function describeFile({ path, old_path, status, additions, deletions, binary, old_mode, mode }: ChangedFile): string {
