@@ -60,7 +60,9 @@ suite("acpx", whyNot, () => {
 
     const all = messages();
     for (const method of ["session/resume", "session/load"])
-      expect(all).toContainEqual(expect.objectContaining({ method, params: expect.objectContaining({ sessionId: session }) }));
+      expect(all).toContainEqual(
+        expect.objectContaining({ method, params: expect.objectContaining({ sessionId: session }) }),
+      );
     expect(all.filter(({ params }) => params?.update?.sessionUpdate === "user_message_chunk")).toMatchObject([
       { params: { update: { content: { text: "Add a flag" } } } },
     ]);

@@ -83,8 +83,12 @@ async function describeApproval(seam: Reader, run: Run, approval: Approval): Pro
 async function describeChange(seam: Reader, run: Run, { files }: Diff): Promise<string[]> {
   const [approval] = run.approvals;
   const rest = files.length - SHOWN.files;
-  const listed = [...files.slice(0, SHOWN.files).map(describeFile), ...(rest > 0 ? [`and ${count(rest, "more file")}`] : [])];
-  if (approval?.kind === "trust") return [bullets(listed), ...(await warningsAt(seam, run, approval, [])).map(asWarning)];
+  const listed = [
+    ...files.slice(0, SHOWN.files).map(describeFile),
+    ...(rest > 0 ? [`and ${count(rest, "more file")}`] : []),
+  ];
+  if (approval?.kind === "trust")
+    return [bullets(listed), ...(await warningsAt(seam, run, approval, [])).map(asWarning)];
   const ids = actionsOf(run).map(({ id }) => id);
   const [conflicts, race, preview] = await Promise.all([
     seam.call("conflicts", { run: run.id }),
