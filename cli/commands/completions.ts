@@ -27,8 +27,8 @@ export function addCompletions(program: Command, context: Context): void {
     )
     .action(async (shell: keyof typeof SCRIPTS, { name }: { name: string }) => {
       if (!/^\w[\w-]*$/.test(name)) throw context.usageError("Give a name of letters, digits and dashes");
-      const { provideCommand } = await import("../../engine/host/names.ts");
-      const script = SCRIPTS[shell](provideCommand(process.env, import.meta.dirname), name);
+      const { requireOwnCommand } = await import("../../engine/host/own-command.ts");
+      const script = SCRIPTS[shell](requireOwnCommand(await context.host()), name);
       context.output({ script }, () => [script.trimEnd()]);
     });
 }

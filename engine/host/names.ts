@@ -4,7 +4,6 @@ import { z } from "zod";
 import { DIRECT } from "../contract/agents.ts";
 import { dataDirOf, userEnvironment, type Environment } from "../system/environment.ts";
 import { readRecord, realPathOf } from "../system/files.ts";
-import { commandFile, writeCommand } from "../agents/integrate/stable-command.ts";
 import { readProfiles } from "../agents/profiles/saved.ts";
 import { readRegistry } from "../agents/registry.ts";
 import { Remembered } from "../agents/remembered.ts";
@@ -61,12 +60,4 @@ export async function namesOf(kind: NameKind, start: string, folder: string, fro
   const dataDir = realPathOf(dataDirOf(env));
   const root = async (): Promise<string> => (await findProject(resolve(folder), env, dataDir)).root;
   return SOURCES[kind]({ start, dataDir, env, root });
-}
-
-/** Makes sure of the stable command, and gives its path. */
-export function provideCommand(from: NodeJS.ProcessEnv, programs: string): string {
-  const env = userEnvironment(from);
-  const dataDir = realPathOf(dataDirOf(env));
-  writeCommand({ dataDir, programs, env });
-  return commandFile(dataDir);
 }
