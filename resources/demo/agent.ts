@@ -30,10 +30,9 @@ agent({ name: "vibe-demo" })
     const canceller = new AbortController();
     cancellers.set(sessionId, canceller);
     const signal = AbortSignal.any([canceller.signal, closed]);
-    // Later blocks are Vibe's own, and quote the project's recent commits, which could be taken for tasks.
-    const request = prompt.find((block) => block.type === "text")?.text ?? "";
+    const texts = prompt.flatMap((block) => (block.type === "text" ? block.text : []));
     try {
-      await perform(new Turn({ client, sessionId, folder, signal }), request);
+      await perform(new Turn({ client, sessionId, folder, signal }), texts);
       return { stopReason: "end_turn" };
     } catch (error) {
       if (signal.aborted) return { stopReason: "cancelled" };

@@ -39,10 +39,12 @@ const JOBS: Job[] = [
 ];
 
 /** Does each job that the request names, in the sample project, and refuses anything else. */
-export async function perform(turn: Turn, request: string): Promise<void> {
+export async function perform(turn: Turn, texts: string[]): Promise<void> {
+  // Later texts are Vibe's own, and quote the project's recent commits, which could be taken for tasks.
+  const [request = ""] = texts;
   const inSample = turn.has(SOURCE_FILE) && turn.has(TEST_FILE);
   // Vibe says so when it wants an answer, a plan or a review.
-  const mayEdit = !request.includes("Don't change any file");
+  const mayEdit = !texts.some((text) => text.includes("Don't change any file"));
   const jobs = inSample && mayEdit ? JOBS.filter(({ isAsked }) => isAsked(request, turn)) : [];
   if (jobs.length === 0) return turn.say(REFUSAL);
   try {
