@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { provideCommand } from "../engine/agents/integrate/stable-command.ts";
 import { VibeError } from "../engine/contract/errors.ts";
 import { withCommand, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
@@ -42,7 +43,11 @@ export class Context {
   }
 
   host(): Promise<Host> {
-    this.#host ??= import("../engine/host/host.ts").then(({ Host }) => new Host(process.env).provideCommand());
+    this.#host ??= import("../engine/host/host.ts").then(({ Host }) => {
+      const host = new Host(process.env);
+      provideCommand(host);
+      return host;
+    });
     return this.#host;
   }
 
@@ -57,8 +62,9 @@ export class Context {
     return host.enter(place);
   }
 
-  /** It loads none of the engine. */
+  /** For a command that needs no host where there are none. It loads none of the engine. */
   async hasRuns(): Promise<boolean> {
+    provideCommand({ dataDir: realPathOf(dataDirOf(process.env)), programs: import.meta.dirname });
     return existsSync(new Store((await this.#place()).root).tasks);
   }
 

@@ -2,6 +2,7 @@ import { app } from "electron";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { provideCommand } from "../engine/agents/integrate/stable-command.ts";
 import { APP_READY_LINE } from "../engine/contract/desktop.ts";
 import { VibeError } from "../engine/contract/errors.ts";
 import { Host } from "../engine/host/host.ts";
@@ -33,7 +34,7 @@ async function main(): Promise<void> {
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   app.setPath("userData", userData);
   if (!becomeOnlyInstance({ folder })) return app.exit();
-  host.provideCommand();
+  provideCommand(host);
 
   if (process.platform === "win32") app.setAppUserModelId(APP_ID);
   registerPageScheme();

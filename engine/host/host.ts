@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Installation } from "../agents/installation.ts";
-import { writeCommand } from "../agents/integrate/stable-command.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { isRemote, LOCAL } from "../contract/runners.ts";
 import { DEFAULT_CONCURRENCY } from "../contract/settings.ts";
@@ -57,16 +56,6 @@ export class Host {
     };
     this.#forges = forges;
     this.catalog = new AgentCatalog(installation, this.#closing.signal);
-  }
-
-  /** Points `$VIBE_DATA_DIR/bin/vibe` at this copy of Vibe. A program calls it as it starts. */
-  provideCommand(): this {
-    try {
-      writeCommand(this);
-    } catch {
-      // Looking at runs must work on a full or read-only disk. Whatever needs the command tries again, and reports.
-    }
-    return this;
   }
 
   /** For a host that stays: an agent then stays up for a while after its turn, ready for the next message. */

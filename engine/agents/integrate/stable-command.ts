@@ -30,7 +30,7 @@ export function isOwnCommand(path: string, programs: string): boolean {
 }
 
 /** Points the stable command at the copy of Vibe that is running. */
-export function writeCommand({ dataDir, programs }: Installation): void {
+export function writeCommand({ dataDir, programs }: Omit<Installation, "env">): void {
   const file = commandFile(dataDir);
   const { command, args, env } = ownCli(programs);
   // It names its data folder, since some agents give their servers almost no environment.
@@ -46,4 +46,13 @@ export function writeCommand({ dataDir, programs }: Installation): void {
     );
   mkdirSync(dirname(file), { recursive: true });
   writeWhole(file, script, { mode: 0o755 });
+}
+
+/** For a program that starts. Looking at runs must work on a full or read-only disk, so this never throws. */
+export function provideCommand(installation: Omit<Installation, "env">): void {
+  try {
+    writeCommand(installation);
+  } catch {
+    // Whatever needs the command tries again, and reports.
+  }
 }
