@@ -9,7 +9,14 @@ import { expectTidy } from "./checkout.ts";
 const OPTIONS = {
   files: SITE.files,
   config: { ...SITE.config, checks: ["[ -f code -o ! -f a.test ]"], tests: ["*.test"] },
-  script: { replies: [{ to: "Do it", steps: [{ shell: "touch a.test {run}.txt; echo 1 > code" }] }] },
+  script: {
+    replies: [
+      {
+        to: "Do it",
+        steps: [{ shell: "touch a.test {run}.txt; echo 1 > code" }, { run: "sleep 600 > /dev/null 2>&1 &" }],
+      },
+    ],
+  },
 };
 
 /** Leaves a job of each kind that outlasts a hang-up. */
@@ -18,7 +25,7 @@ const BUSY = "(trap '' HUP; exec sleep 900) & setsid sleep 901 & touch ~/busy; s
 /** A person tries one change, with its evidence, a dev server and a shell, and lands another despite its checks. */
 export const trying: Story = {
   name: "trying a change",
-  sweeps: /^(service_|dev_|checks_(requested|waived|excused)|trial_|base_checked|evidence_|tests_tried)/,
+  sweeps: /^(service_|dev_|processes_|checks_(requested|waived|excused)|trial_|base_checked|evidence_|tests_tried)/,
   async begin() {
     const world = new World(OPTIONS);
     let mayBeStopped = false;

@@ -27,8 +27,8 @@ export class GiteaServer {
   /** Gitea's own address. */
   direct = "";
   folder = "";
-  /** That of the test under way. */
-  front: Front | undefined;
+  /** By the name of their repository. A request that names none of these goes to the latest. */
+  readonly fronts = new Map<string, Front>();
   readonly tokens: Record<string, string> = {};
   #gitea: Command | undefined;
   readonly #proxy = createServer((request, response) => {
@@ -37,8 +37,9 @@ export class GiteaServer {
       return void get(this.direct + url.slice(SUB_PATH.length), { agent: false }, (log) =>
         log.pipe(response.writeHead(log.statusCode!, log.headers)),
       );
-    if (!this.front || !url.startsWith(`${SUB_PATH}${API}/`)) return void response.writeHead(404).end();
-    this.front
+    const front = this.fronts.get(/\/repos\/[^/]+\/([^/?]+)/.exec(url)?.[1] ?? "") ?? [...this.fronts.values()].at(-1);
+    if (!front || !url.startsWith(`${SUB_PATH}${API}/`)) return void response.writeHead(404).end();
+    front
       .serve(request, response, url.slice(SUB_PATH.length + API.length), (asked) => this.#forward(asked))
       .catch(() => response.destroy());
   });

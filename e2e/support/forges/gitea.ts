@@ -140,7 +140,7 @@ export class TestGitea extends TestForge {
 
   protected async prepare(): Promise<void> {
     const { world, server } = this;
-    server.front = this.front;
+    server.fronts.set(this.name, this.front);
     await server.api(this.owner, "POST", "/user/repos", { name: this.name, default_branch: "main" });
     if (this.owner !== "reviewer") await this.#addWriter(this.repository);
     world.env.GITEA_TOKEN = this.token;
