@@ -14,6 +14,7 @@ export const WHY_NO_SIGNALS = unlessWindows("signals");
 export const WHY_NO_SHEBANGS = unlessWindows("shell scripts that start as programs");
 export const WHY_NO_POSIX_FILES = unlessWindows("file modes, pipes in folders, or names with * or :");
 export const WHY_NO_POSIX_SHELL = unlessWindows("POSIX shell as the user's own");
+export const WHY_NO_MOVING = unlessWindows("way to move a folder with an open file in it");
 export const WHY_NO_POSIX_PATHS = unlessWindows("POSIX paths, and this is never used there");
 
 /** Tests' scripts are written for Linux's tools. These stand in for the two that differ or are missing elsewhere. */

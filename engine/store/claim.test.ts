@@ -3,6 +3,8 @@ import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { suite } from "../../e2e/support/suite.ts";
+import { WHY_NO_MOVING } from "../../e2e/support/systems.ts";
 import { ownIdentity } from "../system/identity.ts";
 import { failureIn, holderOf, tryClaim } from "./claim.ts";
 
@@ -39,17 +41,19 @@ test("a holder that can't be seen from here keeps its claim, unless it is overru
   expect(tryClaim(folder, stranger)).toBeDefined();
 });
 
-test("a copy of a held claim doesn't count, and a moved one does", () => {
-  const parent = claimsHeldBy();
-  const [original, copy, moved] = ["original", "copy", "moved"].map((name) => join(parent, name));
-  const claim = tryClaim(original)!;
-  cpSync(original, copy, { recursive: true });
-  renameSync(original, moved);
+suite("where a held claim can be moved", WHY_NO_MOVING, () => {
+  test("a copy of a held claim doesn't count, and a moved one does", () => {
+    const parent = claimsHeldBy();
+    const [original, copy, moved] = ["original", "copy", "moved"].map((name) => join(parent, name));
+    const claim = tryClaim(original)!;
+    cpSync(original, copy, { recursive: true });
+    renameSync(original, moved);
 
-  expect([holderOf(copy), holderOf(moved)]).toEqual([undefined, ownIdentity()]);
-  expect(tryClaim(moved)).toBeUndefined();
-  tryClaim(copy)!.release();
-  claim.release();
+    expect([holderOf(copy), holderOf(moved)]).toEqual([undefined, ownIdentity()]);
+    expect(tryClaim(moved)).toBeUndefined();
+    tryClaim(copy)!.release();
+    claim.release();
+  });
 });
 
 test.for([
