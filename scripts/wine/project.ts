@@ -12,17 +12,20 @@ export const CLI = toWindows(join(PACKAGE_ROOT, "dist", "vibe.js"));
 const LEAVE = `const args = ["-e", "setInterval(() => {}, 1000)", process.argv[2]];
 require("child_process").spawn(process.execPath, args, { detached: true, stdio: "ignore", env: {} }).unref();`;
 
-/** A repository with `leave.cjs`, and a scripted agent for it. */
+/** A repository with `leave.cjs`, and a scripted agent for it, which leaves such a process each time that it starts. */
 export class Project {
   readonly path: string;
+  /** Names the agent's folder, and so the process that it leaves. */
+  readonly agentName: string;
   readonly #machine: Machine;
 
   constructor(machine: Machine, config: object, script: Script) {
     this.#machine = machine;
     this.path = mkdtempSync(join(machine.root, "project-"));
-    const agent = machine.folder(`agent-${basename(this.path)}`);
+    this.agentName = `agent-${basename(this.path)}`;
+    const agent = machine.folder(this.agentName);
     const args = [join(PACKAGE_ROOT, "dist-fixtures", "scripted-agent.js"), agent].map(toWindows);
-    const agents = [{ id: "scripted", acp: { command: "node", args } }];
+    const agents = [{ id: "scripted", acp: { command: "node", args: ["--require", "./leave.cjs", ...args] } }];
     writeFileSync(join(agent, SCRIPT_FILE), JSON.stringify(script));
     writeFileSync(join(machine.folder("data"), "agents.json"), JSON.stringify({ agents }));
     writeFileSync(join(machine.folder("data"), "config.json"), JSON.stringify({ gates: [] }));

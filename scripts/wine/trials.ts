@@ -33,12 +33,11 @@ async function bystander(machine: Machine, env = {}): Promise<{ word: string; wi
 
 /** A run in mid-turn, whose agent has left a process. Its next turn ends the work. */
 async function working(machine: Machine): Promise<{ project: Project; host: Started; left: string }> {
-  const left = randomUUID();
-  const script: Script = { turns: [[{ run: `node leave.cjs ${left}` }, { wait: "never" }], [WRITE]] };
+  const script: Script = { turns: [[{ say: "Working.\n\n" }, { wait: "never" }], [WRITE]] };
   const project = new Project(machine, {}, script);
   const host = project.start("run", "Work");
-  await until("the agent's process", () => isRunning(left));
-  return { project, host, left };
+  await until("the agent's turn", () => host.output().includes("Working.") && isRunning(project.agentName));
+  return { project, host, left: project.agentName };
 }
 
 function ownerOf(project: Project): ProcessIdentity {
