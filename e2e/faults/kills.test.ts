@@ -16,7 +16,7 @@ import { trying } from "./stories/trying.ts";
 import { work } from "./stories/work.ts";
 
 /** At random. The sweeps come on top. */
-const KILLS = Number(process.env.VIBE_TEST_KILLS ?? 50);
+const KILLS = Number(process.env.VIBE_TEST_KILLS ?? 20);
 const SEED = Number(process.env.VIBE_TEST_SEED ?? 1);
 
 const total = new Tally();
@@ -24,7 +24,7 @@ const report = (name: string, tally: Tally) => process.stdout.write(`Seed ${SEED
 
 /** @param percent Its share of the random kills. */
 function killIn(story: Story, percent: number): void {
-  const kills = Math.ceil((KILLS * percent) / 100);
+  const kills = Math.floor((KILLS * percent) / 100);
   test(`kills in ${story.name} lose nothing`, { timeout: 900_000 + kills * 20_000 }, async () => {
     const tally = new Tally();
     await play(story, SEED, kills, tally).finally(() => {

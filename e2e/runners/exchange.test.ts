@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Run } from "../../engine/contract/run.ts";
+import { DoomedHost } from "../faults/doomed-host.ts";
 import { worldOn } from "../support/runners/index.ts";
 import { sshRunner, startSshd } from "../support/runners/sshd.ts";
 import { suite } from "../support/suite.ts";
@@ -167,6 +168,17 @@ suite("an exchange with a clone", sshRunner.whyNot, () => {
     const { kept_ref } = await world.user.discard();
 
     expect(world.project.git("for-each-ref", "--format=%(refname)", "refs/vibe")).toBe(kept_ref);
+  });
+
+  test("a place is gone by the time that the log says so, since no recovery looks for it then", async () => {
+    const { world, runner } = await onBox();
+    await world.user.run();
+
+    const host = new DoomedHost(world, { events: ["place_left"] });
+    expect(await host.live(() => host.call("discard", { run: "1a" }))).toBe(true);
+
+    expect((await world.user.show()).outcome).toBe("discarded");
+    await expect.poll(runner.places).toEqual([]);
   });
 
   test("a connection that is cut in the teardown holds no discard back", async () => {
