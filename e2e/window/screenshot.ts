@@ -104,7 +104,7 @@ test("a preview", async () => {
   await showRun(page, "1a");
   await tab(page, "Preview").click();
   await expect.poll(() => inPreview(desktop, "document.body.innerText")).toContain("Delivery");
-  await shoot("preview", 1280, 600);
+  await shoot("preview", 1280, 720);
 });
 
 const PLAN = `## Expire idle sessions
