@@ -1,14 +1,12 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { provideCommand } from "../engine/agents/integrate/stable-command.ts";
 import { VibeError } from "../engine/contract/errors.ts";
 import { withCommand, type Remedy } from "../engine/contract/remedies.ts";
 import type { Seam } from "../engine/contract/seam.ts";
 import type { AgentCatalog } from "../engine/host/agent-catalog.ts";
-import { findProject, type Place } from "../engine/host/find-project.ts";
+import { findProject, hasRuns, type Place } from "../engine/host/find-project.ts";
 import type { Host } from "../engine/host/host.ts";
 import type { HostedProject } from "../engine/host/hosted-project.ts";
-import { Store } from "../engine/store/layout.ts";
+import { provideCommand } from "../engine/host/own-command.ts";
 import { dataDirOf, userEnvironment } from "../engine/system/environment.ts";
 import { realPathOf } from "../engine/system/files.ts";
 import { system } from "../engine/system/os/index.ts";
@@ -65,7 +63,7 @@ export class Context {
   /** For a command that needs no host where there are none. It loads none of the engine. */
   async hasRuns(): Promise<boolean> {
     provideCommand({ dataDir: realPathOf(dataDirOf(process.env)), programs: import.meta.dirname });
-    return existsSync(new Store((await this.#place()).root).tasks);
+    return hasRuns((await this.#place()).root);
   }
 
   async seam(): Promise<Seam> {

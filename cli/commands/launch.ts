@@ -32,7 +32,7 @@ export function addLaunch(program: Command, context: Context): void {
     .option("--dry-run", "print what would be started, with keys hidden")
     .summary("open an agent's own CLI in a terminal")
     .description(
-      "Opens an agent's own CLI in your terminal. With --run, Vibe stops its hosted agent and pauses the run. When " +
+      "Opens an agent's own CLI in your terminal. With --run, Vibe stops the run's agent and pauses the run. When " +
         'you exit the CLI, or take the run back with "vibe resume", the edits are checkpointed and checked.',
     )
     .addHelpText(

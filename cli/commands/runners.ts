@@ -20,7 +20,7 @@ export function addRunners(program: Command, context: Context): void {
     .option("--no-test", "only list them, and connect to none")
     .summary("list where runs can work, and test each")
     .description(
-      "Lists the runners, tries each in a place that is then removed, and names what it lacks: the connection, git " +
+      "Lists the runners, tries each in a folder or pod that is then removed, and names what it lacks: the connection, git " +
         "or an agent. Exits with 1 if one of your own, the default or the one that you name has a problem.",
     )
     .addHelpText(

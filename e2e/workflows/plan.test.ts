@@ -85,6 +85,13 @@ test("after a kill during a revision, the old plan is not offered again and the 
   expect([world.project.has("feature.txt"), world.project.has("stray.txt")]).toEqual([true, false]);
 });
 
+test("a plan that is approved with its own text was not edited", async () => {
+  const world = createWorld({ script: { turns: [[{ say: "The plan" }], BUILD] } });
+  await world.user.run(PLAN);
+  await world.user.approve("1a", { text: "The plan\n" });
+  expect(world.log().all("document_written")).toMatchObject([{ by: "agent" }]);
+});
+
 test("an agent that writes no plan pauses the run", async () => {
   const world = createWorld({ script: { turns: [[{ tool: "Read" }]] } });
   const { exitCode, stdout } = await world.vibe(...RUN_PLAN, "--gates", "none");

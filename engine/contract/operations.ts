@@ -259,7 +259,7 @@ export const operations = {
     output: Run,
   },
   watcher: {
-    summary: "Whether a live host watches the project, so that its waiting runs go on by themselves",
+    summary: "Whether a Vibe process watches the project, so that its waiting runs go on by themselves",
     access: READS,
     input: z.object({}),
     output: z.object({ is_watched: z.boolean() }),
@@ -271,7 +271,7 @@ export const operations = {
     output: z.object({ runs: z.array(Run), refused: z.array(z.string()) }),
   },
   cancel: {
-    summary: "Stop a run and keep its work. `force` kills an owner that doesn't answer",
+    summary: "Stop a run and keep its work. `force` kills the Vibe process that has it, if that doesn't answer",
     access: WRITES,
     input: target.extend({ force: z.boolean().default(false) }),
     output: Run,

@@ -33,7 +33,7 @@ export const runnerOperations = {
     output: z.array(RunnerInfo),
   },
   testRunners: {
-    summary: "Try each runner, or one, in a place that is then removed, and say what it lacks",
+    summary: "Try each runner, or one, in a folder or pod that is then removed, and say what it lacks",
     access: decides("test a runner"),
     input: z.strictObject({ runner: RunnerName.optional() }),
     output: z.array(RunnerTest),

@@ -22,13 +22,14 @@ export const serviceOperations = {
     output: z.object({ path: z.string() }),
   },
   shell: {
-    summary: "Open the user's shell in a run's worktree, or in the project. It ends with the run, or with this host",
+    summary:
+      "Open the user's shell in a run's worktree, or in the project. It ends with the run, or with this Vibe process",
     access: USES_SHELL,
     input: target.partial().extend(TerminalSize.partial().shape),
     output: OpenShell,
   },
   shells: {
-    summary: "The shells that this host has open for a run, or else for the project itself, oldest first",
+    summary: "The shells that this Vibe process has open for a run, or else for the project itself, oldest first",
     access: READS,
     input: target.partial(),
     output: z.array(OpenShell),

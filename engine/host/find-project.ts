@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { findRoot } from "../git/repository.ts";
+import { Store } from "../store/layout.ts";
 import type { Environment } from "../system/environment.ts";
 import { folderWithin, isInside, realPathOf } from "../system/files.ts";
 import { worktreesIn } from "../workspace/worktrees-folder.ts";
@@ -22,4 +23,8 @@ export async function findProject(path: string, env: Environment, dataDir: strin
   if (worktree && owner) return { root: owner, folder: folderWithin(worktree, real) };
   const root = await findRoot(path, env, worktrees);
   return { root, folder: folderWithin(root, real) };
+}
+
+export function hasRuns(root: string): boolean {
+  return existsSync(new Store(root).tasks);
 }

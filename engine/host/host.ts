@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Installation } from "../agents/installation.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -20,7 +19,7 @@ import { unattended } from "../workspace/environment.ts";
 import type { ServeTools } from "../workspace/runners/place.ts";
 import { Places } from "../workspace/runners/places.ts";
 import { AgentCatalog } from "./agent-catalog.ts";
-import { findProject, type Place } from "./find-project.ts";
+import { findProject, hasRuns, type Place } from "./find-project.ts";
 import { HostedProject } from "./hosted-project.ts";
 
 /** The engine in one process: the open projects, the user's agents, and one limit on how many runs work at once. */
@@ -83,7 +82,7 @@ export class Host {
     hosted.project.folder = folder;
     try {
       // So that the inbox finds a project that has moved, or whose runs are from an earlier Vibe.
-      if (existsSync(hosted.project.store.tasks)) rememberProject(this.dataDir, root);
+      if (hasRuns(root)) rememberProject(this.dataDir, root);
     } catch {
       // Looking at runs must work on a full or read-only disk.
     }

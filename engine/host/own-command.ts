@@ -6,3 +6,12 @@ export function requireOwnCommand(installation: Installation): string {
   writeCommand(installation);
   return commandFile(installation.dataDir);
 }
+
+/** For a program that starts. Looking at runs must work on a full or read-only disk, so this never throws. */
+export function provideCommand(installation: Omit<Installation, "env">): void {
+  try {
+    writeCommand(installation);
+  } catch {
+    // Whatever needs the command tries again, and reports.
+  }
+}

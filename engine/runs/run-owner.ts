@@ -8,12 +8,11 @@ import { lifecycle } from "../contract/parts/lifecycle.ts";
 import { hasIdleAgent } from "../contract/parts/session.ts";
 import { isAtGate, isWorking, type Run } from "../contract/run.ts";
 import { runnerOf } from "../contract/runners.ts";
-import { STAGES } from "../contract/stages/workflows.ts";
 import { TurnStopped } from "../session/surroundings.ts";
 import type { Claim } from "../store/claim.ts";
 import { Inbox, type Letter } from "../store/inbox.ts";
 import type { Project } from "../tasks/project.ts";
-import { workFor } from "../workflows/all.ts";
+import { stopStages } from "../workflows/all.ts";
 import { logLostServices } from "../workspace/services/stop.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Crew } from "./crew.ts";
@@ -183,7 +182,7 @@ export class RunOwner {
     const workspace = this.#workspace;
     const stop = async (but?: "agent"): Promise<void> => {
       await this.#stopDriver(but);
-      for (const stage of STAGES) if (stage.isUnfinished(this.run)) await (await workFor(stage)).stop?.(workspace);
+      await stopStages(workspace);
     };
     const context = { project: this.#project, services: this.#services, workspace, by: letter.by, log, stop };
     await applyCommand({ ...context, seeThrough: () => seeThrough(workspace) }, letter);

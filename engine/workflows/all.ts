@@ -1,6 +1,7 @@
 import type { CommandName } from "../contract/parts/part.ts";
 import type { Stage } from "../contract/stages/stage.ts";
 import { STAGES } from "../contract/stages/workflows.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Command, StageWork } from "./work.ts";
 
 /** A new folder is found without being listed. Its code is loaded when a run first needs it. */
@@ -34,4 +35,10 @@ export function loadedWorkFor(stage: Stage): StageWork | undefined {
 export async function stageCommand(name: CommandName): Promise<Command | undefined> {
   const stage = STAGES.find(({ commands }) => commands.includes(name));
   return stage && (await workFor(stage)).commands?.[name];
+}
+
+/** Ends what any stage has running outside the driver. */
+export async function stopStages(workspace: Workspace): Promise<void> {
+  for (const stage of STAGES)
+    if (stage.isUnfinished(workspace.journal.run)) await (await workFor(stage)).stop?.(workspace);
 }

@@ -1,5 +1,6 @@
 import { SearchX, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { LIMIT_NAMES, type Limit } from "../../engine/contract/budget.ts";
 import { compareRuns } from "../../engine/contract/run.ts";
 import { describeNext, describeOccurrence, describeTiming, type Schedule } from "../../engine/contract/schedules.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
@@ -9,6 +10,7 @@ import { useAction, useAgentName } from "../connection/queries.ts";
 import { runnerLabel } from "../runners/runner-sign.tsx";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
+import { PERMISSION_OPTIONS } from "../task/options.ts";
 import { Button } from "../ui/button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { StatusMark } from "../ui/marks.tsx";
@@ -59,6 +61,14 @@ function Details({ schedule }: { schedule: Schedule }): ReactNode {
     Agent: agent,
     Runner: settings.runner && runnerLabel(settings.runner),
     Base: <code>{revealHidden(settings.base ?? "")}</code>,
+    Permissions: PERMISSION_OPTIONS.find(({ value }) => value === settings.permissions)?.label,
+    Merging: settings.gates && !settings.gates.includes("merge") && "Without asking you",
+    Checks: settings.checks?.length ? (
+      <code className="verbatim">{revealHidden(settings.checks.join("\n"))}</code>
+    ) : null,
+    Budget: Object.entries(settings.budget ?? {})
+      .map(([limit, most]) => `${LIMIT_NAMES[limit as Limit]}: ${most.toLocaleString("en")}`)
+      .join(", "),
     Task: prompt.trim() !== title && <span className="verbatim">{revealHidden(prompt)}</span>,
   };
   return (

@@ -9,9 +9,14 @@ try {
 } catch {
   // There is none.
 }
-request(process.env.GIT_SERVER, { method: "POST" }, async (response) => {
+
+async function finish(response) {
   const { code, stdout, stderr } = await json(response);
   if (stdout) writeFileSync(1, stdout, "base64");
   if (stderr) writeFileSync(2, stderr, "base64");
   process.exit(code);
-}).end(JSON.stringify({ args: process.argv.slice(2), cwd: process.cwd(), env: process.env, input }));
+}
+
+request(process.env.GIT_SERVER, { method: "POST" }, (response) => void finish(response)).end(
+  JSON.stringify({ args: process.argv.slice(2), cwd: process.cwd(), env: process.env, input }),
+);

@@ -47,12 +47,3 @@ export function writeCommand({ dataDir, programs }: Omit<Installation, "env">): 
   mkdirSync(dirname(file), { recursive: true });
   writeWhole(file, script, { mode: 0o755 });
 }
-
-/** For a program that starts. Looking at runs must work on a full or read-only disk, so this never throws. */
-export function provideCommand(installation: Omit<Installation, "env">): void {
-  try {
-    writeCommand(installation);
-  } catch {
-    // Whatever needs the command tries again, and reports.
-  }
-}

@@ -41,7 +41,8 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
     const plan = journal.run.settings.workflow === "split" && checkPlan(project, journal.run, input.text);
     if (plan && "problem" in plan)
       throw new VibeError("invalid_input", `${plan.problem} Change that, and approve it again.`);
-    edits.push({ type: "document_written", kind, by, text: input.text });
+    if (input.text.trim() !== journal.run.documents[kind]?.text.trim())
+      edits.push({ type: "document_written", kind, by, text: input.text });
   }
   if (input.always || input.prefix) {
     if (command === undefined)
