@@ -66,6 +66,9 @@ export async function follow(
   let shown = before;
 
   function show(envelopes: Envelope[]): Run {
+    // One write for the batch.
+    process.stdout.cork();
+    process.nextTick(() => process.stdout.uncork());
     for (const envelope of envelopes) {
       if (envelope.seq === after.seq + SMALL_HEAP.afterEvents) void setV8Flags(SMALL_HEAP.flags);
       const earlier = shown;

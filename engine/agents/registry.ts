@@ -29,8 +29,14 @@ export type Program = z.infer<typeof Program>;
 /** A place in an ACP message, as keys joined by dots. */
 const Field = z.string().min(1);
 
+const keysByField = new Map<string, string[]>();
+
 export function valueAt(message: unknown, field: string | undefined): unknown {
-  return field?.split(".").reduce((inner, key): unknown => Reflect.get(Object(inner), key), message);
+  if (field === undefined) return undefined;
+  // This is asked of every chunk that an agent sends.
+  const keys = keysByField.get(field) ?? field.split(".");
+  keysByField.set(field, keys);
+  return keys.reduce((inner, key): unknown => (inner as Record<string, unknown> | null | undefined)?.[key], message);
 }
 
 /** As `valueAt`, where the key `*` stands for each item of a list or an object. */

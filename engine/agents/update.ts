@@ -1,5 +1,6 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
+import { UNHURRIED, warmingUp } from "../contract/warm-up.ts";
 
 /** One field that an agent got wrong must not cost the whole update. */
 function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<z.ZodNullable<Schema>>> {
@@ -79,10 +80,12 @@ const Update = z.discriminatedUnion("sessionUpdate", [
   }),
 ]);
 
+const updateSchema = warmingUp(1000, () => Update);
+
 /**
  * The parts of a session update that Vibe uses, or undefined if it has none. Updates don't go through the SDK, which
  * takes many times as long over each, and prints an error for a kind that is newer than itself.
  */
 export function readUpdate(update: unknown): SessionUpdate | undefined {
-  return Update.safeParse(update).data as SessionUpdate | undefined;
+  return updateSchema().safeParse(update, UNHURRIED).data as SessionUpdate | undefined;
 }

@@ -17,7 +17,8 @@ function checkoutWith(files: Record<string, string>) {
 test.for([
   ["a loose ref", { "refs/heads/main": "abc\n", "packed-refs": "" }, "refs/heads/main", "abc"],
   ["a ref that is nowhere", {}, "refs/stash", null],
-  ["a ref that may be packed", { "packed-refs": "" }, "refs/heads/main", undefined],
+  ["a ref that is not among the packed", { "packed-refs": "abc refs/heads/main\n" }, "refs/stash", null],
+  ["a packed ref", { "packed-refs": "abc refs/heads/main\n" }, "refs/heads/main", undefined],
   ["a reftable", { "reftable/tables.list": "" }, "refs/heads/main", undefined],
   ["a folder of refs", { "refs/heads/vibe/1a": "abc\n" }, "refs/heads/vibe", undefined],
   ["a name that leads elsewhere", {}, "refs/heads/../../HEAD", undefined],

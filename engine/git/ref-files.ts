@@ -7,6 +7,9 @@ import { commonDirOf } from "./git-dirs.ts";
 /** A ref that all checkouts share, with no part that could lead out of the folder of refs. */
 const PLAIN_REF = /^refs\/(stash|(heads|remotes|vibe)(\/\w[\w.-]*)+)$/;
 
+/** git searches a longer list of packed refs faster than it can be read. */
+const PACKED_BYTES = 256 * 1024;
+
 /**
  * What a ref's own file holds. Null if the ref is surely missing, and undefined if only git can tell: it may be packed,
  * or in a reftable.
@@ -17,6 +20,10 @@ export function readRefFile(checkout: string, ref: string): string | null | unde
   const file = join(common, ref);
   const stats = ifExists(() => statSync(file));
   // In this order, since git packs a ref before it removes its file.
-  if (!stats) return existsSync(join(common, "packed-refs")) ? undefined : null;
+  if (!stats) return mayBePacked(join(common, "packed-refs"), ref) ? undefined : null;
   return stats.isFile() ? ifExists(() => readFileSync(file, "utf8").trim()) : undefined;
+}
+
+function mayBePacked(file: string, ref: string): boolean {
+  return ifExists(() => statSync(file).size > PACKED_BYTES || readFileSync(file).includes(ref)) ?? false;
 }

@@ -109,7 +109,7 @@ export class Recorder {
         const isReply = update.sessionUpdate === "agent_message_chunk" && !mark;
         return this.#recordContent(
           isReply ? "agent_text" : "agent_thought",
-          JSON.stringify([mark, update.messageId]),
+          mark ? JSON.stringify([mark, update.messageId]) : (update.messageId ?? ""),
           update.content,
         );
       }

@@ -5,17 +5,20 @@ import { RunEvent, type Envelope } from "../contract/events.ts";
 import { lenient } from "../contract/lenient.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { SCHEMA } from "../contract/values.ts";
+import { UNHURRIED, warmingUp } from "../contract/warm-up.ts";
 import { parseJson } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
 /** Many times the longest event, so a chunk with no line break in it is damage and not a line still being written. */
 const CHUNK_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
-/** zod compiles each schema that it uses, which pays only in a log with more events than this. */
-const WORTH_COMPILING = 100;
 
-const Frame = z.object({ schema: z.int(), seq: z.int(), at: z.string(), event: z.object({ type: z.string() }) });
-const KNOWN_TYPES = new Map<string, z.ZodType>(RunEvent.options.map((option) => [option.shape.type.value, option]));
+const frameSchema = warmingUp(200, () =>
+  z.object({ schema: z.int(), seq: z.int(), at: z.string(), event: z.object({ type: z.string() }) }),
+);
+const KNOWN_TYPES = new Map<string, () => z.ZodType>(
+  RunEvent.options.map((option) => [option.shape.type.value, warmingUp(200, () => lenient(option))]),
+);
 
 /** A place in a log: the end of a whole line, and the seq on that line. */
 export interface LogPosition {
@@ -97,8 +100,7 @@ export class LogReader {
   #parse(line: string): Envelope[] {
     if (line.trim() === "") return [];
     const value = parseJson(line);
-    const options = { jitless: this.#seq < WORTH_COMPILING };
-    const frame = Frame.safeParse(value, options).data;
+    const frame = z.validate(frameSchema(), value, UNHURRIED) ? value : undefined;
     if (frame && frame.schema > SCHEMA) {
       throw new VibeError("damaged", `${this.#folder.log} was written by a newer Vibe. Update Vibe to open it.`);
     }
@@ -107,7 +109,7 @@ export class LogReader {
     // The value is passed on as it was read, with any type, field or value that a newer Vibe added.
     const envelope = value as Envelope;
     const schema = frame && KNOWN_TYPES.get(frame.event.type);
-    if (!inOrder || (schema && !lenient(schema).safeParse(envelope.event, options).success)) {
+    if (!inOrder || (schema && !z.validate(schema(), envelope.event, UNHURRIED))) {
       this.#damagedLines += 1;
       return [];
     }

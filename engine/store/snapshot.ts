@@ -5,20 +5,17 @@ import { VibeError } from "../contract/errors.ts";
 import { fold, FOLD_VERSION, foldedRunSchema } from "../contract/fold.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { Run } from "../contract/run.ts";
+import { UNHURRIED, warmingUp } from "../contract/warm-up.ts";
 import { ifExists, parseJson } from "../system/files.ts";
 import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 
-/** Compiling the schema costs as much as checking this many snapshots without. A list checks one for every run. */
-const WORTH_COMPILING = 50;
-let schema: ReturnType<typeof foldedRunSchema> | undefined;
-let checked = 0;
+/** A list checks a snapshot for every run. */
+const snapshotSchema = warmingUp(50, () => lenient(foldedRunSchema()));
 
 function isSnapshot(value: unknown): value is Run {
-  schema ??= lenient(foldedRunSchema());
-  if (++checked === WORTH_COMPILING) schema = z.compile(schema);
-  return z.validate(schema, value, { jitless: true });
+  return z.validate(snapshotSchema(), value, UNHURRIED);
 }
 
 /**
