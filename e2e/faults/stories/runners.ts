@@ -1,7 +1,7 @@
 // A run whose programs are in a clone on a runner.
 import { expect } from "vitest";
 import { isWorking } from "../../../engine/contract/run.ts";
-import { listProcesses, processesWith } from "../../../engine/system/process-table.ts";
+import { processesWith } from "../../support/processes.ts";
 import { asAdmin, clusterRunner, podSeeing } from "../../support/runners/cluster.ts";
 import { moveTo } from "../../support/runners/index.ts";
 import { sandboxRunner } from "../../support/runners/sandbox.ts";
@@ -112,7 +112,7 @@ function trialOn(world: World, runner: JoinedRunner, chapters: Chapter[]): Trial
             .all("place_entered")
             .map(({ folder }) => folder)
         : [];
-      const left = () => processesWith("VIBE_PROJECT", listProcesses()).filter(({ value }) => folders.includes(value));
+      const left = () => processesWith("VIBE_PROJECT", (value) => folders.includes(value));
       await until(
         () => left().length === 0,
         () => `the end of ${JSON.stringify(left())} on the runner`,
