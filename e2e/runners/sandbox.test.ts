@@ -270,6 +270,8 @@ suite("the sandbox", sandboxRunner.whyNot, () => {
       ".node/v1/bin/managed": saying("managed"),
       "work/deploy": saying("deploy"),
       "work/.env": "secret-work",
+      "npm/node_modules/chained/cli": saying("chained"),
+      "npm/node_modules/.bin/.keep": "",
     });
     data.write({ "runtime/installed": saying("installed"), "keys/work": "secret-key" });
     const links = {
@@ -280,18 +282,20 @@ suite("the sandbox", sandboxRunner.whyNot, () => {
       ".tool/current": ".tool/v1",
       "bin/tool": ".tool/current/bin/tool",
       ".node/current": ".node/v1",
+      "npm/node_modules/.bin/chained": "npm/node_modules/chained/cli",
+      "bin/chained": "npm/node_modules/.bin/chained",
       data: "../data",
     };
     for (const [name, target] of Object.entries(links)) symlinkSync(home.file(target), home.file(name));
     world.env.PATH += `:${home.file("bin")}:${home.file(".node/current/bin")}`;
     world.env.VIBE_DATA_DIR = home.file("data");
     const look = `grep -Rsh secret- ${home.path} --exclude-dir=sandboxes`;
-    const programs = `own; tool; managed; deploy; ${data.file("runtime/installed")}`;
+    const programs = `own; tool; managed; deploy; chained; ${data.file("runtime/installed")}`;
     world.agent.follow(shellTurns(`{ ${programs}; ${look}; } >made.txt 2>&1; true`));
 
     await world.user.run();
 
-    expect(world.worktree().read("made.txt")).toBe("own\ntool\nmanaged\ndeploy\ninstalled\n");
+    expect(world.worktree().read("made.txt")).toBe("own\ntool\nmanaged\ndeploy\nchained\ninstalled\n");
     expect(world.log().all("sandbox_blocked")).toEqual([]);
     home.write({ ".aws/credentials": "secret" });
     for (const read of ["~", "~/.aws", "~/data"])

@@ -92,8 +92,13 @@ export function viewOf(machine: Machine, place: string): View {
     // Only Electron takes the app's archive for a folder.
     .map((path) => path.replace(/\/app\.asar(\/.*)?$/, ""))
     .filter(isSafe);
-  const readable = [...new Set([...shown.filter((path) => existsSync(path)), ...realPathsOf(shown)])].filter(
+  const wanted = [...new Set([...shown.filter((path) => existsSync(path)), ...realPathsOf(shown)])].filter(
     (path) => isHidden(path) && !hidden.includes(realPathOf(path)) && !isInside(realPathOf(path), home),
+  );
+  // Nothing can be mounted on a link, and one in a folder that is shown is there already.
+  const real = wanted.filter((path) => realPathOf(path) === path);
+  const readable = wanted.filter(
+    (path) => real.includes(path) || !isShown({ hidden, readable: real, writable: [], links: {} }, path),
   );
 
   const odd = [...hidden, ...writable].find((path) => /[*?[\]]/.test(path));
