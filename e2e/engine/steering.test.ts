@@ -175,5 +175,5 @@ test("an answer whose turn is cut short is given again", async () => {
 
   await world.user.resume();
 
-  expect(world.agent.prompts[1]).toContain("Database\n→ SQLite");
+  expect(world.agent.prompts[1]).toContain("Which database?\nDatabase\n→ SQLite");
 });

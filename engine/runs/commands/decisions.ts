@@ -70,11 +70,13 @@ export async function approve(context: OwnerContext, input: Parsed<"approve">): 
 
 export async function answer({ workspace, by, log }: CommandContext, input: Parsed<"answer">): Promise<void> {
   const { run } = workspace.journal;
-  const { id: approval, kind, fields = [] } = pendingApproval(run, input.approval);
+  const { id: approval, kind, title, fields = [] } = pendingApproval(run, input.approval);
   if (kind !== "question")
     throw new VibeError("invalid_input", `Run ${run.id} asks for a yes or a no. Approve or reject it.`);
   const { content: answers, summary } = readAnswers(fields, input.answers);
-  await log({ type: "approval_resolved", approval, kind, approved: true, by, comment: summary || null, answers });
+  // A field's title is often just a heading, which says little without the question.
+  const comment = summary && (summary.includes(title) ? summary : `${title}\n${summary}`);
+  await log({ type: "approval_resolved", approval, kind, approved: true, by, comment: comment || null, answers });
 }
 
 export async function reject(
