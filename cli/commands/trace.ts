@@ -34,12 +34,12 @@ export function addTrace(program: Command, context: Context): void {
     });
 }
 
-function rowOf({ call, source, is_error, duration_ms, title }: TraceEntry): string[] {
+function rowOf({ call, source, is_error, is_expected, duration_ms, title }: TraceEntry): string[] {
   const duration = duration_ms === null ? "" : formatDuration(duration_ms);
   return [
     call,
     dim(source),
-    mark(is_error === null ? null : !is_error),
+    is_expected ? dim("·") : mark(is_error === null ? null : !is_error),
     dim(duration),
     printableLine(firstLine(title)),
   ];

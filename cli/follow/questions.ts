@@ -58,11 +58,15 @@ export async function askApproval(asking: Asking): Promise<Ending> {
   const verb = questionOf(run, approval);
   const heading = printableLine(label ? `${label}: ${verb}` : verb);
   const question = `${bold(heading)} ${choices.map((choice) => choice.replace(/^./, "[$&]")).join(", ")}: `;
-  const diff = hasDiff(approval) ? await diffOf(seam, run) : [];
-  let lines = ["", ...(await approvalLines(seam, run, approval)), ...preview(diff)];
+  // The new tests are tried while the merge gate is open.
+  const options = { isLive: kind === "merge" };
+  const diff = hasDiff(approval) ? diffOf(seam, run) : Promise.resolve([]);
+  let lines: string[] | Promise<string[]> = Promise.all([approvalLines(seam, run, approval), diff]).then(
+    ([card, patch]) => ["", ...card, ...preview(patch)],
+  );
 
   for (;;) {
-    const answer = await screen.ask(lines, question, signal);
+    const answer = await screen.ask(lines, question, signal, options);
     if (typeof answer !== "string") return answer;
     const typed = answer.trim().toLowerCase();
     const choice = choices.find((word) => typed === word || typed === word.charAt(0));
@@ -83,8 +87,15 @@ export async function askApproval(asking: Asking): Promise<Ending> {
       return "decided";
     }
     if (choice === "pull request") {
-      await seam.call("pr", target);
-      return "decided";
+      try {
+        await seam.call("pr", target);
+        return "decided";
+      } catch (error) {
+        // Such as a remote or `gh`, which can be added while the question waits.
+        if (VibeError.from(error).code !== "not_found") throw error;
+        lines = [red(printableLine(messageOf(error)))];
+        continue;
+      }
     }
     if (choice === "edit" && (kind === "spec" || kind === "plan")) {
       await editText(kind, await documentOf(seam, run, kind), (text) => seam.call("approve", { ...target, text }));
@@ -92,7 +103,7 @@ export async function askApproval(asking: Asking): Promise<Ending> {
     }
     if (choice === "no") {
       const why = isGate ? "What should change? (Enter pauses the run) " : "Tell the agent why (Enter skips): ";
-      const reason = kind === "trust" ? "" : await screen.ask([], why, signal);
+      const reason = kind === "trust" ? "" : await screen.ask([], why, signal, options);
       if (typeof reason !== "string") return reason;
       await seam.call("reject", { ...target, reason: reason.trim() || undefined });
       return "decided";

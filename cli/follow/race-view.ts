@@ -115,7 +115,7 @@ export class RaceView {
   async #askForWinner(runs: Run[], ready: Run[], signal: AbortSignal): Promise<Ending> {
     const question = `${bold("Which one do you want to see?")} ${ready.map(({ id }) => id).join(", ")}, [l]ater: `;
     for (let lines = ["", ...comparison(runs), ""]; ; lines = []) {
-      const answer = await this.#screen.ask(lines, question, signal);
+      const answer = await this.#screen.ask(lines, question, signal, { isLive: true });
       if (typeof answer !== "string") return answer;
       const typed = answer.trim().toLowerCase();
       if (typed === "l" || typed === "later") return END_OF_INPUT;

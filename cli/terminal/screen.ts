@@ -1,5 +1,5 @@
 import type { createLogUpdate } from "log-update";
-import { createInterface } from "node:readline/promises";
+import { createInterface, type Interface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { print } from "./print.ts";
 import { cyan, dim } from "./style.ts";
@@ -15,6 +15,11 @@ const IS_ANIMATED = process.stdout.isTTY && process.env.TERM !== "dumb";
 export const CTRL_C = Symbol("Ctrl-C");
 export const END_OF_INPUT = Symbol("end of input");
 export type Answer = string | typeof CTRL_C | typeof END_OF_INPUT;
+
+interface AskOptions {
+  /** Output goes on above the question, as it may bear on the answer. */
+  isLive?: boolean;
+}
 
 /** Some pseudo-terminals report a size of zero. */
 const terminal = {
@@ -36,6 +41,8 @@ export class Screen {
   #unfinished = "";
   /** While a question is open, output waits here, so that what is asked about stays next to the question. */
   #held: string | undefined;
+  /** Of a live question that is on the screen. */
+  #liveReader: Interface | undefined;
 
   /** @param status Gives the words beside the spinner. */
   constructor(status: () => string) {
@@ -65,19 +72,31 @@ export class Screen {
   }
 
   /** Shows the lines and reads one line of input. Rejects when the signal aborts, and the question goes away. */
-  async ask(lines: string[], question: string, signal: AbortSignal): Promise<Answer> {
+  async ask(
+    lines: string[] | Promise<string[]>,
+    question: string,
+    signal: AbortSignal,
+    { isLive }: AskOptions = {},
+  ): Promise<Answer> {
     if (this.#unfinished) this.stream("\n");
     this.#erase();
     this.#held = "";
     try {
+      const shown = await lines;
       await discardTypeAhead();
-      print(lines);
+      print(shown);
       signal.throwIfAborted();
-      return await readLine(question, signal);
+      const reader = createInterface({ input: process.stdin, output: process.stdout, historySize: 0 });
+      if (isLive) {
+        process.stdout.write(this.#held);
+        this.#held = "";
+        this.#liveReader = reader;
+      }
+      return await readLine(reader, question, signal);
     } finally {
       process.stdin.setRawMode(false).pause();
       const held = this.#held;
-      this.#held = undefined;
+      this.#held = this.#liveReader = undefined;
       this.#write(held);
     }
   }
@@ -89,9 +108,12 @@ export class Screen {
   }
 
   #write(text: string): void {
-    if (this.#held !== undefined) {
+    if (!text) return;
+    if (this.#liveReader) {
+      writeAbove(this.#liveReader, text);
+    } else if (this.#held !== undefined) {
       this.#held += text;
-    } else if (text) {
+    } else {
       this.#erase();
       process.stdout.write(text);
     }
@@ -115,8 +137,22 @@ async function discardTypeAhead(): Promise<void> {
   await sleep(TYPE_AHEAD_MS);
 }
 
-async function readLine(question: string, signal: AbortSignal): Promise<Answer> {
-  const reader = createInterface({ input: process.stdin, output: process.stdout, historySize: 0 });
+/** The question comes again below the text, with what has been typed so far. */
+function writeAbove(reader: Interface, text: string): void {
+  if (!IS_ANIMATED) return void process.stdout.write(`\n${text}${reader.getPrompt()}${reader.line}`);
+  eraseQuestion(reader);
+  // The reader begins its redrawing by going up as many rows as its cursor was below the question's first.
+  process.stdout.write(text + "\n".repeat(reader.getCursorPos().rows));
+  reader.prompt(true);
+}
+
+function eraseQuestion(reader: Interface): void {
+  process.stdout.moveCursor(0, -reader.getCursorPos().rows);
+  process.stdout.cursorTo(0);
+  process.stdout.clearScreenDown();
+}
+
+async function readLine(reader: Interface, question: string, signal: AbortSignal): Promise<Answer> {
   let answer: Answer | undefined;
   try {
     answer = await new Promise<Answer>((resolve, reject) => {
@@ -131,11 +167,7 @@ async function readLine(question: string, signal: AbortSignal): Promise<Answer> 
     });
     return answer;
   } finally {
-    if (typeof answer !== "string") {
-      process.stdout.moveCursor(0, -reader.getCursorPos().rows);
-      process.stdout.cursorTo(0);
-      process.stdout.clearScreenDown();
-    }
+    if (typeof answer !== "string") eraseQuestion(reader);
     reader.close();
   }
 }

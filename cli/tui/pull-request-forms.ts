@@ -1,4 +1,5 @@
 import type { RunAction } from "../../engine/contract/actions.ts";
+import { VibeError } from "../../engine/contract/errors.ts";
 import { MERGE_METHOD_NAMES } from "../../engine/contract/forge-wording.ts";
 import {
   describeRoute,
@@ -21,6 +22,7 @@ export async function openPullRequest(app: App, run: Run, { approval }: RunActio
   const { action, title: heading, detail } = pullRequestForm(run);
   const proposed = proposedPullRequest(run);
   const preview = await app.seam.call("prPreview", { run: run.id });
+  if (preview.obstacle) throw new VibeError("not_found", preview.obstacle);
   const sentences = [describeUnpushed(preview), describeRoute(preview), detail];
   const words = { title: heading, detail: sentences.filter(Boolean).join(" ") };
   const line = (key: "title" | "branch" | "remote"): TextField =>

@@ -117,6 +117,45 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     expect(world.project.has("note.txt")).toBe(false);
   });
 
+  test.each(["", " ".repeat(60)])(
+    "evidence comes above the open gate, and keeps what is half typed: %j",
+    async (pad) => {
+      // The check waits only where it lacks the change, which is on the base.
+      const check = 'test -f note.txt || { until test -f "$HOME/go"; do sleep 0.05; done; echo A stack trace; false; }';
+      const world = createWorld({
+        files: { "check.sh": `test -f a.test.js || exit 0\n${check}\n` },
+        config: { checks: ["sh check.sh"], tests: ["*.test.js"] },
+        script: { turns: [[EDIT, { write: "a.test.js", text: "new\n" }]] },
+      });
+      const terminal = new Terminal(world, "run", "Write a note");
+      await terminal.shows(MERGE);
+      terminal.tmux("send-keys", "-l", `${pad}la`);
+      await terminal.shows(`${MERGE} ${pad}la`);
+
+      world.home.write({ go: "" });
+      await terminal.shows(`✓ The new tests fail without this change (sh check.sh)\n${MERGE} ${pad}la`);
+      terminal.type("ter");
+
+      expect(await terminal.exitCode()).toBe(3);
+      expect(terminal.screen).toContain("· On the base, with the new tests: sh check.sh · fails, as expected");
+      expect(terminal.screen).not.toMatch(/✗|A stack trace/);
+      expect(terminal.screen.split(MERGE)).toHaveLength(2);
+      expect((await world.vibe("trace", "1a")).stdout).not.toContain("✗");
+    },
+  );
+
+  test("a pull request with no remote says what to do, and the gate is asked again", async () => {
+    const world = createWorld();
+    const terminal = new Terminal(world, "run", "Write a note");
+
+    await terminal.answer(MERGE, "p");
+    await terminal.shows(`Add one with "git remote add origin URL".\n${MERGE}`);
+    expect((await world.vibe("pr", "1a", "--dry-run")).stdout).toContain("git remote add");
+    await terminal.answer(MERGE, "y");
+
+    expect(await terminal.exitCode()).toBe(0);
+  });
+
   test("the question goes away when another interface answers", async () => {
     const world = createWorld();
     const terminal = new Terminal(world, "run", "Write a note");

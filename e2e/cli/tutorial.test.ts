@@ -1,7 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { meanwhileStep } from "../../engine/contract/decide.ts";
 import { missingPrograms } from "../support/display.ts";
 import { BUILT_CLI, PACKAGE_ROOT } from "../support/paths.ts";
 import { RunLog } from "../support/run-log.ts";
@@ -74,11 +73,6 @@ suite("docs/tutorial.md", missingPrograms("tmux", "bash"), () => {
           shell.press("C-c");
         } else if (question) {
           await waitFor(patternOf([...lines.slice(0, index), question]));
-          // The new tests are tried while the reader reads the diff.
-          await until(
-            () => !meanwhileStep(sample.state),
-            () => "the trial of the new tests",
-          );
           shell.type(answer);
         }
       }

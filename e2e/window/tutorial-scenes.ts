@@ -25,6 +25,9 @@ test("the tutorial", async () => {
 
   await expect(page.getByText("The new tests fail without this change").last()).toBeVisible();
   await shoot("tutorial-gate");
+  await button(page, "Open pull request").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("git remote add");
+  await button(page, "Go back").click();
 
   await tab(page, "Preview").click();
   await button(page, "Start the dev server").click();
@@ -45,6 +48,7 @@ test("the tutorial", async () => {
   await page.getByRole("tabpanel").getByRole("combobox").fill("slugify.js:5");
   await button(page, "Look up").click();
   await expect(page.getByText("Spell & as and")).toBeVisible();
+  await expect(region(page, "Origin")).toContainText("The new tests fail without this change");
   await shoot("tutorial-why", 1280, 640);
 
   await page.getByText("Open run 1a").click();

@@ -15,6 +15,7 @@ const STATUSES: Record<CallRow["state"], ToolCallStatus> = {
   running: "in_progress",
   passed: "completed",
   failed: "failed",
+  expected: "completed",
   abandoned: "failed",
 };
 

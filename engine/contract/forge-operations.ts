@@ -11,6 +11,8 @@ import { Commit, RunRef } from "./values.ts";
 export const PullRequestPreview = z.object({
   /** Null if it must be named. */
   remote: z.string().nullable(),
+  /** Why no pull request can be opened, and what to do about it. */
+  obstacle: z.string().optional(),
   base: z.string(),
   /** How many commits of the local base the remote lacks, and the subjects of the latest. Null if it was never fetched. */
   unpushed: z.object({ count: z.int(), subjects: z.array(z.string()) }).nullable(),

@@ -114,3 +114,5 @@ export function howToOpen(run: Run): string | undefined {
   const where = branch.link ? `Open the request at ${branch.link}` : `Open a request from it into ${run.base} there.`;
   return `${branch.name} is on ${branch.remote}, where Vibe knows no forge. ${where}`;
 }
+
+export const NO_REMOTE = `This repository has no remote to push to. Add one with "git remote add origin URL".`;

@@ -93,8 +93,8 @@ export function describeUnpushed(preview: PullRequestPreview): string | undefine
 }
 
 /** Where a pull request would go. */
-export function describeRoute({ remote, base, forge }: PullRequestPreview): string {
-  if (!remote) return "Name the remote to push to.";
+export function describeRoute({ remote, obstacle, base, forge }: PullRequestPreview): string {
+  if (!remote) return obstacle ?? "Name the remote to push to.";
   if (!forge) return `Vibe knows no forge at ${remote}. It pushes the branch, and can't follow a request there.`;
   return `It goes into ${base} of ${forge.repository}${forge.from === forge.repository ? "" : `, from ${forge.from}`}.`;
 }

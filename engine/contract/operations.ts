@@ -111,6 +111,8 @@ export const TraceEntry = z.object({
   title: z.string(),
   /** Null until the call ends. */
   is_error: z.boolean().nullable(),
+  /** The error is no bad news: these are the change's tests, tried without the change. */
+  is_expected: z.boolean().optional(),
   duration_ms: z.number().nullable(),
   output_file: z.string().nullable(),
 });

@@ -16,13 +16,14 @@ export async function traceOf(folder: RunFolder): Promise<TraceEntry[]> {
   return [...entries.values()];
 }
 
-function entryOf({ call, at, source, subject, durationMs, result }: Call): TraceEntry {
+function entryOf({ call, at, source, subject, state, durationMs, result }: Call): TraceEntry {
   return {
     call,
     at,
     source,
     title: subject,
     is_error: result?.isError ?? null,
+    ...(state === "expected" && { is_expected: true }),
     duration_ms: durationMs ?? null,
     output_file: result?.outputFile ?? null,
   };

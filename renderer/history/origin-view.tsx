@@ -4,7 +4,7 @@ import type { Run } from "../../engine/contract/run.ts";
 import { describeStatus } from "../../engine/contract/status.ts";
 import { firstLine, listNames, revealHidden, shortCommit, sourceName } from "../../engine/contract/wording.ts";
 import { useAgentNames } from "../connection/queries.ts";
-import { CheckLine } from "../run/evidence.tsx";
+import { CheckLine, EvidenceList } from "../run/evidence.tsx";
 import { hrefOf } from "../state/route.ts";
 
 export function OriginView({ origin }: { origin: Origin }): ReactNode {
@@ -81,6 +81,7 @@ function RunFacts({ origin, run }: { origin: Origin; run: Run }): ReactNode {
             <CheckLine check={check} base={run.base} />
           </span>
         ))}
+        <EvidenceList run={run} />
       </Fact>
       {waiver && (
         <Fact name="Despite">

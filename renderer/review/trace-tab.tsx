@@ -1,4 +1,4 @@
-import { CircleDashed, ScrollText, Search } from "lucide-react";
+import { CircleDashed, FlaskConical, ScrollText, Search } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import type { TraceEntry } from "../../engine/contract/operations.ts";
 import type { Run } from "../../engine/contract/run.ts";
@@ -58,9 +58,17 @@ function Trace({ run, entries }: { run: string; entries: TraceEntry[] }): ReactN
         <small className="fixed">{count(rows.length, "call")}</small>
       </label>
       <VirtualList label="Calls" className="trace" rows={rows} estimate={() => 26} padding={8}>
-        {({ call, at, source, title, is_error, duration_ms }) => (
+        {({ call, at, source, title, is_error, is_expected, duration_ms }) => (
           <Disclosure
-            icon={is_error === null ? <CircleDashed aria-label="Not ended" /> : <ResultMark passed={!is_error} />}
+            icon={
+              is_expected ? (
+                <FlaskConical aria-label="Fails, as expected" />
+              ) : is_error === null ? (
+                <CircleDashed aria-label="Not ended" />
+              ) : (
+                <ResultMark passed={!is_error} />
+              )
+            }
             summary={
               source === "tool" ? (
                 title

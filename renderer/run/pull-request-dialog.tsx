@@ -60,6 +60,13 @@ export function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => v
       {label}
     </label>
   );
+  if (known?.obstacle) {
+    return (
+      <FormDialog {...pullRequestForm(run)} submit={open} canSubmit={false} onClose={onClose}>
+        <Notice>{known.obstacle}</Notice>
+      </FormDialog>
+    );
+  }
   return (
     <FormDialog {...pullRequestForm(run)} submit={open} canSubmit={!preview.isPending} onClose={onClose}>
       {field("title", "Title", proposed.title)}

@@ -4,6 +4,7 @@ import {
   Brain,
   Check,
   CircleSlash,
+  FlaskConical,
   CornerUpLeft,
   FileText,
   GitCommitHorizontal,
@@ -191,6 +192,7 @@ function iconOf({ source, toolKind = "", state }: CallRow, isWaiting: boolean): 
   if (isWaiting) return <Icon className="wait" />;
   if (state === "running") return <Spinner />;
   if (state === "abandoned") return <CircleSlash />;
+  if (state === "expected") return <FlaskConical />;
   if (state === "failed" || source !== "tool") return <ResultMark passed={state === "passed"} />;
   return <Icon />;
 }

@@ -1,4 +1,5 @@
 import { window } from "vscode";
+import { VibeError } from "../../../engine/contract/errors.ts";
 import { MERGE_METHOD_NAMES } from "../../../engine/contract/forge-wording.ts";
 import {
   describeRoute,
@@ -21,6 +22,7 @@ export async function openPullRequest({ project, run }: ProjectRun, approval = r
   const { title: heading, detail } = pullRequestForm(run);
   const { title: value, branch, follow = true } = proposedPullRequest(run);
   const preview = await project.client.call("prPreview", { run: run.id });
+  if (preview.obstacle) throw new VibeError("not_found", preview.obstacle);
   const title = await window.showInputBox({
     title: heading,
     prompt: forNotification([describeUnpushed(preview), describeRoute(preview), detail].filter(Boolean).join(" ")),

@@ -18,7 +18,8 @@ export interface Call {
   /** The event that holds the tool's latest details. */
   detailsSeq?: number;
   at: string;
-  state: "running" | "passed" | "failed" | "abandoned";
+  /** `expected` is the failure of a change's tests on the base, which is no bad news. */
+  state: "running" | "passed" | "failed" | "expected" | "abandoned";
   durationMs?: number;
   exitCode?: number;
   images?: StoredImage[];
@@ -101,7 +102,7 @@ export class Calls {
         // A commit hook that refuses a landing has an end and no start.
         return {
           ...commandCall(event, this.#open.get(event.call)?.at ?? at),
-          state: event.passed === null ? "abandoned" : event.passed ? "passed" : "failed",
+          state: endOf(event),
           durationMs: event.duration_ms,
           exitCode: event.exit_code ?? undefined,
           result: { isError: !event.passed, preview: event.preview, outputFile: event.output_file },
@@ -126,6 +127,11 @@ function detailsOf(
   detailsSeq: number,
 ): Pick<Call, "toolKind" | "subject" | "isCommand" | "changes" | "detailsSeq"> {
   return { toolKind, subject: command || title, isCommand: Boolean(command), changes, detailsSeq };
+}
+
+function endOf({ passed, with_tests }: { passed: boolean | null; with_tests?: boolean }): Call["state"] {
+  if (passed === null) return "abandoned";
+  return passed ? "passed" : with_tests ? "expected" : "failed";
 }
 
 const SOURCES: Record<string, Call["source"]> = { setup: "setup", teardown: "teardown", trial: "trial" };

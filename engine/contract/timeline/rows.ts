@@ -134,6 +134,7 @@ export function callWords({
   const remarks = [
     decision,
     state === "abandoned" && "never finished",
+    state === "expected" && "fails, as expected",
     source === "tool" && exitCode && `exit code ${exitCode}`,
   ].filter(Boolean);
   return [
@@ -155,5 +156,5 @@ export function markOf(row: RowContent): "✓" | "✗" | "!" | "…" | "·" {
   if (kind === "passed" || kind === "merge") return "✓";
   if (kind === "failed") return "✗";
   if (kind === "warning") return "!";
-  return row.type === "call" ? "…" : "·";
+  return kind === "running" || kind === "abandoned" ? "…" : "·";
 }

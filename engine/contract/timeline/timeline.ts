@@ -214,7 +214,7 @@ export class Timeline {
       type: "call",
       subject: (call.isCommand ? commandInBrief : firstLine)(call.subject, LINE_CHARS),
       decision: decision ?? before?.decision,
-      failure: call.source !== "tool" && result?.isError ? result.preview : undefined,
+      failure: call.source !== "tool" && call.state !== "expected" && result?.isError ? result.preview : undefined,
     };
     const row = before ? { ...content, key: before.key } : this.#row(content);
     if (row.state === "running") this.#runningRows.set(row.call, row);

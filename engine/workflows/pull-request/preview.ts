@@ -1,4 +1,5 @@
 import type { PullRequestPreview } from "../../contract/forge-operations.ts";
+import { NO_REMOTE } from "../../contract/forge-wording.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { remoteBranchOf } from "../../contract/parts/published.ts";
 import type { Run } from "../../contract/run.ts";
@@ -24,13 +25,15 @@ export async function previewPullRequest(
   const { base } = run;
   const order = pullRequestOrderOf(run);
   const wanted = named.remote ?? order?.remote ?? remoteBranchOf(run)?.remote ?? (await pushRemoteOf(git, base));
-  const remote = wanted && (await listRemotes(git)).includes(wanted) ? wanted : null;
+  const remotes = await listRemotes(git);
+  const remote = wanted && remotes.includes(wanted) ? wanted : null;
   const route = remote
     ? await routeOf(git, forges.sites, base, { remote, into: named.into ?? order?.into })
     : undefined;
   const { from, into } = route ?? {};
   return {
     remote,
+    ...(remotes.length === 0 && { obstacle: NO_REMOTE }),
     base: pullRequestBaseOf(run),
     unpushed: remote === null || isStacked(run) ? null : await unpushedOfBase(git, run, into?.remote ?? remote),
     forge:

@@ -3,6 +3,7 @@ import { requireAllowed } from "../../contract/decide.ts";
 import { messageOf, VibeError } from "../../contract/errors.ts";
 import type { NewEvent } from "../../contract/events.ts";
 import type { PullRequestOrder } from "../../contract/events/forge.ts";
+import { NO_REMOTE } from "../../contract/forge-wording.ts";
 import { proposedPullRequest } from "../../contract/forms.ts";
 import type { Parsed } from "../../contract/operations.ts";
 import { isClosed, remoteBranchOf, type RemoteBranch } from "../../contract/parts/published.ts";
@@ -116,9 +117,7 @@ async function requireRemote({ journal, git }: Workspace, named: string | undefi
   const remotes = await listRemotes(git);
   const remote = named ?? (await pushRemoteOf(git, journal.run.base));
   if (remote && remotes.includes(remote)) return remote;
-  if (remotes.length === 0) {
-    throw new VibeError("not_found", `This repository has no remote to push to. Add one with "git remote add".`);
-  }
+  if (remotes.length === 0) throw new VibeError("not_found", NO_REMOTE);
   throw new VibeError("invalid_input", `Name the remote to push to: ${listNames(remotes)}.`, {
     remedy: { action: "name_remote", target: journal.run.id },
   });
