@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -22,7 +22,14 @@ test.for([
   ["a reftable", { "reftable/tables.list": "" }, "refs/heads/main", undefined],
   ["a folder of refs", { "refs/heads/vibe/1a": "abc\n" }, "refs/heads/vibe", undefined],
   ["a name that leads elsewhere", {}, "refs/heads/../../HEAD", undefined],
+  ["a name that is too long", { "refs/heads/main": "" }, `refs/heads/${"a".repeat(300)}`, undefined],
   ["a checkout's own ref", {}, "HEAD", undefined],
 ] as const)("%s", ([, files, ref, expected]) => {
   expect(readRefFile(checkoutWith(files), ref)).toBe(expected);
+});
+
+test("a link to another ref, as core.preferSymlinkRefs makes", () => {
+  const checkout = checkoutWith({ "refs/heads/main": "abc\n" });
+  symlinkSync("refs/heads/main", join(checkout, ".git/refs/heads/master"));
+  expect(readRefFile(checkout, "refs/heads/master")).toBeUndefined();
 });

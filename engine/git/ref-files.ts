@@ -1,5 +1,5 @@
 // Starting git takes a hundred times as long as reading one of its files, and a run looks at the same refs again and again.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifExists } from "../system/files.ts";
 import { commonDirOf } from "./git-dirs.ts";
@@ -18,10 +18,16 @@ export function readRefFile(checkout: string, ref: string): string | null | unde
   const common = PLAIN_REF.test(ref) ? commonDirOf(checkout) : undefined;
   if (!common || existsSync(join(common, "reftable"))) return undefined;
   const file = join(common, ref);
-  const stats = ifExists(() => statSync(file));
-  // In this order, since git packs a ref before it removes its file.
-  if (!stats) return mayBePacked(join(common, "packed-refs"), ref) ? undefined : null;
-  return stats.isFile() ? ifExists(() => readFileSync(file, "utf8").trim()) : undefined;
+  try {
+    const stats = ifExists(() => lstatSync(file));
+    // In this order, since git packs a ref before it removes its file.
+    if (!stats) return mayBePacked(join(common, "packed-refs"), ref) ? undefined : null;
+    // git reads a link as the name of another ref.
+    return stats.isFile() ? readFileSync(file, "utf8").trim() : undefined;
+  } catch {
+    // It has just been packed, is another user's, or has a name that no file can have.
+    return undefined;
+  }
 }
 
 function mayBePacked(file: string, ref: string): boolean {
