@@ -2,7 +2,14 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_CLI } from "../support/paths.ts";
-import { createWorld } from "../support/world.ts";
+import { createWorld, type World } from "../support/world.ts";
+
+function install(world: World): string {
+  const copy = world.root.file("installed");
+  cpSync(dirname(BUILT_CLI), copy, { recursive: true, filter: (path) => !/renderer|node-pty|types/.test(path) });
+  world.root.write({ "installed/package.json": { type: "module" } });
+  return copy;
+}
 
 test("a command's compiled code is kept once, and a cache that V8 can't use is replaced", async () => {
   const world = createWorld();
@@ -16,7 +23,8 @@ test("a command's compiled code is kept once, and a cache that V8 can't use is r
 
   const index = whole.subarray(0, whole.indexOf("\n") + 1);
   const blanked = Buffer.concat([index, Buffer.alloc(whole.length - index.length)]);
-  for (const damaged of [Buffer.from("{"), whole.subarray(0, whole.length / 2), blanked]) {
+  const ofOtherNode = Buffer.from(whole.toString("latin1").replace(process.version, "v20.0.0"), "latin1");
+  for (const damaged of [Buffer.from("{"), whole.subarray(0, whole.length / 2), blanked, ofOtherNode]) {
     writeFileSync(file, damaged);
     expect(await world.vibe("list")).toMatchObject({ stdout: listing, stderr: "", exitCode: 0 });
     expect(readFileSync(file).equals(damaged)).toBe(false);
@@ -35,9 +43,7 @@ test("nothing is kept for a mistyped command, and no data folder is made for the
 
 test("a host whose files were replaced under it says to start it again, and the run goes on after that", async () => {
   const world = createWorld({ script: { turns: [[{ write: "a.txt", text: "one\n" }, { wait: "update" }]] } });
-  const copy = world.root.file("installed");
-  cpSync(dirname(BUILT_CLI), copy, { recursive: true, filter: (path) => !/renderer|node-pty|types/.test(path) });
-  world.root.write({ "installed/package.json": { type: "module" } });
+  const copy = install(world);
   const command = world.spawn(process.execPath, [`${copy}/vibe.js`, "run", "Write a file", "--gates", "none"]);
   await world.agent.reached("update");
 
@@ -48,4 +54,19 @@ test("a host whose files were replaced under it says to start it again, and the 
   expect(stdout + stderr).toContain("Vibe was updated or removed while this process ran. Start it again.");
   expect(await world.user.resume("1a")).toMatchObject({ outcome: "merged" });
   expect(world.project.read("a.txt")).toBe("one\n");
+});
+
+test("a chunk that could not be loaded fails in the same way when it is asked for again", async () => {
+  const world = createWorld();
+  const copy = install(world);
+  const attempt = 'try { require("./chunk-left.cjs"); } catch ({ message }) { console.error(message); }';
+  world.root.write({
+    "installed/chunk-left.cjs": 'require("./chunk-gone.cjs");',
+    "installed/twice.cjs": `process.on("exit", () => { ${attempt} ${attempt} });`,
+  });
+
+  const args = ["--require", `${copy}/twice.cjs`, `${copy}/vibe.js`, "--version"];
+  const { stderr } = await world.spawn(process.execPath, args).ended;
+
+  expect(stderr.match(/Start it again/g)).toHaveLength(2);
 });

@@ -20,12 +20,19 @@ export interface Held {
 }
 
 export async function claimNewRuns(project: Project, input: Parsed<"race">, source?: Run): Promise<Held[]> {
-  return Promise.all(
-    (await createTask(project, input, source)).map(async ({ journal, claim }) => {
-      notifyOfChanges(project, journal);
-      return { claim, workspace: await openWorkspace(project, journal) };
-    }),
-  );
+  const created = await createTask(project, input, source);
+  try {
+    return await Promise.all(
+      created.map(async ({ journal, claim }) => {
+        notifyOfChanges(project, journal);
+        return { claim, workspace: await openWorkspace(project, journal) };
+      }),
+    );
+  } catch (error) {
+    // A run that a live process holds and doesn't drive would be queued for ever, and deaf to every command.
+    await Promise.allSettled(created.map(({ journal, claim }) => journal.close().finally(() => claim.release())));
+    throw error;
+  }
 }
 
 /** Recovers the run too, if its last owner died at work. Undefined if another has it. */

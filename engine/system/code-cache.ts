@@ -9,6 +9,9 @@ import { dataDirOf } from "./environment.ts";
 /** Such a file's name holds a hash of its content, so code that was kept under that name is never stale. */
 const CHUNK = /^chunk-/;
 
+/** V8 checks only its own version, which builds of Node with other patches or for another processor share. */
+const RUNTIME = [process.version, process.versions.electron, process.platform, process.arch].join(" ");
+
 const nodeRequire = createRequire(import.meta.filename);
 const chunks = new Map<string, { exports: unknown }>();
 let file = "";
@@ -41,7 +44,13 @@ function requireChunk(name: string): unknown {
   const start = compile(name, path).runInThisContext() as (...scope: unknown[]) => void;
   const module = { exports: {} };
   chunks.set(name, module);
-  start(module.exports, requireFromChunk, module, path, import.meta.dirname);
+  try {
+    start(module.exports, requireFromChunk, module, path, import.meta.dirname);
+  } catch (error) {
+    // The next to ask for it must get this error too, and not the half that had loaded.
+    chunks.delete(name);
+    throw error;
+  }
   return module.exports;
 }
 
@@ -83,14 +92,18 @@ export async function setV8Flags(flags: string): Promise<void> {
   (await import("node:v8")).setFlagsFromString(flags);
 }
 
-/** A line of JSON with the names and lengths, and then the code. */
+/** A line of JSON with the runtime, the names and the lengths, and then the code. */
 function pack(code: Map<string, Buffer>): Buffer {
-  const index = JSON.stringify([...code].map(([name, { length }]) => [name, length]));
+  const index = JSON.stringify({ runtime: RUNTIME, lengths: [...code].map(([name, { length }]) => [name, length]) });
   return Buffer.concat([Buffer.from(`${index}\n`), ...code.values()]);
 }
 
 function unpack(bytes: Buffer): Map<string, Buffer> {
   let end = bytes.indexOf("\n") + 1;
-  const index = JSON.parse(bytes.toString("utf8", 0, end)) as [string, number][];
-  return new Map(index.map(([name, length]) => [name, bytes.subarray(end, (end += length))]));
+  const { runtime, lengths } = JSON.parse(bytes.toString("utf8", 0, end)) as {
+    runtime: string;
+    lengths: [string, number][];
+  };
+  if (runtime !== RUNTIME) return new Map();
+  return new Map(lengths.map(([name, length]) => [name, bytes.subarray(end, (end += length))]));
 }
