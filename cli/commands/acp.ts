@@ -45,8 +45,10 @@ export function addAcp(program: Command, context: Context): void {
 /** This process only reads. It never holds a run, so nothing stops when the editor kills it. */
 async function openProject(context: Context, folder: string): Promise<OpenProject> {
   const [host, { applyInBackground }] = await Promise.all([context.host(), import("./background.ts")]);
+  const hosted = await host.enter(folder);
   return {
-    seam: (await host.enter(folder)).seam(VIEWER),
+    seam: hosted.seam(VIEWER),
+    isHeld: (run) => hosted.isHeld(run),
     driveWith:
       (servers): Drive =>
       (name, input) =>

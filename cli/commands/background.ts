@@ -46,7 +46,8 @@ export async function applyInBackground<Name extends Detached>(
   const reply = await new Promise<Reply<Output<Name>>>((resolve, reject) => {
     child.on("message", resolve).on("error", reject);
     child.on("disconnect", () => {
-      reject(new VibeError("internal", "The background process ended early. Try without --detach to see why."));
+      const advice = editor ? "Send /status to see how far it got." : "Try without --detach to see why.";
+      reject(new VibeError("internal", `The background process ended early. ${advice}`));
     });
     child.send({ name, input, editor });
   });

@@ -76,3 +76,30 @@ test("authenticate opens the agent's own sign-in, after which the run goes on", 
 
   await editor.shows("1a · Ready to merge");
 });
+
+test("deleted, binary and huge files are shown or named, and /push sends a follow-up to the same branch", async () => {
+  const odd = "rm old.txt; printf 'a\\0b' > logo.bin; seq 500000 > huge.txt; ln -s huge.txt link";
+  const world = createWorld({ script: { turns: [[{ shell: odd }], [WRITE]] } });
+  world.project.write({ "old.txt": "old\n" });
+  world.project.git("add", "old.txt");
+  world.project.git("commit", "--quiet", "--message", "Add a file");
+  const remote = world.folder("remote.git");
+  remote.git("init", "--quiet", "--bare");
+  world.project.git("remote", "add", "origin", remote.path);
+  world.project.git("push", "--quiet", "origin", "main");
+  const editor = await openThread(world);
+
+  const { updates } = await editor.say("Work");
+  const { content } = updates.findLast(({ title }) => title?.startsWith("The change"));
+  expect(content).toHaveLength(4);
+  expect(content).toContainEqual(expect.objectContaining({ oldText: "old\n", newText: "" }));
+  expect(JSON.stringify(content).length).toBeLessThan(2000);
+
+  expect((await editor.say("/pr")).text).toContain("Write a message to tell the agent what to do");
+  const { text } = await editor.say("And more");
+  expect(text).toContain("`/push`");
+  await editor.say("/push");
+
+  expect(remote.git("show", "vibe/1a-work:1a.txt")).toBe("done");
+  expect(world.landings()).toEqual([]);
+});

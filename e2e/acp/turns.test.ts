@@ -2,6 +2,8 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { BUILT_CLI } from "../support/paths.ts";
 import { until } from "../support/until.ts";
+import { holderOf } from "../../engine/store/claim.ts";
+import { Store } from "../../engine/store/layout.ts";
 import { createWorld } from "../support/world.ts";
 import { openEditor, openThread, wordsIn } from "./editor.ts";
 
@@ -278,4 +280,47 @@ test("what it can't do is refused in words, and it doesn't serve an agent", asyn
 
   const inside = await world.spawn(process.execPath, [BUILT_CLI, "acp"], { env: { VIBE_RUN: "1a" } }).ended;
   expect(inside).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("VIBE_RUN is set") });
+});
+
+test("a message that was sent reaches the run, however soon the editor closes", async () => {
+  const world = createWorld({ script: { steering: "injected", turns: [[{ wait: "go" }, WRITE]] } });
+  const editor = await openThread(world);
+  for (const words of ["Work", "Use tabs"]) void editor.say(words).catch(() => {});
+  await editor.agent.request("session/list", { cwd: world.project.path });
+
+  expect(await editor.quit()).toBe(0);
+
+  expect(world.log().all("message_queued")).toMatchObject([{ text: "Use tabs" }]);
+  world.agent.signal("go");
+  await world.log().gate();
+});
+
+test("a session that two editors have still has one run at a time", async () => {
+  const world = createWorld();
+  const [first, second] = [await openThread(world), await openEditor(world)];
+  await first.say("One");
+  await second.reopen("session/resume", first.sessionId);
+  await first.say("/discard");
+  await first.say("Two");
+
+  const { text, updates } = await second.say("And more");
+
+  expect(wordsIn(updates, "user_message_chunk")).toBe("Two");
+  expect(text).toContain("2a · Ready to merge");
+  expect(world.log("2a").all("message_queued")).toMatchObject([{ text: "And more" }]);
+});
+
+test("a turn ends at the gate if the background process dies while it tries the new tests", async () => {
+  const world = createWorld({
+    config: { checks: ["test -f 1a.txt || sleep 600"], tests: ["*.test.js"] },
+    script: { turns: [[WRITE, { write: "a.test.js", text: "new\n" }]] },
+  });
+  const editor = await openThread(world);
+  const turn = editor.say("Work");
+  await world.log().event("trial_started");
+
+  process.kill(holderOf(new Store(world.project.path).locate("1a").claims)!.pid, "SIGKILL");
+
+  expect((await turn).text).toContain("1a · Ready to merge");
+  expect(world.log().state.evidence).toMatchObject({ tried: false });
 });

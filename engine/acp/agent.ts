@@ -51,6 +51,7 @@ export async function serveAcp({ input, output, open, folder, onError }: Serving
   ): Promise<acp.NewSessionResponse> {
     const servers = mcpServers.map(stdioServer);
     const project = await open(absolute(cwd));
+    if (sessionId !== undefined) await sessions.get(sessionId)?.settled();
     const [info, all] = await Promise.all([
       project.seam.call("project", {}),
       sessionId === undefined ? [] : project.seam.call("list", {}),
@@ -60,7 +61,7 @@ export async function serveAcp({ input, output, open, folder, onError }: Serving
     if (sessionId !== undefined && runs.length === 0 && !sessions.has(id)) throw acp.RequestError.sessionNotFound(id);
     const editor = { client: connection.client, capabilities };
     const session = new Session({ id, cwd, servers, editor, project, info });
-    sessions.get(id)?.close();
+    void sessions.get(id)?.close();
     sessions.set(id, session);
     await session.takeUp(runs, replays);
     setImmediate(() => void session.begin().catch(onError));
@@ -102,9 +103,10 @@ export async function serveAcp({ input, output, open, folder, onError }: Serving
         return listSessions(project ? await project.seam.call("list", {}) : [], cwd, params.cursor);
       }),
     )
-    .onRequest(agent.session.close, ({ params }) => {
-      sessionOf(params.sessionId).close();
-      sessions.delete(params.sessionId);
+    .onRequest(agent.session.close, async ({ params }) => {
+      const session = sessionOf(params.sessionId);
+      await session.close();
+      if (sessions.get(params.sessionId) === session) sessions.delete(params.sessionId);
       return {};
     })
     .onRequest(agent.session.setConfigOption, ({ params: { sessionId, configId, value } }) =>
@@ -120,7 +122,7 @@ export async function serveAcp({ input, output, open, folder, onError }: Serving
   });
   const connection = app.connect(stream);
   await connection.closed;
-  for (const session of sessions.values()) session.close();
+  await Promise.all([...sessions.values()].map((session) => session.close()));
 }
 
 /** The SDK would answer any other error with the words "Internal error". */

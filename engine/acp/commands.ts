@@ -1,5 +1,5 @@
 // The slash commands by which a person takes a run's actions. No gate is ever a request that a client could answer.
-import type { AvailableCommand } from "@agentclientprotocol/sdk";
+import type { AvailableCommand, ContentBlock } from "@agentclientprotocol/sdk";
 import { actionsOf, type ActionId, type RunAction } from "../contract/actions.ts";
 import { parseLimit } from "../contract/budget.ts";
 import { VibeError } from "../contract/errors.ts";
@@ -12,6 +12,7 @@ import { describeStatus } from "../contract/status.ts";
 import { capitalized, count } from "../contract/wording.ts";
 import { bullets, paragraphs, plain } from "./markdown.ts";
 import type { Drive } from "./ports.ts";
+import { readPrompt, type Alias } from "./prompt.ts";
 
 interface Order {
   run: Run;
@@ -185,8 +186,36 @@ export function offersOf(run: Run): Offer[] {
   });
 }
 
+export interface Typed {
+  name: string;
+  words: string;
+}
+
+/** Their words go to the agent, as a message does. */
+const FOR_AGENT = ["reject", "answer"];
+
+/**
+ * Only what a person typed is a command. Editors attach the open file unasked, and its lines must not become a check or
+ * a pull request's title.
+ */
+export function commandIn(blocks: ContentBlock[], aliases: Alias[]): Typed | undefined {
+  const texts = blocks.filter((block) => block.type === "text");
+  const command = readCommand(readPrompt(texts, []).text);
+  if (!command || texts.length === blocks.length) return command;
+  const { name, words } = command;
+  if (FOR_AGENT.includes(name)) {
+    const first = texts.find(({ text }) => text.trim());
+    const rest = blocks.map((block) => (block === first ? { ...first, text: first.text.replace(/\S+/, "") } : block));
+    const { text, images } = readPrompt(rest, aliases);
+    if (images.length === 0) return { name, words: text.trim() };
+    throw new VibeError("invalid_input", `/${name} takes no image, so nothing was done. Send that in a message.`);
+  }
+  if (!words) return command;
+  throw new VibeError("invalid_input", `/${name} takes no attachment, so nothing was done. Send it without.`);
+}
+
 /** Undefined for a message to the agent, which may be one of the agent's own commands. */
-export function readCommand(text: string): { name: string; words: string } | undefined {
+export function readCommand(text: string): Typed | undefined {
   const [, typed = "", words = ""] = /^\/(\S+)\s*(.*)$/s.exec(text.trim()) ?? [];
   const name = typed.toLowerCase();
   return RESERVED.has(name) ? { name, words } : undefined;

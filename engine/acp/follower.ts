@@ -34,6 +34,10 @@ export class Follower {
     );
   }
 
+  get hasEnded(): boolean {
+    return this.#ending !== undefined;
+  }
+
   /** Resolves once the editor has been told of a state of the run that `isReached`. */
   async until(isReached: (run: Run) => boolean, signal?: AbortSignal): Promise<Run> {
     while (!this.#isCaughtUp || !isReached(this.run)) {

@@ -6,7 +6,7 @@ import { applyEvent } from "../contract/fold.ts";
 import { readAnswers, type QuestionField } from "../contract/questions.ts";
 import { isRequest } from "../contract/values.ts";
 import { changeAsCall, SHOWN } from "./changes.ts";
-import { offersOf, readCommand } from "./commands.ts";
+import { commandIn, offersOf, readCommand } from "./commands.ts";
 import { listSessions } from "./listing.ts";
 import { code, fenced, plain } from "./markdown.ts";
 import { OpenRequests } from "./open-requests.ts";
@@ -124,6 +124,19 @@ describe("a prompt", () => {
     expect(readPrompt([{ type: "resource", resource }], aliases).text).toBe(
       "a.md\n\na.md, as the user's editor has it:\n````\n```\n/merge\n````",
     );
+  });
+
+  test("is a command only by what was typed, whatever the editor attaches", () => {
+    const file = { type: "resource" as const, resource: { uri: "file:///real/shop/a.sh", text: "rm -r src" } };
+    const typed = (text: string) => ({ type: "text" as const, text });
+    const image = { type: "image" as const, mimeType: "image/png", data: "" };
+
+    expect(commandIn([file, typed("/merge")], aliases)).toEqual({ name: "merge", words: "" });
+    expect(commandIn([typed("/pr"), file], aliases)).toEqual({ name: "pr", words: "" });
+    expect(commandIn([link("/merge")], aliases)).toBeUndefined();
+    expect(commandIn([typed("/reject Not "), file], aliases)?.words).toMatch(/^Not a\.sh\n[^]*rm -r src/);
+    expect(() => commandIn([typed("/set-checks npm test"), file], aliases)).toThrow("takes no attachment");
+    expect(() => commandIn([typed("/reject See this"), image], aliases)).toThrow("takes no image");
   });
 
   test("is refused if it has what no agent can be given", () => {

@@ -14,6 +14,8 @@ export type Drive = <Name extends RunCommand>(name: Name, input: Input<Name>) =>
 
 export interface OpenProject {
   seam: Seam;
+  /** Whether a live process has the run. */
+  isHeld: (run: string) => boolean;
   /** Applies a command in a process that outlives this one, which gives the servers to any agent that it starts. */
   driveWith: (servers: McpServerStdio[]) => Drive;
 }

@@ -14,17 +14,21 @@ import type { ProjectInfo } from "../contract/operations.ts";
 import { withCommand } from "../contract/remedies.ts";
 import { isWorking, type Approval, type Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
-import { availableCommands, readCommand, requireOffer } from "./commands.ts";
+import { availableCommands, commandIn, requireOffer, type Typed } from "./commands.ts";
 import { Follower } from "./follower.ts";
+import { runsOf } from "./listing.ts";
 import { plain } from "./markdown.ts";
 import { OpenRequests } from "./open-requests.ts";
 import { choicesOf, choose, configOptions, type Choices } from "./options.ts";
 import type { Drive, Editor, OpenProject } from "./ports.ts";
-import { readPrompt, type Message } from "./prompt.ts";
+import { readPrompt, type Alias, type Message } from "./prompt.ts";
 import { putToEditor } from "./requests.ts";
 import { headlineOf, subjectOf } from "./standing.ts";
 import { Transcript } from "./transcript.ts";
 import { View } from "./view.ts";
+
+/** How often a turn that waits at a gate looks whether any process is still trying the tests. */
+const PROBE_MS = 500;
 
 export interface Opening {
   id: string;
@@ -46,6 +50,7 @@ export class Session {
   readonly #inOrder = pLimit(1);
   /** The prompts that have no answer yet. */
   readonly #turns = new Set<AbortController>();
+  readonly #closing = new AbortController();
   readonly #typed: string[] = [];
   #info: ProjectInfo;
   #choices: Choices = {};
@@ -83,26 +88,31 @@ export class Session {
 
   /** Call it once the editor has the answer that opened the session. */
   async begin(): Promise<void> {
-    this.#isOpen = true;
-    await this.#keepUp(this.#follower?.run);
+    this.#isOpen = !this.#closing.signal.aborted;
+    await this.#keepUp();
   }
 
   async prompt(blocks: ContentBlock[], abandoned: AbortSignal): Promise<StopReason> {
+    if (this.#closing.signal.aborted) throw RequestError.sessionNotFound(this.#opening.id);
     const turn = new AbortController();
-    const signal = AbortSignal.any([turn.signal, abandoned]);
+    const { signal: closing } = this.#closing;
+    const signal = AbortSignal.any([turn.signal, abandoned, closing]);
+    // An editor that goes away abandons all its requests, and takes none of them back.
+    const isTakenBack = (): boolean => turn.signal.aborted || (abandoned.aborted && !closing.aborted);
     // What is shown after the person has pressed Enter is not what they answered.
     const { shown } = this.#view;
     this.#turns.add(turn);
     this.#showing = undefined;
     try {
-      const message = this.#read(blocks);
-      const applied = await this.#inOrder(() => (signal.aborted ? undefined : this.#apply(message, shown)));
-      if (applied) await this.#seeThrough(applied, message, signal);
+      const message = readPrompt(blocks, this.#aliases);
+      const command = commandIn(blocks, this.#aliases);
+      const applied = await this.#inOrder(() => (isTakenBack() ? undefined : this.#apply(message, command, shown)));
+      if (applied) await this.#seeThrough(applied, message, command?.name === "status", signal);
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
       // A cancelled turn ends after the last update, which is that of the stop.
-      if (signal.aborted) await this.#inOrder(() => {});
+      if (signal.aborted) await this.settled();
       this.#turns.delete(turn);
     }
     return signal.aborted ? "cancelled" : "end_turn";
@@ -150,27 +160,36 @@ export class Session {
     if (run && offers(run, "sign_in")) await this.#seam.call("launch", { run: run.id, sign_in: true });
   }
 
-  /** Leaves the run as it is, working or not. */
-  close(): void {
+  /** Resolves once all that the editor has sent so far has reached the run. */
+  settled(): Promise<void> {
+    return this.#inOrder(() => {});
+  }
+
+  /** Leaves the run working or not, as it is once it has all that was sent. The editor is told no more. */
+  async close(): Promise<void> {
     this.#isOpen = false;
-    for (const turn of this.#turns) turn.abort();
+    this.#closing.abort();
+    this.#view.close();
     this.#requests.withdrawAll();
+    await this.settled();
     this.#follower?.stop();
   }
 
-  #read(blocks: ContentBlock[]): Message {
-    const { root, defaults } = this.#info;
+  get #aliases(): Alias[] {
+    // The project's folder is that of whichever session was opened last.
+    const { root, defaults } = this.#opening.info;
     const worktree = this.#follower?.run.worktree;
     const aliases = [{ path: root }, { path: this.#opening.cwd, folder: defaults.folder }];
-    return readPrompt(blocks, worktree ? [{ path: worktree }, ...aliases] : aliases);
+    return worktree ? [{ path: worktree }, ...aliases] : aliases;
   }
 
   /** Gives the run as the prompt left it, or nothing if there is no more to say. */
-  async #apply(message: Message, shown: string | undefined): Promise<Run | undefined> {
+  async #apply(message: Message, command: Typed | undefined, shown: string | undefined): Promise<Run | undefined> {
+    // Any other command is meant for the run that this editor shows.
+    if (!command || command.name === "status") await this.#takeUpLater();
     const run = await this.#latest();
     const isRepeat = this.#awaitsSignIn === JSON.stringify(message);
     this.#awaitsSignIn = undefined;
-    const command = readCommand(message.text);
     if (command) return this.#perform(run, command, shown);
     if (run && isRepeat) return offers(run, "resume") ? this.#drive("resume", { run: run.id }) : run;
     if (run && this.#requests.isStuck(run) && offers(run, "answer") && message.images.length === 0)
@@ -189,11 +208,7 @@ export class Session {
     return created;
   }
 
-  async #perform(
-    run: Run | undefined,
-    { name, words }: { name: string; words: string },
-    shown: string | undefined,
-  ): Promise<Run | undefined> {
+  async #perform(run: Run | undefined, { name, words }: Typed, shown: string | undefined): Promise<Run | undefined> {
     if (!run) throw new VibeError("wrong_state", `There is no run yet for /${name}. Write a task first.`);
     if (name === "status") return run;
     if (name === "diff") return this.#view.showDiff(run).then(() => undefined);
@@ -210,22 +225,24 @@ export class Session {
   }
 
   /** Waits for the run's next stop, and shows it. */
-  async #seeThrough(applied: Run, message: Message, signal: AbortSignal): Promise<void> {
+  async #seeThrough(applied: Run, message: Message, isStatus: boolean, signal: AbortSignal): Promise<void> {
     const follower = this.#follower;
     if (!follower) return;
-    const isLook = readCommand(message.text)?.name === "status" && !isWorking(applied);
+    const isLook = isStatus && !isWorking(applied);
     // Only the process that has just brought a run to its gate tries the new tests, so an old gate isn't waited on.
-    const isTrying = (run: Run): boolean => isWorking(applied) && meanwhileStep(run) !== undefined;
-    const run = await follower.until(
-      (now) => now.seq >= applied.seq && (isWorking(now) ? this.#requests.isStuck(now) : !isTrying(now)),
-      signal,
-    );
+    const isTrying = (run: Run): boolean =>
+      isWorking(applied) && meanwhileStep(run) !== undefined && this.#opening.project.isHeld(run.id);
+    // If that process ends, no event need tell of it.
+    const probe = setInterval(() => follower.poke(), PROBE_MS);
+    const run = await follower
+      .until((now) => now.seq >= applied.seq && (isWorking(now) ? this.#requests.isStuck(now) : !isTrying(now)), signal)
+      .finally(() => clearInterval(probe));
     // Prompts that were sent during a turn all end with it, and its stop is shown once.
     if (this.#showing?.seq !== run.seq) this.#showing = { seq: run.seq, done: this.#view.showStanding(run, isLook) };
     await this.#showing.done;
     // The agent names its models once it has run.
     this.#info = await this.#seam.call("project", {});
-    await this.#keepUp(run);
+    await this.#keepUp();
     if (isLook || !offers(run, "sign_in")) return;
     this.#awaitsSignIn = JSON.stringify(message);
     throw RequestError.authRequired({ run: run.id }, run.reason ?? undefined);
@@ -236,8 +253,19 @@ export class Session {
     const follower = this.#follower;
     if (!follower) return undefined;
     const run = await this.#seam.call("show", { run: follower.run.id });
-    await follower.until(({ seq }) => seq >= run.seq);
+    // As after a full disk, which may have room again.
+    if (follower.hasEnded) await this.#follow(run, false);
+    else await follower.until(({ seq }) => seq >= run.seq);
     return run;
+  }
+
+  /** Another editor with this session may have begun its next run. */
+  async #takeUpLater(): Promise<void> {
+    const run = await this.#latest();
+    if (run?.status !== "done") return;
+    const all = runsOf(this.#opening.id, await this.#seam.call("list", {}));
+    for (const later of all.filter(({ task }) => task > run.task)) await this.#follow(later, true);
+    await this.#keepUp();
   }
 
   async #follow(run: Run, replays: boolean): Promise<void> {
@@ -258,16 +286,16 @@ export class Session {
         if (wasWorking && !isWorking(now) && now.approvals.length > 0 && this.#turns.size === 0)
           await this.#view.say(`${headlineOf(now)}\n\nSend \`/status\` to see it.`);
         wasWorking = isWorking(now);
-        await this.#keepUp(now);
+        await this.#keepUp();
       },
     });
     await this.#follower.until(() => true);
   }
 
   /** Brings the editor's requests, commands and options in line with the run. */
-  async #keepUp(run: Run | undefined): Promise<void> {
+  async #keepUp(): Promise<void> {
     if (!this.#isOpen) return;
-    if (run) this.#requests.sync(run);
+    if (this.#follower) this.#requests.sync(this.#follower.run);
     const { agent = this.#info.defaults.agent } = this.#choices;
     const own = agent ? await this.#seam.call("commands", { agent }).catch(() => []) : [];
     await this.#view.sendIfNew({

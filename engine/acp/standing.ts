@@ -1,7 +1,7 @@
 // Where a run stands when a turn ends: all that a person needs to decide, and the commands that decide it.
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { randomUUID } from "node:crypto";
-import { actionsOf, questionOf } from "../contract/actions.ts";
+import { actionsOf, questionOf, type ActionId } from "../contract/actions.ts";
 import { evidenceOf, remarkOn } from "../contract/evidence.ts";
 import { describeUnpushed, despiteChecksForm, mergePullRequestForm } from "../contract/forms.ts";
 import type { ChangedFile, Diff } from "../contract/operations.ts";
@@ -138,12 +138,16 @@ function describeFile({ path, old_path, status, additions, deletions, binary, ol
 
 function waysOn(run: Run): string[] {
   const offers = offersOf(run);
-  return actionsOf(run).flatMap(({ id, isWayOn, meaning }) => {
+  const actions = actionsOf(run);
+  const has = (action: ActionId): boolean => actions.some(({ id }) => id === action);
+  // Where a message could do either, it is a follow-up.
+  const hasBoth = has("follow_up") && has("carry_on");
+  return actions.flatMap(({ id, isWayOn, meaning }) => {
     const offer = isWayOn && offers.find(({ action }) => action.id === id);
     if (offer) return `\`/${offer.name}\` to ${plain(meaning)}`;
     if (id === "sign_in") return `${code(`vibe launch --run ${run.id} --sign-in`)} in a terminal to ${meaning}`;
-    if (id === "follow_up" && isWayOn) return `Write a message to ${meaning}`;
+    if (id === "follow_up" && (isWayOn || hasBoth)) return `Write a message to ${meaning}`;
     if (id !== "carry_on") return [];
-    return `${isWayOn ? "Choose another workflow, and write" : "Write"} a message to ${meaning}`;
+    return `${hasBoth ? "Choose another workflow, and write" : "Write"} a message to ${meaning}`;
   });
 }

@@ -17,6 +17,7 @@ export class View {
   readonly #root: string;
   /** By kind of update, the last list that was sent. */
   readonly #lists = new Map<string, string>();
+  #isClosed = false;
 
   constructor(sessionId: string, editor: Editor, seam: Seam, root: string) {
     this.#sessionId = sessionId;
@@ -26,8 +27,15 @@ export class View {
   }
 
   async send(updates: SessionUpdate[]): Promise<void> {
-    for (const update of updates)
+    for (const update of updates) {
+      if (this.#isClosed) return;
       await this.#editor.client.notify(methods.client.session.update, { sessionId: this.#sessionId, update });
+    }
+  }
+
+  /** Nothing is sent after this. */
+  close(): void {
+    this.#isClosed = true;
   }
 
   /** For an update that replaces the last of its kind. */

@@ -88,6 +88,11 @@ export class HostedProject {
     return this.#runs.ownerOf(id) !== undefined;
   }
 
+  /** Whether any live host does. */
+  isHeld(id: string): boolean {
+    return Boolean(holderOf(this.project.store.locate(id).claims));
+  }
+
   /** Resolves once this host no longer holds the run. */
   async released(id: string): Promise<void> {
     await this.#runs.ownerOf(id)?.released;
