@@ -31,6 +31,20 @@ test("a command's compiled code is kept once, and a cache that V8 can't use is r
   }
 });
 
+test("a long run, which changes V8's flags, keeps code that the next one can use", async () => {
+  const world = createWorld({
+    script: { turns: [[...Array.from({ length: 60 }, () => ({ tool: "Read" })), { wait: "never" }]] },
+  });
+  async function cacheInMidTurn() {
+    const command = world.start("run", "Read", "--json");
+    await command.printed('"seq":120,');
+    await command.stop("SIGINT");
+    return statSync(world.data.file("compiled/node-run")).ino;
+  }
+
+  expect(await cacheInMidTurn()).toBe(await cacheInMidTurn());
+});
+
 test("nothing is kept for a mistyped command, and no data folder is made for the cache", async () => {
   const world = createWorld();
   await world.vibe("lsit");

@@ -86,8 +86,9 @@ export function saveCodeCache(): void {
   }
 }
 
-/** V8 takes code only if it was compiled under the same flags, so nothing is saved after this. */
+/** V8 takes code only if it was compiled under the same flags, so the cache is saved now, and not again. */
 export async function setV8Flags(flags: string): Promise<void> {
+  saveCodeCache();
   hasOtherFlags = true;
   (await import("node:v8")).setFlagsFromString(flags);
 }
