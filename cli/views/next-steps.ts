@@ -5,11 +5,13 @@ import {
   type RunAction,
   type Circumstances,
 } from "../../engine/contract/actions.ts";
+import { exhaustedPart } from "../../engine/contract/budget.ts";
 import { proposedPrefix } from "../../engine/contract/command-prefix.ts";
 import { bringingQuestion } from "../../engine/contract/forms.ts";
 import { deliveryOf } from "../../engine/contract/parts/published.ts";
 import { hasWon, openRivals } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
+import type { Budget } from "../../engine/contract/settings.ts";
 import { isRequest } from "../../engine/contract/values.ts";
 import { system } from "../../engine/system/os/index.ts";
 
@@ -52,7 +54,7 @@ export const COMMANDS: Record<ActionId, ((run: Run, race: readonly Run[]) => str
   edit_checks: ({ id, reason_code }) => `set ${id} --${reason_code === "setup_failed" ? "setup" : "check"} COMMAND`,
   despite_checks: ({ id }) => `approve ${id} --despite-checks`,
   rewind: ({ id }) => `rewind ${id}`,
-  budget: ({ id }) => `budget ${id} --max-tokens N`,
+  budget: (run) => `budget ${run.id} --max-${limitReached(run) ?? "tokens"} N`,
   launch: ({ id }) => `launch --run ${id}`,
   discard: ({ id }) => `discard ${id}`,
   undo: ({ id }) => `undo ${id}`,
@@ -109,4 +111,9 @@ function readingStep(run: Run): Steps {
 /** Only a run that has had a dev server shows that its project has one. */
 function devStep({ id, dev }: Run): Steps {
   return dev ? { [`dev ${id}`]: "see it run" } : {};
+}
+
+function limitReached(run: Run): keyof Budget | undefined {
+  const { budget } = run.settings;
+  return (["tokens", "cost", "minutes"] as const).find((limit) => exhaustedPart(run, { [limit]: budget?.[limit] }));
 }
