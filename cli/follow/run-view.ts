@@ -49,6 +49,7 @@ export class RunView implements View {
   readonly #startedAt = Date.now();
   readonly #asker: Asker;
   #run: Run;
+  #hasJoined = false;
 
   constructor(options: RunViewOptions) {
     this.#options = options;
@@ -58,6 +59,8 @@ export class RunView implements View {
 
   event(envelope: Envelope, run: Run, before: Run | undefined): void {
     this.#run = run;
+    if (before && !this.#hasJoined) this.#transcript.joinAt([], before);
+    this.#hasJoined = true;
     if (hasBegun(run, before)) {
       const where = isQuestion(run)
         ? `${run.agent}, reading ${run.base}`

@@ -85,6 +85,15 @@ test("with another process at the gate, stays for the address, and says that unp
   expect((await owner.ended).stdout).toContain("also holds 1 commit of your main");
 });
 
+test("a yes that opens a pull request isn't called a merge", async () => {
+  const { world } = worldWithRemote();
+  await world.user.run({ land: "pull_request" });
+
+  const { stdout } = await world.vibe("approve", "1a");
+
+  expect(stdout).toContain("The change was approved by you");
+});
+
 test("says beforehand which of the user's commits would go along", async () => {
   const { world, remote } = worldWithRemote();
   world.project.commit({ "local.txt": "not pushed\n" }, "Private work");
