@@ -40,7 +40,7 @@ export class DoomedHost {
   #hasEnded = false;
 
   constructor(world: World, moment: Moment) {
-    this.#child = fork(join(BUILT_FIXTURES, "doomed-host.js"), [JSON.stringify(moment), dirname(BUILT_CLI)], {
+    this.#child = fork(join(BUILT_FIXTURES, "doomed-host.cjs"), [JSON.stringify(moment), dirname(BUILT_CLI)], {
       cwd: world.project.path,
       env: world.env,
       execArgv: [],

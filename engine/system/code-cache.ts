@@ -21,8 +21,8 @@ let isComplete = true;
 let hasOtherFlags = false;
 
 /** @param use Names what the process is for. Each use has its own cache, of the functions that it runs. */
-export function openCodeCache(use: string): void {
-  file = join(dataDirOf(process.env), "compiled", `${process.versions.electron ? "app" : "node"}-${use}`);
+export function openCodeCache(use: string, dataDir = dataDirOf(process.env)): void {
+  file = join(dataDir, "compiled", `${process.versions.electron ? "app" : "node"}-${use}`);
   try {
     kept = unpack(readFileSync(file));
   } catch {
