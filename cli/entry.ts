@@ -1,5 +1,5 @@
-import { openCodeCache } from "../engine/system/code-cache.ts";
+import { startCodeCache } from "../engine/system/code-cache.ts";
 import { commandIn } from "./command-name.ts";
 
-openCodeCache(commandIn(process.argv.slice(2)) ?? "vibe");
+startCodeCache(commandIn(process.argv.slice(2)) ?? "vibe");
 void import("./main.ts");

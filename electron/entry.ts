@@ -1,4 +1,4 @@
-import { openCodeCache } from "../engine/system/code-cache.ts";
+import { startCodeCache } from "../engine/system/code-cache.ts";
 
-openCodeCache("desktop");
+startCodeCache("desktop");
 void import("./main.ts");

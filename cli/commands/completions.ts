@@ -20,9 +20,9 @@ export function addCompletions(program: Command, context: Context): void {
     .addHelpText(
       "after",
       examples({
+        "vibe completions fish | source": "in ~/.config/fish/config.fish",
         'eval "$(vibe completions bash)"': "in ~/.bashrc",
         'eval "$(vibe completions zsh)"': "in ~/.zshrc, after compinit",
-        "vibe completions fish | source": "in ~/.config/fish/config.fish",
       }),
     )
     .action(async (shell: keyof typeof SCRIPTS, { name }: { name: string }) => {

@@ -21,7 +21,7 @@ let isComplete = true;
 let hasOtherFlags = false;
 
 /** @param use Names what the process is for. Each use has its own cache, of the functions that it runs. */
-export function openCodeCache(use: string, dataDir = dataDirOf(process.env)): void {
+export function startCodeCache(use: string, dataDir = dataDirOf(process.env)): void {
   file = join(dataDir, "compiled", `${process.versions.electron ? "app" : "node"}-${use}`);
   try {
     kept = unpack(readFileSync(file));
