@@ -31,9 +31,9 @@ export interface Following {
 
 /**
  * Streaming makes much garbage and keeps little. V8 would grow its young generation by tens of MiB, and let the old one
- * reach four times what is live before collecting it. A short run is quicker without these.
+ * reach four times what is live before collecting it.
  */
-const SMALL_HEAP = { flags: "--semi-space-growth-factor=1 --heap-growing-percent=50", afterEvents: 100 };
+const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=50";
 
 const JSON_VIEW: View = { event: (envelope) => printJson(envelope), caughtUp: async () => {}, finish: async () => {} };
 
@@ -42,6 +42,7 @@ export async function follow(
   context: Context,
   { hosted, before, after, wait, isSilent, decide }: Following,
 ): Promise<Run> {
+  void setV8Flags(SMALL_HEAP);
   const seam = hosted.seam("cli", context.insideRun);
   const leave = new AbortController();
   const isElsewhere = before !== undefined && hasIdleAgent(before) && !hosted.owns(after.id);
@@ -70,7 +71,6 @@ export async function follow(
     process.stdout.cork();
     process.nextTick(() => process.stdout.uncork());
     for (const envelope of envelopes) {
-      if (envelope.seq === after.seq + SMALL_HEAP.afterEvents) void setV8Flags(SMALL_HEAP.flags);
       const earlier = shown;
       shown = applyEvent(earlier, envelope);
       view.event(envelope, shown, earlier);

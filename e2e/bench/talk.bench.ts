@@ -28,7 +28,7 @@ function largeWorld(size = 5000): World {
   ]);
   world.project.write(Object.fromEntries(files));
   world.project.git("add", "--all");
-  world.project.git("commit", "--quiet", "--message", "Add the files");
+  world.project.git("-c", "gc.auto=0", "commit", "--quiet", "--message", "Add the files");
   world.project.write({ "src/part0/file0.ts": "edited\n", "new.ts": "new\n" });
   return world;
 }

@@ -31,18 +31,15 @@ test("a command's compiled code is kept once, and a cache that V8 can't use is r
   }
 });
 
-test("a long run, which changes V8's flags, keeps code that the next one can use", async () => {
-  const world = createWorld({
-    script: { turns: [[...Array.from({ length: 60 }, () => ({ tool: "Read" })), { wait: "never" }]] },
-  });
-  async function cacheInMidTurn() {
-    const command = world.start("run", "Read", "--json");
-    await command.printed('"seq":120,');
-    await command.stop("SIGINT");
+test("a run, which changes V8's flags on its way, keeps code that the next one can use", async () => {
+  const world = createWorld();
+  async function cacheAfterRun() {
+    expect((await world.vibe("run", "Write a file", "--no-wait", "--json")).exitCode).toBe(3);
     return statSync(world.data.file("compiled/node-run")).ino;
   }
 
-  expect(await cacheInMidTurn()).toBe(await cacheInMidTurn());
+  await cacheAfterRun();
+  expect(await cacheAfterRun()).toBe(await cacheAfterRun());
 });
 
 test("nothing is kept for a mistyped command, and no data folder is made for the cache", async () => {

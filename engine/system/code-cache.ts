@@ -18,7 +18,7 @@ let file = "";
 let kept = new Map<string, Buffer>();
 const scripts = new Map<string, Script>();
 let isComplete = true;
-let hasOtherFlags = false;
+let isFirst = true;
 
 /** @param use Names what the process is for. Each use has its own cache, of the functions that it runs. */
 export function startCodeCache(use: string, dataDir = dataDirOf(process.env)): void {
@@ -65,16 +65,17 @@ function compile(name: string, path: string): Script {
   // V8 refuses what another version of it has compiled.
   if (!cachedData || script.cachedDataRejected) isComplete = false;
   // The first chunk names the others, so it is new in every build.
-  if (!isComplete && scripts.size === 0) kept.clear();
+  if (!isComplete && isFirst) kept.clear();
+  isFirst = false;
   scripts.set(name, script);
   return script;
 }
 
 /** Call it once the work is done, when V8 has compiled the functions that it took. It makes no data folder. */
 export function saveCodeCache(): void {
-  if (isComplete || hasOtherFlags || !existsSync(dirname(dirname(file)))) return;
+  if (isComplete || !existsSync(dirname(dirname(file)))) return;
   const partial = `${file}.${process.pid}`;
-  for (const [name, script] of scripts) kept.set(name, script.createCachedData());
+  keepCompiled();
   try {
     mkdirSync(dirname(file), { recursive: true });
     // V8 runs what it is given unchecked, so a power cut must not leave part of it.
@@ -86,11 +87,19 @@ export function saveCodeCache(): void {
   }
 }
 
-/** V8 takes code only if it was compiled under the same flags, so the cache is saved now, and not again. */
+/**
+ * V8 takes code only if it was compiled under the same flags. So call this at the same point in each start: the chunks
+ * that are loaded by then are kept as they are now.
+ */
 export async function setV8Flags(flags: string): Promise<void> {
-  saveCodeCache();
-  hasOtherFlags = true;
-  (await import("node:v8")).setFlagsFromString(flags);
+  const { setFlagsFromString } = await import("node:v8");
+  keepCompiled();
+  setFlagsFromString(flags);
+}
+
+function keepCompiled(): void {
+  if (!isComplete) for (const [name, script] of scripts) kept.set(name, script.createCachedData());
+  scripts.clear();
 }
 
 /** A line of JSON with the runtime, the names and the lengths, and then the code. */
