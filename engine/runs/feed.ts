@@ -16,7 +16,7 @@ import type { RunManager } from "./run-manager.ts";
 import { PROBE_MS } from "./subscription.ts";
 
 /** Reading a run blocks, and a project can have thousands. */
-const READS_PER_TURN = 50;
+const READING_MS_PER_TURN = 8;
 
 /** All that a feed remembers about a run. */
 interface Seen {
@@ -82,8 +82,9 @@ class Survey {
     const due = new Set([...announced].flatMap((id) => this.#seen.get(id)?.folder ?? []));
     const removed = due.size < announced.size || Date.now() >= this.#sweepAt ? this.#sweep(due) : [];
     const changed: Run[] = [];
-    for (const [index, folder] of [...due].entries()) {
-      if (index % READS_PER_TURN === READS_PER_TURN - 1) await ownTurn();
+    let turnAt = performance.now();
+    for (const folder of due) {
+      if (performance.now() - turnAt > READING_MS_PER_TURN) turnAt = await ownTurn().then(() => performance.now());
       const run = await this.#read(folder);
       if (run) changed.push(run);
     }

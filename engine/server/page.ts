@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { previewHostFor } from "../contract/services.ts";
 
@@ -40,7 +40,8 @@ export async function pageFile(programs: string, url: string, viewer: Viewer): P
     device: ["connect-src 'self'"],
   }[viewer];
   const path = pathname.replace(/^\/$/, "/index.html");
-  const body = await readFile(join(programs, "renderer", path));
+  // In one turn of the event loop, since at the start each turn waits behind the reading of runs.
+  const body = readFileSync(join(programs, "renderer", path));
   const headers = {
     "Content-Type": CONTENT_TYPES[extname(path)] ?? "application/octet-stream",
     "Content-Security-Policy": [...CONTENT_SECURITY_POLICY, ...sources].join("; "),
