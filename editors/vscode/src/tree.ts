@@ -114,7 +114,8 @@ function runItem({ project, run, isNested = false }: RunRow): TreeItem {
   const [icon, colour] = iconOf(run);
   return {
     // Commands are given the row that has this id now. With the approval in it, a click can't answer a later one.
-    id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}${isNested ? " nested" : ""}`,
+    // A row that gains children needs a new id too, since VS Code keeps one that it knows closed.
+    id: `${project.root} ${run.id} ${run.approvals[0]?.id ?? ""}${run.subtasks.length > 0 ? " split" : ""}${isNested ? " nested" : ""}`,
     label: `${listedId(run, isNested)} ${revealHidden(run.title)}`,
     description: revealHidden(describeStatusAndRunner(run)),
     collapsibleState:
