@@ -1,7 +1,6 @@
-import { lstatSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { Permissions } from "../contract/settings.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { isInside, linkStatsOf, realPathOf } from "../system/files.ts";
 
 const CHANGING_KINDS = new Set(["edit", "delete", "move"]);
 const FILE_KINDS = new Set(["read", "search", ...CHANGING_KINDS]);
@@ -48,7 +47,7 @@ function staysInside(worktree: string, path: string): boolean {
   try {
     const real = realPathOf(resolve(worktree, path));
     // A link that is left after resolving points at nothing yet, and a write would create its target.
-    if (!isInside(worktree, real) || ifExists(() => lstatSync(real))?.isSymbolicLink()) return false;
+    if (!isInside(worktree, real) || linkStatsOf(real)?.isSymbolicLink()) return false;
     return !relative(worktree, real).toLowerCase().split(sep).includes(".git");
   } catch {
     return false;

@@ -1,10 +1,9 @@
 // What an agent needs in the sandbox, by its entry.
-import { statSync } from "node:fs";
 import { isAbsolute, normalize } from "node:path";
 import type { Profile } from "../contract/agents.ts";
 import { addressesIn } from "../contract/sandbox.ts";
 import { isNamedBy, type Environment } from "../system/environment.ts";
-import { ifExists } from "../system/files.ts";
+import { statsOf } from "../system/files.ts";
 import type { Admission, AgentFile } from "../system/launcher.ts";
 import { expand, locateAgent, type Installation } from "./installation.ts";
 import { pathsIn } from "./integrate/locations.ts";
@@ -82,5 +81,5 @@ function folderVariablesOf({ sandbox }: AgentEntry): string[] {
 }
 
 function isFolder(path: string): boolean {
-  return ifExists(() => statSync(path))?.isDirectory() ?? false;
+  return statsOf(path)?.isDirectory() ?? false;
 }

@@ -1,10 +1,10 @@
 import type { Diff, ImageContent, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import type { ToolDetails } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { ifExists, isInside } from "../system/files.ts";
+import { isInside, statsOf } from "../system/files.ts";
 import { shellWord } from "../system/shell-word.ts";
 import { valueAt, type AgentEntry } from "./registry.ts";
 
@@ -116,7 +116,7 @@ export class ToolCall {
   output(): string {
     const { rawOutput } = this.#said;
     const file = this.#outputFile;
-    const stats = file ? ifExists(() => statSync(file)) : undefined;
+    const stats = file ? statsOf(file) : undefined;
     if (file && stats?.isFile() && stats.size <= LIMITS.toolOutputBytes) return readFileSync(file, "utf8");
     if (this.#appended) return this.#appended;
     if (typeof rawOutput === "string" && rawOutput) return rawOutput;

@@ -1,8 +1,8 @@
 // Moving the base, which is the one thing that Vibe does to the user's checkout.
-import { accessSync, constants, existsSync, lstatSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifExists } from "../system/files.ts";
+import { ifExists, linkStatsOf } from "../system/files.ts";
 import { system } from "../system/os/index.ts";
 import type { ProcessEntry } from "../system/os/operating-system.ts";
 import { listProcesses } from "../system/process-table.ts";
@@ -93,7 +93,7 @@ async function lostWithSubmodules(checkout: Git, entries: EntryChange[]): Promis
   if (replaced.length === 0) return [];
   const histories = replaced
     .map((path) => `${path}/.git`)
-    .filter((path) => ifExists(() => lstatSync(join(checkout.cwd, path)))?.isDirectory());
+    .filter((path) => linkStatsOf(join(checkout.cwd, path))?.isDirectory());
   const doomed = new PathSet(replaced);
   // Commits and stashes stand under the submodule's own path, and are safe wherever its git folder is.
   const loose = (await looseFiles(checkout)).filter(({ path }) => doomed.covers(path) && !replaced.includes(path));

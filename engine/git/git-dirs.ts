@@ -1,17 +1,17 @@
 // Where git keeps a checkout's data, read from its own pointer files. Asking git would need those to be right already.
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { ifExists, realPathOf } from "../system/files.ts";
+import { ifExists, linkStatsOf, realPathOf, statsOf } from "../system/files.ts";
 
 /** Whether a folder is the top of a repository, or claims to be. */
 export function hasDotGit(folder: string): boolean {
-  return ifExists(() => lstatSync(join(folder, ".git"))) !== undefined;
+  return linkStatsOf(join(folder, ".git")) !== undefined;
 }
 
 /** A checkout's `.git` folder, or the one that its `.git` file names. */
 export function gitDirOf(checkout: string): string | undefined {
   const dotGit = join(checkout, ".git");
-  if (ifExists(() => statSync(dotGit))?.isDirectory()) return realPathOf(dotGit);
+  if (statsOf(dotGit)?.isDirectory()) return realPathOf(dotGit);
   const target = /^gitdir: (.+)/.exec(pointerIn(dotGit) ?? "")?.[1];
   return target && existsSync(resolve(checkout, target)) ? realPathOf(resolve(checkout, target)) : undefined;
 }
@@ -48,5 +48,5 @@ export function link(folder: string, record: string): void {
 }
 
 function pointerIn(file: string): string | undefined {
-  return ifExists(() => statSync(file))?.isFile() ? readFileSync(file, "utf8").trim() : undefined;
+  return statsOf(file)?.isFile() ? readFileSync(file, "utf8").trim() : undefined;
 }

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import { ABSENT, changedEntries, GITLINK, type EntryChange } from "./diff.ts";
 import { deletedIn, type Move } from "./fast-forward.ts";
 import { gitDirOf } from "./git-dirs.ts";
@@ -24,7 +24,7 @@ export async function undoHalfWritten(project: Git, { base, tip, commit }: Move,
   const entries = await changedEntries(git, tip, commit);
   const paths = entries.map(({ path }) => path);
   const isRecent = (file: string): boolean =>
-    (ifExists(() => lstatSync(file))?.mtimeMs ?? 0) >= Date.parse(startedAt) - CLOCK_SLACK_MS;
+    (linkStatsOf(file)?.mtimeMs ?? 0) >= Date.parse(startedAt) - CLOCK_SLACK_MS;
 
   // git writes the index after the files, and the branch after that.
   const differing = new Set(await git.fields(["diff-index", "--cached", "-z", "--name-only", commit]));

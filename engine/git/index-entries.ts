@@ -1,6 +1,5 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import type { Git } from "./git.ts";
 
 export interface IndexEntry {
@@ -21,7 +20,7 @@ export async function indexEntries(git: Git): Promise<IndexEntry[]> {
 
 /** By path, the id that git would give each of these that is a plain file. Nothing is stored. */
 export async function idsOfFiles(git: Git, paths: string[], options: string[] = []): Promise<Map<string, string>> {
-  const files = paths.filter((path) => ifExists(() => lstatSync(join(git.cwd, path)))?.isFile());
+  const files = paths.filter((path) => linkStatsOf(join(git.cwd, path))?.isFile());
   if (files.length === 0) return new Map();
   const input = files.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join("");
   const ids = await git.lines(["hash-object", ...options, "--stdin-paths"], { input });

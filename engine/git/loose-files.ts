@@ -1,7 +1,7 @@
 // Everything in a checkout that its index doesn't hold. `git status` shows only a part of that.
 import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, join } from "node:path";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import { ownTurn } from "../system/wakeup.ts";
 import { GITLINK } from "./diff.ts";
 import { hasDotGit } from "./git-dirs.ts";
@@ -52,7 +52,7 @@ export async function looseFiles(git: Git): Promise<LooseFile[]> {
   for (const root of tagged(true)) await walk(git.cwd, { path: root, root }, files);
   for (const root of repositories) await walk(git.cwd, { path: root, root, repository: root }, files);
   for (const path of new Set([...tagged(false), ...(await hiddenEdits(git, entries))])) {
-    const stats = ifExists(() => lstatSync(join(git.cwd, path)));
+    const stats = linkStatsOf(join(git.cwd, path));
     if (!stats || isSubmodule(path)) continue;
     if (!stats.isDirectory()) files.push({ path, root: path, stamp: stampOf(stats), kind: "edit" });
     // git doesn't list a folder that has the name of a tracked file.

@@ -1,12 +1,12 @@
 // What a checkout's folder holds at a path, seen as git sees it: a link is never followed.
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { readdirSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import { parentsOf } from "./path-set.ts";
 
 /** Undefined if nothing is there, or if the path leads through a link. */
 export function statsAt(checkout: string, path: string): Stats | undefined {
-  return fileAbove(checkout, path) ? undefined : ifExists(() => lstatSync(join(checkout, path)));
+  return fileAbove(checkout, path) ? undefined : linkStatsOf(join(checkout, path));
 }
 
 /** The other files that must go for a file to be written here: one in place of a parent, or all in a folder of its name. */
@@ -19,7 +19,7 @@ export function displacedBy(checkout: string, path: string): string[] {
 function fileAbove(checkout: string, path: string): string | undefined {
   // On Windows, a backslash in a name leads through a folder too.
   return parentsOf(path.replaceAll(sep, "/")).find(
-    (parent) => ifExists(() => lstatSync(join(checkout, parent)))?.isDirectory() === false,
+    (parent) => linkStatsOf(join(checkout, parent))?.isDirectory() === false,
   );
 }
 

@@ -1,7 +1,7 @@
 // Starting git takes a hundred times as long as reading one of its files, and a run looks at the same refs again and again.
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifExists } from "../system/files.ts";
+import { ifExists, linkStatsOf } from "../system/files.ts";
 import { commonDirOf } from "./git-dirs.ts";
 
 /** A ref that all checkouts share, with no part that could lead out of the folder of refs. */
@@ -19,7 +19,7 @@ export function readRefFile(checkout: string, ref: string): string | null | unde
   if (!common || existsSync(join(common, "reftable"))) return undefined;
   const file = join(common, ref);
   try {
-    const stats = ifExists(() => lstatSync(file));
+    const stats = linkStatsOf(file);
     // In this order, since git packs a ref before it removes its file.
     if (!stats) return mayBePacked(join(common, "packed-refs"), ref) ? undefined : null;
     // git reads a link as the name of another ref.

@@ -1,9 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { listNames } from "../contract/wording.ts";
 import type { Environment } from "../system/environment.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { isInside, realPathOf, statsOf } from "../system/files.ts";
 import { Git } from "./git.ts";
 import { readRefFile } from "./ref-files.ts";
 
@@ -13,7 +13,7 @@ const MOST_CONFIRMED = 1000;
 
 /** The top of the checkout that holds a folder. From inside a run's worktree, it is that run's project. */
 export async function findRoot(folder: string, env: Environment, worktrees: string): Promise<string> {
-  if (!ifExists(() => statSync(folder))?.isDirectory()) {
+  if (!statsOf(folder)?.isDirectory()) {
     throw new VibeError("not_a_repository", `There is no folder ${folder}. Check the path.`);
   }
   const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];

@@ -1,7 +1,6 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../contract/limits.ts";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import { GITLINK } from "./diff.ts";
 import { hasDotGit } from "./git-dirs.ts";
 import type { Git } from "./git.ts";
@@ -72,7 +71,7 @@ export async function statusOf(git: Git, privatePaths: PathSet): Promise<Worktre
 }
 
 function isRepository(folder: string): boolean {
-  return ifExists(() => lstatSync(folder))?.isDirectory() === true && hasDotGit(folder);
+  return linkStatsOf(folder)?.isDirectory() === true && hasDotGit(folder);
 }
 
 function entryOf(line: string): Entry | [] {
@@ -93,7 +92,7 @@ function entryOf(line: string): Entry | [] {
 
 /** A file that goes through a filter, as with LFS, is judged later by what git stores of it. */
 async function oversized(git: Git, paths: string[]): Promise<string[]> {
-  const sizeOf = (path: string): number => ifExists(() => lstatSync(join(git.cwd, path)))?.size ?? 0;
+  const sizeOf = (path: string): number => linkStatsOf(join(git.cwd, path))?.size ?? 0;
   const large = paths.filter((path) => sizeOf(path) > LIMITS.checkpointFileBytes);
   if (large.length === 0) return [];
   const answers = await git.fields(["check-attr", "-z", "--stdin", "filter"], { input: large.join("\0") });

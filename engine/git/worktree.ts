@@ -1,7 +1,6 @@
 import {
   closeSync,
   existsSync,
-  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -12,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { VibeError } from "../contract/errors.ts";
-import { ifExists, realPathOf } from "../system/files.ts";
+import { ifExists, linkStatsOf, realPathOf } from "../system/files.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import { onceFree } from "../system/when-free.ts";
 import { commonDirOf, gitDirOf, link, recordedFolder, recordOf, worktreeRecordsOf } from "./git-dirs.ts";
@@ -45,7 +44,7 @@ export class Worktree {
   }
 
   get exists(): boolean {
-    return ifExists(() => lstatSync(this.path))?.isDirectory() ?? false;
+    return linkStatsOf(this.path)?.isDirectory() ?? false;
   }
 
   /** The worktree's own folder inside the project's repository, or undefined if the two aren't linked. */

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import type { Origin } from "../contract/history.ts";
@@ -9,7 +9,7 @@ import { blameLine, describeCommit } from "../git/blame.ts";
 import type { Git } from "../git/git.ts";
 import { hasCommit, isTracked } from "../git/repository.ts";
 import { revertedBy } from "../git/revert.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { isInside, realPathOf, statsOf } from "../system/files.ts";
 import { listRuns } from "../runs/feed.ts";
 import type { Project } from "../tasks/project.ts";
 import type { RunManager } from "../runs/run-manager.ts";
@@ -113,7 +113,7 @@ async function readLine(
     throw new VibeError("invalid_input", `${given} is not in the project's checkout. Name a file under ${root}.`);
   }
   const path = store.relative(file);
-  if (!ifExists(() => statSync(file))?.isFile()) {
+  if (!statsOf(file)?.isFile()) {
     throw new VibeError("not_found", `There is no file ${path || "."} in the project. Check the path.`);
   }
   // Only tracked files are read, so this is no way to see an ignored file's secrets.

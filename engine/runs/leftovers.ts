@@ -1,10 +1,9 @@
-import { lstatSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
 import type { RunFolder } from "../store/layout.ts";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import type { CommandContext } from "../workflows/work.ts";
 import { cleanUp } from "../workspace/clean-up.ts";
 
@@ -39,7 +38,7 @@ export function removeTraces({ traces }: RunFolder): Promise<void> {
 
 /** The size of a file, or of all the files in a folder. Links are not followed. */
 export async function bytesIn(path: string): Promise<number> {
-  const stats = ifExists(() => lstatSync(path));
+  const stats = linkStatsOf(path);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name of await readdir(path)) bytes += await bytesIn(join(path, name));

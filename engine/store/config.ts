@@ -1,11 +1,11 @@
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { VibeError } from "../contract/errors.ts";
 import type { Parsed } from "../contract/operations.ts";
 import { ProjectConfig, UserConfig } from "../contract/settings.ts";
 import { changeConfig, parseConfigValues, readConfig } from "../system/config-file.ts";
-import { ifExists, isInside, realPathOf, stampOf } from "../system/files.ts";
+import { isInside, realPathOf, stampOf, statsOf } from "../system/files.ts";
 import type { Store } from "./layout.ts";
 import { withLock } from "./lock.ts";
 
@@ -29,7 +29,7 @@ export function tokenNamesIn(dataDir: string): () => string[] {
   return () => {
     const stamp = stampOf(file);
     if (stamp === known.stamp) return known.names;
-    const text = ifExists(() => statSync(file))?.isFile() ? readFileSync(file, "latin1") : "";
+    const text = statsOf(file)?.isFile() ? readFileSync(file, "latin1") : "";
     // Without its zeros, UTF-16 reads as well.
     const entries = text.replaceAll("\0", "").matchAll(/token[_-]?env\W+(\w+)/gi);
     known = { stamp, names: [...entries].map(([, name = ""]) => name) };

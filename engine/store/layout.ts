@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { RUN_ID } from "../contract/run-id.ts";
-import { ifExists } from "../system/files.ts";
+import { ifExists, linkStatsOf } from "../system/files.ts";
 
 const TASK_FOLDER = /^(\d{3,9})-([a-z0-9-]+)$/;
 const IGNORE_RULES = "# Vibe's runs stay on this machine. Only its config is meant to be committed.\n*\n!config.json\n";
@@ -181,7 +181,7 @@ function subfolders(path: string): string[] {
 }
 
 function refuseLinks(paths: string[]): void {
-  const link = paths.find((path) => ifExists(() => lstatSync(path))?.isSymbolicLink());
+  const link = paths.find((path) => linkStatsOf(path)?.isSymbolicLink());
   if (link) throw new VibeError("damaged", `${link} is a link, and Vibe won't write through one. Remove it.`);
 }
 

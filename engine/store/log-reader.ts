@@ -1,12 +1,13 @@
+import { closeSync, fdatasync, fstatSync, openSync, readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { z } from "zod";
-import { systemCode, VibeError } from "../contract/errors.ts";
+import { VibeError } from "../contract/errors.ts";
 import { RunEvent, type Envelope } from "../contract/events.ts";
 import { lenient } from "../contract/lenient.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { SCHEMA } from "../contract/values.ts";
 import { UNHURRIED, warmingUp } from "../contract/warm-up.ts";
-import { parseJson } from "../system/files.ts";
+import { ifExists, parseJson, statsOf } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
 /** Many times the longest event, so a chunk with no line break in it is damage and not a line still being written. */
@@ -76,24 +77,26 @@ export class LogReader {
     if (trailing.length > 0) yield trailing;
   }
 
+  /** A follower calls this at every write, so only the sync, which can take long, goes to another thread. */
   async #nextLines(): Promise<string> {
-    const file = await open(this.#folder.log).catch((error: unknown) => {
-      if (systemCode(error) !== "ENOENT") throw error;
-      throw new VibeError("not_found", `The log of run ${this.#folder.id} is gone: ${this.#folder.log}`);
-    });
+    const { log, id } = this.#folder;
+    if (statsOf(log)?.size === this.#bytes) return "";
+    const file = ifExists(() => openSync(log, "r"));
+    if (file === undefined) throw new VibeError("not_found", `The log of run ${id} is gone: ${log}`);
     try {
-      const length = Math.min(CHUNK_BYTES, (await file.stat()).size - this.#bytes);
+      const length = Math.min(CHUNK_BYTES, fstatSync(file).size - this.#bytes);
       if (length <= 0) return "";
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, this.#bytes);
+      const buffer = Buffer.allocUnsafe(length);
+      const bytesRead = readSync(file, buffer, 0, length, this.#bytes);
       const whole =
         buffer.subarray(0, bytesRead).lastIndexOf(NEWLINE) + 1 || (bytesRead === CHUNK_BYTES ? bytesRead : 0);
       // The writer may not have synced these bytes yet, and nothing is shown before it is on the disk. Windows and
       // read-only disks refuse to sync a file opened for reading.
-      await file.datasync().catch(() => {});
+      await new Promise((resolve) => fdatasync(file, resolve));
       this.#bytes += whole;
       return new TextDecoder().decode(buffer.subarray(0, whole));
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 

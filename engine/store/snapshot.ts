@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { VibeError } from "../contract/errors.ts";
@@ -6,7 +6,7 @@ import { fold, FOLD_VERSION, foldedRunSchema } from "../contract/fold.ts";
 import { lenient } from "../contract/lenient.ts";
 import type { Run } from "../contract/run.ts";
 import { UNHURRIED, warmingUp } from "../contract/warm-up.ts";
-import { ifExists, parseJson } from "../system/files.ts";
+import { ifExists, linkStatsOf, parseJson } from "../system/files.ts";
 import { holderOf } from "./claim.ts";
 import type { RunFolder } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
@@ -24,7 +24,7 @@ function isSnapshot(value: unknown): value is Run {
  */
 export async function loadRun(folder: RunFolder): Promise<Run | undefined> {
   const snapshot = readSnapshot(folder);
-  const log = ifExists(() => lstatSync(folder.log));
+  const log = linkStatsOf(folder.log);
   if (!log && !snapshot) return undefined;
   if (!log?.isFile()) throw new VibeError("damaged", `${folder.log} is missing or is not a file. ${adviceFor(folder)}`);
 

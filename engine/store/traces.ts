@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Output } from "../contract/operations.ts";
-import { ifExists, isInside, realPathOf } from "../system/files.ts";
+import { isInside, realPathOf, statsOf } from "../system/files.ts";
 import type { RunFolder } from "./layout.ts";
 
 const TAIL_BYTES = 4096;
@@ -23,7 +23,7 @@ export function writeTrace(folder: RunFolder, call: string, output: string): str
 /** The file that holds a call's output, once it is known to be inside the trace store. */
 export function locateTrace(folder: RunFolder, call: string): { file: string; bytes: number } {
   const file = realPathOf(traceFile(folder, call));
-  const stats = isInside(folder.traces, file) ? ifExists(() => statSync(file)) : undefined;
+  const stats = isInside(folder.traces, file) ? statsOf(file) : undefined;
   if (!stats?.isFile()) {
     throw new VibeError("not_found", `Run ${folder.id} has no output for ${call}, or it was pruned.`, {
       remedy: { action: "trace", target: folder.id },

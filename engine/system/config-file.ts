@@ -1,13 +1,13 @@
 import { closest } from "fastest-levenshtein";
 import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { ONE_OFF, VibeError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { describeWrongValue } from "../contract/plain-errors.ts";
 import { capitalized } from "../contract/wording.ts";
-import { ifExists, writeWhole } from "./files.ts";
+import { statsOf, writeWhole } from "./files.ts";
 import { editJson } from "./json-edit.ts";
 
 /** The text of a file that people edit, without a byte order mark. Empty if there is no such file. */
@@ -16,7 +16,7 @@ export function readConfigText(file: string): string {
 }
 
 function readConfigBytes(file: string): Buffer {
-  const stats = ifExists(() => statSync(file));
+  const stats = statsOf(file);
   if (!stats) return Buffer.of();
   if (!stats.isFile()) throw new VibeError("bad_config", `${file} is not a file. Remove it.`);
   if (stats.size > LIMITS.configBytes) throw new VibeError("bad_config", `${file} is over 1 MiB. Make it smaller.`);

@@ -1,11 +1,11 @@
 // A file for each paired device, so that any process can list or revoke one, and no lock is needed.
 import { createHash, randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { DeviceId, type Device } from "../contract/devices.ts";
 import { VibeError } from "../contract/errors.ts";
-import { ifExists, readRecord, writeWhole } from "./files.ts";
+import { ifExists, readRecord, statsOf, writeWhole } from "./files.ts";
 import { livenessOf, ownIdentity, ProcessIdentity } from "./identity.ts";
 
 const SEEN_EVERY_MS = 60_000;
@@ -86,7 +86,7 @@ export class Devices {
     if (!DeviceId.safeParse(id).success) return undefined;
     const file = this.#fileOf(id);
     const stored = readRecord(file, Stored);
-    const last_seen_at = ifExists(() => statSync(file))?.mtime.toISOString();
+    const last_seen_at = statsOf(file)?.mtime.toISOString();
     if (!stored || !last_seen_at) return undefined;
     const { name, paired_at, server } = stored;
     if (!server || livenessOf(server) !== "dead")

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
@@ -13,6 +13,19 @@ export function ifExists<Result>(operation: () => Result): Result | undefined {
     if (systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** Making an error takes several times as long as the look itself. */
+const QUIETLY = { throwIfNoEntry: false };
+
+/** Of what a path leads to. Undefined if nothing is there. */
+export function statsOf(path: string): Stats | undefined {
+  return ifExists(() => statSync(path, QUIETLY));
+}
+
+/** As `statsOf`, but of a link itself. */
+export function linkStatsOf(path: string): Stats | undefined {
+  return ifExists(() => lstatSync(path, QUIETLY));
 }
 
 /** Reads a file that Vibe wrote and can do without: one that is missing or damaged gives undefined. */
@@ -56,7 +69,7 @@ export function realPathOf(path: string): string {
 
 /** Text that changes whenever a file or folder does. Empty if there is none. */
 export function stampOf(path: string): string {
-  const stats = ifExists(() => statSync(path));
+  const stats = statsOf(path);
   return stats ? `${stats.ino}/${stats.size}/${stats.mtimeMs}` : "";
 }
 

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { defaultAgent, noAgentInstalled, requireInstalled } from "../agents/installation.ts";
@@ -17,7 +16,7 @@ import { requireIdentity } from "../git/identity.ts";
 import { currentBranch } from "../git/repository.ts";
 import { checkChoice, defaultProfile, namedChoice, reviewerChoice } from "../session/agent-choice.ts";
 import { readProjectConfig, readUserConfig } from "../store/config.ts";
-import { folderWithin, ifExists, isInside, realPathOf } from "../system/files.ts";
+import { folderWithin, isInside, realPathOf, statsOf } from "../system/files.ts";
 import { findBase, provideBase } from "./base-branch.ts";
 import { orderOf } from "./order.ts";
 import { requireOnBase, settingsOfQuestion } from "./origin.ts";
@@ -158,7 +157,7 @@ export async function noticesAtStart({ git }: Project, settings: Settings): Prom
 /** Undefined for the top of the project. */
 function requireFolder({ root }: Project, written: string): string | undefined {
   const path = realPathOf(resolve(root, written));
-  if (isInside(root, path) && ifExists(() => statSync(path))?.isDirectory()) return folderWithin(root, path);
+  if (isInside(root, path) && statsOf(path)?.isDirectory()) return folderWithin(root, path);
   throw new VibeError("invalid_input", `The project has no folder ${written}. Give its path from the project's top.`);
 }
 

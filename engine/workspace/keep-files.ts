@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { GITLINK, type EntryChange } from "../git/diff.ts";
 import { indexEntries } from "../git/index-entries.ts";
@@ -6,7 +6,7 @@ import { looseFiles, type LooseFile } from "../git/loose-files.ts";
 import { parentsOf, PathSet, withoutSlash } from "../git/path-set.ts";
 import { embedSubmodules } from "../git/submodules.ts";
 import type { Worktree } from "../git/worktree.ts";
-import { ifExists, isInside } from "../system/files.ts";
+import { isInside, linkStatsOf } from "../system/files.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import { whenFree } from "../system/when-free.ts";
 import type { Workspace } from "./workspace.ts";
@@ -23,7 +23,7 @@ export async function keepFiles(
   paths: string[],
   names = paths,
 ): Promise<void> {
-  const isThere = (path: string): boolean => ifExists(() => lstatSync(join(worktree.path, path))) !== undefined;
+  const isThere = (path: string): boolean => linkStatsOf(join(worktree.path, path)) !== undefined;
   // Sorted, a folder comes before what is in it.
   const present = [...new Set(paths.map(nameable))]
     .filter(isThere)

@@ -1,11 +1,11 @@
 // Making a worktree usable again after an agent, a person or a kill has had its way with git's own files.
-import { existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isReady } from "../contract/parts/checkout.ts";
 import { Pause } from "../contract/pause.ts";
 import { NO_HOOKS_SETTING } from "../git/git.ts";
 import { withLock } from "../store/lock.ts";
-import { ifExists } from "../system/files.ts";
+import { linkStatsOf } from "../system/files.ts";
 import { ProcessTree } from "../system/process-tree.ts";
 import { keepFiles } from "./keep-files.ts";
 import type { Workspace } from "./workspace.ts";
@@ -20,7 +20,7 @@ export async function mendWorktree(workspace: Workspace): Promise<void> {
   const { journal, worktree } = workspace;
   worktree.dropDamagedIndex();
   if (worktree.isWhole || !worktree.exists || readdirSync(worktree.path).length === 0) return;
-  const dotGit = ifExists(() => lstatSync(join(worktree.path, ".git")));
+  const dotGit = linkStatsOf(join(worktree.path, ".git"));
   if (dotGit && !dotGit.isFile()) await keepFiles(workspace, [".git"]);
   worktree.relink();
   const { head } = journal.run;

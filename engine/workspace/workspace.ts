@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { VibeError } from "../contract/errors.ts";
 import type { NewEvent } from "../contract/events.ts";
@@ -13,7 +12,7 @@ import type { Journal } from "../store/journal.ts";
 import type { RunFolder } from "../store/layout.ts";
 import { fullDiskError } from "../system/disk.ts";
 import type { Environment } from "../system/environment.ts";
-import { ifExists } from "../system/files.ts";
+import { statsOf } from "../system/files.ts";
 import { system } from "../system/os/index.ts";
 import { MARK_VARIABLE, newMark } from "../system/process-tree.ts";
 import type { Places } from "./runners/places.ts";
@@ -80,7 +79,7 @@ export function worktreeOf({ git: plain, dataDir }: Place, { id, slug }: RunFold
   const usual = new Worktree(git, pathWith(title), `vibe/${id}-${slug}`);
   if (usual.adminDir) return usual;
   // A copy of the project has the same runs, and needs worktrees of its own. This number stays if the copy is moved.
-  const number = ifExists(() => statSync(join(git.cwd, ".git")))?.ino;
+  const number = statsOf(join(git.cwd, ".git"))?.ino;
   const own = new Worktree(git, `${usual.path}-${number}`, usual.branch);
   return own.exists || usual.isForeign ? own : usual;
 }

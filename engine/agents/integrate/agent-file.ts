@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, lstatSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { isUtf8 } from "node:buffer";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { VibeError } from "../../contract/errors.ts";
-import { ifExists, isInside, readRecord, realPathOf, writeWhole } from "../../system/files.ts";
+import { isInside, linkStatsOf, readRecord, realPathOf, statsOf, writeWhole } from "../../system/files.ts";
 import { isPresent } from "./locations.ts";
 import { EXTENTS, type Extent } from "./syntax.ts";
 
@@ -27,7 +27,7 @@ export class AgentFile {
     this.path = path;
     this.#receiptFile = join(dataDir, "integrations", `${createHash("sha256").update(path).digest("hex")}.json`);
     if (root !== null && !isInside(root, realPathOf(path))) throw this.refusal("leads outside the project");
-    const stats = ifExists(() => statSync(path));
+    const stats = statsOf(path);
     if (isPresent(path) && !stats?.isFile()) throw this.refusal("is neither a file nor a link to one");
     const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
     if (!isUtf8(bytes) || bytes.includes(0)) throw this.refusal("is not UTF-8 text");
@@ -71,5 +71,5 @@ function missingFolders(folder: string): string[] {
 }
 
 function isEmptyFolder(path: string): boolean {
-  return ifExists(() => lstatSync(path))?.isDirectory() === true && readdirSync(path).length === 0;
+  return linkStatsOf(path)?.isDirectory() === true && readdirSync(path).length === 0;
 }

@@ -1,8 +1,7 @@
-import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { homeOf, type Environment } from "../../system/environment.ts";
-import { ifExists } from "../../system/files.ts";
+import { linkStatsOf } from "../../system/files.ts";
 
 /** A path, or several that the agent reads alike. `${NAME:-default}` stands for an environment variable. */
 const Paths = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]);
@@ -36,5 +35,5 @@ export function pathsIn(places: Places, env: Environment, root: string | null): 
 
 /** Counts a link that leads nowhere. */
 export function isPresent(path: string): boolean {
-  return ifExists(() => lstatSync(path)) !== undefined;
+  return linkStatsOf(path) !== undefined;
 }

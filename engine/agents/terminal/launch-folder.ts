@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { ifExists, readRecord, writeWhole } from "../../system/files.ts";
+import { ifExists, readRecord, statsOf, writeWhole } from "../../system/files.ts";
 import { livenessOf, ownIdentity, ProcessIdentity } from "../../system/identity.ts";
 
 /** How long a terminal may take to start the launcher. */
@@ -63,7 +63,7 @@ export class LaunchFolder {
   get isAbandoned(): boolean {
     const launcher = readRecord(this.#launcher, ProcessIdentity);
     if (launcher) return livenessOf(launcher) === "dead";
-    return Date.now() - (ifExists(() => statSync(this.path))?.mtimeMs ?? 0) > START_MS;
+    return Date.now() - (statsOf(this.path)?.mtimeMs ?? 0) > START_MS;
   }
 
   giveOrders(orders: Orders): void {

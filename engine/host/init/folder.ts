@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Proposal } from "../../contract/operations.ts";
 import type { Git } from "../../git/git.ts";
 import { listFiles } from "../../git/repository.ts";
-import { ifExists } from "../../system/files.ts";
+import { statsOf } from "../../system/files.ts";
 import { shellWord } from "../../system/shell-word.ts";
 
 export type Commands = Pick<Proposal, "checks" | "setup">;
@@ -30,7 +30,7 @@ export class Folder {
   }
 
   has(name: string): boolean {
-    return ifExists(() => statSync(join(this.#git.cwd, this.path, name)))?.isFile() ?? false;
+    return statsOf(join(this.#git.cwd, this.path, name))?.isFile() ?? false;
   }
 
   /** Empty if there is no such file. */

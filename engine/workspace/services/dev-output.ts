@@ -1,22 +1,12 @@
 // A dev server's output is in files, so that any process can show it. There are two: the latest part, and the one before.
-import {
-  closeSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeSync,
-  type FSWatcher,
-} from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, renameSync, rmSync, writeSync, type FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TextDecoder } from "node:util";
 import { LIMITS } from "../../contract/limits.ts";
 import type { ScreenUpdate } from "../../contract/services.ts";
 import type { RunFolder } from "../../store/layout.ts";
-import { ifExists, isInside, realPathOf } from "../../system/files.ts";
+import { ifExists, isInside, realPathOf, statsOf } from "../../system/files.ts";
 import { Wakeup, watchPath } from "../../system/wakeup.ts";
 import { whenFree } from "../../system/when-free.ts";
 
@@ -108,7 +98,7 @@ class Tail {
   /** What is new. At first, for another server, or after more than a viewer can take, it is the end of the whole. */
   read(): ScreenUpdate {
     const files = filesOf(this.#folder);
-    const [latest, earlier] = [files.latest, files.earlier].map((path) => ifExists(() => statSync(path)));
+    const [latest, earlier] = [files.latest, files.earlier].map((path) => statsOf(path));
     const held = this.#file === undefined ? undefined : fstatSync(this.#file);
     const isTurnedOver = held !== undefined && held.ino === earlier?.ino;
     const unread = (held?.size ?? 0) - this.#offset + (isTurnedOver ? (latest?.size ?? 0) : 0);
