@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { forgeSuites, gitHubSuite } from "../support/forges/index.ts";
-import { BRANCH, followedOn, lines, writes } from "./scene.ts";
+import { localRunner, moveTo, runnerSuites } from "../support/runners/index.ts";
+import { sandboxRunner } from "../support/runners/sandbox.ts";
+import { BRANCH, followedOn, lines, sceneOn, writes } from "./scene.ts";
 
 const WAITING = { status: "paused", reason_code: "pull_request" };
 const AT_GATE = { status: "waiting", approvals: [{ kind: "merge" }] };
@@ -64,6 +67,25 @@ forgeSuites((makeForge) => {
 });
 
 gitHubSuite((makeForge) => {
+  runnerSuites([localRunner, sandboxRunner], (runner) => {
+    test("the agent gets the end of a long log, and the name of its file only if it can read that", async () => {
+      const { world, forge, user, sync } = await sceneOn(makeForge, { turns: [[writes(lines("fixed"))]] });
+      await moveTo(runner, world);
+      await user.run();
+      const { pull_request } = await user.pr("1a", { follow: true });
+      const log = `The start\n${"Compiling\n".repeat(3000)}The end`;
+      await forge.setStatus(pull_request!.commit, "unit", "failed", log);
+
+      expect(await sync()).toMatchObject(AT_GATE);
+
+      const prompt = world.agent.prompts[1]!;
+      expect(prompt).toContain("> The end");
+      expect(prompt).not.toContain("The start");
+      const file = /whole log is in (\S+),/.exec(prompt)?.[1];
+      expect(file && readFileSync(file, "utf8").trim()).toBe(runner === localRunner ? log : undefined);
+    });
+  });
+
   test("a look that finds nothing new is conditional, and logs nothing", async () => {
     const { world, forge, user, sync } = await followedOn(makeForge);
     const { seq } = await sync();

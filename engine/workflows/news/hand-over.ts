@@ -53,7 +53,7 @@ export async function handOverCi(workspace: Workspace, signal: AbortSignal): Pro
 }
 
 async function reportOn(workspace: Workspace, { name }: Job, index: number, signal: AbortSignal): Promise<string> {
-  const { journal, forges } = workspace;
+  const { journal, forges, venue } = workspace;
   const { run, folder } = journal;
   let log: string;
   try {
@@ -67,10 +67,13 @@ async function reportOn(workspace: Workspace, { name }: Job, index: number, sign
   }
   if (log.trim() === "") return "The forge holds no log of it.";
   if (log.length <= LOG_CHARS) return `Its log:\n\n${quoteOutput(log)}`;
+  const part = quoteOutput(partThatMatters(log));
+  // An agent on a runner can't read the run's folder.
+  if (!venue.isLocal) return `Its log is long, and this is a part:\n\n${part}`;
   const file = join(folder.traces, `ci-${run.seq}-${index + 1}.txt`);
   mkdirSync(folder.traces, { recursive: true });
   writeFileSync(file, log);
-  return `Its whole log is in ${file}, and this is a part:\n\n${quoteOutput(partThatMatters(log))}`;
+  return `Its whole log is in ${file}, and this is a part:\n\n${part}`;
 }
 
 /** GitHub Actions marks an error, and goes on to log its cleaning up. */
