@@ -206,3 +206,11 @@ test("a client that runs for an agent can read, and can't decide", async () => {
   await clientOf({}).call("approve", answer);
   await world.log().status("done");
 });
+
+test("an agent gets no pairing code", async () => {
+  const server = await serve(createWorld());
+
+  const { status, json } = await server.ask("pairing-codes", { body: {}, headers: { "Vibe-Run": "1a" } });
+
+  expect([status, json.error?.code]).toEqual([403, "forbidden"]);
+});

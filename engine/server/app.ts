@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
+import { refuseAgent } from "../contract/access.ts";
 import { parseInput, VibeError } from "../contract/errors.ts";
 import {
   AGENT_HEADER,
@@ -88,9 +89,10 @@ export function createApp({ keys, publicUrl, projects, programs, ready, pairingC
   app.use("/api/*", requireToken(keys));
   app.get(`${API_ROOT}/openapi.json`, (context) => context.json(openApiDocument(context.var.origin)));
   app.get(`${API_ROOT}/projects`, (context) => context.json(projects.list(context.var.origin)));
-  app.post(`${PROJECT}/pairing-codes`, (context) =>
-    context.json(pairingCode(projectOf(context).root, context.var.origin), 201),
-  );
+  app.post(`${PROJECT}/pairing-codes`, (context) => {
+    if (context.req.header(AGENT_HEADER)) refuseAgent(operations.pairDevice.access, {});
+    return context.json(pairingCode(projectOf(context).root, context.var.origin), 201);
+  });
   // Unlike the streams above, these take the token alone: the cookie must never show a shell.
   app.get(`${PROJECT}/shells/:shell/screen`, (context) =>
     eventStream((signal) => seamOf(context).watch({ shell: context.req.param("shell") }, signal), sseEvent),
