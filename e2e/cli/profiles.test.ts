@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { planSignIn, planTerminalLaunch } from "../../engine/agents/launch.ts";
+import { renderProfile } from "../../engine/agents/profiles/render.ts";
 import { findAgent } from "../../engine/agents/registry.ts";
 import { BUILT_CLI } from "../support/paths.ts";
 import type { Step } from "../support/scripted-agent.ts";
@@ -202,5 +203,27 @@ test("a terminal's plan has the profile, a dry run's has no key, and signing in 
     args: ["login"],
     env,
     cwd: request.cwd,
+  });
+});
+
+describe("pi's profile", () => {
+  test("with only a model keeps pi's own home and login, and the model is chosen over ACP", () => {
+    const { env, data } = createWorld();
+
+    const rendered = renderProfile(findAgent(data.path, "pi"), { name: "work", model: "m" }, {}, env, data.path);
+
+    expect(rendered.env.PI_CODING_AGENT_DIR).toBeUndefined();
+    expect(rendered.modelToChoose).toBe("m");
+  });
+
+  test("with a provider gets a home that has nothing from a file of the same name in the user's", () => {
+    const { env, data, home } = createWorld();
+    home.write({ "settings.json": { unrelated: true }, "models.json": "not JSON" });
+    const profile = { name: "work", model: "m", base_url: "http://127.0.0.1:1/v1", key: { source: "stored" } } as const;
+
+    const rendered = renderProfile(findAgent(data.path, "pi"), profile, { key: KEY }, env, data.path);
+
+    expect(rendered.env.PI_CODING_AGENT_DIR).toBe(data.file("homes/work"));
+    expect(JSON.parse(data.read("homes/work/settings.json"))).toEqual({ defaultProvider: "vibe", defaultModel: "m" });
   });
 });

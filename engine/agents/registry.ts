@@ -59,7 +59,14 @@ const ProfilePart = z.object({
   /** An object is merged with the variable's earlier value and given as JSON. Null removes the variable. */
   env: z.record(z.string(), z.json()).optional(),
   /** For a setting that only a file can hold: `variable` leads the agent to a home folder that is the profile's own. */
-  home: z.object({ variable: z.string(), file: z.string(), settings: z.record(z.string(), z.json()) }).optional(),
+  home: z
+    .object({
+      variable: z.string(),
+      file: z.string(),
+      settings: z.record(z.string(), z.json()),
+      fresh: z.boolean().optional(),
+    })
+    .optional(),
   args: z.array(z.string()).optional(),
   terminal_args: z.array(z.string()).optional(),
 });

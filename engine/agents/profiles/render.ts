@@ -135,13 +135,13 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The settings file there is the user's own, copied afresh with the profile's settings on top. */
+/** The file there has the profile's settings, on top of a new copy of the user's own unless it is `fresh`. */
 function makeHome(
-  { variable, file, settings }: NonNullable<ProfilePart["home"]>,
+  { variable, file, settings, fresh }: NonNullable<ProfilePart["home"]>,
   env: Environment,
   home: string,
 ): string {
-  const own: unknown = parse(readConfigText(join(env[variable] ?? homeOf(env), file)));
+  const own: unknown = fresh ? {} : parse(readConfigText(join(env[variable] ?? homeOf(env), file)));
   ensureFile(join(home, file), `${JSON.stringify(merge(own, settings), null, 2)}\n`);
   return home;
 }
