@@ -49,12 +49,23 @@ test("a script that reads nothing is let go only once all its output has come, a
     pipes.stdout.write(`${token} 42\nfirst`);
   }
   await once(whole.shell.stderr, "end");
-  expect(whole.pipes.stdin.writableEnded).toBe(false);
+  expect(whole.pipes.stdin.read()).toBeNull();
 
   whole.pipes.stdout.write(` last\u001e${whole.token} 3\n`);
   cut.pipes.stdout.end();
 
   expect([await text(whole.shell.stdout), await whole.shell.code]).toEqual(["first last", 3]);
-  expect(whole.pipes.stdin.writableEnded).toBe(true);
+  expect(String(whole.pipes.stdin.read())).toBe(`\n${whole.token}\n`);
   expect(await cut.shell.code).toBeNull();
+});
+
+test("one that reads its input has its code at once, and is let go only once all its output has come", async () => {
+  const { pipes, shell, token } = open();
+  pipes.stdout.write(`${token} 42\nfirst`);
+  pipes.stderr.write(`\u001e${token} 3\n`);
+  expect([await shell.code, pipes.stdin.read()]).toEqual([3, null]);
+
+  pipes.stdout.write(` last\u001e${token} 3\n`);
+
+  expect([await text(shell.stdout), String(pipes.stdin.read())]).toEqual(["first last", `\n${token}\n`]);
 });

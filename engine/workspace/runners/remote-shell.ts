@@ -32,29 +32,29 @@ export class RemoteShell {
   /** The end of what it, or the connection, has complained of. */
   complaint = "";
 
-  /**
-   * @param readsInput If not, the shell waits there until all of its output has come. Kubernetes drops what is still on its
-   *   way when a program ends.
-   */
+  /** @param readsInput If not, its code is known only once all of its output has been read. */
   constructor(pipes: Pipes, script: string, { readsInput = true } = {}) {
     const token = randomBytes(8).toString("hex");
     const mark = `printf '\\036${token} %s\\n' $code`;
-    const ending = readsInput ? `\ncode=$?; ${mark} >&2` : ` </dev/null\ncode=$?; ${mark} >&2; ${mark}; read -r _`;
-    const whole = `echo "${token} $$"\n(\n${script}\n)${ending}`;
+    // Kubernetes drops what is still on its way when a program ends. So the shell stays until it is told that all has come.
+    const stay = `while read -r line && [ "$line" != ${token} ]; do :; done`;
+    const body = `(\n${script}\n)${readsInput ? "" : " </dev/null"}`;
+    const whole = `echo "${token} $$"\n${body}\ncode=$?; ${mark} >&2; ${mark}; ${stay}`;
     pipes.stdin.write(`${whole.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);
-    const [stdout, stderr] = [readsInput ? undefined : new UntilEnd(token), new UntilEnd(token)];
+    const [stdout, stderr] = [new UntilEnd(token), new UntilEnd(token)];
     const output = passOn(pipes.stdout, new FromStart(token, (pid) => (this.pid = pid)));
     this.stdin = pipes.stdin;
-    this.stdout = stdout ? output.pipe(stdout) : output;
+    this.stdout = output.pipe(stdout);
     this.stderr = passOn(pipes.stderr, stderr);
     this.stderr.on("data", (chunk: Buffer) => {
       this.complaint = (this.complaint + chunk.toString()).slice(-TAIL_CHARS);
     });
-    this.code = stderr.code.then((code) =>
-      code !== null && stdout ? stdout.code.finally(() => pipes.stdin.end()) : code,
-    );
+    this.code = stderr.code.then((code) => (code === null || readsInput ? code : stdout.code));
+    void Promise.all([stdout.code, stderr.code]).then((codes) => {
+      if (!codes.includes(null) && pipes.stdin.writable) pipes.stdin.write(`\n${token}\n`);
+    });
     this.close = () => {
-      stdout?.settle(null);
+      stdout.settle(null);
       pipes.close();
     };
   }
@@ -117,5 +117,10 @@ class UntilEnd extends Transform {
       this.settle(Number(code));
     }
     done();
+  }
+
+  /** What looked like the start of a mark was output after all. */
+  override _flush(done: TransformCallback): void {
+    done(null, this.#held ? Buffer.from(this.#held, "latin1") : undefined);
   }
 }
