@@ -132,11 +132,16 @@ suite("in a Kubernetes cluster", clusterRunner.whyNot, () => {
     expect(received.digest("hex")).toBe(sent.digest("hex"));
     expect(await echo.code).toBe(7);
 
-    // The cluster drops what is on its way when a program ends, unless the program waits for its reader.
-    const flood = new RemoteShell(link.shell(), "head -c 30000000 /dev/zero", { readsInput: false });
-    bytes = 0;
-    for await (const chunk of flood.stdout) bytes += await sleep(1, chunk.length);
-    expect([bytes, await flood.code]).toEqual([30_000_000, 0]);
+    // The cluster drops what is on its way when a program ends and more is written to it, unless it waits for its reader.
+    for (const readsInput of [false, true]) {
+      const flood = new RemoteShell(link.shell(), "head -c 30000000 /dev/zero", { readsInput });
+      bytes = 0;
+      for await (const chunk of flood.stdout) {
+        bytes += await sleep(1, chunk.length);
+        flood.stdin.write("unread\n");
+      }
+      expect([bytes, await flood.code]).toEqual([30_000_000, 0]);
+    }
 
     const orphan = (await ask("sh -c 'sleep 0.2 >/dev/null 2>&1 & echo $!'")).trim();
     expect(orphan).toMatch(/^\d+$/);
@@ -166,6 +171,44 @@ suite("in a Kubernetes cluster", clusterRunner.whyNot, () => {
     const { where } = await runner.enter(request);
     expect(where).not.toContain(first);
     await expect.poll(cluster.places).toEqual([where.split(" ").at(-1)]);
+  });
+
+  test("a pod that is deleted in a turn is said to be, and a cut connection is not", async () => {
+    const { world, runner } = await worldOn(clusterRunner, {
+      script: { turns: [[{ wait: "cut" }], [{ wait: "gone" }]] },
+    });
+    const user = await userOf(world);
+    await user.call("create", { prompt: "Do it" });
+    await world.agent.reached("cut");
+    runner.cut();
+    expect((await world.log().status("paused")).reason).toContain("lost its connection");
+    await user.call("resume", { run: "1a" });
+    await world.agent.reached("gone");
+    const [pod] = await runner.places();
+
+    await runner.destroy();
+
+    expect(await world.log().status("paused")).toMatchObject({
+      reason_code: "runner_lost",
+      reason: expect.stringContaining(`The pod ${pod} is gone: it was deleted. Resume to go on in a new one`),
+    });
+  });
+
+  test("a pod that is larger than the whole quota doesn't wait for room", async () => {
+    const { world, runner } = await worldOn(clusterRunner);
+    const quotas = `${runner.path}/resourcequotas`;
+    await asAdmin("POST", quotas, { metadata: { name: "small" }, spec: { hard: { "requests.memory": "1G" } } });
+    await expect
+      .poll(async () => (await asAdmin<V1ResourceQuota>("GET", `${quotas}/small`)).status?.used)
+      .toBeDefined();
+    const pod = podSeeing(runner.seen, { resources: { requests: { memory: "1Gi" } } });
+    runner.configure({ pod });
+
+    expect(await world.user.run()).toMatchObject({
+      reason_code: "runner_failed",
+      reason: expect.stringMatching(/larger than the whole quota.*limited: requests\.memory=1G\. Ask for less/),
+    });
+    expect(await problemsOf(world, { pod })).toContain("larger than the whole quota");
   });
 
   test("a pending pod shows the cluster's reason once, and is waited for or cancelled", async () => {

@@ -161,9 +161,11 @@ export class Lease {
     const why = firstLine(cause.trim().split("\n").at(-1) ?? "", 200).replace(/\.$/, "");
     const advice =
       "What ran there is stopped within 30 seconds. Resume to go on, with its edits if they are still there.";
-    this.#ending.abort(
-      new Pause("runner_lost", `The run lost its connection ${this.link.where}${why && ` (${why})`}. ${advice}`),
-    );
+    const { where, whyGone } = this.link;
+    const reason = whyGone
+      ? `${whyGone} Resume to go on in a new one, from the work that was last fetched.`
+      : `The run lost its connection ${where}${why && ` (${why})`}. ${advice}`;
+    this.#ending.abort(new Pause("runner_lost", reason));
     void this.#hangUp();
   }
 

@@ -32,6 +32,8 @@ export interface Link {
   terminal: (file: string) => Omit<LaunchPlan, "cwd">;
   /** What to do about what the first shell said as it failed, if that is known. */
   adviceOn?: (complaint: string) => string | undefined;
+  /** A sentence, if the place is known to have gone. It is set before the outputs of a shell that went with it end. */
+  whyGone?: string;
   /** As in `Away`. */
   admit?: Away["admit"];
   /** Leaves nothing of the link in this process. The place stays. */

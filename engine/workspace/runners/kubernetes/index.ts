@@ -13,7 +13,8 @@ export function kubernetesRunner(config: KubernetesConfig, surroundings: Surroun
   // Read once, so that a pod is removed where it was made, even if the user has switched contexts meanwhile.
   let known: Cluster | undefined;
   const open = (): Cluster => (known ??= new Cluster(readContext(config, surroundings.env)));
-  const linkTo = (pod: string): PodLink => new PodLink(open(), pod, surroundings);
+  const linkTo = (pod: string, request: PlaceRequest): PodLink =>
+    new PodLink(open(), pod, surroundings, (wasKilled) => new Pods(open(), request).endOf(pod, wasKilled));
 
   async function withPods<Result>(request: PlaceRequest, work: (pods: Pods) => Promise<Result>): Promise<Result> {
     const cluster = open();
@@ -25,10 +26,10 @@ export function kubernetesRunner(config: KubernetesConfig, surroundings: Surroun
   return {
     isFleeting: true,
     seesHome: false,
-    enter: async (request) => linkTo(await withPods(request, (pods) => pods.start(config))),
+    enter: async (request) => linkTo(await withPods(request, (pods) => pods.start(config)), request),
     async reenter(request) {
       const pod = await withPods(request, (pods) => pods.running());
-      return pod === undefined ? undefined : linkTo(pod);
+      return pod === undefined ? undefined : linkTo(pod, request);
     },
     remove: (request) => withPods(request, (pods) => pods.remove()),
     async test(signal) {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { Duplex } from "node:stream";
+import { Duplex, PassThrough, type Readable } from "node:stream";
+import { callbackify } from "node:util";
 import type { Environment } from "../../../system/environment.ts";
 import type { LaunchPlan } from "../../../system/supervisor.ts";
 import { READ_SCRIPT, type Link, type Pipes } from "../runner.ts";
@@ -12,6 +13,11 @@ import { ROOT } from "./pod-spec.ts";
 const LINGER_MS = 2000;
 /** Each channel of a forwarded port begins with the port's number. */
 const PORT_BYTES = 2;
+/** The exit code of a program that got SIGKILL, as all do when their container ends. */
+const KILLED = 137;
+
+/** As `Pods.endOf`. */
+type AskForEnd = (wasKilled: boolean) => Promise<string | undefined>;
 
 export interface Surroundings {
   env: Environment;
@@ -23,22 +29,36 @@ export interface Surroundings {
 export class PodLink implements Link {
   readonly where: string;
   readonly root = ROOT;
+  whyGone: string | undefined;
   readonly #cluster: Cluster;
   readonly #pod: string;
   readonly #surroundings: Surroundings;
+  readonly #askForEnd: AskForEnd;
   readonly #open = new Set<Channels>();
+  #isClosed = false;
 
-  constructor(cluster: Cluster, pod: string, surroundings: Surroundings) {
+  constructor(cluster: Cluster, pod: string, surroundings: Surroundings, askForEnd: AskForEnd) {
     this.where = `in the pod ${pod}`;
     this.#cluster = cluster;
     this.#pod = pod;
     this.#surroundings = surroundings;
+    this.#askForEnd = askForEnd;
   }
 
   shell(): Pipes {
-    const { channels, stdin, stdout, stderr } = exec(this.#cluster, this.#pod, READ_SCRIPT);
+    const { channels, stdin, stdout, stderr, code } = exec(this.#cluster, this.#pod, READ_SCRIPT);
     this.#keep(channels);
-    return { stdin, stdout, stderr, close: () => channels.close() };
+    let isHungUp = false;
+    const inquiry = code.then(async (ending) => {
+      if (isHungUp || this.#isClosed || (ending !== null && ending !== KILLED)) return;
+      const words = await this.#askForEnd(ending === KILLED);
+      if (words) this.whyGone = `The pod ${this.#pod} is gone: ${words}.`;
+    });
+    const close = (): void => {
+      isHungUp = true;
+      channels.close();
+    };
+    return { stdin, stdout: endingAfter(inquiry, stdout), stderr: endingAfter(inquiry, stderr), close };
   }
 
   connect(port: number): Duplex {
@@ -66,6 +86,7 @@ export class PodLink implements Link {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     for (const channels of this.#open) channels.close();
     await Promise.all([...this.#open].map(({ closed }) => closed));
   }
@@ -74,4 +95,8 @@ export class PodLink implements Link {
     this.#open.add(channels);
     void channels.closed.then(() => this.#open.delete(channels));
   }
+}
+
+function endingAfter(inquiry: Promise<void>, output: Readable): Readable {
+  return output.pipe(new PassThrough({ flush: callbackify(() => inquiry) }));
 }

@@ -20,6 +20,8 @@ const LAST_POLL_MS = 3000;
 const ORDINARY_START_MS = 10_000;
 /** For how long a run that is waiting already bears with a cluster that doesn't answer. */
 const OUTAGE_MS = 60_000;
+/** A run whose connection has broken pauses no later than this, even if it can't be told why. */
+const INQUIRY_MS = 3000;
 
 interface Pod {
   name: string;
@@ -60,6 +62,24 @@ export class Pods {
     }
     endWaitForRoom(this.#request.uuid);
     return pod.name;
+  }
+
+  /**
+   * Why a pod that ran has ended, in the cluster's words. Undefined if it runs still, or the cluster doesn't say soon.
+   *
+   * @param wasKilled Whether a program in it was. The node then takes a moment to report a container's end.
+   */
+  async endOf(name: string, wasKilled: boolean): Promise<string | undefined> {
+    const signal = AbortSignal.timeout(INQUIRY_MS);
+    try {
+      for (; ; await sleep(FIRST_POLL_MS, undefined, { signal })) {
+        const state = await this.#look({ name }, signal);
+        if (state.is === "gone" || state.is === "crowded_out") return state.words;
+        if (!wasKilled) return undefined;
+      }
+    } catch {
+      return undefined;
+    }
   }
 
   async remove(): Promise<void> {
@@ -139,11 +159,11 @@ export class Pods {
     return sleep(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 
-  async #look({ name, uid }: Pod): Promise<PodState> {
-    const answer = await this.#get<V1Pod>(`${this.#path}/${name}`).catch((error: unknown) => {
+  async #look({ name, uid }: { name: string; uid?: string }, signal?: AbortSignal): Promise<PodState> {
+    const answer = await this.#get<V1Pod>(`${this.#path}/${name}`, signal).catch((error: unknown) => {
       if (!(error instanceof Refusal && error.status === 404)) throw error;
     });
-    return answer?.body.metadata?.uid === uid
+    return answer && (uid === undefined || answer.body.metadata?.uid === uid)
       ? stateOf(answer.body, answer.at)
       : { is: "gone", words: "it was deleted" };
   }
@@ -160,8 +180,8 @@ export class Pods {
     return isHindrance ? wordsOf(latest) : undefined;
   }
 
-  #get<Body>(path: string): Promise<{ body: Body; at: number }> {
-    return this.#cluster.request<Body>("GET", path, undefined, this.#request.signal);
+  #get<Body>(path: string, signal = this.#request.signal): Promise<{ body: Body; at: number }> {
+    return this.#cluster.request<Body>("GET", path, undefined, signal);
   }
 }
 

@@ -3,6 +3,7 @@ import { Wait, type Pause } from "../../../contract/pause.ts";
 import { runnerFailure } from "../runner.ts";
 import { Refusal, Silence } from "./cluster.ts";
 import type { Context } from "./kubeconfig.ts";
+import { exceedsWholeQuota } from "./quota.ts";
 
 export const ROLE_ADVICE = "Ask for the Role in Vibe's resources/kubernetes/role.yaml.";
 export const TOO_OLD =
@@ -32,11 +33,12 @@ export function endWaitForRoom(uuid: string): void {
   waits.delete(uuid);
 }
 
-/** The last two come of a quota that is new, and of many pods that are counted against one at once. */
+/** Whether waiting can help. The last two come of a quota that is new, and of many pods that are counted against one at once. */
 export function isOverQuota(error: unknown): error is Refusal {
   return (
     error instanceof Refusal &&
-    /exceeded quota|status unknown for quota|cannot be fulfilled on resourcequotas/.test(error.message)
+    /exceeded quota|status unknown for quota|cannot be fulfilled on resourcequotas/.test(error.message) &&
+    !exceedsWholeQuota(error.message)
   );
 }
 
@@ -62,6 +64,10 @@ export function explain<Other>(error: Other, { name, namespace }: Context): Paus
     return runnerFailure(`The cluster has no namespace "${namespace}". Create it, or set the runner's "namespace".`);
   if (status === 403 && / cannot \w+ resource /.test(words))
     return runnerFailure(`The cluster refuses: ${words}. Check the runner's "namespace". ${ROLE_ADVICE}`);
+  if (exceedsWholeQuota(words)) {
+    const advice = `Ask for less in the runner's "pod", or have the quota raised.`;
+    return runnerFailure(`The run's pod is larger than the whole quota: ${words}. ${advice}`);
+  }
   if ([400, 403, 422].includes(status))
     return runnerFailure(`The cluster refuses the pod: ${words}. Change the runner's "pod" to suit it.`);
   return runnerFailure(`The cluster of the context "${name}" failed: ${words}. Try again once it works.`);
