@@ -64,7 +64,11 @@ export function isInside(folder: string, path: string): boolean {
 
 /** The real path of a file that may not exist yet. */
 export function realPathOf(path: string): string {
-  return ifExists(() => realpathSync.native(path)) ?? join(realPathOf(dirname(path)), basename(path));
+  const parent = dirname(path);
+  // On Windows even the top can be missing, as a drive that was unplugged is.
+  return (
+    ifExists(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPathOf(parent), basename(path)))
+  );
 }
 
 /** Text that changes whenever a file or folder does. Empty if there is none. */

@@ -1,5 +1,5 @@
-import spawn from "cross-spawn";
-import type { ChildProcess, SpawnOptions } from "node:child_process";
+import crossSpawn from "cross-spawn";
+import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { systemCode } from "../contract/errors.ts";
 import type { Environment } from "./environment.ts";
@@ -37,8 +37,11 @@ export class Program {
 
   constructor({ command, args, env, cwd }: Omit<LaunchPlan, "cwd"> & { cwd?: string }, options: ProgramOptions) {
     try {
-      const file = options.shell ? command : system.programs.startable(command, env);
-      const child = (this.#child = spawn(file, args, { windowsHide: true, ...options, cwd, env }));
+      const settings = { windowsHide: true, ...options, cwd, env };
+      // On Windows, cross-spawn takes a shell's exit code 1 for a program that wasn't found.
+      const child = (this.#child = options.shell
+        ? spawn(command, args, settings)
+        : crossSpawn(system.programs.startable(command, env), args, settings));
       this.exited = new Promise((resolve) => {
         child.on("error", (error) => resolve(neverStarted(error)));
         child.on("exit", (code, signal) =>

@@ -79,6 +79,20 @@ export const TRIALS: Record<string, (machine: Machine) => Promise<void>> = {
     ok(!readdirSync(join(machine.root, "data", "worktrees")).some((name) => name.includes(uuid.slice(0, 8))));
   },
 
+  "a check that exits with 1 has that code, and is tried on the base": async (machine) => {
+    const project = new Project(machine, { checks: ['node -e "process.exit(1)"'] }, { turns: [[WRITE]] });
+    const host = project.start("run", "Work", "--no-wait");
+    await host.ended;
+    deepEqual((await project.show()).checks[0]?.exit_code, 1, host.output());
+    match(host.output(), /on main too/);
+  },
+
+  "a folder on a drive that isn't there is said to be missing": async (machine) => {
+    const command = machine.node([CLI, "-C", "Q:\\project", "list"]);
+    await command.ended;
+    match(command.output(), /Q:\\project/);
+  },
+
   "a killed host's processes end, and its run resumes": async (machine) => {
     const { project, host, left } = await working(machine);
     const { status, uuid } = await project.show();

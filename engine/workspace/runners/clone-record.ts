@@ -1,10 +1,9 @@
 // What home knows of a worktree's clone. It is in git's record of the worktree, so one that is made again takes nothing for agreed.
 import { rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Commit } from "../../contract/values.ts";
 import type { Worktree } from "../../git/worktree.ts";
-import { readRecord } from "../../system/files.ts";
+import { readRecord, writeWhole } from "../../system/files.ts";
 
 const RECORD_FILE = "VIBE_CLONE";
 
@@ -35,7 +34,7 @@ export function cloneRecordOf(worktree: Worktree): CloneRecord | undefined {
 
 export function noteOnClone(worktree: Worktree, change: Partial<CloneRecord>): void {
   const record = { ...cloneRecordOf(worktree), ...change };
-  writeFileAtomic.sync(worktree.adminFile(RECORD_FILE), JSON.stringify(record), { fsync: false });
+  writeWhole(worktree.adminFile(RECORD_FILE), JSON.stringify(record), { fsync: false });
 }
 
 export function forgetClone(worktree: Worktree): void {
