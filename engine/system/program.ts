@@ -4,6 +4,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { systemCode } from "../contract/errors.ts";
 import type { Environment } from "./environment.ts";
 import { system } from "./os/index.ts";
+import { signalProcess } from "./os/pids.ts";
 
 /** All that is needed to start a program. */
 export interface LaunchPlan {
@@ -80,6 +81,11 @@ export class Program {
 
   kill(): void {
     if (this.isRunning) this.#child?.kill("SIGKILL");
+  }
+
+  /** For one that was started detached. Its group's number can't be reused while it runs. */
+  killGroup(): void {
+    if (this.pid && this.isRunning && system.processes.hasGroups) signalProcess(-this.pid, "SIGKILL");
   }
 
   closePipes(): void {

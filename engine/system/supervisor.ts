@@ -67,6 +67,8 @@ export class Supervised implements Child {
 
   async stop(): Promise<void> {
     await this.#tree.stop(TERMINATE_GRACE_MS);
+    // The tree is empty where processes can't be listed, as in a sandbox on macOS.
+    this.#child.killGroup();
     this.#enclosure?.close();
     this.#child.closePipes();
   }
