@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import which from "which";
 import { VibeError } from "../contract/errors.ts";
 import { ensureFile } from "../system/files.ts";
 import { system } from "../system/os/index.ts";
@@ -36,7 +35,7 @@ export function ownNode({ env, dataDir }: Installation): string {
 export function nodeFor({ name, package: pinned }: AgentEntry, installation: Installation): string {
   const least = pinned?.node ?? 0;
   if (Number.parseInt(process.versions.node) >= least) return ownNode(installation);
-  const nodes = which.sync("node", { path: installation.env.PATH, nothrow: true, all: true }) ?? [];
+  const nodes = system.programs.findAll("node", installation.env);
   const node = nodes.find(
     (path) =>
       Number.parseInt(spawnSync(path, ["--version"], { encoding: "utf8", env: installation.env }).stdout?.slice(1)) >=

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import which from "which";
 import { SAMPLE_FILES } from "../../resources/demo/files.ts";
 import { CONFIG_FILE, SAMPLE_AGENT, SERVER_FILE } from "../../resources/demo/sample.ts";
 import { systemCode } from "../contract/errors.ts";
@@ -9,7 +8,6 @@ import { Git, NO_MAINTENANCE } from "../git/git.ts";
 import type { Environment } from "../system/environment.ts";
 import { ensureFile, ifExists } from "../system/files.ts";
 import { system } from "../system/os/index.ts";
-import { shellWord } from "../system/shell-word.ts";
 import type { Host } from "./host.ts";
 
 /** The repository's own, so that it works whatever the user's git config has or lacks. */
@@ -36,7 +34,7 @@ export async function createSampleProject({ dataDir, env }: Pick<Host, "dataDir"
     tests: ["*.test.js"],
     dev: `${node} ${SERVER_FILE}`,
     // The commands are written for this shell, whichever the user has chosen.
-    shell: process.platform === "win32" ? "cmd.exe" : "/bin/sh",
+    shell: system.programs.basicShell.command,
     setup: [],
     copy: [],
   };
@@ -85,7 +83,6 @@ function newFolder(parent: string): string {
 
 /** Someone who installed only the desktop app has no `node`, but the app's binary can act as one. */
 function nodeCommand(env: Environment): string {
-  if (env.PATH && which.sync("node", { path: env.PATH, nothrow: true })) return "node";
-  if (process.platform === "win32") return `set ELECTRON_RUN_AS_NODE=1&& "${process.execPath}"`;
-  return `ELECTRON_RUN_AS_NODE=1 ${shellWord(process.execPath)}`;
+  if (env.PATH && system.programs.find("node", env)) return "node";
+  return system.programs.basicShell.lineFor(process.execPath, "ELECTRON_RUN_AS_NODE", "1");
 }

@@ -1,6 +1,5 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import which from "which";
 import { VibeError } from "../../contract/errors.ts";
 import type { CommandStatus } from "../../contract/integration.ts";
 import { homeOf } from "../../system/environment.ts";
@@ -12,20 +11,20 @@ import { commandFile, isOwnCommand, writeCommand } from "./stable-command.ts";
 export function commandStatus({ env, dataDir, programs }: Installation): CommandStatus {
   const file = commandFile(dataDir);
   const link = system.programs.hasShebangs ? join(homeOf(env), ".local", "bin", "vibe") : null;
-  const onPath = which.sync("vibe", { path: env.PATH, nothrow: true });
+  const onPath = system.programs.find("vibe", env);
   const found = onPath ?? (link && isPresent(link) ? link : null);
   if (found && !isOwnCommand(found, programs)) {
     const advice = `${found} is another "vibe", and was left alone. ${adviceOnSharing(file)}`;
     return { file, link, state: "taken", advice };
   }
   const folder = dirname(link ?? file);
-  const isReached = onPath !== null || env.PATH?.split(delimiter).includes(folder);
+  const isReached = onPath !== undefined || env.PATH?.split(delimiter).includes(folder);
   return { file, link, state: found ? "linked" : "unlinked", advice: isReached ? null : `Add ${folder} to your PATH.` };
 }
 
 /** What to know if the PATH has another product's `vibe`, as Mistral Vibe's is. */
 export function describeClash({ env, dataDir, programs }: Installation): string | undefined {
-  const found = which.sync("vibe", { path: env.PATH, all: true, nothrow: true }) ?? [];
+  const found = system.programs.findAll("vibe", env);
   const other = found.find((path) => !isOwnCommand(path, programs));
   if (!other) return undefined;
   const fact = `${other} is another "vibe", such as Mistral's. Vibe never runs or changes it.`;

@@ -69,12 +69,16 @@ export interface Wrapper {
 export interface Programs {
   /** The path of a program, as the user's shell would find it. */
   find: (name: string, env: Environment) => string | undefined;
+  /** All of that name on the PATH, in its order. */
+  findAll: (name: string, env: Environment) => readonly string[];
   /** What to start for a command, so that a file of its name in the working folder is not run in its place. */
   startable: (command: string, env: Environment) => string;
   /** The environment that Vibe was started with, as its own code and its children need it. */
   adapt: (env: Environment) => Environment;
   /** The bash that runs setup and checks by default, if there is one. */
   bash: (env: Environment) => string | undefined;
+  /** The shell that every machine has, and a line of it that starts a program with one more variable. */
+  basicShell: { command: string; lineFor: (program: string, variable: string, value: string) => string };
   /** The user's own shell, as their terminal would start it. */
   userShell: (env: Environment) => { command: string; args: string[] };
   /** A word of a command that the user is to paste into their own shell. */

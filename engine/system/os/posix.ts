@@ -28,9 +28,14 @@ function find(name: string, env: Environment): string | undefined {
 export function programsWith(shellArgs: string[]): Programs {
   return {
     find,
+    findAll: (name, env) => which.sync(name, { path: env.PATH, nothrow: true, all: true }) ?? [],
     startable: (command) => command,
     adapt: (env) => env,
     bash: (env) => find("bash", env),
+    basicShell: {
+      command: "/bin/sh",
+      lineFor: (program, variable, value) => `${variable}=${shellWord(value)} ${shellWord(program)}`,
+    },
     userShell: (env) => ({
       command: (env.SHELL && find(env.SHELL, env)) || (find("bash", env) ?? "/bin/sh"),
       args: shellArgs,

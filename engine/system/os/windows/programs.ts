@@ -14,6 +14,7 @@ const found = new Map<string, string>();
 
 export const programs: Programs = {
   find: (name, env) => findProgram(name, env, isFile),
+  findAll: (name, env) => pathsFor(name, env).filter(isFile),
   startable(command, env) {
     if (/[\\/]/.test(command)) return command;
     const key = `${command}\0${env.PATH}`;
@@ -25,6 +26,7 @@ export const programs: Programs = {
   },
   adapt,
   bash: (env) => findGitBash(env, isFile),
+  basicShell: { command: "cmd.exe", lineFor: (program, variable, value) => `set ${variable}=${value}&& "${program}"` },
   userShell: (env) => ({
     command: findProgram("pwsh", env, isFile) ?? findProgram("powershell", env, isFile) ?? env.COMSPEC ?? "cmd.exe",
     args: [],
@@ -38,14 +40,17 @@ export const programs: Programs = {
 
 /** Unlike `which`, it never looks in the working folder, which may be a project's, and it finds app aliases. */
 export function findProgram(name: string, env: Environment, exists: IsFile): string | undefined {
+  return pathsFor(name, env).find(exists);
+}
+
+function pathsFor(name: string, env: Environment): string[] {
   const extensions = (env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);
   const names = extensions.includes(win32.extname(name).toLowerCase()) ? [name] : extensions.map((end) => name + end);
-  if (/[\\/]/.test(name)) return names.find(exists);
+  if (/[\\/]/.test(name)) return names;
   const folders = (env.PATH ?? "").split(";").map((folder) => folder.replaceAll('"', ""));
   return folders
     .filter((folder) => win32.isAbsolute(folder))
-    .flatMap((folder) => names.map((file) => win32.join(folder, file)))
-    .find(exists);
+    .flatMap((folder) => names.map((file) => win32.join(folder, file)));
 }
 
 /** The bash on the PATH is WSL's, which runs commands in another system. Git's is in `bin`, beside `cmd` and `mingw64`. */
