@@ -5,6 +5,7 @@ import { ifExists, realPathOf, writeWhole } from "../../system/files.ts";
 import { system } from "../../system/os/index.ts";
 import { ownCli } from "../../system/own-cli.ts";
 import type { Installation } from "../installation.ts";
+import { commandsBehind } from "./shims.ts";
 
 const NOTICE = "Vibe rewrites this file whenever it starts from a new place.";
 /** What a package manager's link leads to, or its script names. */
@@ -18,12 +19,17 @@ export function commandFile(dataDir: string): string {
 
 /** Whether a command starts some copy of this product. It is only read, since another would take any word for a task. */
 export function isOwnCommand(path: string, programs: string): boolean {
-  try {
-    const real = realPathOf(path);
+  const startsVibe = (command: string): boolean => {
+    const real = realPathOf(command);
     if (real === realPathOf(join(programs, "vibe.js")) || BUILT_CLI.test(real)) return true;
     const stats = statSync(real);
     const text = stats.isFile() && stats.size <= SCRIPT_BYTES ? readFileSync(real, "utf8") : "";
     return text.includes(NOTICE) || BUILT_CLI.test(text);
+  };
+  try {
+    if (startsVibe(path)) return true;
+    const behind = commandsBehind(path);
+    return behind.length > 0 && behind.every(startsVibe);
   } catch {
     return false;
   }
