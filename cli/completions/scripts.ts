@@ -9,19 +9,28 @@ import { shellWord } from "../../engine/system/shell-word.ts";
 type Script = (program: string, name: string) => string;
 
 const bash: Script = (program, name) => `_${name}_complete() {
-  local word current words=() lines=() line
-  # bash makes a word of the "=" in --flag=value.
-  for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do [[ $word == = ]] || words+=("$word"); done
-  current=$2
-  [[ $current == = ]] && current=
-  while IFS= read -r line; do lines+=("$line"); done < <(${shellWord(program)} complete --quoted -- "\${words[@]}" "$current" 2>/dev/null)
+  local word words=() lines=() line rest=\${COMP_LINE:0:COMP_POINT} kept
+  # bash also splits at ":" and "=". Pieces with no space between them are one word.
+  for word in "\${COMP_WORDS[@]:0:COMP_CWORD+1}"; do
+    if [[ \${#words[@]} == 0 || $rest == [[:space:]]* ]]; then words+=(""); fi
+    rest=\${rest#"\${rest%%[![:space:]]*}"}
+    words[\${#words[@]}-1]+=\${rest:0:\${#word}}
+    rest=\${rest:\${#word}}
+  done
+  # It replaces only the last piece, so what comes before that is left out of each value.
+  kept=\${words[\${#words[@]}-1]%"$2"}
+  kept=\${kept#--*=}
+  kept=\${kept//[\\"\\'\\\\]/}
+  while IFS= read -r line; do lines+=("$line"); done < <(${shellWord(program)} complete --quoted -- "\${words[@]:1}" 2>/dev/null)
   COMPREPLY=()
   case \${lines[0]-} in
     files) compopt -o default 2>/dev/null ;;
     folders) compopt -o dirnames 2>/dev/null ;;
     words)
       for line in "\${lines[@]:1}"; do
-        printf -v word %q "\${line%%$'\\t'*}"
+        word=\${line%%$'\\t'*}
+        word=\${word#"$kept"}
+        [[ -z $word ]] || printf -v word %q "$word"
         # At a second Tab bash only lists, so a description can't get onto the command line.
         if [[ \${COMP_TYPE-} == 63 && \${#lines[@]} -gt 2 && -n \${line#*$'\\t'} ]]; then word+="  (\${line#*$'\\t'})"; fi
         COMPREPLY+=("$word")
@@ -29,7 +38,8 @@ const bash: Script = (program, name) => `_${name}_complete() {
       ;;
   esac
 }
-complete -F _${name}_complete ${name}
+# The bash that comes with macOS has no compopt. There, files are offered whenever nothing else is.
+if type compopt >/dev/null 2>&1; then complete -F _${name}_complete ${name}; else complete -o default -F _${name}_complete ${name}; fi
 `;
 
 const zsh: Script = (program, name) => `#compdef ${name}

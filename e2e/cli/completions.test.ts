@@ -10,17 +10,25 @@ const TITLE = "Fix $(touch ran) `touch ran` a:b %F{red} \\n *";
 
 const SHELLS = {
   bash: { start: ["bash", "--norc"], load: "source ~/script", list: ["Tab", "Tab"] },
+  "bash with no compopt": {
+    start: ["bash", "--norc"],
+    load: "enable -n compopt; source ~/script",
+    list: ["Tab", "Tab"],
+  },
   zsh: { start: ["zsh", "-f"], load: "autoload compinit; compinit -u -D; source ~/script", list: ["Tab"] },
   fish: { start: ["fish", "--no-config"], load: "set fish_autosuggestion_enabled 0; source ~/script", list: ["Tab"] },
 };
 
-for (const [shell, { start, load, list }] of Object.entries(SHELLS)) {
-  suite(shell, WHY_NO_TERMINAL ?? (which.sync(shell, { nothrow: true }) ? null : `${shell} is not installed`), () => {
+for (const [name, { start, load, list }] of Object.entries(SHELLS)) {
+  const [shell] = start;
+  suite(name, WHY_NO_TERMINAL ?? (which.sync(shell, { nothrow: true }) ? null : `${shell} is not installed`), () => {
     test("Tab completes commands, flags, values, runs and files, and runs no other vibe", async () => {
       const world = createWorld({ files: { "notes.md": "", "nook/a.txt": "" } });
       await world.user.draft({ prompt: TITLE });
       await world.user.draft({ prompt: "Second task" });
       world.project.git("branch", "odd$(touch${IFS}ran)");
+      world.project.git("branch", "key=value@here");
+      world.data.write({ "models/scripted.json": ["qwen3:8b", "qwen3:32b"].map((id) => ({ id, name: id })) });
       world.home.write({ script: (await world.vibe("completions", shell)).stdout });
       // It only says what it was given, as the proof of what a line came to.
       world.bin.write({ vibe: '#!/bin/sh\necho "$*" >> "$HOME/given"\necho "given: $*."\n' });
@@ -42,6 +50,12 @@ for (const [shell, { start, load, list }] of Object.entries(SHELLS)) {
       await tab("run --agent scr", "run --agent scripted");
       await tab("run --base od", "run --base odd$(touch${IFS}ran)");
       await tab("run --file not", "run --file notes.md");
+      await tab("run --file=not", "run --file=notes.md");
+      await tab("run --model qwen3:8", "run --model qwen3:8b");
+      await tab("run --model=qwen3:3", "run --model=qwen3:32b");
+      await tab("run --base key=", "run --base key=value@here");
+      await tab("run --base key=value@h", "run --base key=value@here");
+      await tab("resume --model qwen3:8b 2", "resume --model qwen3:8b 2a");
       await tab("show 1", "show 1a");
       terminal.tmux("send-keys", "-l", "vibe show ");
       for (const key of list) terminal.press(key);
