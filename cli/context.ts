@@ -6,7 +6,7 @@ import type { AgentCatalog } from "../engine/host/agent-catalog.ts";
 import { findProject, hasRuns, type Place } from "../engine/host/find-project.ts";
 import type { Host } from "../engine/host/host.ts";
 import type { HostedProject } from "../engine/host/hosted-project.ts";
-import { provideCommand } from "../engine/host/own-command.ts";
+import { provideCommand, type Installation } from "../engine/host/own-command.ts";
 import { dataDirOf, userEnvironment } from "../engine/system/environment.ts";
 import { realPathOf } from "../engine/system/files.ts";
 import { system } from "../engine/system/os/index.ts";
@@ -21,6 +21,7 @@ export class Context {
   folder: string | undefined;
   /** The name of the command, once it is known. */
   command: string | undefined;
+  #installation: Installation | undefined;
   #host: Promise<Host> | undefined;
   readonly #places = new Map<string, Place>();
 
@@ -42,9 +43,8 @@ export class Context {
 
   host(): Promise<Host> {
     this.#host ??= import("../engine/host/host.ts").then(({ Host }) => {
-      const host = new Host(process.env);
-      provideCommand(host);
-      return host;
+      this.#install();
+      return new Host(process.env);
     });
     return this.#host;
   }
@@ -62,7 +62,6 @@ export class Context {
 
   /** For a command that needs no host where there are none. It loads none of the engine. */
   async hasRuns(): Promise<boolean> {
-    provideCommand({ dataDir: realPathOf(dataDirOf(process.env)), programs: import.meta.dirname });
     return hasRuns((await this.#place()).root);
   }
 
@@ -97,10 +96,19 @@ export class Context {
     await (await this.#host)?.close();
   }
 
+  /** Where this command runs. The first look also points the stable command at this copy of Vibe. */
+  #install(): Installation {
+    if (this.#installation) return this.#installation;
+    const env = userEnvironment(process.env);
+    this.#installation = { env, dataDir: realPathOf(dataDirOf(env)), programs: import.meta.dirname };
+    provideCommand(this.#installation);
+    return this.#installation;
+  }
+
   async #place(): Promise<Place> {
     const path = resolve(this.folder ?? ".");
-    const env = userEnvironment(process.env);
-    const place = this.#places.get(path) ?? (await findProject(path, env, realPathOf(dataDirOf(env))));
+    const { env, dataDir } = this.#install();
+    const place = this.#places.get(path) ?? (await findProject(path, env, dataDir));
     this.#places.set(path, place);
     return place;
   }
