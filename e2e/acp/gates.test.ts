@@ -18,6 +18,7 @@ test("a run from elsewhere is a session, whose failing check is passed only by i
     }),
   );
   expect(wordsIn(editor.updates)).toContain("fails, on main too");
+  await expect(editor.say("/despite-checks")).rejects.toThrow("Nothing was done");
   expect((await editor.say("/despite-checks")).text).toContain("Landed on main");
   await editor.say("/undo");
   expect(world.project.has("1a.txt")).toBe(false);

@@ -69,6 +69,20 @@ suite("acpx", whyNot, () => {
     expect(all.filter(({ method }) => method === "session/request_permission")).toHaveLength(1);
   });
 
+  test("a /merge for which it loads the session, and hides the replay, merges nothing unseen", async () => {
+    const { world, start, acpx } = setUp([[{ write: "flag.txt", text: "on\n" }]]);
+    world.root.write({ "no-resume": "" });
+    const { uuid } = await world.user.run({ prompt: "Add a flag" });
+    await acpx("sessions", "new", "--resume-session", uuid);
+
+    const { stdout, stderr } = await start("/merge").ended;
+
+    expect(world.landings()).toEqual([]);
+    expect(stdout + stderr).toMatch(/Ready to merge[^]*Nothing was done/);
+    expect(await acpx("/merge")).toContain("Landed on main");
+    await acpx("sessions", "close");
+  });
+
   test("a run outlives an acpx that gives up and ends its agent", async () => {
     const { world, start, messages } = setUp([[{ wait: "go" }, { write: "flag.txt", text: "on\n" }]]);
     const command = start("exec", "Add a flag");

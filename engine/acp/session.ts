@@ -83,7 +83,7 @@ export class Session {
   async takeUp(runs: Run[], replays: boolean): Promise<void> {
     for (const run of replays ? runs : runs.slice(-1)) await this.#follow(run, replays);
     const run = this.#follower?.run;
-    if (run && replays && !isWorking(run)) await this.#view.showStanding(run, false);
+    if (run && replays && !isWorking(run)) await this.#view.replayStanding(run);
   }
 
   /** Call it once the editor has the answer that opened the session. */
@@ -215,7 +215,7 @@ export class Session {
     const { action, command } = requireOffer(run, name, words);
     if (command.isYes && (await subjectOf(this.#seam, run)).key !== shown) {
       await this.#view.showStanding(run, true);
-      const problem = "Nothing was done, since you had not seen this as it is now.";
+      const problem = "Nothing was done, since you may not have seen this as it is now.";
       throw new VibeError("wrong_state", `${problem} Send /${name} again to go on.`);
     }
     if (action.id === "reject" && words) this.#typed.push(words);

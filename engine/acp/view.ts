@@ -4,7 +4,7 @@ import type { Run } from "../contract/run.ts";
 import type { Seam } from "../contract/seam.ts";
 import { changeAsCall } from "./changes.ts";
 import type { Editor } from "./ports.ts";
-import { standingOf, subjectOf } from "./standing.ts";
+import { standingOf, subjectOf, type Subject } from "./standing.ts";
 import { remark } from "./transcript.ts";
 
 /** What the editor shows of one session, and so what its user can have said yes to. */
@@ -51,13 +51,22 @@ export class View {
   }
 
   async showStanding(run: Run, saysWhy: boolean): Promise<void> {
-    const subject = await subjectOf(this.#seam, run);
-    await this.send(await standingOf(this.#seam, run, subject, { root: this.#root, saysWhy }));
-    this.shown = subject.key;
+    this.shown = (await this.#sendStanding(run, saysWhy)).key;
+  }
+
+  /** It doesn't count as shown. A client may load a session only to send a prompt that it has already, and hide the replay. */
+  async replayStanding(run: Run): Promise<void> {
+    await this.#sendStanding(run, false);
   }
 
   async showDiff(run: Run): Promise<void> {
     const updates = await changeAsCall(this.#seam, run, await this.#seam.call("diff", { run: run.id }), this.#root);
     await (updates.length > 0 ? this.send(updates) : this.say(`${run.id} changes nothing so far.`));
+  }
+
+  async #sendStanding(run: Run, saysWhy: boolean): Promise<Subject> {
+    const subject = await subjectOf(this.#seam, run);
+    await this.send(await standingOf(this.#seam, run, subject, { root: this.#root, saysWhy }));
+    return subject;
   }
 }
