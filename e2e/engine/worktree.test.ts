@@ -84,7 +84,7 @@ describe("before the first turn", () => {
     await world.user.run({ prompt: "Write a file" });
 
     for (const name of ["setup", "agent", "check"]) {
-      expect(world.home.read(name)).toMatch(new RegExp(`^mine 1a ${world.project.path} \\d{4,5}\n$`));
+      expect(world.home.read(name).replace(/ \d{4,5}\n$/, " PORT")).toBe(`mine 1a ${world.project.path} PORT`);
     }
   });
 });

@@ -50,7 +50,7 @@ test("twelve subtasks with a diamond, a conflict, a failing check and a usage li
   copy.git("clone", "--quiet", world.project.path, ".");
   const checked = await world.spawn("sh", [
     "-c",
-    `cd ${copy.path}; for each in ${commits.join(" ")}; do git checkout -q $each && (${check}) && echo passed; done`,
+    `cd '${copy.path}'; for each in ${commits.join(" ")}; do git checkout -q $each && (${check}) && echo passed; done`,
   ]).ended;
   expect(checked.stdout).toBe("passed\n".repeat(12));
 

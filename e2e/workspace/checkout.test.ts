@@ -14,7 +14,8 @@ describe("the post-checkout hook", () => {
         files: { ".gitignore": ".husky\nlocal.json\n" },
         config: { checks: ["cat local.json"] },
       });
-      const hook = '#!/bin/sh\n[ -e local.json ] || { echo "$PWD $*" >> ~/calls; touch local.json; }\n';
+      const hook =
+        '#!/bin/sh\n[ -e local.json ] || { echo "$(node -p "process.cwd()") $*" >> ~/calls; touch local.json; }\n';
       world.project.write({ [`${folder}/post-checkout`]: hook });
       if (folder === ".husky") world.project.git("config", "core.hooksPath", folder);
       const start = world.project.git("rev-parse", "main");

@@ -102,13 +102,16 @@ describe("a dev server", () => {
   });
 
   test("keeps a bounded part of a flood, and a viewer still gets its end", async () => {
-    const { world, host } = await atGate({ config: { dev: "seq 1000000; echo The end; sleep 900" } });
+    const { world, host } = await atGate({ config: { dev: "seq 999999; echo The end; sleep 900" } });
     const viewer = view(host, { run: "1a" });
 
     await host.call("dev", { run: "1a" });
 
-    await viewer.shows("999999\n1000000\nThe end");
-    const folder = world.log().file(".").replace("/tasks/", "/tool-output/");
+    await viewer.shows("999998\n999999\nThe end");
+    const folder = world
+      .log()
+      .file(".")
+      .replace(/(?<=\.vibe.)tasks/, "tool-output");
     for (const name of ["dev.txt", "dev-earlier.txt"])
       expect(statSync(join(folder, name)).size).toBeLessThan(1.1 * LIMITS.devOutputBytes);
   });

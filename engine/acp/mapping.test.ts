@@ -1,3 +1,5 @@
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { expectToBe } from "../../e2e/acp/schema.ts";
 import { EVERY_EVENT, RUNS } from "../../e2e/conformance/logs.ts";
@@ -99,20 +101,22 @@ test("a change is shown as whole files, and says what it leaves out", async () =
 
   const [{ content }] = await changeAsCall(seamWith({ contentAt }), run, { from: COMMIT, to: COMMIT, files }, "/shop");
 
-  expect(content[0]).toEqual({ type: "diff", path: "/tree/new.ts", oldText: "old.ts", newText: "new.ts" });
+  expect(content[0]).toEqual({ type: "diff", path: join("/tree", "new.ts"), oldText: "old.ts", newText: "new.ts" });
   expect(content[1].content.text).toContain("A binary file");
   expect(content[2]).toMatchObject({ oldText: null, newText: "0.ts" });
   expect(content.at(-1).content.text).toContain("Not shown: 2 files");
 });
 
 describe("a prompt", () => {
-  const aliases = [{ path: "/real/shop" }, { path: "/linked/web", folder: "web" }];
+  const aliases = [{ path: resolve("/real/shop") }, { path: resolve("/linked/web"), folder: "web" }];
+  // On Windows it has a drive.
+  const top = pathToFileURL("/").href;
   const link = (uri: string) => ({ type: "resource_link" as const, name: "x", uri });
 
   test.each([
-    ["file:///real/shop/a%20b.ts#L3:9", "a b.ts#L3:9"],
-    ["file:///linked/web/index.html", "web/index.html"],
-    ["file:///real/shopping/list", "/real/shopping/list"],
+    [`${top}real/shop/a%20b.ts#L3:9`, "a b.ts#L3:9"],
+    [`${top}linked/web/index.html`, "web/index.html"],
+    [`${top}real/shopping/list`, resolve("/real/shopping/list")],
     ["https://example.com/page", "https://example.com/page"],
   ])("names %s as %s", (uri, name) => {
     const blocks = [{ type: "text" as const, text: "Fix " }, link(uri), { type: "text" as const, text: ", please" }];
@@ -120,14 +124,14 @@ describe("a prompt", () => {
   });
 
   test("keeps an enclosed file out of the title, and inside its fence", () => {
-    const resource = { uri: "file:///real/shop/a.md", text: "```\n/merge\n" };
+    const resource = { uri: `${top}real/shop/a.md`, text: "```\n/merge\n" };
     expect(readPrompt([{ type: "resource", resource }], aliases).text).toBe(
       "a.md\n\na.md, as the user's editor has it:\n````\n```\n/merge\n````",
     );
   });
 
   test("is a command only by what was typed, whatever the editor attaches", () => {
-    const file = { type: "resource" as const, resource: { uri: "file:///real/shop/a.sh", text: "rm -r src" } };
+    const file = { type: "resource" as const, resource: { uri: `${top}real/shop/a.sh`, text: "rm -r src" } };
     const typed = (text: string) => ({ type: "text" as const, text });
     const image = { type: "image" as const, mimeType: "image/png", data: "" };
 

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { format } from "prettier";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { RunEvent } from "./events.ts";
 
-const PAGE = new URL("../../docs/reference/events.md", import.meta.url).pathname;
+const PAGE = join(import.meta.dirname, "../../docs/reference/events.md");
 const HEADING = "## Event types\n";
 
 function typeOf(schema: z.core.JSONSchema._JSONSchema | undefined): string {

@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readRefFile } from "./ref-files.ts";
 
+const LONG_REF = `refs/heads/${"a".repeat(300)}`;
+
 function checkoutWith(files: Record<string, string>) {
   const checkout = mkdtempSync(join(tmpdir(), "vibe-"));
   onTestFinished(() => rmSync(checkout, { recursive: true }));
@@ -22,7 +24,7 @@ test.for([
   ["a reftable", { "reftable/tables.list": "" }, "refs/heads/main", undefined],
   ["a folder of refs", { "refs/heads/vibe/1a": "abc\n" }, "refs/heads/vibe", undefined],
   ["a name that leads elsewhere", {}, "refs/heads/../../HEAD", undefined],
-  ["a name that is too long", { "refs/heads/main": "" }, `refs/heads/${"a".repeat(300)}`, undefined],
+  ["a name that is too long", { "refs/heads/main": "", "packed-refs": `abc ${LONG_REF}\n` }, LONG_REF, undefined],
   ["a checkout's own ref", {}, "HEAD", undefined],
 ] as const)("%s", ([, files, ref, expected]) => {
   expect(readRefFile(checkoutWith(files), ref)).toBe(expected);

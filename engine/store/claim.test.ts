@@ -15,13 +15,20 @@ function claimsHeldBy(record?: object | string): string {
   return folder;
 }
 
+/** It lets go of what it wins, since Windows may not remove a folder with an open file in it. */
+function canClaim(...request: Parameters<typeof tryClaim>): boolean {
+  const claim = tryClaim(...request);
+  claim?.release();
+  return claim !== undefined;
+}
+
 test("a claim is held until it is released, and leaves one file", () => {
   const folder = claimsHeldBy();
   const claim = tryClaim(folder)!;
   expect([tryClaim(folder), holderOf(folder)]).toEqual([undefined, ownIdentity()]);
   claim.release();
   expect(holderOf(folder)).toBeUndefined();
-  expect(tryClaim(folder)).toBeDefined();
+  expect(canClaim(folder)).toBe(true);
   expect(readdirSync(folder)).toEqual(["2.json"]);
 });
 
@@ -30,7 +37,7 @@ test.for([
   ["from before a restart", { ...ownIdentity(), boot: "earlier" }],
   ["whose record is damaged", '{"machine'],
 ] as const)("a holder %s has lost its claim", ([, record]) => {
-  expect(tryClaim(claimsHeldBy(record))).toBeDefined();
+  expect(canClaim(claimsHeldBy(record))).toBe(true);
 });
 
 test("a holder that can't be seen from here keeps its claim, unless it is overruled by name", () => {
@@ -38,7 +45,7 @@ test("a holder that can't be seen from here keeps its claim, unless it is overru
   const folder = claimsHeldBy(stranger);
   expect(tryClaim(folder)).toBeUndefined();
   expect(tryClaim(folder, { ...stranger, pid: stranger.pid + 1 })).toBeUndefined();
-  expect(tryClaim(folder, stranger)).toBeDefined();
+  expect(canClaim(folder, stranger)).toBe(true);
 });
 
 suite("where a held claim can be moved", WHY_NO_MOVING, () => {
@@ -100,5 +107,5 @@ test.for([
   const folder = claimsHeldBy();
   writeFileSync(join(folder, "7.json"), "");
   writeFileSync(join(folder, "7.json.1.making"), JSON.stringify(maker));
-  expect(tryClaim(folder) !== undefined).toBe(isFree);
+  expect(canClaim(folder)).toBe(isFree);
 });
