@@ -43,7 +43,8 @@ export class Machine {
     this.#node = resolve(nodeFolder, "node.exe");
     if (!wine || !existsSync(this.#node)) throw new Error(HOW_TO);
     this.#wine = wine;
-    this.root = mkdtempSync(join(tmpdir(), "vibe-wine-"));
+    // With a space, as many a user's folder has.
+    this.root = mkdtempSync(join(tmpdir(), "vibe wine-"));
     const preload = toWindows(join(import.meta.dirname, "git-preload.cjs"));
     this.#env = {
       HOME: this.folder("home"),

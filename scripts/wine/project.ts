@@ -19,13 +19,14 @@ export class Project {
   readonly agentName: string;
   readonly #machine: Machine;
 
-  constructor(machine: Machine, config: object, script: Script) {
+  /** @param command What starts the agent in place of `node`. */
+  constructor(machine: Machine, config: object, script: Script, command = "node") {
     this.#machine = machine;
     this.path = mkdtempSync(join(machine.root, "project-"));
     this.agentName = `agent-${basename(this.path)}`;
     const agent = machine.folder(this.agentName);
     const args = [join(PACKAGE_ROOT, "dist-fixtures", "scripted-agent.js"), agent].map(toWindows);
-    const agents = [{ id: "scripted", acp: { command: "node", args: ["--require", "./leave.cjs", ...args] } }];
+    const agents = [{ id: "scripted", acp: { command, args: ["--require", "./leave.cjs", ...args] } }];
     writeFileSync(join(agent, SCRIPT_FILE), JSON.stringify(script));
     writeFileSync(join(machine.folder("data"), "agents.json"), JSON.stringify({ agents }));
     writeFileSync(join(machine.folder("data"), "config.json"), JSON.stringify({ gates: [] }));

@@ -79,6 +79,13 @@ export const TRIALS: Record<string, (machine: Machine) => Promise<void>> = {
     ok(!readdirSync(join(machine.root, "data", "worktrees")).some((name) => name.includes(uuid.slice(0, 8))));
   },
 
+  "an agent that is a .cmd file works, and is stopped with what it started": async (machine) => {
+    writeFileSync(join(machine.folder("bin"), "shim.cmd"), "@echo off\r\nnode %*\r\n");
+    const project = new Project(machine, {}, { turns: [[WRITE]] }, "shim");
+    await project.vibe("run", "Work");
+    deepEqual([(await project.show()).outcome, isRunning(project.agentName)], ["merged", false]);
+  },
+
   "a check that exits with 1 has that code, and is tried on the base": async (machine) => {
     const project = new Project(machine, { checks: ['node -e "process.exit(1)"'] }, { turns: [[WRITE]] });
     const host = project.start("run", "Work", "--no-wait");
