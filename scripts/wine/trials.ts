@@ -90,8 +90,8 @@ export const TRIALS: Record<string, (machine: Machine) => Promise<void>> = {
     const project = new Project(machine, { checks: ['node -e "process.exit(1)"'] }, { turns: [[WRITE]] });
     const host = project.start("run", "Work", "--no-wait");
     await host.ended;
-    deepEqual((await project.show()).checks[0]?.exit_code, 1, host.output());
-    match(host.output(), /on main too/);
+    equal((await project.show()).checks[0]?.exit_code, 1, host.output());
+    match(host.output(), /also fails on the base/);
   },
 
   "a folder on a drive that isn't there is said to be missing": async (machine) => {
