@@ -6,7 +6,8 @@ import { expect, test } from "vitest";
 import { RemoteShell } from "./remote-shell.ts";
 
 function open(readsInput = true) {
-  const pipes = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough(), close: () => {} };
+  const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
+  const pipes = { ...streams, dropsLastOutput: true, close: () => {} };
   const shell = new RemoteShell(pipes, "true", { readsInput });
   const [, token] = /echo "(\w+)/.exec(String(pipes.stdin.read()))!;
   return { pipes, shell, token };

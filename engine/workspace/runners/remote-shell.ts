@@ -36,8 +36,8 @@ export class RemoteShell {
   constructor(pipes: Pipes, script: string, { readsInput = true } = {}) {
     const token = randomBytes(8).toString("hex");
     const mark = `printf '\\036${token} %s\\n' $code`;
-    // Kubernetes drops what is still on its way when a program ends. So the shell stays until it is told that all has come.
-    const stay = `while read -r line && [ "$line" != ${token} ]; do :; done`;
+    // It stays until it is told that all has come. Only where it must, since a connection that has gone silent never tells it.
+    const stay = pipes.dropsLastOutput ? `while read -r line && [ "$line" != ${token} ]; do :; done` : ":";
     const body = `(\n${script}\n)${readsInput ? "" : " </dev/null"}`;
     const whole = `echo "${token} $$"\n${body}\ncode=$?; ${mark} >&2; ${mark}; ${stay}`;
     pipes.stdin.write(`${whole.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);
@@ -51,7 +51,7 @@ export class RemoteShell {
     });
     this.code = stderr.code.then((code) => (code === null || readsInput ? code : stdout.code));
     void Promise.all([stdout.code, stderr.code]).then((codes) => {
-      if (!codes.includes(null) && pipes.stdin.writable) pipes.stdin.write(`\n${token}\n`);
+      if (pipes.dropsLastOutput && !codes.includes(null) && pipes.stdin.writable) pipes.stdin.write(`\n${token}\n`);
     });
     this.close = () => {
       stdout.settle(null);

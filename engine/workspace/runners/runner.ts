@@ -14,6 +14,8 @@ export interface Pipes {
   /** These two end when the shell and all that share them have, or the connection is lost. */
   stdout: Readable;
   stderr: Readable;
+  /** Whether what is still on its way is dropped when the shell ends, as in Kubernetes. */
+  dropsLastOutput?: boolean;
   /** Hangs up, which ends both outputs. What runs there need not end. */
   close: () => void;
 }

@@ -58,7 +58,13 @@ export class PodLink implements Link {
       isHungUp = true;
       channels.close();
     };
-    return { stdin, stdout: endingAfter(inquiry, stdout), stderr: endingAfter(inquiry, stderr), close };
+    return {
+      stdin,
+      stdout: endingAfter(inquiry, stdout),
+      stderr: endingAfter(inquiry, stderr),
+      dropsLastOutput: true,
+      close,
+    };
   }
 
   connect(port: number): Duplex {
