@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createLatch } from "../support/latch.ts";
 import type { Step } from "../support/scripted-agent.ts";
+import { seen } from "../support/take-back.ts";
 import { userOf } from "../support/user.ts";
 import { createWorld } from "../support/world.ts";
 
@@ -176,4 +177,19 @@ test("an edit that follows a cancelled turn is a hand edit, and the agent's own 
   await user.call("rewind", { run: "1a", turn: 0 });
   const checkpoints = world.log("1a").all("committed");
   expect(checkpoints.map(({ cause }) => cause)).toEqual(["agent", "outside"]);
+});
+
+test("a take-back that was undone is no hand edit, but to a turn that came between the two", async () => {
+  const writes = (...names: string[]) => names.map((name) => ({ write: name, text: name }));
+  const world = createWorld({ script: { turns: [writes("a.txt", "b.txt"), writes("c.txt")] } });
+  const user = await userOf(world);
+  const handEdits = async () => (await user.call("turns", { run: "1a" })).map(({ hand_edits }) => hand_edits.join());
+  await user.run();
+  await user.rested(await user.call("takeBack", await seen(user, "a.txt")));
+  expect(await handEdits()).toEqual(["a.txt", "a.txt"]);
+
+  await user.send();
+  await user.rested(await user.call("putBack", { run: "1a" }));
+
+  expect(await handEdits()).toEqual(["", "", "a.txt"]);
 });

@@ -20,6 +20,8 @@ export function RewindDialog({ run, onClose }: { run: Run; onClose: () => void }
   return (
     <FormDialog
       {...rewindForm(run)}
+      // Here, "Go back" would pass for a yes.
+      dismissal="Leave as it is"
       submit={async () => chosen !== undefined && seam.call("rewind", { run: run.id, turn: chosen })}
       canSubmit={lost !== undefined}
       onClose={onClose}

@@ -10,6 +10,8 @@ interface FormDialogProps {
   detail: string;
   /** The label of the button that submits. */
   action: string;
+  /** The label of the button that closes it. */
+  dismissal?: string;
   /** Success closes the dialog. A failure is shown in it, since the window's own errors would be behind it. */
   submit: () => Promise<unknown>;
   canSubmit?: boolean;
@@ -19,7 +21,7 @@ interface FormDialogProps {
 
 /** A question that needs more than a yes. */
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { title, detail, action, submit, canSubmit = true, onClose, children } = props;
+  const { title, detail, action, dismissal = "Go back", submit, canSubmit = true, onClose, children } = props;
   const [problem, setProblem] = useState<string>();
   const { run, pending: isPending } = useAction(() =>
     submit().then(onClose, (error: unknown) => setProblem(messageOf(error))),
@@ -43,7 +45,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
             {problem && !isPending && <Notice>{problem}</Notice>}
             <div className="row">
               <span className="grow" />
-              <Dialog.Close className="button">Go back</Dialog.Close>
+              <Dialog.Close className="button">{dismissal}</Dialog.Close>
               <Button type="submit" look="primary" disabled={!canSubmit} busy={isPending}>
                 {action}
               </Button>

@@ -18,7 +18,13 @@ const OWN_REQUESTS: Partial<Record<Message["kind"], string>> = {
   ci_failure: "Fix CI",
 };
 
-type Point = Omit<Turn, "current" | "hand_edits"> & { handEdits: EventOf<"committed">[] };
+type HandEdit = EventOf<"committed">;
+type Point = Omit<Turn, "current" | "hand_edits"> & { handEdits: HandEdit[] };
+
+interface Undone {
+  edits: (HandEdit | undefined)[];
+  paths: (string | null | undefined)[];
+}
 
 /**
  * The start of a run, and the end of each turn in which it was building.
@@ -37,6 +43,9 @@ export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Pr
   /** The checkpoints of a person's edits that the files now hold. */
   let handEdits: Point["handEdits"] = [];
   let previous: EventType | undefined;
+  /** The take-backs that were undone, each as its checkpoint and that of its undoing. */
+  const undone: Undone[] = [];
+  const takeBacks = new Map<string, HandEdit | undefined>();
   for await (const batch of new LogReader(folder).read()) {
     for (const envelope of batch) {
       run = applyEvent(run, envelope);
@@ -63,6 +72,10 @@ export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Pr
       } else if (event.type === "committed" || event.type === "base_merged") {
         open = undefined;
         if (event.type === "committed" && isByHand(event)) handEdits = [...handEdits, event];
+      } else if (event.type === "taken_back") {
+        takeBacks.set(event.take_back, handEdits.at(-1));
+      } else if (event.type === "put_back") {
+        undone.push({ edits: [takeBacks.get(event.take_back), handEdits.at(-1)], paths: [event.path, event.old_path] });
       } else if (event.type === "rewound") {
         open = undefined;
         latest = points.find(({ turn }) => turn === event.turn);
@@ -71,13 +84,24 @@ export async function turnsOf(folder: RunFolder, uncommitted: string[] = []): Pr
     }
   }
   return points.map(({ handEdits: held, ...turn }) => {
-    const lost = handEdits.filter((edit) => !held.includes(edit)).flatMap((edit) => wholeList(folder, edit));
+    const later = handEdits.filter((edit) => !held.includes(edit));
+    const lost = later.flatMap((edit) =>
+      wholeList(folder, edit).filter((path) => !cancelsOut(edit, path, later, undone)),
+    );
     const current = turn.turn === latest?.turn && turn.commit === run?.head;
     return { ...turn, current, hand_edits: [...new Set([...lost, ...uncommitted])].toSorted() };
   });
 }
 
-function isByHand({ cause }: EventOf<"committed">): boolean {
+/** To lose both a take-back and its undoing is to lose nothing. */
+function cancelsOut(edit: HandEdit, path: string, lost: HandEdit[], undone: Undone[]): boolean {
+  return undone.some(
+    ({ edits, paths }) =>
+      edits.includes(edit) && paths.includes(path) && edits.every((each) => each && lost.includes(each)),
+  );
+}
+
+function isByHand({ cause }: HandEdit): boolean {
   return cause === "outside" || cause === "terminal";
 }
 
