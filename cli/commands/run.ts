@@ -101,7 +101,12 @@ export function withTaskFlags(command: Command): Command {
     .option("--profile <name>", "whose key and address the agent uses; direct is its own login", append)
     .option("--model <id>", "one of the agent's models; repeat it for a race", append)
     .option("--reviewer <id>", "the agent that reviews, in the full workflow")
-    .addOption(new Option("--workflow <name>", "the phases to go through").choices(Workflow.options))
+    .addOption(
+      new Option(
+        "--workflow <name>",
+        "the phases to go through; ask only answers, and can't be the config's default",
+      ).choices(Workflow.options),
+    )
     .option(
       "--base <branch>",
       "the branch to start from and merge into, or an open run to stack on; origin/NAME uses your NAME",

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { runAfter } from "../../e2e/support/recorded.ts";
-import { dueOf } from "./due.ts";
+import { dueOf, holdOn } from "./due.ts";
 import type { NewEvent, RunEvent } from "./events.ts";
 import type { Below } from "./events/order.ts";
 import { applyEvent } from "./fold.ts";
 import type { Run } from "./run.ts";
 import { newsFromBelow } from "./stages/stack.ts";
+import { formatMoment } from "./wording.ts";
 
 const AT_GATE = runAfter("rejected", "approval_requested");
 const OTHER_COMMIT = "1".repeat(40);
@@ -49,4 +50,13 @@ test("a run below that ends with nothing changed is no longer waited for", () =>
   const lower: Run = { ...AT_GATE, status: "done", outcome: "unchanged" };
 
   expect(newsFromBelow(AT_GATE, lower)).toEqual({ state: "landed", commit: lower.base_commit });
+});
+
+test("a run that waits for another and for a time names both, until the time has passed", () => {
+  const at = "2030-01-31T02:00:00.000Z";
+  const run = { ...AT_GATE, after: ["9a"], settings: { ...AT_GATE.settings, at } };
+  const reasonAt = (now: number) => holdOn(run, () => AT_GATE, now)?.message;
+
+  expect(reasonAt(0)).toBe(`It begins ${formatMoment(Date.parse(at))} at the earliest, once 9a has landed.`);
+  expect(reasonAt(Date.parse(at))).toBe("It begins once 9a has landed.");
 });

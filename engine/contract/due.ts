@@ -66,11 +66,13 @@ export function holdOn(run: Run, find: FindRun, now: number): Pause | undefined 
   const before = run.after.map((id) => ({ id, other: find(id) }));
   const [lost] = run.parent ? [] : before.flatMap(({ id, other }) => whyNeverLands(id, other) ?? []);
   if (lost) return new Pause("after_failed", `${lost} Start this run all the same, or discard it.`);
+  const at = Date.parse(run.settings.at ?? "");
+  const begins = at > now ? `It begins ${formatMoment(at)} at the earliest,` : "It begins";
   const open = before.filter(({ other }) => other?.status !== "done").map(({ id }) => id);
   if (open.length > 0)
     return new Pause(
       "after",
-      `It begins once ${listNames(open)} ${open.length > 1 ? "have" : "has"} landed.`,
+      `${begins} once ${listNames(open)} ${open.length > 1 ? "have" : "has"} landed.`,
       undefined,
       `After ${listNames(run.after, 3)}`,
     );
@@ -81,11 +83,10 @@ export function holdOn(run: Run, find: FindRun, now: number): Pause | undefined 
   if (below && !find(below)?.head && find(below)?.status !== "done")
     return new Pause(
       "after",
-      `It begins once ${below}, which it is stacked on, has begun.`,
+      `${begins} once ${below}, which it is stacked on, has begun.`,
       undefined,
       `After ${below} begins`,
     );
-  const at = Date.parse(run.settings.at ?? "");
   return at > now ? new Wait("scheduled", `It begins ${formatMoment(at)}.`, at) : undefined;
 }
 

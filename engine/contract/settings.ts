@@ -9,7 +9,12 @@ export const Workflow = z.enum(["quick", "plan", "full", "ask", "split"]);
 export type Workflow = z.infer<typeof Workflow>;
 
 /** Those that make a change. */
-export const TaskWorkflow = Workflow.exclude(["ask"]);
+export const TaskWorkflow = Workflow.exclude(["ask"], {
+  error: ({ input }) =>
+    input === "ask"
+      ? "A question changes no code, so it can't be the default. Use quick, plan, full or split"
+      : undefined,
+});
 export type TaskWorkflow = z.infer<typeof TaskWorkflow>;
 
 export const Gate = z.enum(["spec", "plan", "merge"]);

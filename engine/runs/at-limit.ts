@@ -42,9 +42,9 @@ export async function afterLimit(project: Project, run: Run, limit: AtLimit): Pr
   const soonest = Math.min(until, ...fallbacks.map((each) => each.until ?? Infinity));
   const plan =
     soonest < until
-      ? `So is each fallback. The run goes on ${formatMoment(soonest)}, when the first is free again.`
+      ? `So is each fallback. The run resumes ${formatMoment(soonest)}, when the first is free again.`
       : told
-        ? `The run goes on ${formatMoment(until)}.`
+        ? `The run resumes ${formatMoment(until)}.`
         : `It named no time, so the run tries again ${formatMoment(until)}, as try ${refusals + 1} of ${RETRY_MINUTES.length}.`;
   const cause =
     minutes === undefined

@@ -160,7 +160,7 @@ const NOTES: Notes = {
     if (resumes_at && describePause(code))
       return standing(
         "stopped",
-        `Waits to go on ${formatMoment(Date.parse(resumes_at))}`,
+        `Waits, and ${code === "scheduled" ? "starts" : "resumes"} ${formatMoment(Date.parse(resumes_at))}`,
         withoutTerminalCodes(reason),
       );
     if (code === "after" || code === "stacked") return standing("stopped", reason);
