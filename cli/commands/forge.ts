@@ -54,7 +54,7 @@ export function addSync(program: Command, context: Context): void {
       for (const after of synced) {
         const before = known.find(({ id }) => id === after.id);
         const isElsewhere = isWorking(after) && !(await context.project()).owns(after.id);
-        await carryOn(context, before, after, { showsGate: true });
+        await carryOn(context, before, after, { showsGate: true, saysMore: true });
         if (isElsewhere && !context.json) print(standing(after, context));
         codes.push(Number(process.exitCode ?? EXIT.done));
       }

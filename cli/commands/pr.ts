@@ -90,7 +90,7 @@ async function request(context: Context, input: Input<"pr">): Promise<void> {
   const onApplied = (after: Run): void => {
     if (!hosted.owns(after.id) && isWorking(after)) elsewhere = after;
   };
-  await drive(context, "pr", input, { onApplied });
+  await drive(context, "pr", input, { onApplied, saysMore: true });
   if (elsewhere) await awaitOutcome(context, elsewhere);
 }
 

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { EXIT_BY_STATUS } from "../exit-codes.ts";
 import { print, printJson } from "../terminal/print.ts";
 import { printable } from "../terminal/printable.ts";
-import { standing } from "../views/status.ts";
+import { standing, suggestions } from "../views/status.ts";
 import type { RaceOptions } from "./race.ts";
 import { leaveWatched } from "./watch.ts";
 
@@ -17,6 +17,8 @@ interface DriveOptions {
   wait?: boolean;
   /** Said once the command is applied. */
   confirmation?: string;
+  /** Whether the command has words of its own for a run that another process drives. */
+  saysMore?: boolean;
   onApplied?: (run: Run) => void;
   /** The interface that the command came from. */
   by?: string;
@@ -27,7 +29,7 @@ export async function drive<Name extends DrivingName>(
   context: Context,
   name: Name,
   input: Input<Name>,
-  { wait = false, confirmation, onApplied, by = "cli" }: DriveOptions = {},
+  { wait = false, confirmation, saysMore = confirmation !== undefined, onApplied, by = "cli" }: DriveOptions = {},
 ): Promise<void> {
   const [hosted, { follow }] = await Promise.all([context.project(), import("./follow.ts")]);
   const seam = hosted.seam(by, context.insideRun);
@@ -41,19 +43,20 @@ export async function drive<Name extends DrivingName>(
   });
   onApplied?.(after);
   if (confirmation && !context.json) print([printable(confirmation)]);
-  await carryOn(context, before, after, { wait, showsGate: name === "resume" });
+  await carryOn(context, before, after, { wait, showsGate: name === "resume", saysMore });
 }
 
 /**
  * Follows a run that a command has left in this process's hands, and otherwise says how it stands.
  *
  * @param showsGate Whether to say so of a run that waits at a gate, too.
+ * @param saysMore Whether the command has words of its own. None may end in silence.
  */
 export async function carryOn(
   context: Context,
   before: Run | undefined,
   after: Run,
-  { wait = false, showsGate = false },
+  { wait = false, showsGate = false, saysMore = false },
 ): Promise<void> {
   const [hosted, { follow }] = await Promise.all([context.project(), import("./follow.ts")]);
   const seam = await context.seam();
@@ -68,7 +71,14 @@ export async function carryOn(
     for (const envelope of await seam.call("events", { run: after.id, after: before.seq, limit })) printJson(envelope);
   }
   await leaveWatched(context, [after]);
-  if (isActive(after) && !(showsGate && isAtGate(after))) return;
+  if (isActive(after) && !(showsGate && isAtGate(after))) {
+    if (!saysMore && !context.json)
+      print([
+        `${after.id} goes on in another Vibe.`,
+        ...suggestions({ [`show ${after.id}`]: "see where it stands" }, context),
+      ]);
+    return;
+  }
   if (!context.json) print(standing(after, context));
   process.exitCode = EXIT_BY_STATUS[after.status];
 }

@@ -39,3 +39,12 @@ test("take-back carries the run to its gate again, and its undo reaches an owner
   expect(await world.log().gate(4)).toMatchObject({ changes: { additions: 2 } });
   expect(world.worktree().read("src/a.txt")).toBe(BOTH);
 });
+
+test("a take-back that another process carries out doesn't end in silence", async () => {
+  const world = createWorld(OPTIONS);
+  await (await userOf(world)).run({ checks: ["true"] });
+
+  const { stdout } = await world.vibe("take-back", "1a", "src/a.txt", "--line", "25");
+
+  expect(stdout).toMatch(/^1a goes on in another Vibe\.\n +vibe show 1a /);
+});
