@@ -4,7 +4,7 @@ import { whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { auditor } from "./auditor.ts";
-import { button, expect, field, openWindow, region } from "./window.ts";
+import { button, choose, expect, field, openWindow, region } from "./window.ts";
 
 suite("schedules in the window", whyNoDesktop(), () => {
   test("a new task is repeated, the app starts its run, and it is removed", async () => {
@@ -37,5 +37,33 @@ suite("schedules in the window", whyNoDesktop(), () => {
     await expect(sidebar).not.toContainText("Scheduled");
     await expect(field(page, "Task")).toHaveValue("");
     expect(problems).toEqual([]);
+  });
+
+  test("its page has each setting that was chosen, beside its name", async () => {
+    const world = createWorld();
+    const { page } = await openWindow(world);
+    await field(page, "Task").fill("Update dependencies");
+    await choose(page, "Permissions", "Allow everything");
+    await page.getByRole("checkbox", { name: "the merge" }).uncheck();
+    await choose(page, "Workflow", "Plan first");
+    await expect(page.getByRole("checkbox", { name: "the plan" })).toBeChecked();
+    await field(page, "Cost limit").fill("2");
+    await button(page, "Add a check").click();
+    await field(page, "check 1").fill("npm test");
+    await button(page, "Repeat…").click();
+    await button(page, "Add schedule").click();
+
+    const facts = {
+      Workflow: "Plan first",
+      Permissions: "Allow everything",
+      Merging: "Without asking you",
+      Checks: "npm test",
+      Budget: "Cost: 2",
+    };
+    for (const [name, value] of Object.entries(facts)) {
+      const term = page.getByRole("term").filter({ hasText: name });
+      await expect(term.locator("+ dd")).toHaveText(value);
+      expect(await term.evaluate((label) => label.scrollWidth - label.clientWidth), name).toBe(0);
+    }
   });
 });

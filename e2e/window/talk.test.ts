@@ -41,7 +41,7 @@ suite("talking to the agent, in the window", whyNoDesktop(), () => {
     const { page } = desktop;
     const { audit, problems } = auditor(desktop);
 
-    await button(page, "See its models and options").click();
+    await button(page, "See the agent's models and options").click();
     await choose(page, "Effort", "High effort");
     await choose(page, "fast", "fast: On");
     await field(page, "Task").fill("Where is tax rounded?");

@@ -10,7 +10,7 @@ import { useAction, useAgentName } from "../connection/queries.ts";
 import { runnerLabel } from "../runners/runner-sign.tsx";
 import { hrefOf, navigate } from "../state/route.ts";
 import { useFeed } from "../state/runs.ts";
-import { PERMISSION_OPTIONS } from "../task/options.ts";
+import { PERMISSION_OPTIONS, WORKFLOW_OPTIONS } from "../task/options.ts";
 import { Button } from "../ui/button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { StatusMark } from "../ui/marks.tsx";
@@ -59,6 +59,7 @@ function Details({ schedule }: { schedule: Schedule }): ReactNode {
     Next: describeNext(schedule, now),
     Last: last && !problem && describeOccurrence(last, now),
     Agent: agent,
+    Workflow: WORKFLOW_OPTIONS.find(({ value }) => value === settings.workflow)?.label,
     Runner: settings.runner && runnerLabel(settings.runner),
     Base: <code>{revealHidden(settings.base ?? "")}</code>,
     Permissions: PERMISSION_OPTIONS.find(({ value }) => value === settings.permissions)?.label,

@@ -116,13 +116,13 @@ export function OptionFields({
   if (others?.length === 0 || !agent.installed || agent.scripted) return null;
   return (
     <div className="task-option">
-      <h2>Agent</h2>
+      <h2>Options</h2>
       <div className="origin row wrap">
         {others?.map((option) => (
           <OptionChoice key={option.id} option={option} chosen={overrides} onChange={onChange} />
         )) ?? (
           <Button look="quiet" icon={SlidersHorizontal} busy={learn.pending} onClick={() => learn.run()}>
-            See its models and options
+            See the agent's models and options
           </Button>
         )}
       </div>

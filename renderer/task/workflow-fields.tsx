@@ -2,7 +2,6 @@ import { ScanEye } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Overrides, ProjectInfo } from "../../engine/contract/operations.ts";
 import { Gate, type Workflow } from "../../engine/contract/settings.ts";
-import { PHASE_NAMES } from "../../engine/contract/wording.ts";
 import { configuredGates, WORKFLOW_PHASES } from "../../engine/contract/workflows.ts";
 import { useOperation } from "../connection/queries.ts";
 import { Choice } from "../ui/choice.tsx";
@@ -23,7 +22,9 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
   const { defaults } = project;
   const workflow = overrides.workflow ?? defaults.workflow;
   const phases = WORKFLOW_PHASES[workflow];
-  const usual = config ? configuredGates(workflow, config.user.values, config.project.values) : defaults.gates;
+  const usualIn = (each: Workflow): Gate[] =>
+    config ? configuredGates(each, config.user.values, config.project.values) : defaults.gates;
+  const usual = usualIn(workflow);
   const gates = overrides.gates ?? usual;
   const mustAsk = (gate: Gate): boolean => gate === "merge" && (isRace || overrides.pr !== undefined);
   const asks = (gate: Gate): boolean => gates.includes(gate) || mustAsk(gate);
@@ -32,7 +33,9 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
   function changeWorkflow(next: Workflow): void {
     // A draft has its gates spelt out. Unless someone chose them, they follow the workflow.
     const areUsual = Gate.options.every((gate) => gates.includes(gate) === usual.includes(gate));
-    onChange({ workflow: next, gates: areUsual ? undefined : gates });
+    // Nobody has chosen about a gate that the form didn't show.
+    const unseen = usualIn(next).filter((gate) => !phases.includes(gate) && !gates.includes(gate));
+    onChange({ workflow: next, gates: areUsual ? undefined : [...gates, ...unseen] });
   }
 
   return (
@@ -56,8 +59,8 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
               }
             />
           )}
-          <fieldset className="gates row" aria-label="Gates">
-            <span className="dim">Ask me at</span>
+          <fieldset className="gates row wrap" aria-label="Gates">
+            <span className="dim">Ask me to approve</span>
             {Gate.options
               .filter((gate) => phases.includes(gate))
               .map((gate) => (
@@ -70,7 +73,7 @@ export function WorkflowFields({ project, overrides, isRace, onChange }: Workflo
                       onChange({ gates: target.checked ? [...gates, gate] : gates.filter((other) => other !== gate) })
                     }
                   />
-                  {PHASE_NAMES[gate]}
+                  the {gate}
                 </label>
               ))}
           </fieldset>
