@@ -45,11 +45,13 @@ interface Asking {
   signal: AbortSignal;
   /** Says whose question it is, where several runs share the screen. */
   label?: string;
+  /** Whether the agent's last reply has just been shown whole. */
+  isReplyAbove?: boolean;
 }
 
 /** Asks about one approval until it has an answer, and gives that to the engine. */
 export async function askApproval(asking: Asking): Promise<Ending> {
-  const { screen, seam, run, approval, signal, label } = asking;
+  const { screen, seam, run, approval, signal, label, isReplyAbove } = asking;
   if (approval.kind === "question") return askFields(asking);
   const target = { run: run.id, approval: approval.id };
   const isGate = approval.kind !== "permission";
@@ -61,7 +63,7 @@ export async function askApproval(asking: Asking): Promise<Ending> {
   // The new tests are tried while the merge gate is open.
   const options = { isLive: kind === "merge" };
   const diff = hasDiff(approval) ? diffOf(seam, run) : Promise.resolve([]);
-  let lines: string[] | Promise<string[]> = Promise.all([approvalLines(seam, run, approval), diff]).then(
+  let lines: string[] | Promise<string[]> = Promise.all([approvalLines(seam, run, approval, isReplyAbove), diff]).then(
     ([card, patch]) => ["", ...card, ...preview(patch)],
   );
 

@@ -50,6 +50,7 @@ export class RunView implements View {
   readonly #asker: Asker;
   #run: Run;
   #hasJoined = false;
+  #hasSeenTurnBegin = false;
 
   constructor(options: RunViewOptions) {
     this.#options = options;
@@ -61,6 +62,7 @@ export class RunView implements View {
     this.#run = run;
     if (before && !this.#hasJoined) this.#transcript.joinAt([], before);
     this.#hasJoined = true;
+    this.#hasSeenTurnBegin ||= envelope.event.type === "turn_started";
     if (hasBegun(run, before)) {
       const where = isQuestion(run)
         ? `${run.agent}, reading ${run.base}`
@@ -77,7 +79,7 @@ export class RunView implements View {
     for (const approval of run.approvals.filter(({ id }) => !this.#shownApprovals.has(id))) {
       this.#shownApprovals.add(approval.id);
       const steps = hints ? ["Waiting for an answer:", ...suggestions(nextSteps(run), context)] : [];
-      this.#transcript.write(["", ...(await approvalLines(seam, run, approval)), ...steps, ""]);
+      this.#transcript.write(["", ...(await approvalLines(seam, run, approval, this.#hasSeenTurnBegin)), ...steps, ""]);
     }
   }
 
@@ -93,7 +95,14 @@ export class RunView implements View {
 
   #questionAbout(approval: Approval): Question {
     const ask = (signal: AbortSignal): Promise<Ending> =>
-      askApproval({ screen: this.#screen, seam: this.#options.seam, run: this.#run, approval, signal });
+      askApproval({
+        screen: this.#screen,
+        seam: this.#options.seam,
+        run: this.#run,
+        approval,
+        signal,
+        isReplyAbove: this.#hasSeenTurnBegin,
+      });
     return { key: approval.id, ask };
   }
 

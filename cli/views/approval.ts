@@ -13,8 +13,12 @@ import { changeSummary, fileLines, patchLines } from "./changes.ts";
 import { checkLines } from "./checks.ts";
 import { conflictLines, reviewLines } from "./review.ts";
 
-/** All that a person needs to decide. A permission's command, edit or input is never cut short. */
-export async function approvalLines(seam: Seam, run: Run, approval: Approval): Promise<string[]> {
+/**
+ * All that a person needs to decide. A permission's command, edit or input is never cut short.
+ *
+ * @param isReplyAbove Whether the agent's last reply has just been shown whole. A spec or a plan is that reply.
+ */
+export async function approvalLines(seam: Seam, run: Run, approval: Approval, isReplyAbove = false): Promise<string[]> {
   if (approval.kind === "permission") {
     const asker = run.phase === "review" ? "The reviewer" : "The agent";
     const heading = approval.command ? `${asker} wants to run:` : `${asker} asks: ${printableLine(approval.title)}`;
@@ -37,7 +41,9 @@ export async function approvalLines(seam: Seam, run: Run, approval: Approval): P
     ];
   }
   if (approval.kind !== "merge") {
-    const toLines = run.settings.workflow === "split" ? (await import("./subtasks.ts")).planLines : printableLines;
+    const isSplit = run.settings.workflow === "split";
+    if (isReplyAbove && !isSplit) return [yellow(bold(`The agent's ${approval.kind} is above.`))];
+    const toLines = isSplit ? (await import("./subtasks.ts")).planLines : printableLines;
     return [
       yellow(bold(`The agent's ${approval.kind}:`)),
       ...indent(toLines(await documentOf(seam, run, approval.kind))),

@@ -53,6 +53,23 @@ suite("workflows in the window", whyNoDesktop(), () => {
     expect(problems).toEqual([]);
   });
 
+  test("a plan is shown once at its gate, and the diff takes its place at the next", async () => {
+    const world = createWorld({ script: { turns: [[{ say: "First measure." }], BUILD] } });
+    const desktop = await openWindow(world);
+    const { page } = desktop;
+    await resize(desktop, 1200, 760);
+    await choose(page, "Workflow", "Plan first");
+    await startTask(page, "Limit the attempts");
+    await button(page, "Read the plan").click();
+
+    await expect(region(page, "Timeline")).toContainText("The plan was written");
+    await expect(page.getByText("First measure.")).toHaveCount(1);
+
+    await button(page, "Approve").click();
+    await expect(region(page, "Diff of the run")).toBeVisible();
+    await expect(region(page, "Timeline")).toContainText("First measure.");
+  });
+
   test("a review reads as one, and every finding has a place in the diff", { timeout: 300_000 }, async () => {
     const before = Array.from({ length: 30 }, (_, index) => `export const step${index + 1} = ${index + 1};\n`).join("");
     const builds = [5, 6, 7, 8].map((limit) => [{ write: "steps.js", text: `${before}const limit = ${limit};\n` }]);

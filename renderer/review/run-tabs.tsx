@@ -34,8 +34,11 @@ interface Tab {
 /** A run's review. In a narrow window the timeline joins it, as the first tab. */
 export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): ReactNode {
   // Until the user chooses, the tab is the one that the run's next question is about.
-  const [chosen, setCurrent] = useState<string>();
+  const [chosen, setChosen] = useState<string>();
   const asked = DocumentKind.options.find((kind) => kind === run.approvals[0]?.kind);
+  const askedTab = asked && PHASE_NAMES[asked];
+  // To read or edit what is asked about is no wish to stay there afterwards.
+  const setCurrent = (name: string): void => setChosen(name === askedTab ? undefined : name);
   const [hasPreviewed, setPreviewed] = useState(false);
   const hasFailure = run.checks.some(({ passed }) => passed === false);
   const changes = {
@@ -84,7 +87,7 @@ export function RunTabs({ run, timeline }: { run: Run; timeline?: ReactNode }): 
   ];
   const usual = isSplit(run) && run.subtasks.length > 0 ? "Subtasks" : timeline ? "Timeline" : "Changes";
   // A tab can go while it is shown, as the preview does when its run is merged.
-  const current = tabs.find(({ name }) => name === chosen)?.name ?? (asked ? PHASE_NAMES[asked] : usual);
+  const current = tabs.find(({ name }) => name === chosen)?.name ?? askedTab ?? usual;
   if (current === "Preview" && !hasPreviewed) setPreviewed(true);
   return (
     <Tabs.Root className="pane" value={current} onValueChange={setCurrent}>

@@ -5,6 +5,7 @@ import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panel
 import { whyOnlyShown } from "../../engine/contract/later.ts";
 import { isQuestion, type Run } from "../../engine/contract/run.ts";
 import { isSplit } from "../../engine/contract/stages/subtasks.ts";
+import { DocumentKind } from "../../engine/contract/values.ts";
 import { RunTabs } from "../review/run-tabs.tsx";
 import { WithShells } from "../shells/shell-places.tsx";
 import { useFeed } from "../state/runs.ts";
@@ -45,7 +46,7 @@ function SideBySide({ run }: { run: Run }): ReactNode {
     <Group className="grow" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
       <Panel id="conversation" className="pane" defaultSize="53%" minSize={420}>
         <RunHeader run={run} />
-        <Timeline run={run} />
+        <Timeline run={run} isReplyBeside={DocumentKind.safeParse(run.approvals[0]?.kind).success} />
         <Dock run={run} />
       </Panel>
       <Separator className="divider" aria-label="Resize the review" />

@@ -11,6 +11,7 @@ import { useToggles } from "../ui/disclosure.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { Failure, Loading, Spinner } from "../ui/states.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
+import { withoutLastReply } from "./last-reply.ts";
 import { nest } from "./nesting.ts";
 import { RowView } from "./row-view.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
@@ -18,8 +19,10 @@ import { useRows } from "./use-rows.ts";
 
 const ACTIVITY = { key: "activity", type: "activity" } as const;
 
-export function Timeline({ run }: { run: Run }): ReactNode {
-  const { rows, error, retry } = useRows(run);
+/** @param isReplyBeside Whether the agent's last reply is shown beside it, as a spec or a plan is at its gate. */
+export function Timeline({ run, isReplyBeside = false }: { run: Run; isReplyBeside?: boolean }): ReactNode {
+  const { rows: all, error, retry } = useRows(run);
+  const rows = useMemo(() => (all && isReplyBeside ? withoutLastReply(all) : all), [all, isReplyBeside]);
   if (error) return <Failure what="the timeline" message={error} retry={retry} />;
   return rows ? (
     <FileViewer run={run}>
