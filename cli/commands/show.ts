@@ -42,7 +42,7 @@ export function addShow(program: Command, context: Context): void {
       if (run.warning) warn(run.warning);
       if (context.json) return printJson(run);
       const heading = [bold(printableLine(run.title)), ...promptLines(run)];
-      const [pending, race, agents, following, subtasks, watcher] = await Promise.all([
+      const [pending, race, agents, following, subtasks, watcher, parent] = await Promise.all([
         pendingLines(seam, run),
         // Neither a damaged rival nor a broken list of agents is a reason to hide the run.
         seam.call("compare", { task: run.task }).catch(() => []),
@@ -52,8 +52,9 @@ export function addShow(program: Command, context: Context): void {
           ? seam.call("list", {}).then((runs) => runs.filter(({ parent }) => parent === run.id))
           : [],
         waitsItsTurn(run) ? seam.call("watcher", {}) : undefined,
+        run.parent ? seam.call("show", { run: run.parent }).catch(() => undefined) : undefined,
       ]);
-      const steps = allSteps(run, { race, agents });
+      const steps = allSteps(run, { race, agents, parent });
       const unwatched =
         watcher?.is_watched === false ? [`${UNWATCHED} Or run: ${context.suggest("resume --all")}`, ""] : [];
       print([

@@ -76,7 +76,7 @@ export const BINDINGS: Record<ActionId, Binding> = {
 export function actionsFor(app: App, run: Run | undefined): Action[] {
   const create = { key: "n", does: "new task", perform: () => newTask(app) };
   if (!run) return [create];
-  const circumstances = { race: app.list.raceOf(run), agents: app.agents };
+  const circumstances = { race: app.list.raceOf(run), agents: app.agents, parent: app.list.parentOf(run) };
   const offered = actionsOf(run, circumstances).map((action) => bind(app, run, action));
   const why = whyRunnerBarsLaunch(run, circumstances);
   const excuse = why

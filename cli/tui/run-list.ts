@@ -33,6 +33,10 @@ export class RunList {
     return race;
   }
 
+  parentOf({ parent }: Run): Run | undefined {
+    return this.#known.runs.get(parent ?? "");
+  }
+
   update(update: FeedUpdate): void {
     this.#show(applyFeedUpdate(this.#known, update));
   }

@@ -2,7 +2,7 @@ import { test } from "vitest";
 import { whyNoDesktop } from "../support/desktop.ts";
 import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
-import { button, choose, expect, field, openWindow, region, startTask } from "./window.ts";
+import { button, choose, expect, field, openWindow, region, resize, startTask } from "./window.ts";
 
 suite("review in the window", whyNoDesktop(), () => {
   test("line comments reach the agent, and the next review shows what is new", async () => {
@@ -86,5 +86,22 @@ suite("review in the window", whyNoDesktop(), () => {
     await page.getByRole("searchbox", { name: "Filter the trace" }).fill("failed");
     await region(page, "Calls").getByRole("button").first().click();
     await expect(region(page, "Output")).toHaveText("42 failures");
+  });
+
+  test("in a low window, a long merge card keeps its buttons, the timeline and the field in view", async () => {
+    const checks = Array.from({ length: 20 }, (_, index) => `true "the check with the long name, number ${index}"`);
+    const world = createWorld({ config: { checks } });
+    const desktop = await openWindow(world);
+    const { page } = desktop;
+    await startTask(page, "Write a file");
+    await button(page, "Commit message").click();
+    await expect(button(page, "Open pull request"), "with no remote").toHaveCount(0);
+
+    for (const width of [1200, 600]) {
+      await resize(desktop, width, 600);
+      for (const part of [button(page, "Merge"), field(page, "Follow-up"), region(page, "Timeline")])
+        await expect(part).toBeInViewport({ ratio: 0.99 });
+      await expect(page.getByRole("heading", { level: 1 })).toBeInViewport();
+    }
   });
 });

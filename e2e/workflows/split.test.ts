@@ -105,13 +105,15 @@ test("a subtask that fails holds up only those that wait for it, and can go to a
   await user.approve();
 
   await expect.poll(statuses).toEqual(["subtasks", "agent_failed", "agent_failed", "merged", "after"]);
-  await user.resume("2a", { agent: "other" });
   await user.discard("3a");
+  expect((await world.vibe("show", "3a")).stdout).toContain("vibe undo 3a");
+  await user.resume("2a", { agent: "other" });
   await atGate();
 
   expect(await user.changed()).toEqual(["a.txt", "c.txt", "d.txt"]);
   expect(world.agent.prompts.at(-1)).toContain("Part b: the user dropped it");
   await expect(user.undo("3a")).rejects.toThrow("no longer waits for it");
+  expect((await world.vibe("show", "3a")).stdout).not.toContain("vibe undo");
   await user.send("One more thing");
   expect(world.agent.prompts.at(-1)).toMatch(/You may edit files[^]*- Part b: dropped[^]*One more thing/);
   await expect(user.rewind(0)).rejects.toThrow("has no turn 0");

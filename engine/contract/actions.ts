@@ -14,7 +14,7 @@ import { isRemote, LOCAL, runnerOf } from "./runners.ts";
 import { failingChecks } from "./stages/checks.ts";
 import { untrustedOf } from "./stages/source.ts";
 import { waitsFor } from "./stages/stack.ts";
-import { isSplit } from "./stages/subtasks.ts";
+import { awaitsSubtasks, isSplit } from "./stages/subtasks.ts";
 import type { ApprovalKind, PauseCode } from "./values.ts";
 import { commandInBrief, count, listNames } from "./wording.ts";
 
@@ -24,6 +24,10 @@ export interface Circumstances {
   race?: readonly Run[];
   /** Without these, the run's agent is taken to have a CLI and a sign-in of its own. */
   agents?: readonly Pick<AgentStatus, "id" | "has_terminal" | "has_sign_in">[];
+  /** The whole that it is a subtask of. Without this, a dropped subtask is taken to be past bringing back. */
+  parent?: Run;
+  /** Whether a remote is on a forge now. One may have been added since the run came to its gate. */
+  hasForge?: boolean;
 }
 
 export interface Confirmation {
@@ -77,8 +81,10 @@ const CONDITIONS = {
   stop: (run) => allows(run, "stop"),
   cancel: (run) => isActive(run) || waitsItsTurn(run),
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
-  pull_request: (run) =>
-    allows(run, "pr") && (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
+  pull_request: (run, { hasForge = false }) =>
+    allows(run, "pr") &&
+    (hasForge || !hasNowhereToPush(run)) &&
+    (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
   merge_pull_request: (run) => allows(run, "mergePullRequest"),
   sync: isFollowing,
   follow: (run) => allows(run, "follow"),
@@ -92,7 +98,7 @@ const CONDITIONS = {
   launch: (run, { agents }) =>
     allows(run, "handOver") && (agents?.some(({ id, has_terminal }) => id === run.agent && has_terminal) ?? true),
   discard: (run) => allows(run, "discard") && !isDelivered(run),
-  undo: (run) => allows(run, "undo"),
+  undo: (run, { parent }) => allows(run, "undo") && (!run.parent || (parent !== undefined && awaitsSubtasks(parent))),
 } satisfies Record<string, (run: Run, circumstances: Circumstances) => boolean>;
 
 export type ActionId = keyof typeof CONDITIONS;
@@ -101,6 +107,11 @@ export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
 /** At this merge gate, the obvious yes is a pull request, whose text a person may want to edit first. */
 function isAskedToOpen(run: Run): boolean {
   return gateOf(run) === "merge" && deliveryOf(run) === "open";
+}
+
+/** A run that is bound for a pull request still offers one, which then says how to add a remote. */
+function hasNowhereToPush(run: Run): boolean {
+  return run.approvals[0]?.lacks_remote === true && !isAskedToOpen(run);
 }
 
 function isOverBudget(run: Run): boolean {
@@ -161,6 +172,7 @@ function waysOn(run: Run): ActionId[] {
   if (run.status === "done") return run.outcome === "discarded" ? ["undo"] : ["discard_rivals"];
   if (isOverBudget(run)) return ["budget", "discard"];
   if (isDistrusted(run)) return ["resume", "discard"];
+  if (run.reason_code === "rate_limit" && waitsItsTurn(run)) return ["resume", "cancel"];
   // More attempts are not the obvious way past what the change didn't break.
   if (run.reason_code === "checks_failed" && isRedOnBaseAlone(run))
     return ["despite_checks", "edit_checks", "resume", "follow_up", "discard"];
@@ -306,14 +318,16 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
       : { label: "Budget", meaning: "limit what it may spend" },
   controls: () => ({ label: "Model and permissions", meaning: "change its model, effort or permissions" }),
   launch: () => ({ label: "Launch agent in terminal", meaning: "take it over in the agent's own CLI" }),
-  discard: ({ id, branch, pull_request }) =>
+  discard: ({ id, branch, pull_request, parent }) =>
     asking(
       "all",
       { label: "Discard", meaning: "drop it" },
       `Discard ${id}?`,
-      branch
-        ? `It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back.${pull_request ? " Its pull request is left as it is." : ""}`
-        : "It moves to Done, from where you can bring it back.",
+      parent
+        ? `Its work is left out of ${parent}. You can bring it back only while ${parent} waits for other subtasks.`
+        : branch
+          ? `It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back.${pull_request ? " Its pull request is left as it is." : ""}`
+          : "It moves to Done, from where you can bring it back.",
     ),
   undo: ({ id, base, outcome }) =>
     outcome === "discarded"

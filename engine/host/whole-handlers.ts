@@ -5,7 +5,7 @@ import { whyOnlyShown } from "../contract/later.ts";
 import type { CommandName } from "../contract/parts/part.ts";
 import { isWaiting, type Run } from "../contract/run.ts";
 import type { Controls } from "../contract/settings.ts";
-import { isSplit } from "../contract/stages/subtasks.ts";
+import { awaitsSubtasks, isSplit } from "../contract/stages/subtasks.ts";
 import { listRuns } from "../runs/feed.ts";
 import { toOwner, type Caller, type Handlers } from "./caller.ts";
 
@@ -36,7 +36,7 @@ export const wholeHandlers: Pick<Handlers, "resume" | "resumeAll" | "cancel" | "
     },
     async discard(caller, input) {
       const { run } = await caller.runs.find(input.run);
-      if (isSplit(run) && run.status !== "done") {
+      if (awaitsSubtasks(run)) {
         // Stopped first, so that no subtask begins meanwhile, and the parent doesn't take them for dropped.
         await wholeHandlers.cancel(caller, { run: run.id, force: false });
         await toSubtasks(caller, run, "discard", (each) => allows(each, "discard"));
@@ -46,7 +46,7 @@ export const wholeHandlers: Pick<Handlers, "resume" | "resumeAll" | "cancel" | "
     async undo(caller, input) {
       const { run: before } = await caller.runs.find(input.run);
       const parent = before.parent && before.outcome === "discarded" && (await caller.runs.find(before.parent)).run;
-      if (parent && (!isSplit(parent) || parent.status === "done")) {
+      if (parent && !awaitsSubtasks(parent)) {
         const advice =
           parent.outcome === "discarded" ? "Bring that back instead." : "Give it the task in a follow-up instead.";
         throw new VibeError(

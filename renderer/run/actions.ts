@@ -24,12 +24,11 @@ import { VibeError } from "../../engine/contract/errors.ts";
 import { deliveryOf, remoteBranchOf } from "../../engine/contract/parts/published.ts";
 import { openRivals, runsOfTask } from "../../engine/contract/race.ts";
 import type { Run } from "../../engine/contract/run.ts";
-import { isSplit } from "../../engine/contract/stages/subtasks.ts";
 import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { launchAgent, openSignIn } from "../agents/launch.ts";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction, useAgentName, useOperation, type Action } from "../connection/queries.ts";
+import { useAction, useAgentName, useKnownProject, useOperation, type Action } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { navigate } from "../state/route.ts";
@@ -85,10 +84,8 @@ export function useRunActions(run: Run): RunAction[] {
   const race = useRunsOf(run.task);
   // Every button asks, so the answer is kept until the project is refreshed.
   const { data: agents = [] } = useOperation("agents", {}, { version: "kept" });
-  const parent = useParent(run);
-  // A dropped subtask can come back only while the whole still waits for its subtasks.
-  const isTooLate = parent !== undefined && (!isSplit(parent) || parent.status === "done");
-  return actionsOf(run, { race, agents }).filter(({ id }) => id !== "undo" || !isTooLate);
+  const project = useKnownProject();
+  return actionsOf(run, { race, agents, parent: useParent(run), hasForge: Boolean(project?.forge) });
 }
 
 /** Undefined while the run doesn't allow it. */

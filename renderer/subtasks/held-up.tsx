@@ -38,7 +38,9 @@ function HeldSubtask({ run, waiting }: { run: Run; waiting: Run[] }): ReactNode 
       await seam.call("discard", { run: run.id });
   }, `${run.uuid}/discard`);
   const href = hrefOf({ screen: "run", run: run.id });
-  const why = [run.id, describeStatus(run), run.reason && firstLine(run.reason, 160)].filter(Boolean).join(" · ");
+  // A reason's first line can end in a colon, before the agent's own words.
+  const reason = run.reason && firstLine(run.reason.replace(/:\s*\n\s*/, ": "), 160);
+  const why = [run.id, describeStatus(run), reason].filter(Boolean).join(" · ");
   return (
     <li className="row wrap" aria-label={run.id}>
       <a className="subject" href={href}>

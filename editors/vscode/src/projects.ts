@@ -35,7 +35,12 @@ export class Project implements Disposable {
 
   /** What can be done to one of its runs now. */
   actionsOf(run: Run): RunAction[] {
-    return actionsOf(run, { race: runsOfTask(this.known.runs.values(), run.task), agents: this.#agents });
+    const { runs } = this.known;
+    return actionsOf(run, {
+      race: runsOfTask(runs.values(), run.task),
+      agents: this.#agents,
+      parent: runs.get(run.parent ?? ""),
+    });
   }
 
   dispose(): void {

@@ -54,3 +54,8 @@ export function isSplit(run: Run): boolean {
 function whileSplit(advice: string): (run: Run) => ErrorBody | false {
   return (run) => isSplit(run) && refusal(run, `has subtasks at work, and no worktree meanwhile. ${advice}`);
 }
+
+/** Whether a subtask that was dropped can still be brought back into this run. */
+export function awaitsSubtasks(run: Run): boolean {
+  return isSplit(run) && run.status !== "done";
+}
