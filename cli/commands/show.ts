@@ -49,7 +49,7 @@ export function addShow(program: Command, context: Context): void {
         seam.call("agents", {}).catch(() => []),
         isFollowing(run) ? seam.call("following", { run: run.id }) : undefined,
         run.subtasks.length > 0
-          ? seam.call("list", {}).then((runs) => runs.filter(({ parent }) => parent === run.id))
+          ? seam.call("list", {}).then((runs) => runs.filter((each) => each.parent === run.id))
           : [],
         waitsItsTurn(run) ? seam.call("watcher", {}) : undefined,
         run.parent ? seam.call("show", { run: run.parent }).catch(() => undefined) : undefined,
