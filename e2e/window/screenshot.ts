@@ -48,7 +48,7 @@ test("a busy project", async () => {
   await world.user.approve("6a");
   await page.getByRole("link", { name: "History" }).click();
   await tab(page, "Why is this line here?").click();
-  await page.getByRole("tabpanel").getByRole("combobox").pressSequentially("src/rate-limit.js:14\n");
+  await page.getByRole("combobox", { name: "File and line" }).pressSequentially("src/rate-limit.js:14\n");
   await expect(region(page, "Origin")).toContainText("Rate-limit the login route");
   await shoot("why", 1280, 640);
 });

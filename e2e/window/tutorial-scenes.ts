@@ -42,7 +42,7 @@ test("the tutorial", async () => {
 
   await page.getByRole("link", { name: "History" }).click();
   await tab(page, "Why is this line here?").click();
-  await page.getByRole("tabpanel").getByRole("combobox").fill("slugify.js:5");
+  await page.getByRole("combobox", { name: "File and line" }).fill("slugify.js:5");
   await button(page, "Look up").click();
   await expect(page.getByText("Spell & as and")).toBeVisible();
   await expect(region(page, "Origin")).toContainText("The new tests fail without this change");
