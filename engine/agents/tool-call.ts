@@ -102,12 +102,15 @@ export class ToolCall {
   details(): ToolDetails {
     const { title, kind, rawInput } = this.#said;
     const command = this.#command();
+    const paths = [...new Set(this.paths.map((path) => this.#shorten(path)))].filter(Boolean);
+    // Codex gives every patch this title.
+    const named = title === "Edit files" && paths.length > 0 ? `Edit ${paths.join(", ")}` : title;
     return {
-      title: (title || command || this.#said.name || "Unnamed tool").replaceAll(this.#worktree + sep, ""),
+      title: (named || command || this.#said.name || "Unnamed tool").replaceAll(this.#worktree + sep, ""),
       tool_kind: kind ?? "other",
       input: rawInput ?? {},
       ...(command !== undefined && { command }),
-      paths: [...new Set(this.paths.map((path) => this.#shorten(path)))].filter(Boolean),
+      paths,
       ...(this.#diffs.length > 0 && this.#patch()),
     };
   }
