@@ -27,6 +27,19 @@ const call = (toolCallId: string, title: string, more: object): Step =>
   update({ sessionUpdate: "tool_call", toolCallId, title, status: "completed", ...more });
 
 suite("talking to the agent, in the window", whyNoDesktop(), () => {
+  test("the model is named under the follow-up only if it is more than the agent's default", async () => {
+    const world = createWorld({ script: { models: ["default", "large"], turns: [[{ write: "a.txt", text: "a" }]] } });
+    const { page } = await openWindow(world);
+    await startTask(page, "Write a file");
+    await expect(button(page, "Merge")).toBeVisible();
+    const controls = page.getByRole("button", { name: "Model and permissions" });
+    await expect(controls).toHaveText("scripted");
+
+    await world.user.call("set", { run: "1a", model: "large" });
+
+    await expect(controls).toHaveText(/^scripted · large$/i);
+  });
+
   test("a question is answered, its place opened, and then built with the user's edits and carried on", async () => {
     const replies = [
       {

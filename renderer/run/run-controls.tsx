@@ -33,7 +33,8 @@ export function RunControls({ run }: { run: Run }): ReactNode {
   const agent = useAgentName(run.agent);
   const model = settings.model ?? session?.model;
   const modelName = useModels(run).find(({ id }) => id === model)?.name ?? model;
-  const who = revealHidden([agent, modelName].filter(Boolean).join(" · "));
+  // Claude Code's "Default (recommended)" names no model, and leaves no room for the other controls.
+  const who = revealHidden([agent, model !== "default" && modelName].filter(Boolean).join(" · "));
   const label = useRunAction(run, "controls")?.label;
   const effort = run.options.find(isEffort);
   const set = useAction((controls: Controls) => setControls(run, controls));
