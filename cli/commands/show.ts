@@ -5,7 +5,7 @@ import type { Following } from "../../engine/contract/forge-operations.ts";
 import { describeAsking } from "../../engine/contract/forge-wording.ts";
 import { whyUnanswerable } from "../../engine/contract/later.ts";
 import { isEffort } from "../../engine/contract/offers.ts";
-import { describeContext, describeUsageLimit } from "../../engine/contract/parts/gauges.ts";
+import { describeUsageLimit, percentOf } from "../../engine/contract/parts/gauges.ts";
 import { isFollowing } from "../../engine/contract/parts/published.ts";
 import { waitsItsTurn, type Run } from "../../engine/contract/run.ts";
 import { describePlace, describeWorktreeCopy } from "../../engine/contract/runner-wording.ts";
@@ -105,7 +105,7 @@ function facts(run: Run, following: Following | undefined, subtasks: Run[]): str
     Review: run.review ? [reviewSummary(run.review)] : [],
     "To do": run.todo.map(({ status, content }) => `${TODO_MARKS[status] ?? "[?]"} ${printableLine(content)}`),
     Spent: run.active_ms > 0 ? [spending({ ...run, ...spentBy(run, subtasks) })] : [],
-    Context: optional(describeContext(run)),
+    Context: optional(run.context && `${percentOf(run.context)}% used`),
     Limit: optional(describeUsageLimit(run)),
     Budget: describeBudget(run, subtasks).map(printableLine),
   };

@@ -87,3 +87,11 @@ test("an agent can't loosen its own run, answer its own question, or add an agen
   ])
     expect((await world.vibe(...args)).stderr).toContain("An agent can't");
 });
+
+test("show says how much of the context is used", async () => {
+  const usage = { update: { sessionUpdate: "usage_update", used: 310, size: 1000 } };
+  const world = createWorld({ script: { turns: [[usage, { write: "a.txt", text: "a" }]] } });
+  await world.user.run();
+
+  expect((await world.vibe("show", "1a")).stdout).toMatch(/^Context +31% used$/m);
+});
