@@ -204,7 +204,7 @@ suite("what is typed, with a slow CPU and a slow server", WHY_NO_CHROMIUM, () =>
     world.worktree().write({ "mine.txt": "By hand\n" });
     await page.evaluate(() => dispatchEvent(new Event("focus")));
     await expect(page.getByRole("dialog")).toContainText("takes away your own edits to mine.txt");
-    await button(page, "Go back").click();
+    await button(page, "Leave as it is").click();
     world.worktree().git("clean", "--force");
 
     await button(page, "Commit message").click();

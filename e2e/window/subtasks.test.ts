@@ -162,7 +162,7 @@ suite("subtasks and waiting in the window", whyNoDesktop(), () => {
       await audit("task-timing");
       expect(await isKeptAwake(desktop)).toBe(false);
       await button(page, "Start").click();
-      await expect(region(page, "After 1a")).toContainText("It begins once 1a has landed.");
+      await expect(region(page, "After 1a")).toContainText(/It begins .+ at the earliest, once 1a has landed\./);
       expect(world.log("2a").state.settings).toMatchObject({ after: ["1a"], at: expect.any(String), at_limit: "wait" });
 
       await button(page, "Start now").click();
