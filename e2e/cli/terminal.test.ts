@@ -3,7 +3,7 @@ import { suite } from "../support/suite.ts";
 import { createWorld } from "../support/world.ts";
 import { Terminal, WHY_NO_TERMINAL } from "./terminal.ts";
 
-const MERGE = "Merge into main? [y]es, [n]o, [d]iff, [l]ater:";
+const MERGE = "Merge into main? [y]es, [n]o, [p]ull request, [d]iff, [l]ater:";
 const ALLOW = "Allow? [y]es, [n]o, [a]lways, [s]imilar:";
 const SPINNER = /[⠀-⣿]/;
 const EDIT = { write: "note.txt", text: "hello\n" };
@@ -154,18 +154,14 @@ suite("the CLI on a terminal", WHY_NO_TERMINAL, () => {
     expect((await world.vibe("show", "1a")).stdout).toContain("First measure.");
   });
 
-  test("a pull request whose remote has gone says what to do, and the gate is asked again", async () => {
+  test("a pull request with no remote says what to do, and the gate is asked again", async () => {
     const world = createWorld();
-    const question = "Merge into main? [y]es, [n]o, [p]ull request, [d]iff, [l]ater:";
-    world.project.git("remote", "add", "origin", world.folder("remote.git").path);
     const terminal = new Terminal(world, "run", "Write a note");
-    await terminal.shows(question);
-    world.project.git("remote", "remove", "origin");
 
-    await terminal.answer(question, "p");
-    await terminal.shows(`Add one with "git remote add origin URL".\n${question}`);
+    await terminal.answer(MERGE, "p");
+    await terminal.shows(`Add one with "git remote add origin URL".\n${MERGE}`);
     expect((await world.vibe("pr", "1a", "--dry-run")).stdout).toContain("git remote add");
-    await terminal.answer(question, "y");
+    await terminal.answer(MERGE, "y");
 
     expect(await terminal.exitCode()).toBe(0);
   });

@@ -95,7 +95,6 @@ suite("review in the window", whyNoDesktop(), () => {
     const { page } = desktop;
     await startTask(page, "Write a file");
     await button(page, "Commit message").click();
-    await expect(button(page, "Open pull request"), "with no remote").toHaveCount(0);
 
     for (const width of [1200, 600]) {
       await resize(desktop, width, 600);

@@ -25,6 +25,9 @@ test("the tutorial", async () => {
 
   await expect(page.getByText("The new tests fail without this change").last()).toBeVisible();
   await shoot("tutorial-gate");
+  await button(page, "Open pull request").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("git remote add");
+  await button(page, "Go back").click();
 
   await tab(page, "Preview").click();
   await button(page, "Start the dev server").click();

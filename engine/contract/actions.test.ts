@@ -120,15 +120,6 @@ test("an answer names its approval, and an approval of a later kind has none", (
   expect(answersTo(run, { ...second, kind: "vote" })).toEqual([]);
 });
 
-test("with no remote, a gate offers no pull request until one on a forge is added", () => {
-  const gate = RUNS["merge gate"];
-  const run = { ...gate, approvals: [{ ...gate.approvals[0], lacks_remote: true }] };
-
-  expect(summary(run)).not.toContain("pull_request");
-  expect(summary(run, { hasForge: true })).toBe(summary(gate));
-  expect(summary({ ...run, settings: { ...run.settings, land: "pull_request" } })).toMatch(/^pull_request /);
-});
-
 test("the way out of a wait for a usage limit is the one that keeps the run", () => {
   expect(summary(RUNS["waiting out a usage limit"])).toMatch(/^resume cancel \|/);
 });

@@ -26,8 +26,6 @@ export interface Circumstances {
   agents?: readonly Pick<AgentStatus, "id" | "has_terminal" | "has_sign_in">[];
   /** The whole that it is a subtask of. Without this, a dropped subtask is taken to be past bringing back. */
   parent?: Run;
-  /** Whether a remote is on a forge now. One may have been added since the run came to its gate. */
-  hasForge?: boolean;
 }
 
 export interface Confirmation {
@@ -81,10 +79,8 @@ const CONDITIONS = {
   stop: (run) => allows(run, "stop"),
   cancel: (run) => isActive(run) || waitsItsTurn(run),
   discard_rivals: (run, { race = [] }) => hasWon(run) && openRivals(race).length > 0,
-  pull_request: (run, { hasForge = false }) =>
-    allows(run, "pr") &&
-    (hasForge || !hasNowhereToPush(run)) &&
-    (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
+  pull_request: (run) =>
+    allows(run, "pr") && (deliveryOf(run) !== "push" || isClosed(run) || run.reason_code === "pull_request_failed"),
   merge_pull_request: (run) => allows(run, "mergePullRequest"),
   sync: isFollowing,
   follow: (run) => allows(run, "follow"),
@@ -107,11 +103,6 @@ export const ACTION_IDS = Object.keys(CONDITIONS) as ActionId[];
 /** At this merge gate, the obvious yes is a pull request, whose text a person may want to edit first. */
 function isAskedToOpen(run: Run): boolean {
   return gateOf(run) === "merge" && deliveryOf(run) === "open";
-}
-
-/** A run that is bound for a pull request still offers one, which then says how to add a remote. */
-function hasNowhereToPush(run: Run): boolean {
-  return run.approvals[0]?.lacks_remote === true && !isAskedToOpen(run);
 }
 
 function isOverBudget(run: Run): boolean {

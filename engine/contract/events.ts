@@ -73,8 +73,6 @@ export const ApprovalDetails = ToolDetails.partial().extend({
   cautions_file: whole,
   /** At a merge gate: the message that lands unless the answer gives another. */
   commit_message: z.string().optional(),
-  /** At a merge gate: the repository had no remote, so the change could not become a pull request. */
-  lacks_remote: z.boolean().optional(),
   call: CallId.optional(),
   /** Of a permission request: why the agent wants it, in its own words. */
   explanation: z.string().optional(),

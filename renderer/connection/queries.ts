@@ -86,18 +86,13 @@ export function useAction<Value = void>(perform: (value: Value) => Promise<unkno
   return { run: (value) => void attempt(value), pending: useUnderWay((actions) => actions[key] === id) };
 }
 
-/** The project as it was last read, for the many small parts that must not each read it again. */
-export function useKnownProject(): Output<"project"> | undefined {
-  return useQuery({
+/** Gives the function that gives an agent's name for its id. */
+export function useAgentNames(): (id: string) => string {
+  const { data } = useQuery({
     queryKey: ["project", {}, undefined],
     queryFn: () => seam.call("project", {}),
     staleTime: Infinity,
-  }).data;
-}
-
-/** Gives the function that gives an agent's name for its id. */
-export function useAgentNames(): (id: string) => string {
-  const data = useKnownProject();
+  });
   return useCallback((id) => data?.agents.find((agent) => agent.id === id)?.name ?? id, [data]);
 }
 

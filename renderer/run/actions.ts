@@ -28,7 +28,7 @@ import { count, revealHidden } from "../../engine/contract/wording.ts";
 import { launchAgent, openSignIn } from "../agents/launch.ts";
 import { useRunsOf } from "../compare/race.ts";
 import { seam } from "../connection/bridge.ts";
-import { useAction, useAgentName, useKnownProject, useOperation, type Action } from "../connection/queries.ts";
+import { useAction, useAgentName, useOperation, type Action } from "../connection/queries.ts";
 import { useComments } from "../review/comments.ts";
 import { runCommand, useCommand } from "../state/commands.ts";
 import { navigate } from "../state/route.ts";
@@ -84,8 +84,7 @@ export function useRunActions(run: Run): RunAction[] {
   const race = useRunsOf(run.task);
   // Every button asks, so the answer is kept until the project is refreshed.
   const { data: agents = [] } = useOperation("agents", {}, { version: "kept" });
-  const project = useKnownProject();
-  return actionsOf(run, { race, agents, parent: useParent(run), hasForge: Boolean(project?.forge) });
+  return actionsOf(run, { race, agents, parent: useParent(run) });
 }
 
 /** Undefined while the run doesn't allow it. */

@@ -4,7 +4,6 @@ import { gate } from "../../contract/stages/gate.ts";
 import { enterPhase } from "../../contract/transitions.ts";
 import { count } from "../../contract/wording.ts";
 import { totalsOf } from "../../git/diff.ts";
-import { listRemotes } from "../../git/remote.ts";
 import { nameLeftOut } from "../../workspace/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { defaultMessageOf } from "../common/commit-message.ts";
@@ -19,7 +18,7 @@ export async function askToMerge(workspace: Workspace): Promise<void> {
   const unpushed = await unpushedOf(git, journal.run);
   const leave = unpushed && leaveToGoUnasked(journal.run, unpushed);
   if (leave) return journal.write(leave);
-  const [left_out, remotes] = await Promise.all([nameLeftOut(workspace), listRemotes(git), noteEvidence(workspace)]);
+  const [left_out] = await Promise.all([nameLeftOut(workspace), noteEvidence(workspace)]);
   await cautionOnRivals(journal);
   // A follow-up may have come meanwhile, and found no gate to withdraw.
   if (journal.run.queue.length > 0) return;
@@ -42,6 +41,5 @@ export async function askToMerge(workspace: Workspace): Promise<void> {
     left_out,
     cautions: gate.stateOf(journal.run).cautions,
     commit_message: defaultMessageOf(journal.run),
-    lacks_remote: remotes.length === 0 || undefined,
   });
 }
