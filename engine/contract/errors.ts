@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import { describeWrongValue, plainAdvice } from "./plain-errors.ts";
 import type { ErrorBody, ErrorCode, Remedy } from "./problems.ts";
-import { UNHURRIED } from "./warm-up.ts";
 
 export type { ErrorBody, ErrorCode };
 
@@ -60,7 +59,7 @@ export function isDiskFull(cause: unknown): boolean {
 }
 
 /** For a schema that a process uses only a few times. zod would otherwise compile it first, which costs more than it saves. */
-export const ONE_OFF = { ...UNHURRIED, error: plainAdvice };
+export const ONE_OFF = { jitless: true, error: plainAdvice };
 
 /** Parses what a caller sent, or throws an error that names the first bad field. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -14,5 +14,5 @@ export function warmingUp<Schema extends z.ZodType>(uses: number, make: () => Sc
   };
 }
 
-/** Keeps zod from compiling part of a schema at its first use. */
+/** For such a schema, which zod would otherwise compile in part at its first use. */
 export const UNHURRIED = { jitless: true };
