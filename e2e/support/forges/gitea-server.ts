@@ -124,6 +124,9 @@ PASSWORD_HASH_ALGO = pbkdf2$1$16
 MAX_RESPONSE_ITEMS = ${PAGE_SIZE}
 [queue]
 TYPE = channel
+; A channel can take an item for queued after it has left, and the pull request is then never checked again.
+[queue.pr_patch_checker]
+TYPE = level
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [cron.update_checker]
