@@ -1,13 +1,13 @@
-import { expect, test, vi } from "vitest";
-import { openWorkspace } from "../../engine/workspace/workspace.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import * as workspaces from "../../engine/workspace/workspace.ts";
 import { createWorld } from "../support/world.ts";
-
-vi.mock("../../engine/workspace/workspace.ts", { spy: true });
 
 test("a new run whose code can't be loaded is let go, so that it can be resumed", async () => {
   const world = createWorld();
   const host = await world.host();
-  vi.mocked(openWorkspace).mockRejectedValueOnce(new Error("Vibe was updated"));
+  // vi.mock would miss an engine that an earlier file has loaded in this worker.
+  const open = vi.spyOn(workspaces, "openWorkspace").mockRejectedValueOnce(new Error("Vibe was updated"));
+  onTestFinished(() => open.mockRestore());
 
   await expect(host.call("create", { prompt: "Work" })).rejects.toThrow("Vibe was updated");
 

@@ -20,7 +20,10 @@ describe("two processes that answer one approval together", () => {
 
     const [winner, loser] = answers.toSorted((first, second) => first.exitCode! - second.exitCode!);
     expect([winner!.exitCode, loser!.exitCode]).toEqual([0, 1]);
-    expect(loser!.json.error).toEqual({ code: "already_decided", message: expect.stringContaining("already decided") });
+    // A loser that took the run over has applied the winner's answer, and prints those events first.
+    expect(loser!.envelopes.at(-1)).toEqual({
+      error: { code: "already_decided", message: expect.stringContaining("already decided") },
+    });
     await world.log().status("done");
     expect(world.log().all("approval_resolved")).toHaveLength(1);
     expect(world.landings()).toHaveLength(1);
