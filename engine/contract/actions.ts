@@ -309,17 +309,7 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
       : { label: "Budget", meaning: "limit what it may spend" },
   controls: () => ({ label: "Model and permissions", meaning: "change its model, effort or permissions" }),
   launch: () => ({ label: "Launch agent in terminal", meaning: "take it over in the agent's own CLI" }),
-  discard: ({ id, branch, pull_request, parent }) =>
-    asking(
-      "all",
-      { label: "Discard", meaning: "drop it" },
-      `Discard ${id}?`,
-      parent
-        ? `Its work is left out of ${parent}. You can bring it back only while ${parent} waits for other subtasks.`
-        : branch
-          ? `It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back.${pull_request ? " Its pull request is left as it is." : ""}`
-          : "It moves to Done, from where you can bring it back.",
-    ),
+  discard: (run) => asking("all", { label: "Discard", meaning: "drop it" }, `Discard ${run.id}?`, describeDiscard(run)),
   undo: ({ id, base, outcome }) =>
     outcome === "discarded"
       ? { label: "Bring back", meaning: "bring it back" }
@@ -331,6 +321,14 @@ const WORDINGS: Record<ActionId, (run: Run, circumstances: Circumstances) => Wor
           "Undo the merge",
         ),
 };
+
+function describeDiscard({ branch, pull_request, parent }: Run): string {
+  if (parent)
+    return `Its work is left out of ${parent}. You can bring it back only while ${parent} waits for other subtasks.`;
+  if (!branch) return "It moves to Done, from where you can bring it back.";
+  const request = pull_request ? " Its pull request is left as it is." : "";
+  return `It ends without merging, and its worktree is removed. Its commits and edits are kept, and you can bring it back.${request}`;
+}
 
 function asking(
   askedFor: Confirmation["askedFor"],

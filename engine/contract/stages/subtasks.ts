@@ -29,7 +29,7 @@ export const subtasks = defineStage({
     subtasks_finished: () => becomes("finished"),
   },
   next: (_run, { is }) => STEPS[is],
-  isUnfinished: (run): boolean => isSplit(run) && run.status !== "done",
+  isUnfinished: awaitsSubtasks,
   refuses: {
     send: whileSplit("Send the message to one of them, or wait until they have ended."),
     handOver: whileSplit("Launch the agent in one of them."),
@@ -55,7 +55,7 @@ function whileSplit(advice: string): (run: Run) => ErrorBody | false {
   return (run) => isSplit(run) && refusal(run, `has subtasks at work, and no worktree meanwhile. ${advice}`);
 }
 
-/** Whether a subtask that was dropped can still be brought back into this run. */
+/** While it does, a subtask that was dropped can be brought back into it. */
 export function awaitsSubtasks(run: Run): boolean {
   return isSplit(run) && run.status !== "done";
 }

@@ -1,7 +1,6 @@
 // What the sandbox needs of this machine.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import which from "which";
 import type { Environment } from "../../../system/environment.ts";
 import { system } from "../../../system/os/index.ts";
 
@@ -24,7 +23,7 @@ export function whatIsMissing(env: Environment, programs: string): string | unde
     return `The sandbox isn't supported on ${system.name}. Use Vibe on Linux, as in WSL 2, or choose another runner.`;
   }
   const lacking = Object.entries(ON_LINUX).flatMap(([name, program]) =>
-    which.sync(program, { path: env.PATH, nothrow: true }) ? [] : name,
+    system.programs.find(program, env) ? [] : name,
   );
   if (lacking.length > 0) {
     const them = lacking.length > 1 ? "them" : "it";
